@@ -1,0 +1,65 @@
+// Package cli owns what all commands share: how one is described and called,
+// and how it reports an error.
+package cli
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+
+	"sloop/compat/job"
+)
+
+// SlurmVersion is the release whose behaviour the commands have.
+const SlurmVersion = "26.05.0"
+
+// Command is one thing that the binary can be.
+type Command struct {
+	Name string
+	// Summary is one line for listings.
+	Summary string
+	// Run returns the exit status.
+	Run func(*Call) int
+}
+
+// Call is one run of a command.
+type Call struct {
+	// Name begins each message, as in "sbatch" or "sloop run".
+	Name string
+	// Args follow the command's name.
+	Args []string
+	// Out is flushed when the command returns, and before each message.
+	Out *bufio.Writer
+	Err io.Writer
+}
+
+// Printf writes to standard output.
+func (c *Call) Printf(format string, args ...any) { fmt.Fprintf(c.Out, format, args...) }
+
+// Sayf writes a line to standard error.
+func (c *Call) Sayf(format string, args ...any) {
+	c.Out.Flush()
+	fmt.Fprintf(c.Err, format+"\n", args...)
+}
+
+// Infof writes "NAME: message" to standard error.
+func (c *Call) Infof(format string, args ...any) { c.Sayf(c.Name+": "+format, args...) }
+
+// Errorf writes "NAME: error: message" to standard error.
+func (c *Call) Errorf(format string, args ...any) { c.Infof("error: "+format, args...) }
+
+// Fail reports err as "NAME: error: CONTEXT: err", after the details of a
+// refusal, and returns 1. The context may be empty.
+func (c *Call) Fail(context string, err error) int {
+	if refusal, ok := errors.AsType[*job.Refusal](err); ok {
+		for _, detail := range refusal.Details {
+			c.Errorf("%s", detail)
+		}
+	}
+	if context != "" {
+		context += ": "
+	}
+	c.Errorf("%s%v", context, err)
+	return 1
+}

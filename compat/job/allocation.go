@@ -1,0 +1,109 @@
+package job
+
+// Size is an amount of the resources that Slurm tracks (TRES).
+type Size struct {
+	CPUs   int       `json:",omitempty"`
+	Memory Megabytes `json:",omitempty"`
+	Nodes  int       `json:",omitempty"`
+	GPUs   int       `json:",omitempty"`
+	// Tasks is the number of tasks that the request comes to.
+	Tasks int `json:",omitempty"`
+	// LeastNodes is the fewest nodes that could hold the request, which may be
+	// more than Nodes: it is what squeue shows for a pending job.
+	LeastNodes int `json:",omitempty"`
+}
+
+// Allocation is what a job holds: a share of each of its nodes, as Slurm would
+// give it, and the part of the real host behind them.
+type Allocation struct {
+	// Shares is in the order of the node list. The script runs on the first.
+	Shares []Share
+	// HostCPUCount and HostMemory are what the host is charged, and what the job
+	// is held to. HostMemory is 0 for a job with no cap of its own.
+	HostCPUCount int       `json:",omitempty"`
+	HostMemory   Megabytes `json:",omitempty"`
+	// HostCPUs are the real CPUs that the job is pinned to.
+	HostCPUs []int `json:",omitempty"`
+	// HostGPUs index the host's real GPUs, in the order of the shares' GPUs.
+	HostGPUs []int `json:",omitempty"`
+	// Lender is the job whose CPUs and memory this one borrows.
+	Lender     ID   `json:",omitempty"`
+	Backfilled bool `json:",omitempty"`
+}
+
+// Share is the part of one node that a job or a step holds.
+type Share struct {
+	Node string
+	// CPUs are the node's own CPU numbers, ascending.
+	CPUs   []int     `json:",omitempty"`
+	Memory Megabytes `json:",omitempty"`
+	// Tasks is how many tasks the node runs.
+	Tasks int     `json:",omitempty"`
+	GRES  []Grant `json:",omitempty"`
+}
+
+// Grant is an amount of one generic resource of a node.
+type Grant struct {
+	Name  string
+	Type  string `json:",omitempty"`
+	Count int64
+	// Devices are the node's own numbers for the GPUs granted or shared.
+	Devices []int `json:",omitempty"`
+}
+
+// GPUs counts the whole GPUs in s.
+func (s Share) GPUs() int {
+	count := 0
+	for _, grant := range s.GRES {
+		if grant.Name == GPU {
+			count += int(grant.Count)
+		}
+	}
+	return count
+}
+
+// Total adds up shares.
+func Total(shares []Share) Size {
+	size := Size{Nodes: len(shares)}
+	for _, share := range shares {
+		size.CPUs += len(share.CPUs)
+		size.Memory += share.Memory
+		size.GPUs += share.GPUs()
+		size.Tasks += share.Tasks
+	}
+	return size
+}
+
+// NodeNames lists the nodes of shares.
+func NodeNames(shares []Share) []string {
+	names := make([]string, len(shares))
+	for i, share := range shares {
+		names[i] = share.Node
+	}
+	return names
+}
+
+// Adaptation records one way in which the open cluster departed from a request.
+type Adaptation struct {
+	Rule Rule
+	// Text is one plain sentence without its full stop.
+	Text string
+	// ChangesResult has the adaptation said in the job's error log.
+	ChangesResult bool `json:",omitempty"`
+}
+
+// Rule names a kind of adaptation.
+type Rule string
+
+// The rules of the open cluster.
+const (
+	RuleName      Rule = "name"
+	RuleCPUs      Rule = "cpus"
+	RuleMemory    Rule = "memory"
+	RuleNodes     Rule = "nodes"
+	RuleGPUs      Rule = "gpus"
+	RuleBorrowed  Rule = "borrowed"
+	RuleOutput    Rule = "output"
+	RuleModule    Rule = "module"
+	RuleOldOption Rule = "old-option"
+)

@@ -1,0 +1,179 @@
+// Package job defines the vocabulary that every other package shares: a job,
+// what it asked for, what it was given, its steps, its states, and the ways in
+// which Slurm refuses one.
+//
+// These types are stored in the spool under their field names, so renaming a
+// field changes the spool's format.
+package job
+
+// Job is one record of the queue or of history. The tasks of an array that have
+// not yet started share one record.
+//
+// A Job that has been handed to another package is immutable, with all that it
+// points to. To change one, change a Clone.
+type Job struct {
+	ID ID
+	// Request is what was asked for, with the cluster's defaults filled in.
+	Request
+	Owner
+
+	// ArrayID is the id of the job's array, or 0. ArrayTasks holds the one index
+	// of a task that has its own record, or all those that still wait.
+	ArrayID    ID      `json:",omitempty"`
+	ArrayTasks Indices `json:",omitempty"`
+	// Unsplit marks the record of an array's waiting tasks, even if one is left.
+	Unsplit bool `json:",omitempty"`
+
+	// HetID is the id of the first of HetSize components, whose ids run on from it.
+	HetID   ID  `json:",omitempty"`
+	HetSize int `json:",omitempty"`
+
+	// Parent is the job inside which this one was submitted.
+	Parent ID `json:",omitempty"`
+
+	State State
+	// Completing is set from the moment that State is decided until the last
+	// process is dead. The job holds its allocation until then.
+	Completing bool   `json:",omitempty"`
+	Reason     Reason `json:",omitempty"`
+	// ReasonDetail stands for Reason where Slurm prints a longer text, as in
+	// "ReqNodeNotAvail, UnavailableNodes:node1".
+	ReasonDetail string `json:",omitempty"`
+	// LastReason is what the job last waited for, which accounting keeps.
+	LastReason Reason `json:",omitempty"`
+	Hold       Hold   `json:",omitempty"`
+	// Priority is 0 for a held job.
+	Priority uint32 `json:",omitempty"`
+	Restarts int    `json:",omitempty"`
+
+	SubmitTime   Time
+	EligibleTime Time `json:",omitempty"`
+	// StartTime is an estimate, or 0, while the job is pending.
+	StartTime Time `json:",omitempty"`
+	// EndTime is 0 until the job has ended; see ExpectedEnd.
+	EndTime Time `json:",omitempty"`
+	// SuspendTime is the moment of the last suspension or resumption.
+	SuspendTime Time `json:",omitempty"`
+	// Suspended is the length of the suspensions that are over.
+	Suspended   Span `json:",omitempty"`
+	PreemptTime Time `json:",omitempty"`
+	// PreemptedBy is the job to which this one gave way.
+	PreemptedBy ID `json:",omitempty"`
+
+	// Asked is the size of the request on this cluster, worked out at admission.
+	Asked Size
+	// PlannedNodes is where a pending job is expected to start.
+	PlannedNodes []string `json:",omitempty"`
+	// Allocation is nil until the job starts, and stays after its end.
+	Allocation *Allocation `json:",omitempty"`
+	// Supervisor runs the current attempt.
+	Supervisor SupervisorID `json:",omitempty"`
+	Steps      []*Step      `json:",omitempty"`
+
+	Exit Exit `json:",omitempty"`
+	// DerivedExit is the worst exit of the numbered steps.
+	DerivedExit Exit `json:",omitempty"`
+	// CancelledBy is the uid that cancelled the job.
+	CancelledBy UID `json:",omitempty"`
+	// Cause says in plain words why the job ended, where its state does not.
+	Cause string `json:",omitempty"`
+
+	Adaptations  []Adaptation `json:",omitempty"`
+	AdminComment string       `json:",omitempty"`
+}
+
+// UID and GID are Unix ids.
+type (
+	UID uint32
+	GID uint32
+)
+
+// Owner is who submitted a job.
+type Owner struct {
+	UID   UID `json:",omitempty"`
+	GID   GID `json:",omitempty"`
+	User  string
+	Group string
+}
+
+// SupervisorID names a supervisor's files in the spool.
+type SupervisorID string
+
+// Hold says who keeps a job from starting.
+type Hold uint8
+
+// The holds.
+const (
+	NotHeld Hold = iota
+	HeldByUser
+	HeldByAdmin
+	// HeldByReboot lasts until `sloop resume`.
+	HeldByReboot
+)
+
+// Clone returns a copy whose fields may be assigned. Slices, maps and pointers
+// are shared with j: replace them, do not write through them.
+func (j *Job) Clone() *Job {
+	clone := *j
+	return &clone
+}
+
+// Family is the id that a job shares with the other tasks of its array or the
+// other components of its heterogeneous job; for any other job, its own id.
+func (j *Job) Family() ID {
+	switch {
+	case j.ArrayID != 0:
+		return j.ArrayID
+	case j.HetID != 0:
+		return j.HetID
+	}
+	return j.ID
+}
+
+// ArrayTask returns the index of an array task that has a record of its own.
+func (j *Job) ArrayTask() (index uint32, ok bool) {
+	if j.ArrayID == 0 || j.Unsplit {
+		return 0, false
+	}
+	return j.ArrayTasks.First(), true
+}
+
+// HetOffset is the job's place among the components of its heterogeneous job.
+func (j *Job) HetOffset() int { return int(j.ID - j.HetID) }
+
+// ShownState is the state that squeue and scontrol print.
+func (j *Job) ShownState() State {
+	if j.Completing {
+		return Completing
+	}
+	return j.State
+}
+
+// Occupies reports whether the job holds its allocation now.
+func (j *Job) Occupies() bool {
+	return j.State == Running || j.State == Suspended || j.Completing
+}
+
+// Over reports whether the job has ended and its processes are gone.
+func (j *Job) Over() bool { return j.State.Ended() && !j.Completing }
+
+// Elapsed is the job's run time in whole seconds of the clock, less suspensions.
+func (j *Job) Elapsed(now Time) Span {
+	switch {
+	case j.Allocation == nil:
+		return 0
+	case j.State == Suspended:
+		now = j.SuspendTime
+	case j.EndTime != 0:
+		now = j.EndTime
+	}
+	return max(0, now.Whole().Sub(j.StartTime.Whole())-j.Suspended.Whole())
+}
+
+// ExpectedEnd is when the job ended or will reach its limit, or 0 if unknown.
+func (j *Job) ExpectedEnd() Time {
+	if j.EndTime != 0 || j.StartTime == 0 || !j.TimeLimit.Finite() {
+		return j.EndTime
+	}
+	return j.StartTime.Add(j.TimeLimit.Span() + j.Suspended)
+}

@@ -1,0 +1,41 @@
+package job
+
+import "strings"
+
+// Payload is the bulky part of a batch job, which only its supervisor needs.
+type Payload struct {
+	Script []byte
+	// Environment is what sbatch exports, with the SLURM_* variables that are
+	// known at submission.
+	Environment Environment
+	Umask       uint32   `json:",omitempty"`
+	Limits      []Rlimit `json:",omitempty"`
+	// LoginEnvironment puts the user's login environment under Environment, as
+	// --get-user-env and --export=NONE do.
+	LoginEnvironment bool `json:",omitempty"`
+}
+
+// Rlimit is a soft resource limit that a job inherits.
+type Rlimit struct {
+	Resource int
+	Soft     uint64
+}
+
+// Environment is a list of NAME=value entries, each ended by a NUL byte.
+type Environment []byte
+
+// PackEnvironment joins entries.
+func PackEnvironment(entries []string) Environment {
+	if len(entries) == 0 {
+		return nil
+	}
+	return Environment(strings.Join(entries, "\x00") + "\x00")
+}
+
+// Entries splits e.
+func (e Environment) Entries() []string {
+	if len(e) == 0 {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(string(e), "\x00"), "\x00")
+}

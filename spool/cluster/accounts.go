@@ -1,0 +1,75 @@
+package cluster
+
+import "sloop/compat/job"
+
+// TRES is an amount of each resource, under Slurm's names: "cpu", "mem" (in
+// megabytes), "node", "gres/gpu", "gres/gpu:a100", "license/matlab".
+type TRES map[string]int64
+
+// Limits are those that a QOS and an association share. Nil is no limit, as is
+// a zero MaxWall.
+type Limits struct {
+	MaxWall        job.Minutes `json:",omitempty"`
+	MaxTRESPerJob  TRES        `json:",omitempty"`
+	MaxTRESPerNode TRES        `json:",omitempty"`
+	// MaxJobs and MaxSubmitJobs count each user's jobs.
+	MaxJobs       *int `json:",omitempty"`
+	MaxSubmitJobs *int `json:",omitempty"`
+	// The Group limits count all jobs of the QOS, or under the association.
+	GroupJobs       *int `json:",omitempty"`
+	GroupSubmitJobs *int `json:",omitempty"`
+	GroupTRES       TRES `json:",omitempty"`
+}
+
+// QOS is a quality of service.
+type QOS struct {
+	Name        string
+	Description string `json:",omitempty"`
+	Priority    uint32 `json:",omitempty"`
+	Limits
+	MaxTRESPerUser          TRES `json:",omitempty"`
+	MaxTRESPerAccount       TRES `json:",omitempty"`
+	MinTRESPerJob           TRES `json:",omitempty"`
+	MaxJobsPerAccount       *int `json:",omitempty"`
+	MaxSubmitJobsPerAccount *int `json:",omitempty"`
+	// DenyOnLimit refuses a job that breaks a limit by itself, which else waits.
+	DenyOnLimit bool `json:",omitempty"`
+	UsageFactor float64
+	// Preempts names the QOS whose jobs give way to this one's.
+	Preempts    []string    `json:",omitempty"`
+	PreemptMode PreemptMode `json:",omitempty"`
+	GraceTime   job.Span    `json:",omitempty"`
+}
+
+// RootAccount is the top of the tree of accounts.
+const RootAccount = "root"
+
+// Account is a node of the tree of accounts.
+type Account struct {
+	Name         string
+	Parent       string `json:",omitempty"`
+	Description  string `json:",omitempty"`
+	Organization string `json:",omitempty"`
+	Terms
+}
+
+// AnyUser stands for every user who has no association under their own name.
+const AnyUser = "*"
+
+// Association lets a user charge an account.
+type Association struct {
+	User    string
+	Account string
+	// Default marks the account that the user's jobs get when they name none.
+	Default bool `json:",omitempty"`
+	Terms
+}
+
+// Terms are what an account or an association is granted. What is not set is
+// inherited from the account above.
+type Terms struct {
+	Shares     int
+	QOS        []string `json:",omitempty"`
+	DefaultQOS string   `json:",omitempty"`
+	Limits
+}

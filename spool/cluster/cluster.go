@@ -1,0 +1,235 @@
+// Package cluster owns the description of the cluster that jobs see: read from
+// cluster.toml or made up from the host, with the administrator's changes on top.
+package cluster
+
+import "sloop/compat/job"
+
+// Cluster is a complete description, with every default filled in. It is
+// immutable: a change makes a new one.
+type Cluster struct {
+	Name string
+	// Open is set where no nodes were described: the one node is the host, and
+	// requests are adapted to it.
+	Open bool `json:",omitempty"`
+	// AnyPartition, AnyAccount and AnyQOS are set where that list is open, so
+	// that an unknown name is accepted and behaves as the default one.
+	AnyPartition bool `json:",omitempty"`
+	AnyAccount   bool `json:",omitempty"`
+	AnyQOS       bool `json:",omitempty"`
+	// Shared is set for the service, which has many users.
+	Shared bool `json:",omitempty"`
+
+	Host Host
+	Policy
+	Priority Priority
+	Runner   Runner
+	Site     Site
+	PerUser  Quota
+
+	Nodes        []Node
+	Partitions   []Partition
+	Licenses     []job.License `json:",omitempty"`
+	QOS          []QOS
+	Accounts     []Account
+	Associations []Association
+	Reservations []Reservation `json:",omitempty"`
+}
+
+// Host is the real machine, as far as jobs may use it.
+type Host struct {
+	Name string
+	// CPUs are the numbers of the real CPUs that we may run on.
+	CPUs   []int
+	Memory job.Megabytes
+	// GPUs is empty where there are none, or where GPUs are only pretended.
+	GPUs []HostGPU `json:",omitempty"`
+}
+
+// HostGPU is a real GPU or MIG slice.
+type HostGPU struct {
+	Type   string
+	Memory job.Megabytes
+}
+
+// Policy holds the cluster-wide rules.
+type Policy struct {
+	KillWait  job.Span
+	MinJobAge job.Span
+	// MaxArraySize is one more than the highest index allowed.
+	MaxArraySize uint32
+	MaxJobCount  int
+	// DefaultMemPerCPU is 0 where a job that asks for no memory has no cap.
+	DefaultMemPerCPU   job.Megabytes `json:",omitempty"`
+	KeepJobEnvironment bool          `json:",omitempty"`
+	Backfill           bool          `json:",omitempty"`
+	Preempt            PreemptType   `json:",omitempty"`
+	// TimeScale is how many seconds of limits and delays pass in a real one.
+	TimeScale float64
+}
+
+// Real is how long s lasts on the clock, under TimeScale.
+func (p Policy) Real(s job.Span) job.Span { return job.Span(float64(s) / p.TimeScale) }
+
+// PreemptType is what decides who may preempt whom.
+type PreemptType string
+
+// The types of preemption. The empty one is none.
+const (
+	PreemptByPartition PreemptType = "partition"
+	PreemptByQOS       PreemptType = "qos"
+)
+
+// PreemptMode is what happens to a preempted job.
+type PreemptMode string
+
+// The modes of preemption. The empty one is off.
+const (
+	PreemptSuspend PreemptMode = "suspend"
+	PreemptRequeue PreemptMode = "requeue"
+	PreemptCancel  PreemptMode = "cancel"
+)
+
+// Priority weighs the factors of a job's priority.
+type Priority struct {
+	// FIFO orders jobs by submission alone, as priority/basic does.
+	FIFO            bool   `json:",omitempty"`
+	AgeWeight       uint32 `json:",omitempty"`
+	FairShareWeight uint32 `json:",omitempty"`
+	SizeWeight      uint32 `json:",omitempty"`
+	PartitionWeight uint32 `json:",omitempty"`
+	QOSWeight       uint32 `json:",omitempty"`
+	FavorSmall      bool   `json:",omitempty"`
+	MaxAge          job.Span
+	DecayHalfLife   job.Span
+}
+
+// Runner says how jobs are confined.
+type Runner struct {
+	// Backend names a runner, or is empty for the best that works.
+	Backend string `json:",omitempty"`
+	// PretendGPUs numbers GPUs as Slurm does, whatever the host has.
+	PretendGPUs bool `json:",omitempty"`
+	// Namespaces lets the names of a described cluster's nodes resolve.
+	Namespaces bool `json:",omitempty"`
+	// MaxProcesses caps the processes and threads of each job.
+	MaxProcesses int `json:",omitempty"`
+	// TotalMemory caps all jobs together.
+	TotalMemory job.Megabytes `json:",omitempty"`
+	// ContainerEngine names an engine, or is empty for the first one found.
+	ContainerEngine string `json:",omitempty"`
+}
+
+// Site holds what a site adds around its jobs.
+type Site struct {
+	Prolog      string `json:",omitempty"`
+	Epilog      string `json:",omitempty"`
+	MailProgram string `json:",omitempty"`
+	// JobStats leaves slurm-JOBID.stats beside a job's output.
+	JobStats bool `json:",omitempty"`
+	// Modules, if not nil, is every module that can be loaded.
+	Modules map[string]Module `json:",omitempty"`
+}
+
+// Module is what loading a module does.
+type Module struct {
+	// Prepend puts directories in front of variables such as PATH.
+	Prepend map[string][]string `json:",omitempty"`
+	Set     map[string]string   `json:",omitempty"`
+}
+
+// Quota bounds what one user may take of the service. Zero is no bound.
+type Quota struct {
+	Jobs         int   `json:",omitempty"`
+	Connections  int   `json:",omitempty"`
+	RequestBytes int64 `json:",omitempty"`
+	SpoolBytes   int64 `json:",omitempty"`
+}
+
+// Node is one pretend node, or the host of an open cluster.
+type Node struct {
+	Name           string
+	CPUs           int
+	Sockets        int
+	ThreadsPerCore int
+	Memory         job.Megabytes
+	TmpDisk        job.Megabytes `json:",omitempty"`
+	Weight         int
+	Features       []string `json:",omitempty"`
+	GRES           []GRES   `json:",omitempty"`
+
+	Down  bool `json:",omitempty"`
+	Drain bool `json:",omitempty"`
+	// Reason is why the node is down or drained, as ReasonUser said at ReasonTime.
+	Reason     string   `json:",omitempty"`
+	ReasonUser string   `json:",omitempty"`
+	ReasonUID  job.UID  `json:",omitempty"`
+	ReasonTime job.Time `json:",omitempty"`
+	Comment    string   `json:",omitempty"`
+	Extra      string   `json:",omitempty"`
+}
+
+// GRES is a generic resource of a node. A node's GPUs are numbered from 0, in
+// the order of its list.
+type GRES struct {
+	Name  string
+	Type  string `json:",omitempty"`
+	Count int64
+	// NoConsume is a resource that jobs require but do not use up.
+	NoConsume bool `json:",omitempty"`
+}
+
+// Partition is a queue over some of the nodes. A zero limit is no limit.
+type Partition struct {
+	Name    string
+	Nodes   []string
+	Default bool `json:",omitempty"`
+	Hidden  bool `json:",omitempty"`
+	State   PartitionState
+
+	DefaultTime      job.Minutes `json:",omitempty"`
+	MaxTime          job.Minutes
+	MinNodes         int           `json:",omitempty"`
+	MaxNodes         int           `json:",omitempty"`
+	MaxCPUsPerNode   int           `json:",omitempty"`
+	DefaultMemPerCPU job.Megabytes `json:",omitempty"`
+	MaxMemPerCPU     job.Megabytes `json:",omitempty"`
+	MaxMemPerNode    job.Megabytes `json:",omitempty"`
+	// Exclusive gives every job whole nodes.
+	Exclusive bool `json:",omitempty"`
+
+	PriorityTier   int
+	PriorityFactor int
+	PreemptMode    PreemptMode `json:",omitempty"`
+	GraceTime      job.Span    `json:",omitempty"`
+
+	// QOS lends its limits to the partition.
+	QOS           string   `json:",omitempty"`
+	AllowAccounts []string `json:",omitempty"`
+	DenyAccounts  []string `json:",omitempty"`
+	AllowQOS      []string `json:",omitempty"`
+	DenyQOS       []string `json:",omitempty"`
+}
+
+// PartitionState says whether a partition takes and starts jobs.
+type PartitionState string
+
+// The states of a partition.
+const (
+	PartitionUp       PartitionState = "UP"
+	PartitionDown     PartitionState = "DOWN"
+	PartitionDrain    PartitionState = "DRAIN"
+	PartitionInactive PartitionState = "INACTIVE"
+)
+
+// Reservation sets nodes or licences aside for a time.
+type Reservation struct {
+	Name       string
+	Start, End job.Time
+	Nodes      []string      `json:",omitempty"`
+	Partition  string        `json:",omitempty"`
+	Users      []string      `json:",omitempty"`
+	Accounts   []string      `json:",omitempty"`
+	Licenses   []job.License `json:",omitempty"`
+	// Flags are Slurm's names, such as MAINT, OVERLAP, IGNORE_JOBS and SPEC_NODES.
+	Flags []string `json:",omitempty"`
+}

@@ -1,0 +1,168 @@
+package wire
+
+import (
+	"syscall"
+
+	"sloop/compat/job"
+	"sloop/spool/cluster"
+)
+
+// The dispatcher starts a supervisor as
+//
+//	sloop-supervisor SPOOL ID
+//
+// in a session of its own, with these descriptors open.
+const (
+	// LinkFD is connected to the dispatcher: Orders come in and Reports go out.
+	LinkFD = 3
+	// ListenerFD listens on the supervisor's socket.
+	ListenerFD = 4
+	// LockFD holds the supervisor's lock, which no task may inherit.
+	LockFD = 5
+)
+
+// The names that the binary answers to, besides those of the commands.
+const (
+	DispatcherName = "sloop-dispatcher"
+	SupervisorName = "sloop-supervisor"
+)
+
+// Attempt is one run of a job.
+type Attempt struct {
+	Job      job.ID
+	Restarts int `json:",omitempty"`
+}
+
+// Order goes from the dispatcher to a supervisor. One field is set. All but
+// Launch and Retire are about the current attempt, and ignored between two.
+type Order struct {
+	Launch *Launch      `json:",omitempty"`
+	Signal *SignalOrder `json:",omitempty"`
+	End    *EndOrder    `json:",omitempty"`
+	// Update brings the record of a job whose name or time limit was changed.
+	Update  *job.Job `json:",omitempty"`
+	Suspend bool     `json:",omitempty"`
+	Resume  bool     `json:",omitempty"`
+	// Notify is a message for the job's output, or for its srun or salloc.
+	Notify string `json:",omitempty"`
+	// Inject makes the time limit, or the memory limit, strike now.
+	Inject Fault `json:",omitempty"`
+	// Retire tells an idle supervisor that its last result is on disk: it exits.
+	Retire bool `json:",omitempty"`
+	// Leaving says that the dispatcher was told to stop, and should be started
+	// again only when a command in the job asks for it.
+	Leaving bool `json:",omitempty"`
+}
+
+// Launch starts an attempt, which is on disk by now.
+type Launch struct {
+	// Components is the job, or all the parts of a heterogeneous one.
+	Components []*job.Job
+	// Payload is nil for the job of a salloc or an srun, which lasts for as long
+	// as that command holds it.
+	Payload *job.Payload `json:",omitempty"`
+	// Groups are the owner's groups, Home their home and Shell their shell.
+	Groups []job.GID `json:",omitempty"`
+	Home   string    `json:",omitempty"`
+	Shell  string    `json:",omitempty"`
+	// Setting is nil where it is that of this supervisor's previous Launch.
+	Setting *Setting `json:",omitempty"`
+}
+
+// Setting is what a supervisor needs to know of the cluster.
+type Setting struct {
+	ClusterName string
+	Open        bool `json:",omitempty"`
+	Shared      bool `json:",omitempty"`
+	cluster.Policy
+	Host   cluster.Host
+	Runner cluster.Runner
+	Site   cluster.Site
+	// NodeNames are those of all the nodes.
+	NodeNames []string
+}
+
+// SignalOrder signals a job, or one of its steps.
+type SignalOrder struct {
+	Signal syscall.Signal
+	Reach  Reach `json:",omitempty"`
+	// Job is the component that Step belongs to.
+	Job  job.ID      `json:",omitempty"`
+	Step *job.StepID `json:",omitempty"`
+	// Cancel ends Step as scancel does, on behalf of By.
+	Cancel bool    `json:",omitempty"`
+	By     job.UID `json:",omitempty"`
+}
+
+// EndOrder ends the attempt: the line in the log, SIGCONT and SIGTERM, and
+// SIGKILL after KillWait.
+type EndOrder struct {
+	// Why is Cancelled, Requeued, Preempted, NodeFail or Timeout.
+	Why job.State
+	// Kill sends SIGKILL at once.
+	Kill bool `json:",omitempty"`
+}
+
+// Report goes from a supervisor to the dispatcher. One field is set.
+type Report struct {
+	// Status opens a link that a new dispatcher made.
+	Status *Status `json:",omitempty"`
+	// Step tells of a step that began or ended. The batch step is not reported:
+	// the dispatcher records its start, and the Result holds its end.
+	Step *StepReport `json:",omitempty"`
+	// Adapted tells of an adaptation that was made while the job ran.
+	Adapted *Adapted `json:",omitempty"`
+	// Ending says that the supervisor has begun to end the job in this state,
+	// such as Timeout.
+	Ending job.State `json:",omitempty"`
+	// Result says that the attempt's last process is gone.
+	Result *Result `json:",omitempty"`
+}
+
+// StepReport is a step of one of the job's components.
+type StepReport struct {
+	Job  job.ID
+	Step *job.Step
+}
+
+// Adapted is an adaptation, with the output paths that it replaced, if any.
+type Adapted struct {
+	Adaptation job.Adaptation
+	Stdout     string `json:",omitempty"`
+	Stderr     string `json:",omitempty"`
+}
+
+// Result is how an attempt ended.
+type Result struct {
+	Attempt Attempt
+	// State is the supervisor's verdict. Where the dispatcher ordered the end,
+	// its own stands.
+	State   job.State
+	Reason  job.Reason `json:",omitempty"`
+	Exit    job.Exit   `json:",omitempty"`
+	Cause   string     `json:",omitempty"`
+	EndTime job.Time
+	// Batch is the batch step, ended.
+	Batch *job.Step `json:",omitempty"`
+	// StderrTail is the end of the job's error log, where mail was asked for and
+	// the job did not complete.
+	StderrTail string `json:",omitempty"`
+	// Reusable says that the supervisor now waits for a Launch or a Retire.
+	// Otherwise it waits for a Retire.
+	Reusable bool `json:",omitempty"`
+}
+
+// Status is all that a dispatcher may have missed. A supervisor whose link
+// breaks while it runs an attempt carries on, starts a new dispatcher (unless
+// told of its Leaving), and sends a Status when that one adopts it. One that has
+// no link and no running attempt saves its Status as its farewell, starts a
+// dispatcher if it has a Result (again unless told of its Leaving), and exits.
+type Status struct {
+	// Attempt is the latest that was launched here; its Job is 0 if none was.
+	Attempt Attempt
+	Steps   []StepReport `json:",omitempty"`
+	Adapted []Adapted    `json:",omitempty"`
+	Ending  job.State    `json:",omitempty"`
+	// Result is nil while the attempt runs.
+	Result *Result `json:",omitempty"`
+}

@@ -1,0 +1,73 @@
+package wire
+
+import (
+	"net"
+	"os"
+
+	"sloop/compat/job"
+)
+
+// maxSocketPath is the longest path that a socket address holds on every system.
+const maxSocketPath = 103
+
+// Peer is who is at the other end of a connection, on the kernel's word.
+type Peer struct {
+	UID job.UID
+	GID job.GID
+	PID int
+}
+
+// Peer returns the other end's identity as it was when it connected or listened.
+func (c *Conn) Peer() (peer Peer, err error) {
+	raw, err := c.SyscallConn()
+	if err != nil {
+		return peer, err
+	}
+	if controlErr := raw.Control(func(fd uintptr) { peer, err = peerOf(int(fd)) }); controlErr != nil {
+		return peer, controlErr
+	}
+	return peer, err
+}
+
+// Dial connects to the socket at path, however long that is.
+func Dial(path string) (*Conn, error) {
+	socket, err := withShortPath(path, func(address *net.UnixAddr) (*net.UnixConn, error) {
+		return net.DialUnix("unix", nil, address)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return NewConn(socket), nil
+}
+
+// Listen replaces the socket at path, however long that is. Closing the
+// listener leaves the path, which may by then be a successor's.
+func Listen(path string, mode os.FileMode) (*net.UnixListener, error) {
+	if err := os.Remove(path); err != nil && !os.IsNotExist(err) {
+		return nil, err
+	}
+	listener, err := withShortPath(path, func(address *net.UnixAddr) (*net.UnixListener, error) {
+		return net.ListenUnix("unix", address)
+	})
+	if err != nil {
+		return nil, err
+	}
+	listener.SetUnlinkOnClose(false)
+	if err := os.Chmod(path, mode); err != nil {
+		listener.Close()
+		return nil, err
+	}
+	return listener, nil
+}
+
+func withShortPath[T any](path string, use func(*net.UnixAddr) (*T, error)) (*T, error) {
+	if len(path) > maxSocketPath {
+		short, release, err := shortPath(path)
+		if err != nil {
+			return nil, err
+		}
+		defer release()
+		path = short
+	}
+	return use(&net.UnixAddr{Net: "unix", Name: path})
+}
