@@ -54,7 +54,7 @@ func Build() int64 {
 // if need be. It does nothing where one is running, starting or leaving.
 func StartDispatcher(spool layout.Spool) error {
 	if _, err := os.Stat(string(spool) + "/" + ServiceMarker); err == nil {
-		return errors.New("Unable to contact slurm controller (connect failure)") //nolint:staticcheck // Slurm's words
+		return errors.New("Unable to contact slurm controller (connect failure)")
 	}
 	if err := claim(spool); err != nil {
 		return err

@@ -1,0 +1,176 @@
+package transcript
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+	"syscall"
+	"time"
+	"unicode/utf8"
+
+	"sloop/test/harness"
+)
+
+const (
+	caseLimit = 4 * time.Minute
+	// Prelude defines the shell functions that every transcript can call.
+	Prelude = "conformance/prelude.sh"
+)
+
+// Style is how a transcript is played and compared.
+type Style uint8
+
+// The styles.
+const (
+	// Recorded output is Slurm's, and must match to the byte.
+	Recorded Style = iota
+	// Written output may hold "...", which matches anything within a line or, on
+	// a line of its own, any lines.
+	Written
+	// Documented is Written as a terminal shows it: one stream, no exit status,
+	// and no regard for the width of blanks.
+	Documented
+)
+
+// Check plays steps in one shell, and fails the test for each that prints
+// anything but its Output.
+func Check(box *harness.Box, file string, steps []Step, style Style) {
+	box.T.Helper()
+	play(box, steps, style)
+	names := newMask(box)
+	for n, step := range steps {
+		got, want := printed(box, n, style), step.Output
+		for i := range got {
+			got[i] = got[i][:2] + names.apply(got[i][2:])
+		}
+		if style == Documented {
+			got, want = asDocumented(got), asDocumented(want)
+		}
+		if !matches(want, got, style != Recorded) {
+			box.T.Errorf("%s:%d: $ %s\nwant:\n%s\ngot:\n%s", file, step.Line, step.Command,
+				strings.Join(want, "\n"), strings.Join(got, "\n"))
+		}
+	}
+}
+
+func play(box *harness.Box, steps []Step, style Style) {
+	prelude, err := os.ReadFile(Prelude)
+	if err != nil {
+		box.T.Fatal(err)
+	}
+	script := "umask 022\n" + string(prelude)
+	for n, step := range steps {
+		stem := fmt.Sprintf("%s/%d", box.Dir, n)
+		stderr := stem + ".err"
+		if style == Documented {
+			stderr = "&1"
+		}
+		// "$?" is carried over, so that a step can show the status of the one before.
+		script += fmt.Sprintf("{ %s\n} >%s.out 2>%s; __s=$?; echo $__s >%[2]s.status; __return $__s\n", step.Command, stem, stderr)
+	}
+	if style != Documented {
+		script = strings.ReplaceAll(script, "; __return $__s\n", "\n")
+	}
+	box.WriteFile(box.Dir+"/play", "__return() { return $1; }\n"+script)
+	shell := box.Command("bash", box.Dir+"/play")
+	if err := shell.Start(); err != nil {
+		box.T.Fatal(err)
+	}
+	watchdog := time.AfterFunc(caseLimit, func() { _ = syscall.Kill(-shell.Process.Pid, syscall.SIGKILL) })
+	defer watchdog.Stop()
+	_ = shell.Wait() // each step's own status is what counts
+}
+
+func printed(box *harness.Box, n int, style Style) []string {
+	stem := fmt.Sprintf("%s/%d", box.Dir, n)
+	lines := append(marked("  ", box.ReadFile(stem+".out")), marked("! ", box.ReadFile(stem+".err"))...)
+	switch status := strings.TrimSpace(box.ReadFile(stem + ".status")); {
+	case status == "":
+		return append(lines, "? never ended")
+	case status != "0" && style != Documented:
+		return append(lines, "? "+status)
+	}
+	return lines
+}
+
+func marked(mark, text string) []string {
+	var lines []string
+	for line := range strings.Lines(text) {
+		line, ended := strings.CutSuffix(line, "\n")
+		if !ended {
+			line += " (no-eol)"
+		}
+		lines = append(lines, mark+visible(line))
+	}
+	return lines
+}
+
+// visible spells out carriage returns and bytes that are not UTF-8.
+func visible(line string) string {
+	var out strings.Builder
+	for i, r := range line {
+		switch _, size := utf8.DecodeRuneInString(line[i:]); {
+		case r == '\r':
+			out.WriteString(`\r`)
+		case r == utf8.RuneError && size == 1:
+			fmt.Fprintf(&out, `\x%02x`, line[i])
+		default:
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+var (
+	timestamp = regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d`)
+	fraction  = regexp.MustCompile(`(hh:mm:ss)\.\d{3}`)
+)
+
+// mask replaces what differs from one run or machine to the next.
+type mask struct {
+	work                   string
+	user, ownID, id, hosts *regexp.Regexp
+}
+
+func newMask(box *harness.Box) mask {
+	host, _ := os.Hostname() // with no name there is none to mask
+	host, _, _ = strings.Cut(host, ".")
+	ids := fmt.Sprintf("(?:%d|%d)", box.User.UID, box.User.GID)
+	return mask{
+		work:  box.Work,
+		user:  regexp.MustCompile(`\b(` + regexp.QuoteMeta(box.User.Name) + `|` + regexp.QuoteMeta(box.User.Group) + `)\b`),
+		ownID: regexp.MustCompile(`<user>\(` + ids + `\)`),
+		id:    regexp.MustCompile(`([UG]ID=)` + ids + `\b`),
+		hosts: regexp.MustCompile(`\b` + regexp.QuoteMeta(host) + `\b`),
+	}
+}
+
+func (m mask) apply(line string) string {
+	line = maskTimes(strings.ReplaceAll(line, m.work, "<dir>"))
+	named := m.user.ReplaceAllString(line, "<user>")
+	named = m.ownID.ReplaceAllString(named, "<user>(<id>)")
+	named = m.id.ReplaceAllString(named, "${1}<id>")
+	named = m.hosts.ReplaceAllString(named, "<host>")
+	if named == line {
+		return line
+	}
+	// Names differ in length, so a line that holds one cannot be compared by column.
+	return squeeze(named)
+}
+
+func maskTimes(line string) string {
+	return fraction.ReplaceAllString(timestamp.ReplaceAllString(line, "YYYY-MM-DDThh:mm:ss"), "$1.fff")
+}
+
+func squeeze(line string) string { return strings.Join(strings.Fields(line), " ") }
+
+func asDocumented(lines []string) []string {
+	var out []string
+	for _, line := range lines {
+		if line = squeeze(maskTimes(line)); line != "" {
+			out = append(out, "  "+line)
+		}
+	}
+	return out
+}
