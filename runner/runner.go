@@ -1,0 +1,212 @@
+// Package runner says what it means to confine a job's processes, whichever
+// mechanism does it. Its subpackages hold the mechanisms, and choose opens one.
+// None of them knows anything of Slurm.
+//
+// A process opens one Runner, which makes it the subreaper of its descendants
+// and their only waiter: from then on it must start in a Group every child whose
+// exit it cares about. It confines one Job at a time. All methods may be called
+// from any goroutine.
+package runner
+
+import (
+	"syscall"
+	"time"
+)
+
+// Kind names a runner.
+type Kind string
+
+// The runners, best first.
+const (
+	Systemd Kind = "systemd"
+	Cgroup  Kind = "cgroup"
+	Process Kind = "process"
+)
+
+// Options describe the process that opens a Runner.
+type Options struct {
+	// Pool identifies the jobs that share Spec.PoolMemory: the spool's path.
+	Pool string
+	// Dir is this process's own directory, where the runner leaves notes. Those
+	// of the pool's other runners are beside it.
+	Dir string
+	// Spare, if not nil, picks out by its arguments a descendant that belongs to
+	// no job, such as a dispatcher. It and its own descendants are left alone.
+	Spare func(argv []string) bool
+}
+
+// Runner confines jobs, one after another.
+type Runner interface {
+	// Confine opens a job. The previous one must have been closed.
+	Confine(Spec) (Job, error)
+	// Events delivers what happens in every group, in order. Its queue has no
+	// bound, so the runner never waits for the reader.
+	Events() <-chan Event
+	// Reusable reports, after a job was closed, whether another may be confined.
+	Reusable() bool
+}
+
+// Spec describes a job.
+type Spec struct {
+	ID uint32
+	// Limits hold for all the job's groups together.
+	Limits
+	// PoolMemory caps, in bytes, all the jobs of the pool together. 0 is no cap.
+	PoolMemory int64
+	// Devices are the GPU device files that the job may open, and Fence hides
+	// all other GPUs from it, where the runner can.
+	Devices []string
+	Fence   bool
+	// Owner runs the job's processes. Nil is this process's own user.
+	Owner *syscall.Credential
+	// LocalNames are host names that should resolve to this machine for the
+	// processes that have a Command.Hostname.
+	LocalNames []string
+}
+
+// Limits bound a set of processes. A zero value is no bound.
+type Limits struct {
+	// CPUs are the host's numbers of the CPUs to run on.
+	CPUs []int
+	// Memory is in bytes, with no swap beyond it.
+	Memory int64
+	// Processes counts threads too.
+	Processes int
+}
+
+// Job is the confinement of all of one job's processes.
+type Job interface {
+	NewGroup(GroupSpec) (Group, error)
+	// Signal reaches every process of every group.
+	Signal(syscall.Signal) error
+	Freeze() error
+	Thaw() error
+	// Enforced reports which of the job's limits really hold.
+	Enforced() Enforcement
+	// Close closes the groups that are still open, and returns once no process
+	// of the job is left, however it tried to detach itself.
+	Close() error
+}
+
+// GroupSpec describes a group.
+type GroupSpec struct {
+	// Name is unique in the job, and fit to be a file's name.
+	Name string
+	Limits
+	// Marker, if set, is an entry of the environment of this group's processes
+	// and of no other's. It traces a daemon where there is no cgroup. A daemon
+	// that cannot be traced counts as the oldest open group's.
+	Marker string
+}
+
+// Group is a set of started processes with all their descendants.
+type Group interface {
+	// Start starts a process in a session of its own. An Exit follows unless it
+	// fails; where the program could not be run, the error wraps the errno. The
+	// umask of the calling process is Command.Umask for the moment of the fork.
+	Start(Command) (pid int, err error)
+	// Signal reaches every process of the group.
+	Signal(syscall.Signal) error
+	// Usage measures what the group has used so far.
+	Usage() Usage
+	// Close kills what is left, waits until it is gone, and returns the final
+	// usage. By then all of the group's events are queued. It may be repeated.
+	Close() (Usage, error)
+}
+
+// Command describes a process.
+type Command struct {
+	// Path is not looked up in PATH. If relative, it starts from Dir.
+	Path string
+	Argv []string
+	Env  []string
+	// Dir is entered with the process's own credentials.
+	Dir string
+	// Files become its descriptors from 0 on. The caller keeps and closes them.
+	Files []uintptr
+	// Privileged runs it as this process's user, and not as Spec.Owner.
+	Privileged bool
+	Umask      uint32
+	Rlimits    []Rlimit
+	// CPUs narrows the group's CPUs for this process.
+	CPUs []int
+	// Terminal makes descriptor 0 its controlling terminal.
+	Terminal bool
+	// Hostname, if set, gives it private UTS and mount namespaces, with this
+	// name and with Spec.LocalNames. Where the host forbids that, it runs without.
+	Hostname string
+}
+
+// Rlimit is a soft resource limit. One above the hard limit is lowered to it.
+type Rlimit struct {
+	Resource int
+	Soft     uint64
+}
+
+// Event is something that happened in a group. One of Exit and Kill is set.
+type Event struct {
+	Group Group
+	Exit  *Exit
+	// Kill comes before the Exit of any process that it caused.
+	Kill *Kill
+}
+
+// Exit is the end of a process that Group.Start started.
+type Exit struct {
+	PID    int
+	Status syscall.WaitStatus
+}
+
+// Kill says that processes were killed for passing a limit. As with the
+// kernel's OOM killer, the rest of the group goes on.
+type Kill struct {
+	Cause Cause
+	Count int
+}
+
+// Cause is the limit behind a Kill.
+type Cause int
+
+// The causes of a Kill.
+const (
+	// OwnMemory is the memory limit of the group or of its job.
+	OwnMemory Cause = iota + 1
+	// PoolMemory is the cap on all jobs together, or the host's own memory.
+	PoolMemory
+	// Processes is the process cap, where forks cannot be refused instead. The
+	// whole job is killed.
+	Processes
+)
+
+// Usage is what a group's processes used. Sizes are in bytes.
+type Usage struct {
+	UserCPU, SystemCPU time.Duration
+	// PeakMemory is the most that the whole group held at once.
+	PeakMemory int64
+	// MaxRSS and MaxVM are the peaks of the largest task: a started process with
+	// its descendants. MaxPID is what Start returned for it.
+	MaxRSS, MaxVM int64
+	MaxPID        int
+	// DiskRead and DiskWritten count the bytes of read and write calls.
+	DiskRead, DiskWritten int64
+	MajorFaults           int64
+}
+
+// Enforcement says how each kind of limit is held.
+type Enforcement struct {
+	CPUs, Memory, Swap, PoolMemory, Processes, Devices Method
+}
+
+// Method is a way to hold a limit.
+type Method string
+
+// The ways to hold a limit.
+const (
+	Unenforced Method = ""
+	// ByKernel cannot be got around.
+	ByKernel Method = "kernel"
+	// ByAffinity holds unless a process widens its own mask.
+	ByAffinity Method = "affinity"
+	// BySampling kills shortly after the limit is passed.
+	BySampling Method = "sampling"
+)
