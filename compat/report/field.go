@@ -1,0 +1,145 @@
+// Package report owns Slurm's two kinds of table, and the row that defines a
+// field of either.
+//
+// A Template is the kind that squeue, sinfo and sprio print: fields set in free
+// text, as in "%.10i %j" or "JobID:.10 ,Name". A Grid is the kind that the
+// accounting commands print: columns under a rule of dashes, as in
+// "JobID,JobName%-20", or joined by a delimiter.
+package report
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+)
+
+// Field is one thing that a report can show about a Row. It feeds the format
+// parsers, sorting, the man pages, completion and the compatibility page.
+type Field[Row any] struct {
+	// Name is what -O or a Grid's format calls the field.
+	Name string
+	// Letter is what -o calls the field, or 0.
+	Letter byte
+	// Header heads the column. Name does where it is empty.
+	Header string
+	// Width is the default in a Grid. A negative one justifies to the left.
+	Width int
+	// Help says what the field shows, without a full stop.
+	Help string
+	// Inert marks a field that has no meaning on one machine, and so always
+	// shows what Slurm shows when it has no value.
+	Inert bool
+	Fit   Fit
+	// Value appends the field's text to b.
+	Value func(b []byte, row Row) []byte
+	// Compare orders two rows, and is nil for a field that cannot be sorted by.
+	Compare func(a, b Row) int
+}
+
+// Fit is what becomes of a value that is wider than its column.
+type Fit uint8
+
+// The fits.
+const (
+	// Cut shortens the value, and in a Grid ends it with a plus.
+	Cut Fit = iota
+	// Clip shortens the value without a mark.
+	Clip
+	// Spill prints the whole value, pushing the rest of the line aside.
+	Spill
+)
+
+// Title is the heading of the field's column.
+func (f *Field[Row]) Title() string { return cmp.Or(f.Header, f.Name) }
+
+// Table is all the fields of one report, in the order in which names are tried.
+// Return it from a function, so that commands that do not print it pay nothing.
+type Table[Row any] []Field[Row]
+
+// ByLetter returns the first field with the letter, or nil.
+func (t Table[Row]) ByLetter(letter byte) *Field[Row] {
+	return t.find(func(f *Field[Row]) bool { return f.Letter == letter })
+}
+
+// ByName returns the field with the name, in any case, or nil.
+func (t Table[Row]) ByName(name string) *Field[Row] {
+	return t.find(func(f *Field[Row]) bool { return f.Name != "" && strings.EqualFold(f.Name, name) })
+}
+
+// ByPrefix returns the field with the name, or else the first whose name begins
+// with it, in any case, or nil.
+func (t Table[Row]) ByPrefix(name string) *Field[Row] {
+	if field := t.ByName(name); field != nil {
+		return field
+	}
+	return t.find(func(f *Field[Row]) bool {
+		return len(name) < len(f.Name) && strings.EqualFold(f.Name[:len(name)], name)
+	})
+}
+
+func (t Table[Row]) find(match func(*Field[Row]) bool) *Field[Row] {
+	for i := range t {
+		if match(&t[i]) {
+			return &t[i]
+		}
+	}
+	return nil
+}
+
+// Names lists the fields that have a name.
+func (t Table[Row]) Names() []string {
+	names := make([]string, 0, len(t))
+	for _, field := range t {
+		if field.Name != "" {
+			names = append(names, field.Name)
+		}
+	}
+	return names
+}
+
+// Doc is a field as the manual describes it.
+type Doc struct {
+	Name     string
+	Letter   byte
+	Header   string
+	Help     string
+	Inert    bool
+	Sortable bool
+}
+
+// Docs describes every field.
+func (t Table[Row]) Docs() []Doc {
+	docs := make([]Doc, len(t))
+	for i, f := range t {
+		docs[i] = Doc{f.Name, f.Letter, f.Title(), f.Help, f.Inert, f.Compare != nil}
+	}
+	return docs
+}
+
+// Text makes the Value of a field that is a string.
+func Text[Row any](get func(Row) string) func([]byte, Row) []byte {
+	return func(b []byte, row Row) []byte { return append(b, get(row)...) }
+}
+
+// Integer is any whole number that a field may show.
+type Integer interface {
+	~int | ~int32 | ~int64 | ~uint16 | ~uint32
+}
+
+// Number makes the Value of a field that is a whole number.
+func Number[Row any, N Integer](get func(Row) N) func([]byte, Row) []byte {
+	return func(b []byte, row Row) []byte { return AppendNumber(b, get(row)) }
+}
+
+// AppendNumber appends n in decimal.
+func AppendNumber[N Integer](b []byte, n N) []byte { return strconv.AppendInt(b, int64(n), 10) }
+
+// Fixed makes the Value of a field that always shows the same text.
+func Fixed[Row any](text string) func([]byte, Row) []byte {
+	return func(b []byte, _ Row) []byte { return append(b, text...) }
+}
+
+// By makes the Compare of a field that sorts by a key.
+func By[Row any, Key cmp.Ordered](key func(Row) Key) func(a, b Row) int {
+	return func(a, b Row) int { return cmp.Compare(key(a), key(b)) }
+}

@@ -1,0 +1,161 @@
+package report
+
+import (
+	"bufio"
+	"strings"
+)
+
+// Template is a parsed format of squeue, sinfo or sprio.
+type Template[Row any] struct {
+	Prefix  string
+	Columns []Column[Row]
+}
+
+// Dialect says which of the widths "%#x" and "name:#" a command understands.
+type Dialect uint8
+
+// The dialects.
+const (
+	FixedWidths Dialect = iota
+	AutoWidths
+)
+
+// ParseLetters reads a format such as "%.10i %j", or "%all". A letter that no
+// field has is listed in unknown, and its piece of the format is kept as text.
+func (t Table[Row]) ParseLetters(format string, dialect Dialect) (template *Template[Row], unknown []string) {
+	if strings.EqualFold(format, "%all") {
+		return t.all(), nil
+	}
+	prefix, rest, _ := strings.Cut(format, "%")
+	template = &Template[Row]{Prefix: prefix}
+	for piece := range strings.SplitSeq(rest, "%") {
+		if piece == "" {
+			continue
+		}
+		column, tail := cutJustification[Row](piece, dialect)
+		column.Width, tail = cutDigits(tail)
+		var letter byte
+		if tail != "" {
+			letter, column.Suffix = tail[0], tail[1:]
+		}
+		if column.Field = t.ByLetter(letter); column.Field == nil {
+			column = Column[Row]{Suffix: "%" + piece}
+			unknown = append(unknown, tail[:min(1, len(tail))])
+		}
+		template.Columns = append(template.Columns, column)
+	}
+	return template, unknown
+}
+
+// namedWidth is the width of a field that -O names without one.
+const namedWidth = 20
+
+// ParseNames reads a format such as "JobID:.10 ,Name". A name that no field has
+// is listed in unknown, and only its suffix is kept.
+func (t Table[Row]) ParseNames(format string, dialect Dialect) (template *Template[Row], unknown []string) {
+	if strings.EqualFold(format, "all") {
+		return t.all(), nil
+	}
+	template = &Template[Row]{}
+	for piece := range strings.SplitSeq(format, ",") {
+		if piece == "" {
+			continue
+		}
+		column := Column[Row]{Width: namedWidth}
+		name, layout, sized := strings.Cut(piece, ":")
+		if sized {
+			column, layout = cutJustification[Row](layout, dialect)
+			if column.Width, column.Suffix = cutInteger(layout); column.Width < 0 {
+				column.Width, column.Right = -column.Width, false
+			}
+		}
+		if column.Field = t.ByName(name); column.Field == nil {
+			unknown = append(unknown, name)
+		}
+		template.Columns = append(template.Columns, column)
+	}
+	return template, unknown
+}
+
+func cutJustification[Row any](text string, dialect Dialect) (column Column[Row], rest string) {
+	rest, column.Right = strings.CutPrefix(text, ".")
+	if dialect == AutoWidths {
+		rest, column.Auto = strings.CutPrefix(rest, "#")
+	}
+	return column, rest
+}
+
+// all is every field that has a name, between bars.
+func (t Table[Row]) all() *Template[Row] {
+	template := &Template[Row]{}
+	for i := range t {
+		if t[i].Name != "" {
+			template.Columns = append(template.Columns, Column[Row]{Field: &t[i], Suffix: "|"})
+		}
+	}
+	if n := len(template.Columns); n > 0 {
+		template.Columns[n-1].Suffix = ""
+	}
+	return template
+}
+
+// Uses reports whether the template shows the field of that name.
+func (t *Template[Row]) Uses(name string) bool {
+	for _, column := range t.Columns {
+		if column.Field != nil && column.Field.Name == name {
+			return true
+		}
+	}
+	return false
+}
+
+// Measure makes each Auto column as wide as its header and its values in rows.
+func (t *Template[Row]) Measure(rows []Row) {
+	var text []byte
+	for i := range t.Columns {
+		column := &t.Columns[i]
+		if !column.Auto || column.Field == nil {
+			continue
+		}
+		column.Width = len(column.Field.Title())
+		for _, row := range rows {
+			text = column.Field.Value(text[:0], row)
+			column.Width = max(column.Width, len(text))
+		}
+	}
+}
+
+// WriteHeader writes the line of headings.
+func (t *Template[Row]) WriteHeader(out *bufio.Writer) {
+	out.WriteString(t.Prefix)
+	for _, column := range t.Columns {
+		if column.Field != nil {
+			b := append(out.AvailableBuffer(), column.Field.Title()...)
+			if column.Width > 0 {
+				b = column.justify(column.clip(b, 0), 0)
+			}
+			out.Write(b)
+		}
+		out.WriteString(column.Suffix)
+	}
+	out.WriteByte('\n')
+}
+
+// WriteRow writes the line for row, and returns the first error that out met.
+func (t *Template[Row]) WriteRow(out *bufio.Writer, row Row) error {
+	b := append(out.AvailableBuffer(), t.Prefix...)
+	for i := range t.Columns {
+		column := &t.Columns[i]
+		if field := column.Field; field != nil {
+			start := len(b)
+			b = field.Value(b, row)
+			if column.Width > 0 && field.Fit != Spill {
+				b = column.clip(b, start)
+			}
+			b = column.justify(b, start)
+		}
+		b = drain(out, append(b, column.Suffix...))
+	}
+	_, err := out.Write(append(b, '\n'))
+	return err
+}
