@@ -52,6 +52,44 @@ type Step struct {
 	Usage
 }
 
+// MaxStepTasks is the most tasks that one step may have.
+const MaxStepTasks = 10_000
+
+// StepShape is what a step asks of its job, once srun has settled the defaults
+// that it takes from the job's variables.
+type StepShape struct {
+	// Resources has 0 Tasks for one on each node, or TasksPerNode on each, and 0
+	// MinNodes for as few as will do. With no memory or no GRES, the step has
+	// the job's. An arbitrary distribution has a node for each rank in NodeList.
+	Resources
+	// NoGRES is --gres=none.
+	NoGRES bool `json:",omitempty"`
+	// Exact takes only the CPUs that the tasks need, and not all that the job
+	// has on the step's nodes.
+	Exact bool `json:",omitempty"`
+	// Overlap shares everything with other steps, and holds nothing.
+	Overlap bool `json:",omitempty"`
+	// Launcher is --external-launcher: it overlaps, and has the whole of its nodes.
+	Launcher bool `json:",omitempty"`
+	// Interactive is salloc's shell: one task that overlaps, on the first node.
+	Interactive bool `json:",omitempty"`
+	// Relative is the index among the job's nodes of the step's first.
+	Relative *int `json:",omitempty"`
+	// GPUBind is the value of --gpu-bind, given or implied, as in "per_task:1".
+	GPUBind string `json:",omitempty"`
+	// CPUBind is the value of --cpu-bind.
+	CPUBind string `json:",omitempty"`
+}
+
+// TaskPlace is where a task runs.
+type TaskPlace struct {
+	// Node indexes the step's shares.
+	Node int `json:",omitempty"`
+	// CPUs and GPUs are the node's numbers for those that the task is bound to.
+	CPUs []int `json:",omitempty"`
+	GPUs []int `json:",omitempty"`
+}
+
 // Usage is what a step's processes used, as measured.
 type Usage struct {
 	UserCPU   Span `json:",omitempty"`

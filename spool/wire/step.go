@@ -21,6 +21,8 @@ type Visit struct {
 	// Step asks for a step. StepEvents follow, and StepOrders may be sent.
 	// Hanging up kills the step.
 	Step *StepRequest `json:",omitempty"`
+	// Attach asks to be put through to the srun of a step. An Attachment answers.
+	Attach *StepName `json:",omitempty"`
 	// Measure asks for the Measurement of this job's running steps.
 	Measure job.ID `json:",omitempty"`
 }
@@ -30,8 +32,22 @@ type Description struct {
 	Refusal    *job.Refusal `json:",omitempty"`
 	Components []*job.Job   `json:",omitempty"`
 	Setting    *Setting     `json:",omitempty"`
-	// Environment is what sloop adds to that of every process of the job.
+	// Environment leads the commands of salloc's own child back to the job. The
+	// supervisor itself adds it to a task's.
 	Environment []string `json:",omitempty"`
+}
+
+// StepName names a step of a job, or of one component of a heterogeneous job.
+type StepName struct {
+	Job  job.ID
+	Step job.StepID
+}
+
+// Attachment answers an Attach. Unless it is a refusal, it brings one end of a
+// new socket pair, whose other end goes to the step's srun.
+type Attachment struct {
+	Refusal *job.Refusal `json:",omitempty"`
+	Granted *StepGrant   `json:",omitempty"`
 }
 
 // Measurement is the usage so far of a job's running steps.
@@ -54,17 +70,23 @@ type HoldEvent struct {
 	Message string    `json:",omitempty"`
 }
 
-// StepRequest asks for the resources of a step.
+// StepRequest asks for the resources of a step in one job, or in one component.
+// A step over several components is a request for each.
 type StepRequest struct {
 	Job  job.ID
 	Name string
-	job.Resources
+	job.StepShape
 	TimeLimit job.Minutes `json:",omitempty"`
-	Overlap   bool        `json:",omitempty"`
-	Exact     bool        `json:",omitempty"`
+	// Number is set by the later parts of a heterogeneous step, to the number
+	// that the first was granted.
+	Number *job.StepID `json:",omitempty"`
+	// HetPart is recorded as the step's.
+	HetPart int `json:",omitempty"`
 	// Immediate refuses a step that would have to wait.
-	Immediate  bool   `json:",omitempty"`
-	SubmitLine string `json:",omitempty"`
+	Immediate bool `json:",omitempty"`
+	// OOMKillsStep ends the whole step when one task runs out of memory.
+	OOMKillsStep bool   `json:",omitempty"`
+	SubmitLine   string `json:",omitempty"`
 }
 
 // StepEvent goes from the supervisor to srun. One field is set.
@@ -72,51 +94,68 @@ type StepEvent struct {
 	Refusal *job.Refusal `json:",omitempty"`
 	// Waiting says that other steps hold what this one needs.
 	Waiting bool `json:",omitempty"`
-	// Granted says that the step exists, and waits for its tasks.
+	// Granted says that the step exists, and waits for a Start of every task.
 	Granted *StepGrant `json:",omitempty"`
 	Exited  []TaskExit `json:",omitempty"`
-	// Log is a line that Slurm's step daemon would write to the step's stderr.
+	// Log is a line, without its newline, that Slurm's step daemon would write
+	// to the step's stderr.
 	Log string `json:",omitempty"`
-	// Ended is the last event.
+	// Aborted says that the step is being killed, or its job ended, in this
+	// state: srun says "Job step aborted".
+	Aborted job.State `json:",omitempty"`
+	// Message is from scontrol notify.
+	Message string `json:",omitempty"`
+	// Attach brings one descriptor: a socket whose other end an sattach holds.
+	Attach bool `json:",omitempty"`
+	// Ended is the last event. All the step's processes are gone.
 	Ended *job.Step `json:",omitempty"`
 }
 
 // StepGrant is a step and the place of each of its tasks, by rank.
 type StepGrant struct {
 	Step  *job.Step
-	Tasks []TaskPlace
-}
-
-// TaskPlace is where a task runs.
-type TaskPlace struct {
-	// Node indexes the step's shares.
-	Node int `json:",omitempty"`
-	// GPUs are the node's numbers for the GPUs that the task sees.
-	GPUs []int `json:",omitempty"`
+	Tasks []job.TaskPlace
 }
 
 // TaskExit is the end of a task.
 type TaskExit struct {
 	Rank        int
 	Exit        job.Exit `json:",omitempty"`
+	CoreDumped  bool     `json:",omitempty"`
 	OutOfMemory bool     `json:",omitempty"`
+	// Errno is why the program could not be run, and is also the exit code.
+	Errno syscall.Errno `json:",omitempty"`
 }
 
 // StepOrder goes from srun to the supervisor. One field is set.
 type StepOrder struct {
 	// Start brings the task's descriptors: 0, 1, 2, and any more from 3 on.
-	Start  *TaskStart     `json:",omitempty"`
+	Start *TaskStart `json:",omitempty"`
+	// Signal goes to the tasks and their children. SIGKILL cancels the step as
+	// scancel does, with the Log line and Aborted.
 	Signal syscall.Signal `json:",omitempty"`
+	// TaskFailure ends the step for --kill-on-bad-exit: the Log line, SIGTERM,
+	// and SIGKILL after KillWait.
+	TaskFailure bool `json:",omitempty"`
 }
 
 // TaskStart starts one task.
 type TaskStart struct {
-	Rank        int
-	Argv        []string
+	Rank int
+	// Path is the program, which srun has looked up, and Dir a directory that
+	// srun has found it can enter. In a container, the engine looks up Argv[0].
+	Path string
+	Argv []string
+	Dir  string
+	// Environment is all that Slurm gives the task, less what the supervisor
+	// sets: SLURM_TASK_PID, SLURM_STEP_GPUS, SLURM_GPUS_ON_NODE, the GPU vendor's
+	// variables, and sloop's own (the spool, PATH, TMPDIR, the module command).
 	Environment job.Environment
-	Dir         string
 	Umask       uint32       `json:",omitempty"`
 	Limits      []job.Rlimit `json:",omitempty"`
 	// Terminal makes descriptor 0 the task's controlling terminal.
 	Terminal bool `json:",omitempty"`
+	// Epilog is a program to run after the task, in its environment and with no
+	// streams, before its exit is told.
+	Epilog string `json:",omitempty"`
 }
