@@ -1,0 +1,85 @@
+package getopt
+
+import (
+	"errors"
+
+	"github.com/spf13/pflag"
+)
+
+// Order tells where the options of a command line end.
+type Order uint8
+
+// The orders.
+const (
+	// Permute takes options anywhere before "--".
+	Permute Order = iota
+	// StopAtOperand leaves all that follows the first operand alone.
+	StopAtOperand
+)
+
+// Parsing stops with one of these at --help, --usage and --version.
+var (
+	ErrHelp    = errors.New("help was asked for")
+	ErrUsage   = errors.New("the usage was asked for")
+	ErrVersion = errors.New("the version was asked for")
+)
+
+// SyntaxError is a command line that does not fit the table. Its text is
+// glibc's, without the command's name.
+type SyntaxError struct {
+	// Word is the argument at fault.
+	Word    string
+	Message string
+}
+
+func (e *SyntaxError) Error() string { return e.Message }
+
+// Parse sets the options in args from left to right, and returns the operands.
+// It stops at the first error: a *SyntaxError, one of the three above, or a row's.
+func Parse[T any](table []Option[T], order Order, args []string, into *T) (operands []string, err error) {
+	return Scan(table, order, args, func(row int, value string) error {
+		if set := table[row].Set; set != nil {
+			return set(into, value)
+		}
+		return nil
+	})
+}
+
+// Scan is Parse for a caller that sets the options itself: visit gets each one's
+// index in the table, and its value.
+func Scan[T any](table []Option[T], order Order, args []string, visit func(row int, value string) error) ([]string, error) {
+	s := speller[T]{table: table, rest: args}
+	syntaxErr := s.spellAll(order)
+
+	// Only the rows in use are registered, which keeps a long table cheap.
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.SetInterspersed(order == Permute)
+	rows := make(map[string]int, len(s.used))
+	for _, row := range s.used {
+		name := table[row].name()
+		if _, known := rows[name]; !known {
+			rows[name] = row
+			flags.String(name, "", "")
+		}
+	}
+	err := flags.ParseAll(s.spelled, func(flag *pflag.Flag, value string) error {
+		row := rows[flag.Name]
+		if _, request := builtin(flag.Name); request != nil && table[row].Set == nil {
+			return request
+		}
+		return visit(row, value)
+	})
+	if err != nil {
+		return nil, err
+	}
+	// getopt acts on the options that precede a mistake, so their errors come first.
+	return flags.Args(), syntaxErr
+}
+
+// name is what pflag knows o by.
+func (o *Option[T]) name() string {
+	if o.Long != "" {
+		return o.Long
+	}
+	return string(rune(o.Short))
+}
