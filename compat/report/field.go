@@ -11,6 +11,8 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+
+	"sloop/compat/getopt"
 )
 
 // Field is one thing that a report can show about a Row. It feeds the format
@@ -47,6 +49,8 @@ const (
 	Clip
 	// Spill prints the whole value, pushing the rest of the line aside.
 	Spill
+	// Blot fills a Grid's column with number signs.
+	Blot
 )
 
 // Title is the heading of the field's column.
@@ -114,6 +118,18 @@ func (t Table[Row]) Docs() []Doc {
 		docs[i] = Doc{f.Name, f.Letter, f.Title(), f.Help, f.Inert, f.Compare != nil}
 	}
 	return docs
+}
+
+// Manual describes the fields for a command's manual.
+func (t Table[Row]) Manual() []getopt.Field {
+	fields := make([]getopt.Field, len(t))
+	for i, f := range t {
+		fields[i] = getopt.Field{Name: f.Name, Letter: f.Letter, Help: f.Help}
+		if f.Inert {
+			fields[i].Help += " (has no value on one machine)"
+		}
+	}
+	return fields
 }
 
 // Text makes the Value of a field that is a string.

@@ -16,7 +16,9 @@ type Style struct {
 	Parsable Parsable
 	// Delimiter stands between parsable values. Empty means "|".
 	Delimiter string
-	NoHeader  bool
+	// NoDelimiter runs parsable values together, as an empty --delimiter does.
+	NoDelimiter bool
+	NoHeader    bool
 }
 
 // Parsable is the choice between aligned columns, -p and -P.
@@ -104,7 +106,7 @@ func (g *Grid[Row]) WriteRow(out *bufio.Writer, row Row) error {
 // finish turns the value in b[start:] into the cell of column i.
 func (g *Grid[Row]) finish(b []byte, start, i int, fit Fit) []byte {
 	switch {
-	case g.Parsable == Separated && i == len(g.Columns)-1:
+	case g.Parsable == Separated && i == len(g.Columns)-1, g.Parsable != Aligned && g.NoDelimiter:
 		return b
 	case g.Parsable != Aligned && g.Delimiter == "":
 		return append(b, '|')
@@ -112,10 +114,14 @@ func (g *Grid[Row]) finish(b []byte, start, i int, fit Fit) []byte {
 		return append(b, g.Delimiter...)
 	}
 	column := &g.Columns[i]
-	if len(b)-start > column.Width && fit != Spill {
-		if b = column.clip(b, start); fit == Cut && column.Width > 0 {
-			b[len(b)-1] = '+'
-		}
+	switch {
+	case len(b)-start <= column.Width || fit == Spill:
+	case fit == Blot:
+		b = append(b[:start], strings.Repeat("#", column.Width)...)
+	case fit == Cut && column.Width > 0:
+		b = append(b[:start+column.Width-1], '+')
+	default:
+		b = column.clip(b, start)
 	}
 	return append(column.justify(b, start), ' ')
 }

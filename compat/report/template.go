@@ -11,6 +11,10 @@ type Template[Row any] struct {
 	Columns []Column[Row]
 }
 
+// Null is what C prints for a missing string. It is left out of a column that is
+// too narrow for it.
+const Null = "(null)"
+
 // Dialect says which of the widths "%#x" and "name:#" a command understands.
 type Dialect uint8
 
@@ -53,9 +57,6 @@ const namedWidth = 20
 // ParseNames reads a format such as "JobID:.10 ,Name". A name that no field has
 // is listed in unknown, and only its suffix is kept.
 func (t Table[Row]) ParseNames(format string, dialect Dialect) (template *Template[Row], unknown []string) {
-	if strings.EqualFold(format, "all") {
-		return t.all(), nil
-	}
 	template = &Template[Row]{}
 	for piece := range strings.SplitSeq(format, ",") {
 		if piece == "" {
@@ -85,16 +86,16 @@ func cutJustification[Row any](text string, dialect Dialect) (column Column[Row]
 	return column, rest
 }
 
-// all is every field that has a name, between bars.
+// all is every field that has a letter, between bars. Slurm leaves the bar out
+// only after the last letter of the alphabet.
 func (t Table[Row]) all() *Template[Row] {
 	template := &Template[Row]{}
-	for i := range t {
-		if t[i].Name != "" {
-			template.Columns = append(template.Columns, Column[Row]{Field: &t[i], Suffix: "|"})
+	for _, letter := range []byte("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ") {
+		if field := t.ByLetter(letter); field != nil && letter == 'Z' {
+			template.Columns = append(template.Columns, Column[Row]{Field: field})
+		} else if field != nil {
+			template.Columns = append(template.Columns, Column[Row]{Field: field, Suffix: "|"})
 		}
-	}
-	if n := len(template.Columns); n > 0 {
-		template.Columns[n-1].Suffix = ""
 	}
 	return template
 }
@@ -150,6 +151,9 @@ func (t *Template[Row]) WriteRow(out *bufio.Writer, row Row) error {
 			start := len(b)
 			b = field.Value(b, row)
 			if column.Width > 0 && field.Fit != Spill {
+				if column.Width < len(Null) && string(b[start:]) == Null {
+					b = b[:start]
+				}
 				b = column.clip(b, start)
 			}
 			b = column.justify(b, start)

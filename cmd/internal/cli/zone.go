@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"sloop/compat/unit"
+)
+
+// Zone returns the user's time zone as the C library finds it. Go's own lookup
+// does not understand a rule such as TZ=EST5.
+func Zone() unit.Zone {
+	name, set := os.LookupEnv("TZ")
+	if name = strings.TrimPrefix(name, ":"); set && name == "" {
+		return nil
+	}
+	path := cmp.Or(name, "/etc/localtime")
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(cmp.Or(os.Getenv("TZDIR"), "/usr/share/zoneinfo"), path)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return unit.ZoneOfRule(name)
+	}
+	return data
+}
+
+// Now is the time in the user's zone.
+func Now() time.Time { return time.Now().In(Zone().Location()) }
+
+// DateFormat returns the format that SLURM_TIME_FORMAT names, in the user's
+// zone, and reports a value that is not valid.
+func (c *Call) DateFormat() unit.DateFormat {
+	format, err := unit.NewDateFormat(os.Getenv(unit.TimeFormatVariable), Now())
+	if err != nil {
+		c.Errorf("%v", err)
+	}
+	return format
+}

@@ -1,0 +1,128 @@
+package jobtext
+
+import (
+	"strings"
+
+	"sloop/compat/job"
+)
+
+// Size is what the job holds or held, or else what it asks for.
+func Size(j *job.Job) job.Size {
+	if j.Allocation == nil {
+		return j.Asked
+	}
+	return job.Total(j.Allocation.Shares)
+}
+
+// NodeCount is the job's nodes, or before it starts the fewest that could hold it.
+func NodeCount(j *job.Job) int {
+	if j.Allocation == nil {
+		return max(j.Asked.Nodes, j.Asked.LeastNodes)
+	}
+	return len(j.Allocation.Shares)
+}
+
+// MaxNodes is the job's nodes, or before it starts the most that it would take.
+func MaxNodes(j *job.Job) int {
+	switch {
+	case j.Allocation != nil:
+		return len(j.Allocation.Shares)
+	case j.MaxNodes > 0:
+		return j.MaxNodes
+	case j.MinNodes > 0:
+		return NodeCount(j)
+	}
+	return max(NodeCount(j), j.Asked.Tasks)
+}
+
+// TaskCount is the number of tasks that the job comes to.
+func TaskCount(j *job.Job) int {
+	if j.Tasks > 0 {
+		return j.Tasks
+	}
+	return max(1, j.Asked.Tasks, len(Shares(j))*max(1, j.TasksPerNode))
+}
+
+// MinCPUsPerNode is the fewest CPUs that the job needs of each node.
+func MinCPUsPerNode(j *job.Job) int {
+	return max(j.MinCPUsPerNode, max(1, j.CPUsPerTask)*max(1, j.TasksPerNode))
+}
+
+// Topology is the job's constraints on sockets, cores and threads, if any.
+func Topology(j *job.Job) job.Topology {
+	if j.Topology == nil {
+		return job.Topology{}
+	}
+	return *j.Topology
+}
+
+// Exclusive says whom the job keeps off its nodes, or "NO".
+func Exclusive(j *job.Job) string {
+	switch j.Sharing {
+	case job.Exclusive:
+		return "NODE"
+	case job.ExclusiveUser:
+		return "USER"
+	case job.ExclusiveMCS:
+		return "MCS"
+	case job.ExclusiveTopo:
+		return "TOPO"
+	}
+	return "NO"
+}
+
+// OverSubscribe is "YES" for a job that offered to share its CPUs, or "NO".
+func OverSubscribe(j *job.Job) string {
+	if j.Sharing == job.Oversubscribe {
+		return "YES"
+	}
+	return "NO"
+}
+
+// Licenses lists the licences that the job asks for, as in "matlab:1".
+func Licenses(j *job.Job) string {
+	var b []byte
+	for _, license := range j.Licenses {
+		b = appendInt(append(b, ","+license.Name+":"...), license.Count)
+	}
+	return strings.TrimPrefix(string(b), ",")
+}
+
+// LicensesHeld is Licenses for as long as the job holds them.
+func LicensesHeld(j *job.Job) string {
+	if !j.Occupies() {
+		return ""
+	}
+	return Licenses(j)
+}
+
+// TRESPer is what the job asks for per job, node, socket or task, as in
+// "gres/gpu:2" or "cpu=2,gres/gpu=1".
+func TRESPer(j *job.Job, scope job.Scope) string {
+	var b []byte
+	if scope == job.PerTask && j.CPUsPerTask > 0 {
+		b = appendInt(append(b, ",cpu="...), j.CPUsPerTask)
+	}
+	for _, gres := range j.GRES {
+		if gres.Per == scope {
+			b = append(append(b, ','), gres.Text...)
+		}
+	}
+	return strings.TrimPrefix(string(b), ",")
+}
+
+// CPUsPerTRES shows --cpus-per-gpu.
+func CPUsPerTRES(j *job.Job) string {
+	if j.CPUsPerGPU == 0 {
+		return ""
+	}
+	return string(appendInt([]byte("gres/gpu:"), j.CPUsPerGPU))
+}
+
+// MemoryPerTRES shows --mem-per-gpu.
+func MemoryPerTRES(j *job.Job) string {
+	if j.MemoryPer != job.PerGPU {
+		return ""
+	}
+	return string(appendInt([]byte("gres/gpu:"), j.Memory))
+}
