@@ -113,7 +113,10 @@ func parseRange(item string) (first, last int, ok bool) {
 // Commands returns the command of each rank of a step.
 func (f *File) Commands(tasks int) ([][]string, error) {
 	commands := make([][]string, tasks)
-	for _, line := range f.lines {
+	for i, line := range f.lines {
+		if i > 0 && f.lines[i-1].ranks == "*" {
+			return nil, f.invalid(line.number, "Task range specification with asterisk must be last")
+		}
 		if problem := line.assign(commands); problem != "" {
 			return nil, f.invalid(line.number, problem)
 		}

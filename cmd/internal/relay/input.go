@@ -1,0 +1,132 @@
+package relay
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"sync"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"sloop/runner/term"
+)
+
+// backlog is how many reads a task may fall behind before the others wait for it.
+const backlog = 64
+
+// Input gives each of its tasks a copy of one stream.
+type Input struct {
+	mutex   sync.Mutex
+	readers []reader
+}
+
+type reader struct {
+	rank int
+	// texts ends with an empty one.
+	texts chan []byte
+	// gone is closed once the task takes no more.
+	gone chan struct{}
+}
+
+// Pipe returns the standard input of a task.
+func (in *Input) Pipe(rank int) (*os.File, error) {
+	theirs, ours, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	theirs.Fd() // programs expect their streams to block
+	in.add(rank, ours, func() { ours.Close() })
+	return theirs, nil
+}
+
+// Terminal types the input on a task's terminal, which stays open at its end.
+func (in *Input) Terminal(rank int, master *os.File) { in.add(rank, master, func() {}) }
+
+func (in *Input) add(rank int, file *os.File, finish func()) {
+	r := reader{rank, make(chan []byte, backlog), make(chan struct{})}
+	in.mutex.Lock()
+	defer in.mutex.Unlock()
+	in.readers = append(in.readers, r)
+	go func() {
+		defer close(r.gone)
+		defer finish()
+		for text := <-r.texts; len(text) > 0; text = <-r.texts {
+			if _, err := file.Write(text); err != nil {
+				return
+			}
+		}
+	}()
+}
+
+// deliver reports whether any task is left to take more.
+func (in *Input) deliver(typed Typed) (wanted bool) {
+	in.mutex.Lock()
+	readers := in.readers
+	in.mutex.Unlock()
+	for _, r := range readers {
+		if typed.Rank != nil && *typed.Rank != r.rank {
+			continue
+		}
+		select {
+		case r.texts <- typed.Text:
+			wanted = true
+		case <-r.gone:
+		}
+	}
+	return wanted
+}
+
+// Feed copies source to the tasks from now on. What is there already has been
+// read by the time it returns: scripts that work under Slurm must not come to
+// rely on an srun that is too quick to swallow its input.
+func (in *Input) Feed(source *os.File) {
+	if len(in.readers) == 0 {
+		return
+	}
+	keyboard := NewKeyboard(source)
+	next := func() bool {
+		text := keyboard.Read()
+		return in.deliver(Typed{Text: text}) && len(text) > 0
+	}
+	if !keyboard.waiting() || next() {
+		go func() {
+			for next() {
+			}
+		}()
+	}
+}
+
+// Keyboard is an input that may be the terminal of a shell, which would stop a
+// command that read it from the background.
+type Keyboard struct {
+	// file keeps fd open.
+	file   *os.File
+	fd     int
+	buffer []byte
+}
+
+// NewKeyboard returns a keyboard that reads file.
+func NewKeyboard(file *os.File) *Keyboard { return &Keyboard{file: file, fd: descriptor(file)} }
+
+func (k *Keyboard) waiting() bool {
+	return ready(k.fd, unix.POLLIN, now) && !term.Console(k.fd).Background()
+}
+
+// Read waits for some input, and returns none at its end.
+func (k *Keyboard) Read() []byte {
+	for {
+		ready(k.fd, unix.POLLIN, forever)
+		if term.Console(k.fd).Background() {
+			time.Sleep(200 * time.Millisecond) // a shell's fg sends no signal to a running job
+			continue
+		}
+		if k.buffer == nil {
+			k.buffer = make([]byte, readBytes)
+		}
+		n, err := unix.Read(k.fd, k.buffer)
+		if !errors.Is(err, unix.EINTR) && !errors.Is(err, unix.EAGAIN) {
+			return bytes.Clone(k.buffer[:max(n, 0)])
+		}
+	}
+}
