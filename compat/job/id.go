@@ -159,3 +159,18 @@ func (j *Job) Label() string {
 	}
 	return j.Ref().String()
 }
+
+// SplitRefs splits a list such as "12,13_[1,3]" at the commas outside brackets.
+func SplitRefs(list string) []string {
+	var texts []string
+	start, bracketed := 0, false
+	for i := range len(list) {
+		switch c := list[i]; {
+		case c == '[' || c == ']':
+			bracketed = c == '['
+		case c == ',' && !bracketed:
+			texts, start = append(texts, list[start:i]), i+1
+		}
+	}
+	return append(texts, list[start:])
+}

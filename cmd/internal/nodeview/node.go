@@ -1,0 +1,165 @@
+// Package nodeview owns what Slurm's commands say about a node at one moment:
+// its state under each of its names, and what of it is in use.
+package nodeview
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sloop/compat/hostlist"
+	"sloop/compat/job"
+	"sloop/spool/cluster"
+	"sloop/spool/wire"
+)
+
+// Node is a node with what jobs and reservations hold of it.
+type Node struct {
+	*cluster.Node
+	Used  job.Share
+	State State
+	// Reservation is the one that holds the node now, if any.
+	Reservation string
+	// Partitions are those that have the node, in the cluster's order.
+	Partitions []*cluster.Partition
+}
+
+// Of returns the cluster's nodes in the order in which Slurm lists them.
+func Of(state *wire.ClusterState, now job.Time) []*Node {
+	c := &state.Cluster
+	nodes := make([]*Node, len(c.Nodes))
+	named := make(map[string]*Node, len(c.Nodes))
+	for i := range c.Nodes {
+		nodes[i] = &Node{Node: &c.Nodes[i]}
+		named[c.Nodes[i].Name] = nodes[i]
+	}
+	each := func(names []string, visit func(*Node)) {
+		for _, name := range names {
+			if node := named[name]; node != nil {
+				visit(node)
+			}
+		}
+	}
+	for _, use := range state.Busy {
+		each([]string{use.Node}, func(node *Node) { node.take(use) })
+	}
+	for i := range c.Partitions {
+		each(c.Partitions[i].Nodes, func(node *Node) { node.Partitions = append(node.Partitions, &c.Partitions[i]) })
+	}
+	for _, reservation := range c.Reservations {
+		if Active(&reservation, now) {
+			each(reservation.Nodes, func(node *Node) { node.reserve(&reservation) })
+		}
+	}
+	for _, node := range nodes {
+		node.State |= node.baseState()
+		if node.Drain {
+			node.State |= Drain
+		}
+	}
+	slices.SortFunc(nodes, func(a, b *Node) int { return hostlist.Compare(a.Name, b.Name) })
+	return nodes
+}
+
+// Active reports whether a reservation is in force.
+func Active(r *cluster.Reservation, now job.Time) bool { return r.Start <= now && now < r.End }
+
+func (n *Node) take(use wire.NodeUse) {
+	n.Used = use.Share
+	if use.Completing {
+		n.State |= Completing
+	}
+}
+
+func (n *Node) reserve(r *cluster.Reservation) {
+	n.Reservation = r.Name
+	n.State |= Reserved
+	if slices.Contains(r.Flags, "MAINT") {
+		n.State |= Maintenance
+	}
+}
+
+func (n *Node) baseState() State {
+	switch {
+	case n.Down:
+		return Down
+	case n.UsedCPUs() == n.CPUs:
+		return Allocated
+	case n.UsedCPUs() > 0 || n.Used.Memory > 0:
+		return Mixed
+	}
+	return Idle
+}
+
+// UsedCPUs counts the CPUs that jobs hold. A job of the open cluster may have
+// been given more than there are.
+func (n *Node) UsedCPUs() int { return min(len(n.Used.CPUs), n.CPUs) }
+
+// UsedMemory is the memory that jobs hold.
+func (n *Node) UsedMemory() job.Megabytes { return min(n.Used.Memory, n.Memory) }
+
+// CoresPerSocket is the middle one of the node's sockets, cores and threads.
+func (n *Node) CoresPerSocket() int { return n.CPUs / max(1, n.Sockets*n.ThreadsPerCore) }
+
+// GPUs counts the node's whole GPUs.
+func (n *Node) GPUs() int {
+	count := 0
+	for _, gres := range n.GRES {
+		if gres.Name == job.GPU {
+			count += int(gres.Count)
+		}
+	}
+	return count
+}
+
+// GRESText lists the node's generic resources, as in "gpu:a100:4", or is empty.
+func (n *Node) GRESText() string {
+	items := make([]string, len(n.GRES))
+	for i, gres := range n.GRES {
+		items[i] = gresName(gres) + ":" + strconv.FormatInt(gres.Count, 10)
+	}
+	return strings.Join(items, ",")
+}
+
+// UsedGRESText lists those in use, as in "gpu:a100:2(IDX:0-1)", or is empty.
+func (n *Node) UsedGRESText() string {
+	items := make([]string, len(n.GRES))
+	for i, gres := range n.GRES {
+		var used job.Grant
+		for _, grant := range n.Used.GRES {
+			if grant.Name == gres.Name && grant.Type == gres.Type {
+				used.Count += grant.Count
+				used.Devices = append(used.Devices, grant.Devices...)
+			}
+		}
+		if gres.Name == job.GPU {
+			gres.Type = cmp.Or(gres.Type, "(null)")
+		}
+		items[i] = gresName(gres) + ":" + strconv.FormatInt(used.Count, 10)
+		if gres.Name == job.GPU {
+			items[i] += "(IDX:" + cmp.Or(Ranges(used.Devices), "N/A") + ")"
+		}
+	}
+	return strings.Join(items, ",")
+}
+
+func gresName(gres cluster.GRES) string {
+	name := gres.Name
+	if gres.Type != "" {
+		name += ":" + gres.Type
+	}
+	if gres.NoConsume {
+		name += ":no_consume"
+	}
+	return name
+}
+
+// Ranges lists the numbers of CPUs or devices, as in "0-2,5".
+func Ranges(numbers []int) string {
+	indices := make([]uint32, len(numbers))
+	for i, number := range numbers {
+		indices[i] = uint32(number)
+	}
+	return job.IndicesOf(indices).String()
+}
