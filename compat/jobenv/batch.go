@@ -1,0 +1,66 @@
+package jobenv
+
+import "sloop/compat/job"
+
+// TaskPID is the variable that holds a task's own process id.
+const TaskPID = "SLURM_TASK_PID"
+
+// Batch adds what a script gets when it starts to the environment that it was
+// submitted with, but for TaskPID and the variables of GPUs. The script runs in
+// the first of components.
+func Batch(env *Env, components []*job.Job, cluster string) {
+	j := components[0]
+	first := j.Allocation.Shares[0]
+	Allocation(env, j, cluster)
+	OnNode(env, j, first.Node)
+	Memory(env, &j.Resources)
+	Launchers(env)
+	array(env, j)
+	sharing(env, j.Sharing)
+	env.Add("ENVIRONMENT=BATCH", "SLURM_GTIDS=0", "SLURM_LOCALID=0", "SLURM_NODEID=0", "SLURM_PROCID=0",
+		"SLURM_STEPID=-5", "SLURM_STEP_ID=-5")
+	env.Set("HOSTNAME", first.Node)
+	env.SetInt("SLURM_CPUS_ON_NODE", len(first.CPUs))
+	// A count that was inherited from an enclosing job is corrected, not removed.
+	if env.Has("SLURM_CPUS_PER_TASK") {
+		env.SetInt("SLURM_CPUS_PER_TASK", max(1, j.CPUsPerTask))
+	}
+	if j.Restarts > 0 {
+		env.SetInt("SLURM_RESTART_COUNT", j.Restarts)
+	}
+	if len(components) > 1 {
+		Het(env, components)
+	}
+}
+
+func array(env *Env, j *job.Job) {
+	task, ok := j.ArrayTask()
+	if !ok {
+		return
+	}
+	all := j.Array.Tasks
+	env.Set("SLURM_ARRAY_JOB_ID", j.ArrayID.String())
+	env.SetInt("SLURM_ARRAY_TASK_ID", int(task))
+	env.SetInt("SLURM_ARRAY_TASK_COUNT", all.Len())
+	env.SetInt("SLURM_ARRAY_TASK_MIN", int(all.First()))
+	env.SetInt("SLURM_ARRAY_TASK_MAX", int(all.Last()))
+	env.SetInt("SLURM_ARRAY_TASK_STEP", int(all[0].Step))
+}
+
+func sharing(env *Env, sharing job.Sharing) {
+	exclusive, oversubscribe := "NO", "NO"
+	switch sharing {
+	case job.Exclusive:
+		exclusive = "NODE"
+	case job.ExclusiveUser:
+		exclusive = "USER"
+	case job.ExclusiveMCS:
+		exclusive = "MCS"
+	case job.ExclusiveTopo:
+		exclusive = "TOPO"
+	case job.Oversubscribe:
+		oversubscribe = "YES"
+	}
+	env.Set("SLURM_JOB_EXCLUSIVE", exclusive)
+	env.Set("SLURM_JOB_OVERSUBSCRIBE", oversubscribe)
+}
