@@ -1,0 +1,149 @@
+package steps
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"sloop/compat/job"
+)
+
+// binding is the value of --cpu-bind or --gpu-bind, less "verbose" and "quiet".
+type binding struct {
+	kind string
+	// items is the list of a map or a mask, with "X*N" written out.
+	items []string
+}
+
+func parseBinding(text string) binding {
+	head, list, _ := strings.Cut(text, ":")
+	var b binding
+	for word := range strings.SplitSeq(strings.ToLower(head), ",") {
+		if !slices.Contains([]string{"v", "verbose", "q", "quiet"}, word) {
+			b.kind = word
+		}
+	}
+	for item := range strings.SplitSeq(list, ",") {
+		item, timesText, _ := strings.Cut(item, "*")
+		if item == "" || item[0] < '0' || item[0] > '9' && !strings.HasPrefix(b.kind, "mask") {
+			continue
+		}
+		times, _ := strconv.Atoi(timesText) // without a count, the item stands once
+		for range min(max(times, 1), job.MaxStepTasks-len(b.items)) {
+			b.items = append(b.items, item)
+		}
+	}
+	return b
+}
+
+// count is the number in a binding such as "per_task:2".
+func (b binding) count() int {
+	if len(b.items) == 0 {
+		return 1
+	}
+	count, _ := strconv.ParseInt(b.items[0], 10, 32) // srun has refused what is no number
+	return max(int(count), 1)
+}
+
+// listed returns those of have that a map or a mask gives to a node's nth task.
+func (b binding) listed(nth int, have []int) []int {
+	if len(b.items) == 0 {
+		return nil
+	}
+	item := b.items[nth%len(b.items)]
+	if strings.HasPrefix(b.kind, "map") {
+		number, _ := strconv.ParseInt(item, 0, 32)
+		return slices.DeleteFunc(slices.Clone(have), func(n int) bool { return n != int(number) })
+	}
+	return slices.DeleteFunc(slices.Clone(have), func(n int) bool { return !hasBit(item, n) })
+}
+
+// hasBit reads one bit of a hexadecimal mask of any length.
+func hasBit(mask string, bit int) bool {
+	at := len(mask) - 1 - bit/4
+	if at < 0 {
+		return false
+	}
+	digit, err := strconv.ParseUint(mask[at:at+1], 16, 4)
+	return err == nil && digit>>(bit%4)&1 == 1
+}
+
+// bind gives each task its part of its node's share.
+func (p *Pool) bind(want *demand, lease *Lease, ranks []int) []job.TaskPlace {
+	cpuBinding, gpuBinding := parseBinding(want.CPUBind), parseBinding(want.gpuBind())
+	places := make([]job.TaskPlace, len(ranks))
+	placed := make([]int, len(lease.Shares))
+	for rank, at := range ranks {
+		share := lease.Shares[at]
+		gpus := gpuBinding.gpus(placed[at], p.nodes[lease.Nodes[at]].gpusIn(lease.holds[at].takes))
+		if gpus == nil {
+			gpus = GPUsOf(share)
+		}
+		places[rank] = job.TaskPlace{Node: at, CPUs: want.cpus(cpuBinding, placed[at], share), GPUs: gpus}
+		placed[at]++
+	}
+	return places
+}
+
+// gpuBind is the binding that was given, or else the one that the request implies.
+func (d *demand) gpuBind() string {
+	if d.GPUBind != "" {
+		return d.GPUBind
+	}
+	if d.TasksPerGPU > 0 {
+		return "single:" + strconv.Itoa(d.TasksPerGPU)
+	}
+	for _, asked := range d.GRES {
+		if asked.Name == job.GPU && asked.Per == job.PerTask {
+			return "per_task:" + strconv.FormatInt(asked.Count, 10)
+		}
+	}
+	return ""
+}
+
+// gpus returns the GPUs of a node's nth task, or nil for all of the step's.
+func (b binding) gpus(nth int, have []int) []int {
+	if len(have) == 0 {
+		return nil
+	}
+	switch b.kind {
+	case "per_task":
+		return runOf(have, nth, b.count())
+	case "single":
+		return runOf(have, nth/b.count(), 1)
+	case "map_gpu", "mask_gpu":
+		if listed := b.listed(nth, have); len(listed) > 0 {
+			return runOf(listed, 0, len(listed))
+		}
+		return have[:1]
+	}
+	return nil
+}
+
+// cpus returns the CPUs of a node's nth task. Left to itself, Slurm binds tasks
+// only where they fill the step's share exactly.
+func (d *demand) cpus(b binding, nth int, share job.Share) []int {
+	switch b.kind {
+	case "map_cpu", "mask_cpu":
+		if listed := b.listed(nth, share.CPUs); len(listed) > 0 {
+			return listed
+		}
+	case "cores", "core", "threads", "thread", "rank":
+		return runOf(share.CPUs, nth, d.cpusPerTask())
+	case "":
+		if share.Tasks*d.cpusPerTask() == len(share.CPUs) && !d.Launcher {
+			return runOf(share.CPUs, nth, d.cpusPerTask())
+		}
+	}
+	return share.CPUs
+}
+
+// runOf returns the nth run of so many of numbers, going round, as a sorted set.
+func runOf(numbers []int, nth, length int) []int {
+	run := make([]int, min(length, len(numbers)))
+	for i := range run {
+		run[i] = numbers[(nth*length+i)%len(numbers)]
+	}
+	slices.Sort(run)
+	return slices.Compact(run)
+}
