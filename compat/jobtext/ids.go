@@ -6,6 +6,7 @@
 package jobtext
 
 import (
+	"iter"
 	"strconv"
 	"strings"
 
@@ -107,4 +108,19 @@ func SLUID(id job.ID, restarts int) string {
 
 func appendInt[N ~int | ~int64 | ~uint32](b []byte, n N) []byte {
 	return strconv.AppendInt(b, int64(n), 10)
+}
+
+// EachTask yields a record for each of the waiting tasks that j stands for. It
+// is the same record each time, and must not be kept.
+func EachTask(j *job.Job) iter.Seq[*job.Job] {
+	return func(yield func(*job.Job) bool) {
+		task := j.Clone()
+		task.Unsplit, task.ArrayTasks = false, job.Single(0)
+		for index := range j.ArrayTasks.All() {
+			task.ArrayTasks[0].First, task.ArrayTasks[0].Last = index, index
+			if !yield(task) {
+				return
+			}
+		}
+	}
 }

@@ -126,3 +126,14 @@ func MemoryPerTRES(j *job.Job) string {
 	}
 	return string(appendInt([]byte("gres/gpu:"), j.Memory))
 }
+
+// StepTasks is the number of tasks of a step. The script counts as one.
+func StepTasks(step *job.Step) int {
+	if !step.ID.Numbered() {
+		return 1
+	}
+	return job.Total(step.Shares).Tasks
+}
+
+// NoteSegment is the value of --segment.
+const NoteSegment job.Note = "segment"

@@ -1,0 +1,163 @@
+// Package squeue is the command that lists the queue. It turns its options into
+// a queue.Query, which the dispatcher answers with the text to print.
+package squeue
+
+import (
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"sloop/cmd/internal/cli"
+	"sloop/compat/getopt"
+	"sloop/compat/job"
+	"sloop/compat/queue"
+	"sloop/compat/report"
+	"sloop/compat/unit"
+	"sloop/spool/wire"
+)
+
+// Command is squeue.
+var Command = &cli.Command{Name: "squeue", Summary: "list the jobs that wait or run", Run: run}
+
+var syntax = cli.Syntax[settings]{Options: options, Manual: manual}
+
+func run(call *cli.Call) int {
+	var s settings
+	if err := getopt.ApplyEnv(options, &s, os.LookupEnv); err != nil {
+		return syntax.Report(call, err)
+	}
+	operands, status, done := syntax.Parse(call, &s)
+	if done {
+		return status
+	}
+	if s.topic != none {
+		s.printTopic(call)
+		return 0
+	}
+	if stray := s.takeOperand(operands); len(stray) > 0 {
+		call.Errorf("Unrecognized option: %s", stray[0])
+		syntax.Report(call, getopt.ErrUsage)
+		return 1
+	}
+	if err := s.complete(call); err != nil {
+		return syntax.Report(call, err)
+	}
+	client, err := wire.NewClient()
+	if err != nil {
+		return call.Fail("", err)
+	}
+	return s.watch(call, client)
+}
+
+// takeOperand uses the first operand as the list of -j or -s, and returns the rest.
+func (s *settings) takeOperand(operands []string) []string {
+	switch {
+	case len(operands) > 0 && s.listsJobs:
+		s.jobs = &operands[0]
+	case len(operands) > 0 && s.Steps:
+		s.steps = &operands[0]
+	default:
+		return operands
+	}
+	return operands[1:]
+}
+
+// watch prints the listing once, or under --iterate until it is interrupted.
+func (s *settings) watch(call *cli.Call, client *wire.Client) int {
+	var heading string
+	if s.clusters != nil {
+		if err := call.CheckClusters(client, *s.clusters); err != nil {
+			return syntax.Report(call, err)
+		}
+		state, err := wire.Cluster.Do(client, &wire.None{})
+		if err != nil {
+			return fail(call, err)
+		}
+		heading = "CLUSTER: " + state.Cluster.Name + "\n"
+	}
+	layout := s.prepare(call)
+	for {
+		if !s.NoHeader && (s.long || s.verbose || s.interval > 0) {
+			call.Printf("%s\n", cli.Now().Format("Mon Jan 02 15:04:05 2006"))
+		}
+		if !s.NoHeader {
+			call.Out.WriteString(heading)
+		}
+		if err := wire.Listing.Copy(client, &s.Query, call.Out); err != nil {
+			return fail(call, err)
+		}
+		if layout.BadKeys != nil {
+			call.Errorf("Invalid sort specification: %s", layout.BadKeys[len(layout.BadKeys)-1])
+			return 1
+		}
+		if s.interval == 0 {
+			return 0
+		}
+		if call.Printf("\n"); call.Out.Flush() != nil {
+			return 1
+		}
+		time.Sleep(s.interval.Duration())
+	}
+}
+
+// prepare reports mistakes in the format, and adds to the query what it takes
+// to print dates if there are any to print.
+func (s *settings) prepare(call *cli.Call) *queue.Layout {
+	layout, kind := s.Layout(), "job"
+	if s.Steps {
+		kind = "job step"
+	}
+	for _, name := range layout.BadFields {
+		call.Errorf("Invalid %s format specification: %s", kind, name)
+	}
+	if layout.ShowsDates() {
+		s.TimeFormat, s.Zone = os.Getenv(unit.TimeFormatVariable), cli.Zone()
+		if _, err := unit.NewDateFormat(s.TimeFormat, time.Time{}); err != nil {
+			call.Errorf("%v", err)
+		}
+	}
+	return layout
+}
+
+func fail(call *cli.Call, err error) int {
+	if errors.Is(err, job.ErrInvalidJobID) {
+		call.Sayf("slurm_load_jobs error: %v", err)
+		return 1
+	}
+	return call.Fail("", err)
+}
+
+// topic is a list that can be asked for in place of the queue.
+type topic uint8
+
+const (
+	none topic = iota
+	states
+	letters
+	fields
+)
+
+func (s *settings) printTopic(call *cli.Call) {
+	table := queue.JobFields()
+	if s.Steps {
+		table = queue.StepFields()
+	}
+	// Slurm still takes this field, but no longer lists it.
+	table = slices.DeleteFunc(table, func(f report.Field[queue.Row]) bool { return f.Name == "tres-per-node" })
+	switch s.topic {
+	case states:
+		call.Printf("%s\n", strings.ReplaceAll(stateNames, ",", "\n"))
+	case fields:
+		report.WriteNames(call.Out, table.Names(), 20, 4, "")
+	default:
+		var names []string
+		for _, field := range table {
+			if field.Letter != 0 {
+				names = append(names, "%"+string(field.Letter))
+			}
+		}
+		report.WriteNames(call.Out, names, 6, 8, "")
+	}
+}

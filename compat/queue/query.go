@@ -1,0 +1,175 @@
+// Package queue owns squeue's listing: which jobs and steps it shows, in what
+// order, and each field of them.
+//
+// A listing is a pure function of a Query and the jobs, so that it can be made
+// in the dispatcher, where the jobs are. Nothing in a Query names a file, and
+// the memory for a listing grows only with the Query and the number of records.
+package queue
+
+import (
+	"bufio"
+	"time"
+
+	"sloop/compat/job"
+	"sloop/compat/jobtext"
+	"sloop/compat/report"
+	"sloop/compat/unit"
+)
+
+// Query is one run of squeue.
+type Query struct {
+	Filter
+	// Steps lists steps in place of jobs.
+	Steps bool `json:",omitempty"`
+	// EachTask gives each waiting task of an array a line, and EachPartition each
+	// partition that a job waits in.
+	EachTask      bool `json:",omitempty"`
+	EachPartition bool `json:",omitempty"`
+	// OnlyState hides all of a job but its id and state.
+	OnlyState bool   `json:",omitempty"`
+	Sort      string `json:",omitempty"`
+
+	// Format is in the language of -O if ByName is set, and else of -o.
+	Format         string `json:",omitempty"`
+	ByName         bool   `json:",omitempty"`
+	NoHeader       bool   `json:",omitempty"`
+	Unconverted    bool   `json:",omitempty"`
+	ExpandPatterns bool   `json:",omitempty"`
+	// TaskLimit shortens the lists of waiting tasks. Without it, ids are cut too.
+	TaskLimit  *jobtext.TaskLimit `json:",omitempty"`
+	TimeFormat string             `json:",omitempty"`
+	Zone       unit.Zone          `json:",omitempty"`
+}
+
+// Site is what a listing needs to know besides the jobs.
+type Site struct {
+	Now     job.Time
+	Cluster string
+	// Hidden are the partitions that the user sees only by asking.
+	Hidden []string
+	// HasNode reports whether a node exists.
+	HasNode func(name string) bool
+	// Tier is a partition's priority tier.
+	Tier func(partition string) int
+	// Association numbers the association that a job is charged to.
+	Association func(*job.Job) int
+}
+
+// view is what all the rows of a listing share.
+type view struct {
+	Site
+	query *Query
+	dates unit.DateFormat
+	tasks jobtext.TaskLimit
+}
+
+func (q *Query) view(site Site) *view {
+	v := &view{Site: site, query: q, tasks: jobtext.DefaultTaskLimit}
+	if q.TaskLimit != nil {
+		v.tasks = *q.TaskLimit
+	}
+	zone := time.UTC
+	if q.Zone != nil {
+		zone = q.Zone.Location()
+	}
+	// The command has reported a format that is not valid.
+	v.dates, _ = unit.NewDateFormat(q.TimeFormat, site.Now.Time().In(zone))
+	return v
+}
+
+// Row is a line of a listing.
+type Row struct {
+	*job.Job
+	// Step is nil in a listing of jobs.
+	Step *job.Step
+	view *view
+}
+
+// Layout is a Query's format and sort order, parsed.
+type Layout struct {
+	*report.Template[Row]
+	order report.Order[Row]
+	// BadFields and BadKeys are what the format and the order name in vain.
+	BadFields, BadKeys []string
+}
+
+// Layout parses the format and the sort order.
+func (q *Query) Layout() *Layout {
+	var layout Layout
+	fields := JobFields
+	if q.Steps {
+		fields = StepFields
+	}
+	table := fields()
+	if q.ByName {
+		layout.Template, layout.BadFields = table.ParseNames(q.Format, report.FixedWidths)
+	} else {
+		layout.Template, layout.BadFields = table.ParseLetters(q.Format, report.FixedWidths)
+	}
+	if layout.order, layout.BadKeys = table.ParseOrder(q.Sort); q.Steps {
+		layout.BadKeys = nil // Slurm passes over the keys that steps do not have.
+	}
+	return &layout
+}
+
+// ShowsDates reports whether the listing needs the user's time zone.
+func (l *Layout) ShowsDates() bool {
+	return l.usesAny("AccrueTime", "Deadline", "EligibleTime", "EndTime", "LastSchedEval",
+		"PreemptTime", "StartTime", "SubmitTime")
+}
+
+// NeedsEstimates reports whether the listing depends on when and where waiting
+// jobs are expected to start, which takes the scheduler time to work out.
+func (l *Layout) NeedsEstimates() bool {
+	for _, key := range l.order {
+		if key.Field.Letter == 'S' || key.Field.Letter == 'e' {
+			return true
+		}
+	}
+	return l.usesAny("StartTime", "EndTime", "SchedNodes")
+}
+
+func (l *Layout) usesAny(names ...string) bool {
+	for _, name := range names {
+		if l.Uses(name) {
+			return true
+		}
+	}
+	return false
+}
+
+// Write prints the listing of jobs, which are those that q.Roots names if it
+// names any. It writes nothing if it refuses the query.
+func (q *Query) Write(out *bufio.Writer, layout *Layout, jobs []*job.Job, site Site) error {
+	rows, err := q.Select(layout, jobs, site)
+	if err != nil {
+		return err
+	}
+	if !q.NoHeader {
+		layout.WriteHeader(out)
+	}
+	if layout.BadKeys != nil {
+		return nil
+	}
+	for _, row := range rows {
+		if q.EachTask && row.Unsplit {
+			err = writeTasks(out, layout, row)
+		} else {
+			err = layout.WriteRow(out, row)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writeTasks(out *bufio.Writer, layout *Layout, row Row) error {
+	for task := range jobtext.EachTask(row.Job) {
+		row.Job = task
+		if err := layout.WriteRow(out, row); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,248 @@
+package queue
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sloop/compat/hostlist"
+	"sloop/compat/job"
+	"sloop/compat/jobtext"
+	"sloop/compat/report"
+	"sloop/compat/unit"
+)
+
+type value = func([]byte, Row) []byte
+
+const notApplicable = "N/A"
+
+// textOr shows a job's string, or else a word for its absence.
+func textOr(absent string, get func(*job.Job) string) value {
+	return func(b []byte, r Row) []byte { return append(b, cmp.Or(get(r.Job), absent)...) }
+}
+
+// countOr shows a number, or else a word for zero.
+func countOr(absent string, get func(Row) int) value {
+	return func(b []byte, r Row) []byte {
+		if n := get(r); n != 0 {
+			return report.AppendNumber(b, n)
+		}
+		return append(b, absent...)
+	}
+}
+
+func noteOr(absent string, note job.Note) value {
+	return textOr(absent, func(j *job.Job) string { return j.Notes[note] })
+}
+
+// noteSpan shows the duration in a note, after any "COUNT@".
+func noteSpan(note job.Note, counted bool) value {
+	return func(b []byte, r Row) []byte {
+		text := r.Notes[note]
+		if counted {
+			_, text, _ = strings.Cut(text, "@")
+		}
+		span, _ := unit.ParseSpan(text)
+		return unit.AppendShortSpan(b, span)
+	}
+}
+
+func flag(get func(Row) bool) value {
+	return func(b []byte, r Row) []byte {
+		if get(r) {
+			return append(b, '1')
+		}
+		return append(b, '0')
+	}
+}
+
+func date(get func(*job.Job) job.Time) value {
+	return func(b []byte, r Row) []byte { return r.appendDate(b, get(r.Job)) }
+}
+
+func (r Row) appendDate(b []byte, moment job.Time) []byte {
+	if moment == 0 {
+		return append(b, notApplicable...)
+	}
+	return r.view.dates.Append(b, moment)
+}
+
+func duration(get func(Row) job.Span) value {
+	return func(b []byte, r Row) []byte {
+		if span := get(r); span >= 0 {
+			return unit.AppendShortSpan(b, span)
+		}
+		return append(b, "INVALID"...)
+	}
+}
+
+func tresPer(scope job.Scope) value {
+	return textOr(notApplicable, func(j *job.Job) string { return jobtext.TRESPer(j, scope) })
+}
+
+func (r Row) appendSize(b []byte, size job.Megabytes) []byte {
+	return jobtext.Units{Unconverted: r.view.query.Unconverted}.Append(b, int64(size), unit.Mega)
+}
+
+// idBuffer is the room that Slurm has for an id, unless a TaskLimit was given.
+const idBuffer = 31
+
+func appendID(b []byte, r Row) []byte {
+	start := len(b)
+	if b = jobtext.AppendID(b, r.Job, r.view.tasks); r.view.query.TaskLimit == nil {
+		return b[:min(len(b), start+idBuffer)]
+	}
+	return b
+}
+
+func appendTasks(b []byte, r Row) []byte {
+	if r.ArrayID == 0 {
+		return append(b, notApplicable...)
+	}
+	return jobtext.AppendTasks(b, r.Job, r.view.tasks)
+}
+
+func appendHetOffset(b []byte, r Row) []byte {
+	if r.HetID == 0 {
+		return append(b, notApplicable...)
+	}
+	return report.AppendNumber(b, r.HetOffset())
+}
+
+func appendReasonOrNodes(b []byte, r Row) []byte {
+	switch r.ShownState() {
+	case job.Pending, job.Failed, job.Timeout, job.OutOfMemory, job.Deadline:
+		return append(append(append(b, '('), jobtext.Reason(r.Job)...), ')')
+	}
+	return append(b, nodeList(r)...)
+}
+
+func nodeList(r Row) string { return jobtext.NodeList(jobtext.Shares(r.Job)) }
+
+func plannedNodes(j *job.Job) string {
+	if j.State != job.Pending {
+		return ""
+	}
+	return hostlist.CompressSorted(j.PlannedNodes)
+}
+
+func appendEnd(b []byte, r Row) []byte {
+	if r.TimeLimit == job.Unlimited && r.StartTime != 0 && r.EndTime == 0 {
+		return append(b, "NONE"...)
+	}
+	return r.appendDate(b, cmp.Or(r.EndTime, expectedEnd(r)))
+}
+
+func expectedEnd(r Row) job.Time {
+	if r.TimeLimit == job.Unlimited && r.StartTime != 0 && r.EndTime == 0 {
+		return math.MaxInt64
+	}
+	return r.ExpectedEnd()
+}
+
+func timeUsed(r Row) job.Span { return r.Elapsed(r.view.Now) }
+
+func timeLimit(r Row) job.Span { return unit.LimitSpan(r.TimeLimit) }
+
+func timeLeft(r Row) job.Span {
+	if !r.TimeLimit.Finite() {
+		return timeLimit(r)
+	}
+	return timeLimit(r) - timeUsed(r)
+}
+
+func secondsPending(r Row) int64 {
+	until := r.view.Now
+	if r.State != job.Pending {
+		until = startOf(r.Job)
+	}
+	return until.Unix() - r.SubmitTime.Unix()
+}
+
+func appendPriorityFraction(b []byte, r Row) []byte {
+	return strconv.AppendFloat(b, float64(r.Priority)/math.MaxUint32, 'f', 14, 64)
+}
+
+func appendTRES(b []byte, r Row) []byte {
+	if r.Allocation == nil {
+		return append(b, jobtext.AskedTRES(r.Job).String()...)
+	}
+	return append(b, jobtext.HeldTRES(r.Job).String()...)
+}
+
+func sockets(r Row) int { return jobtext.Topology(r.Job).SocketsPerNode }
+func cores(r Row) int   { return jobtext.Topology(r.Job).CoresPerSocket }
+func threads(r Row) int { return jobtext.Topology(r.Job).ThreadsPerCore }
+
+func appendTopology(b []byte, r Row) []byte {
+	b = append(countOr("*", sockets)(b, r), ':')
+	b = append(countOr("*", cores)(b, r), ':')
+	return countOr("*", threads)(b, r)
+}
+
+func compareTopology(a, b Row) int {
+	return cmp.Or(cmp.Compare(sockets(a), sockets(b)), cmp.Compare(cores(a), cores(b)), cmp.Compare(threads(a), threads(b)))
+}
+
+func cpuCount(r Row) int { return jobtext.Size(r.Job).CPUs }
+
+func switchCount(r Row) int64 {
+	count, _, _ := unit.LeadingInt(r.Notes[job.NoteSwitches])
+	return count
+}
+
+func profile(j *job.Job) string {
+	kinds := strings.Split(strings.ToLower(j.Notes[job.NoteProfile]), ",")
+	for i, kind := range kinds {
+		if kind != "" {
+			kinds[i] = strings.ToUpper(kind[:1]) + kind[1:]
+		}
+	}
+	return strings.Join(kinds, ",")
+}
+
+func containerImage(j *job.Job) string {
+	if j.Container == nil {
+		return ""
+	}
+	return j.Container.Image
+}
+
+func stream(get func(stdin, stdout, stderr string) string) value {
+	return func(b []byte, r Row) []byte {
+		s := jobtext.Streams(r.Job, r.view.query.ExpandPatterns)
+		return append(b, cmp.Or(get(s.Stdin, s.Stdout, s.Stderr), report.Null)...)
+	}
+}
+
+func comparePartitions(a, b Row) int { return slices.Compare(a.Partitions, b.Partitions) }
+
+func compareStateCodes(a, b Row) int {
+	if a.ShownState() == b.ShownState() {
+		return 0
+	}
+	return strings.Compare(a.ShownState().Code(), b.ShownState().Code())
+}
+
+// comparePriorities ranks jobs as the scheduler does: by their partitions' tiers first.
+func comparePriorities(a, b Row) int {
+	if len(a.Partitions) > 0 && len(b.Partitions) > 0 && a.Partitions[0] != b.Partitions[0] {
+		if order := cmp.Compare(a.view.Tier(a.Partitions[0]), a.view.Tier(b.Partitions[0])); order != 0 {
+			return order
+		}
+	}
+	return cmp.Compare(a.Priority, b.Priority)
+}
+
+// compareNodes orders by the first node, and puts rows without one first.
+func compareNodes(a, b []job.Share) int {
+	if len(a) == 0 || len(b) == 0 {
+		return cmp.Compare(len(a), len(b))
+	}
+	return hostlist.Compare(a[0].Node, b[0].Node)
+}
+
+// sortedStart puts the jobs that have no start last.
+func sortedStart(r Row) job.Time { return cmp.Or(startOf(r.Job).Whole(), math.MaxInt64) }

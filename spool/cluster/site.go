@@ -1,0 +1,45 @@
+package cluster
+
+import (
+	"slices"
+
+	"sloop/compat/job"
+	"sloop/compat/queue"
+)
+
+// QueueSite is the cluster as a listing of the queue needs to know it. The
+// administrator sees hidden partitions without asking.
+func (c *Cluster) QueueSite(now job.Time, administrator bool) queue.Site {
+	site := queue.Site{
+		Now:         now,
+		Cluster:     c.Name,
+		HasNode:     func(name string) bool { return c.Open || c.Node(name) != nil },
+		Association: c.AssociationID,
+		Tier: func(name string) int {
+			if partition := c.Partition(name); partition != nil {
+				return partition.PriorityTier
+			}
+			return 0
+		},
+	}
+	for _, partition := range c.Partitions {
+		if partition.Hidden && !administrator {
+			site.Hidden = append(site.Hidden, partition.Name)
+		}
+	}
+	return site
+}
+
+// AssociationID numbers the association that a job is charged to, or is 0 if
+// there is none any more. Slurm numbers root's own, then the accounts', then the users'.
+func (c *Cluster) AssociationID(j *job.Job) int {
+	for _, user := range []string{j.User, AnyUser} {
+		place := slices.IndexFunc(c.Associations, func(a Association) bool {
+			return a.User == user && a.Account == j.Account
+		})
+		if place >= 0 {
+			return len(c.Accounts) + 1 + len(c.Associations) - place
+		}
+	}
+	return 0
+}
