@@ -29,6 +29,8 @@ type Option[T any] struct {
 	Choices  []string
 	// Hidden keeps the option out of the help and the completions.
 	Hidden bool
+	// Exact refuses a prefix, so that an option that Slurm lacks makes none of its own ambiguous.
+	Exact bool
 	// Set takes the value, which is "" where there is none. It may be nil.
 	Set func(*T, string) error
 }
@@ -99,7 +101,8 @@ func Rows[T any](table []Option[T]) []Row {
 		}
 		rows[i] = Row{
 			Long: o.Long, Short: o.Short, Aliases: o.Aliases, Arg: o.Arg, Optional: o.Optional, Env: o.Env,
-			Help: o.Help, Support: o.Support, Why: o.Why, Complete: o.Complete, Choices: o.Choices, Hidden: o.Hidden,
+			Help: o.Help, Support: o.Support, Why: o.Why, Complete: o.Complete, Choices: o.Choices,
+			Hidden: o.Hidden, Exact: o.Exact,
 		}
 	}
 	return rows

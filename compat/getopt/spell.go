@@ -118,6 +118,9 @@ func (s *speller[T]) findLong(prefix string) []match {
 	var matches []match
 	for row := range s.table {
 		o := &s.table[row]
+		if o.Exact && o.Long != prefix {
+			continue
+		}
 		if o.Long != "" && strings.HasPrefix(o.Long, prefix) {
 			matches = append(matches, match{row, o.Long})
 		}

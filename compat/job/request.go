@@ -231,19 +231,23 @@ type Note string
 
 // Notes that reports show.
 const (
-	NoteWCKey     Note = "wckey"
-	NoteNetwork   Note = "network"
-	NoteExtra     Note = "extra"
-	NoteClusters  Note = "clusters"
-	NoteMCSLabel  Note = "mcs-label"
-	NoteTRESBind  Note = "tres-bind"
-	NoteTRESFreq  Note = "tres-freq"
-	NoteCoreSpec  Note = "core-spec"
-	NoteSwitches  Note = "switches"
-	NoteProfile   Note = "profile"
-	NoteGRESFlags Note = "gres-flags"
-	NoteDelayBoot Note = "delay-boot"
-	NoteReboot    Note = "reboot"
+	NoteWCKey         Note = "wckey"
+	NoteNetwork       Note = "network"
+	NoteExtra         Note = "extra"
+	NoteClusters      Note = "clusters"
+	NoteMCSLabel      Note = "mcs-label"
+	NoteTRESBind      Note = "tres-bind"
+	NoteTRESFreq      Note = "tres-freq"
+	NoteCoreSpec      Note = "core-spec"
+	NoteSwitches      Note = "switches"
+	NoteProfile       Note = "profile"
+	NoteGRESFlags     Note = "gres-flags"
+	NoteDelayBoot     Note = "delay-boot"
+	NoteBurstBuffer   Note = "bb"
+	NoteContainer     Note = "container"
+	NoteContainerID   Note = "container-id"
+	NoteBatchFeatures Note = "batch"
+	NoteReboot        Note = "reboot"
 )
 
 // Container holds the --container-* options of Pyxis.

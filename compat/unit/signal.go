@@ -16,13 +16,23 @@ func ParseSignal(text string) (signal syscall.Signal, ok bool) {
 		return syscall.Signal(n), rest == "" && n > 0
 	}
 	signal = unix.SignalNum("SIG" + strings.TrimPrefix(strings.ToUpper(text), "SIG"))
-	return signal, signal != 0
+	return signal, isNamed(signal)
 }
 
 // SignalName is a signal's name without "SIG", or else its number.
 func SignalName(signal syscall.Signal) string {
-	if name := unix.SignalName(signal); name != "" {
-		return strings.TrimPrefix(name, "SIG")
+	if isNamed(signal) {
+		return strings.TrimPrefix(unix.SignalName(signal), "SIG")
 	}
 	return strconv.Itoa(int(signal))
+}
+
+// isNamed reports whether Slurm knows the signal by name. The others need their number.
+func isNamed(signal syscall.Signal) bool {
+	switch signal {
+	case unix.SIGHUP, unix.SIGINT, unix.SIGQUIT, unix.SIGABRT, unix.SIGKILL, unix.SIGALRM, unix.SIGTERM, unix.SIGCHLD, unix.SIGUSR1,
+		unix.SIGUSR2, unix.SIGPIPE, unix.SIGURG, unix.SIGCONT, unix.SIGSTOP, unix.SIGTSTP, unix.SIGTTIN, unix.SIGTTOU, unix.SIGXCPU:
+		return true
+	}
+	return false
 }

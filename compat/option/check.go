@@ -1,0 +1,204 @@
+package option
+
+import (
+	"strconv"
+	"strings"
+
+	"sloop/compat/job"
+	"sloop/compat/unit"
+)
+
+// check settles the options that bear on each other, in Slurm's order.
+func (o *Options) check() error {
+	for _, step := range [...]func() error{
+		o.checkTasksPerGPU, o.checkSpecialCores, o.settleMemory, o.checkSharing, o.settleTRESPerTask, o.settleCPUsPerGPU,
+		o.checkPairs, o.settleHint, o.readNodeLists, o.checkUnsupported, o.checkPropagate, o.collectGRES,
+	} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// typed reports whether an option was given, and not by a variable.
+func (o *Options) typed(long string) bool {
+	return o.Given(long) && o.Source(long) != FromEnvironment
+}
+
+// clash reports whether two options that exclude each other are both in effect,
+// after forgetting one that came from a variable in favour of one that was typed.
+func (o *Options) clash(a, b string) bool {
+	switch {
+	case !o.Given(a) || !o.Given(b):
+		return false
+	case o.typed(a) == o.typed(b):
+		return true
+	case o.typed(a):
+		o.forget(b)
+	default:
+		o.forget(a)
+	}
+	return false
+}
+
+func (o *Options) checkTasksPerGPU() error {
+	if !o.Given("ntasks-per-gpu") {
+		return nil
+	}
+	for _, rival := range []string{"gpus-per-task", "gpus-per-socket", "ntasks-per-node"} {
+		if o.typed(rival) {
+			return fatal("--%s is mutually exclusive with --ntasks-per-gpu and SLURM_NTASKS_PER_GPU", rival)
+		}
+	}
+	return nil
+}
+
+func (o *Options) checkSpecialCores() error {
+	const ignoring = "Ignoring %s since it's not allowed by configuration (AllowSpecResourcesUsage = No)"
+	switch {
+	case o.clash("core-spec", "thread-spec"):
+		return fatal("-S/--core-spec and --thred-spec options are mutually exclusive")
+	case o.Given("core-spec"):
+		o.say(Failure, ignoring, "-S")
+	case o.Given("thread-spec"):
+		o.say(Failure, ignoring, "--thread-spec")
+	}
+	return nil
+}
+
+func (o *Options) settleMemory() error {
+	ways := [...]struct {
+		long string
+		per  job.Scope
+	}{{"mem", job.PerNode}, {"mem-per-cpu", job.PerCPU}, {"mem-per-gpu", job.PerGPU}}
+	anyTyped := o.typed("mem") || o.typed("mem-per-cpu") || o.typed("mem-per-gpu")
+	for _, way := range ways {
+		switch {
+		case !o.Given(way.long):
+		case anyTyped && !o.typed(way.long):
+			o.forget(way.long)
+		case o.MemoryPer != 0 && anyTyped:
+			return fatal("--mem, --mem-per-cpu, and --mem-per-gpu are mutually exclusive.")
+		case o.MemoryPer != 0:
+			return fatal("SLURM_MEM_PER_CPU, SLURM_MEM_PER_GPU, and SLURM_MEM_PER_NODE are mutually exclusive.")
+		default:
+			o.MemoryPer = way.per
+			o.Memory, _ = unit.ParseMegabytes(o.Text(way.long))
+		}
+	}
+	return nil
+}
+
+func (o *Options) checkSharing() error {
+	if o.Given("exclusive") && o.Given("oversubscribe") {
+		return fatal("--exclusive and --oversubscribe options are mutually exclusive")
+	}
+	return nil
+}
+
+func (o *Options) settleTRESPerTask() error {
+	for _, item := range commaList(o.Text("tres-per-task")) {
+		name, count, _ := strings.Cut(strings.Replace(item, ":", "=", 1), "=")
+		switch {
+		case name == "cpu":
+			if err := o.settleCPUsPerTask(count); err != nil {
+				return err
+			}
+		case among(name, "mem energy node billing vmem pages") || strings.HasPrefix(name, "fs/") || strings.HasPrefix(name, "bb/"):
+			return fatal("Invalid TRES for --tres-per-task: %s", name)
+		}
+	}
+	return nil
+}
+
+func (o *Options) settleCPUsPerTask(text string) error {
+	cpus, _ := strconv.Atoi(text)
+	switch {
+	case cpus < 1:
+		return fatal("Invalid --tres-per-task=cpu=%d", cpus)
+	case o.typed("cpus-per-task") && o.typed("tres-per-task"):
+		return fatal("You can not have --tres-per-task=cpu= and --cpus-per-task please use one or the other")
+	case o.typed("cpus-per-task"):
+		return nil
+	case o.Given("cpus-per-task") && !o.typed("tres-per-task") && cpus != o.CPUsPerTask:
+		return fatal("cpus_per_task set by two different environment variables SLURM_CPUS_PER_TASK=%d != SLURM_TRES_PER_TASK=cpu=%d",
+			o.CPUsPerTask, cpus)
+	}
+	source := o.Source("tres-per-task")
+	o.given = append(o.given, setting{rowNamed("cpus-per-task", all), text, source})
+	o.CPUsPerTask = cpus
+	return nil
+}
+
+func (o *Options) settleCPUsPerGPU() error {
+	if o.clash("cpus-per-task", "cpus-per-gpu") {
+		return fatal("--cpus-per-task, --tres-per-task=cpu:#, and --cpus-per-gpu are mutually exclusive")
+	}
+	if !o.Given("cpus-per-task") {
+		o.CPUsPerTask = 0
+	}
+	if !o.Given("cpus-per-gpu") {
+		o.CPUsPerGPU = 0
+	}
+	return nil
+}
+
+func (o *Options) checkPairs() error {
+	switch {
+	case o.Quiet && o.Verbose > 0:
+		return failed("don't specify both --verbose (-v) and --quiet (-Q)")
+	case o.Given("bb") && o.Given("bbf"):
+		return failed("Cannot specify both --burst-buffer and --bbf")
+	case o.Begin != 0 && o.Deadline != 0 && o.Begin > o.Deadline:
+		return failed("Incompatible begin and deadline time specification")
+	case o.typed("exclusive") && o.Sharing == job.Exclusive && o.typed("overlap"):
+		return failed("--exclusive and --overlap are mutually exclusive")
+	case o.Exact && o.Whole:
+		return failed("--exact and --whole are mutually exclusive.")
+	case o.Relative != nil && (o.NodeList != "" || o.Exclude != ""):
+		return failed("-r,--relative not allowed with -w,--nodelist or -x,--exclude.")
+	}
+	return nil
+}
+
+func (o *Options) settleHint() error {
+	if !o.Given("hint") {
+		return nil
+	}
+	for _, rival := range []string{"ntasks-per-core", "threads-per-core", "extra-node-info"} {
+		if o.typed(rival) || o.Given(rival) && !o.typed("hint") {
+			o.forget("hint")
+			return nil
+		}
+	}
+	for hint := range strings.SplitSeq(o.Text("hint"), ",") {
+		switch strings.ToLower(hint) {
+		case "compute_bound", "nomultithread":
+			o.topology().ThreadsPerCore = 1
+		case "memory_bound":
+			o.topology().CoresPerSocket, o.Topology.ThreadsPerCore = 1, 1
+		case "multithread":
+		case "help":
+			return listing(1, "--hint takes compute_bound, memory_bound, multithread or nomultithread.\n")
+		default:
+			return failed("unrecognized --hint argument \"%s\", see --hint=help", hint)
+		}
+	}
+	return nil
+}
+
+func (o *Options) checkUnsupported() error {
+	if o.Given("bbf") {
+		if _, err := o.caller.ReadFile(o.Text("bbf")); err != nil {
+			return failed("Invalid --bbf specification")
+		}
+	}
+	switch {
+	case o.Given("resv-ports") && o.caller.Command != Srun && !o.Given("stepmgr"):
+		return failed("Slurmstepd step management must be enabled to use --resv-ports for job allocations")
+	case o.Given("no-allocate"):
+		return failed("--no-allocate is not supported: every task belongs to a job")
+	}
+	return nil
+}

@@ -1,0 +1,220 @@
+package option
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"sloop/compat/job"
+	"sloop/compat/unit"
+)
+
+// The options here have little or no effect on one machine. Their values are
+// checked all the same, so that a script that a cluster would refuse fails here too.
+
+func isNumber(text string) bool {
+	_, err := strconv.ParseUint(text, 10, 32)
+	return err == nil
+}
+
+// among reports whether text is one of the space-separated words, in any case.
+func among(text, words string) bool {
+	return slices.Contains(strings.Fields(words), strings.ToLower(text))
+}
+
+func checkNumber(text, what string, least int64) error {
+	_, err := parseInt(text, what, least)
+	return err
+}
+
+func checkCoreSpec(_ *Options, text string) error   { return checkNumber(text, "--core-spec", 0) }
+func checkThreadSpec(_ *Options, text string) error { return checkNumber(text, "--thread-spec", 1) }
+func checkTimeout(_ *Options, text string) error    { return checkNumber(text, "--msg-timeout", 1) }
+
+func checkPorts(_ *Options, text string) error {
+	if text == "" {
+		return nil
+	}
+	return checkNumber(text, "--resv-port", 0)
+}
+
+func checkWaitAllNodes(_ *Options, text string) error {
+	n, err := parseInt(text, "--wait-all-nodes", 0)
+	if n > 1 {
+		return invalid("wait-all-nodes")
+	}
+	return err
+}
+
+func (o *Options) checkThreads(text string) error {
+	const recommended = 60
+	n, err := parseInt(text, "--threads", 1)
+	if n > recommended {
+		o.say(Failure, "Thread value --threads=%d exceeds recommended limit of %d", n, recommended)
+	}
+	return err
+}
+
+func require(ok bool, long string) error {
+	if !ok {
+		return invalid(long)
+	}
+	return nil
+}
+
+func checkSegment(_ *Options, text string) error { return require(isNumber(text), "segment") }
+
+func checkAccelBind(_ *Options, text string) error {
+	return require(strings.ContainsAny(text, "gnv"), "accel-bind")
+}
+
+func checkNoKill(_ *Options, text string) error {
+	return require(text == "" || among(text, "set off no"), "no-kill")
+}
+
+func checkSendLibs(_ *Options, text string) error {
+	return require(text == "" || among(text, "yes y no n"), "send-libs")
+}
+
+func checkTreeWidth(_ *Options, text string) error {
+	if !isNumber(text) && !among(text, "off") {
+		return rejected("Invalid --treewidth value: %s", text)
+	}
+	return nil
+}
+
+func (o *Options) checkCompression(text string) error {
+	if text != "" && !among(text, "lz4 none") {
+		o.say(Failure, "Compression type '%s' unknown, disabling compression support.", text)
+	}
+	return nil
+}
+
+func (o *Options) checkDaemonLog(text string) error {
+	if !o.caller.Root && !among(text, "quiet error 0 2") {
+		o.say(Failure, "Use of --slurmd-debug is allowed only for root and SlurmUser(root)")
+	}
+	return nil
+}
+
+func checkSampling(_ *Options, text string) error {
+	for _, item := range commaList(text) {
+		kind, seconds, named := strings.Cut(item, "=")
+		if !isNumber(item) && (!named || !among(kind, "task energy network filesystem") || !isNumber(seconds)) {
+			return rejected("Invalid --acctg-freq specification: %s", item)
+		}
+	}
+	return nil
+}
+
+func checkMemUpdate(_ *Options, text string) error {
+	margin, delay, found := strings.Cut(text, "@")
+	if !found {
+		return rejected("--mem-update requires MARGIN@DELAY format")
+	}
+	_, timed := unit.ParseSpan(delay)
+	return require(isNumber(margin) && timed, "mem-update")
+}
+
+// checkCPUFrequency reads SPEED, GOVERNOR or MIN-MAX:GOVERNOR.
+func checkCPUFrequency(_ *Options, text string) error {
+	const governors = "conservative ondemand performance powersave schedutil userspace"
+	mistake := rejected("Invalid --cpu-freq argument")
+	speeds, governor, governed := strings.Cut(text, ":")
+	if among(text, governors) {
+		return nil
+	}
+	for speed := range strings.SplitSeq(speeds, "-") {
+		if !isNumber(speed) && !among(speed, "low medium high highm1") {
+			return mistake.after(Failure, "unrecognized --cpu-freq argument \"%s\"", speed)
+		}
+	}
+	switch ranged := strings.Contains(speeds, "-"); {
+	case ranged && !governed:
+		return mistake.after(Failure, "You must explicitly choose a governor when defining a range. "+
+			"Please specify only one value for the desired frequency (p1) or choose a specific governor (p3).")
+	case governed && (!ranged || !among(governor, governors)):
+		return mistake
+	}
+	return nil
+}
+
+func (o *Options) setGPUFrequency(text string) error {
+	for _, item := range commaList(text) {
+		speed := item[strings.IndexByte(item, '=')+1:]
+		if !isNumber(speed) && !among(speed, "low medium high highm1 verbose") {
+			return rejected("Invalid --gpu-freq argument: gpu:%s", text)
+		}
+	}
+	o.note(job.NoteTRESFreq, "gpu:"+text)
+	return nil
+}
+
+func checkMemBind(_ *Options, text string) error {
+	inList := false
+	for _, item := range commaList(text) {
+		kind, list, _ := strings.Cut(item, ":")
+		switch {
+		case among(item, "help"):
+			return listing(BadValueStatus, "--mem-bind takes none, rank, local, prefer, map_mem:LIST or mask_mem:LIST, and quiet or verbose.\n")
+		case among(kind, "map_mem mapmem mask_mem maskmem"):
+			if inList = true; list == "" {
+				return rejected("missing list for \"--mem-bind=%s:<list>\"", kind)
+			}
+		case !among(item, "q quiet v verbose no none rank local p prefer") && !inList:
+			return rejected("unrecognized --mem-bind argument \"%s\"", item)
+		}
+	}
+	return nil
+}
+
+func (o *Options) setGRESFlags(text string) error {
+	flags := commaList(strings.ToLower(text))
+	for _, flag := range flags {
+		switch {
+		case flag == "one-task-per-sharing":
+			return rejected("In order to use --gres-flags=one-task-per-sharing you must also have " +
+				"SelectTypeParameters=MULTIPLE_SHARING_GRES_PJ in your slurm.conf")
+		case flag == "allow-task-sharing" && o.caller.Command != Srun:
+			return rejected("--gres-flags=allow-task-sharing is only used with srun.")
+		case !among(flag, "allow-task-sharing disable-binding enforce-binding multiple-tasks-per-sharing"):
+			return rejected("Invalid --gres-flags specification: %s", flag)
+		}
+	}
+	if slices.Contains(flags, "disable-binding") && slices.Contains(flags, "enforce-binding") {
+		return rejected("Invalid --gres-flags combo: disable-binding and enforce-binding are mutually exclusive.")
+	}
+	o.note(job.NoteGRESFlags, strings.Join(flags, ","))
+	return nil
+}
+
+func (o *Options) setProfile(text string) error {
+	var kinds []string
+	lower := strings.ToLower(text)
+	for _, kind := range []string{"Energy", "Lustre", "Network", "Task"} {
+		if strings.Contains(lower, strings.ToLower(kind)) || strings.Contains(lower, "all") {
+			kinds = append(kinds, kind)
+		}
+	}
+	switch {
+	case strings.Contains(lower, "none"):
+		kinds = []string{"None"}
+	case kinds == nil:
+		return rejected("invalid --profile=%s option", text)
+	}
+	o.note(job.NoteProfile, strings.Join(kinds, ","))
+	return nil
+}
+
+func (o *Options) setDelayBoot(text string) error {
+	span, ok := unit.ParseSpan(text)
+	o.note(job.NoteDelayBoot, unit.Span(span))
+	return require(ok, "delay-boot")
+}
+
+func (o *Options) setSwitches(text string) error {
+	count, wait, _ := strings.Cut(text, "@")
+	span, _ := unit.ParseSpan(wait) // Slurm takes a bad time without complaint.
+	o.note(job.NoteSwitches, count+"@"+unit.Span(span))
+	return checkNumber(count, "--switches", 1)
+}

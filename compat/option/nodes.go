@@ -1,0 +1,106 @@
+package option
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"sloop/compat/hostlist"
+	"sloop/compat/job"
+)
+
+// readNodeLists replaces the name of a file of nodes with the nodes.
+func (o *Options) readNodeLists() (err error) {
+	if strings.Contains(o.Exclude, "/") {
+		if o.Exclude, err = o.readNodeFile(o.Exclude); err != nil {
+			return err
+		}
+	}
+	hostFile, _ := o.caller.Lookup("SLURM_HOSTFILE")
+	switch {
+	case o.Given("nodefile"):
+		if o.NodeList, err = o.readNodeFile(o.Text("nodefile")); err != nil {
+			return rejected("Invalid --nodefile node file").after(Failure, "%v", err)
+		}
+	case strings.Contains(o.NodeList, "/"):
+		o.NodeList, err = o.readNodeFile(o.NodeList)
+	case o.NodeList == "" && hostFile != "":
+		o.Distribution = &job.Distribution{Nodes: job.Arbitrary, Text: string(job.Arbitrary)}
+		o.NodeList, err = o.readNodeFile(hostFile)
+	}
+	return err
+}
+
+// readNodeFile reads names, or NAME*COUNT, set off by commas or lines. A # begins a comment.
+func (o *Options) readNodeFile(path string) (string, error) {
+	content, err := o.caller.ReadFile(path)
+	if err != nil {
+		if errno, ok := errors.AsType[syscall.Errno](err); ok {
+			err = errno
+		}
+		reason := err.Error()
+		return "", failed("slurm_allocate_resources error opening file %s, %s", path, strings.ToUpper(reason[:1])+reason[1:])
+	}
+	var names []string
+	for line := range strings.Lines(strings.TrimPrefix(string(content), "\ufeff")) {
+		line, _, _ = strings.Cut(line, "#")
+		for _, item := range commaList(strings.TrimSpace(line)) {
+			name, times, _ := strings.Cut(strings.TrimSpace(item), "*")
+			count, _ := strconv.Atoi(times)
+			if count > hostlist.MaxNames-len(names) {
+				return "", failed("Too many nodes in %s", path)
+			}
+			names = append(names, slices.Repeat([]string{name}, max(count, 1))...)
+		}
+	}
+	if names == nil {
+		return "", failed("Hostlist is empty!")
+	}
+	return strings.Join(names, ","), nil
+}
+
+// settleCounts works out the nodes and the tasks of a new job from each other.
+func (o *Options) settleCounts() error {
+	listed, err := hostlist.Expand(o.NodeList)
+	if err != nil {
+		return fatal("Invalid node list specified")
+	}
+	distinct := len(slices.Compact(slices.Sorted(slices.Values(listed))))
+	if o.Distribution != nil && o.Distribution.Nodes == job.Arbitrary {
+		if distinct == 0 {
+			return failed("With Arbitrary distribution you need to specify a nodelist or hostfile with the -w option")
+		}
+		if o.MinNodes, o.MaxNodes = distinct, distinct; o.Tasks == 0 {
+			o.Tasks = len(listed)
+		}
+	}
+	if !o.Given("nodes") && distinct > 0 {
+		o.MinNodes = distinct
+	}
+	switch {
+	case o.Tasks == 0 && (o.MaxNodes == 0 || o.MaxNodes == o.MinNodes):
+		o.Tasks = o.impliedTasks()
+	case o.Tasks > 0 && o.Tasks < o.MinNodes:
+		o.say(Warning, "can't run %d processes on %d nodes, setting nnodes to %d", o.Tasks, o.MinNodes, o.Tasks)
+		o.MinNodes, o.MaxNodes = o.Tasks, o.Tasks
+		if len(listed) > o.Tasks {
+			o.NodeList = hostlist.Compress(listed[:o.Tasks])
+		}
+	}
+	return nil
+}
+
+// impliedTasks is the number of tasks that follows from a fixed number of nodes, or 0.
+func (o *Options) impliedTasks() int {
+	nodes := max(o.MinNodes, 1)
+	if o.TasksPerNode > 0 {
+		return nodes * o.TasksPerNode
+	}
+	shape := o.Topology
+	if shape == nil || o.MinNodes == 0 && !o.Given("extra-node-info") || shape.SocketsPerNode+shape.CoresPerSocket+shape.ThreadsPerCore == 0 {
+		return 0
+	}
+	return nodes * max(shape.SocketsPerNode, 1) * max(shape.CoresPerSocket, 1) * max(shape.ThreadsPerCore, 1)
+}
