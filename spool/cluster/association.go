@@ -62,10 +62,13 @@ func (c *Cluster) Association(user string, groups []string, account string) (Ass
 	return usual, true
 }
 
+// maxDepth bounds the levels of the tree of accounts.
+const maxDepth = 32
+
 // Chain returns the named account and those above it, ending with the root.
 func (c *Cluster) Chain(account string) []*Account {
 	var chain []*Account
-	for a := c.Account(account); a != nil && len(chain) <= len(c.Accounts); a = c.Account(a.Parent) {
+	for a := c.Account(account); a != nil && len(chain) < maxDepth; a = c.Account(a.Parent) {
 		chain = append(chain, a)
 	}
 	return chain

@@ -63,6 +63,8 @@ type Policy struct {
 	KeepJobEnvironment bool          `json:",omitempty"`
 	Backfill           bool          `json:",omitempty"`
 	Preempt            PreemptType   `json:",omitempty"`
+	// PreemptMode holds for a QOS that has none of its own.
+	PreemptMode PreemptMode `json:",omitempty"`
 	// TimeScale is how many seconds of limits and delays pass in a real one.
 	TimeScale float64
 }
@@ -127,7 +129,7 @@ type Site struct {
 	// JobStats leaves slurm-JOBID.stats beside a job's output.
 	JobStats bool `json:",omitempty"`
 	// Modules, if not nil, is every module that can be loaded.
-	Modules map[string]Module `json:",omitempty"`
+	Modules map[string]Module
 }
 
 // Module is what loading a module does.

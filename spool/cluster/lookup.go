@@ -25,6 +25,23 @@ func find[T keyed](list []T, key string) *T {
 	return nil
 }
 
+func keysOf[T keyed](list []T) []string {
+	keys := make([]string, len(list))
+	for i, item := range list {
+		keys[i] = item.key()
+	}
+	return keys
+}
+
+// indexOf maps each key to its place in list.
+func indexOf[T keyed](list []T) map[string]int {
+	index := make(map[string]int, len(list))
+	for i, item := range list {
+		index[item.key()] = i
+	}
+	return index
+}
+
 // Node returns the node of that name, or nil.
 func (c *Cluster) Node(name string) *Node { return find(c.Nodes, name) }
 
@@ -76,7 +93,7 @@ func (c *Cluster) Account(name string) *Account {
 	if a := find(c.Accounts, name); a != nil || !c.AnyAccount || name == "" {
 		return a
 	}
-	return &Account{Name: name, Parent: RootAccount, Description: name, Organization: name, Terms: Terms{Shares: 1}}
+	return new(NewAccount(name, ""))
 }
 
 // HasPartition reports whether the name is declared, as opposed to only accepted.

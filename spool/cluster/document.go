@@ -1,0 +1,210 @@
+package cluster
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/BurntSushi/toml"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+type shape uint8
+
+const (
+	scalarShape shape = iota
+	listShape
+	tableShape
+)
+
+// value is a TOML value that can tell where it was written.
+type value struct {
+	shape shape
+	// name is the value's key. An element has that of its list.
+	name string
+	// text is a scalar. For the top table, which has no parent, it is the whole file.
+	text string
+	// items are a list's elements or a table's values, in the file's order.
+	items  []*value
+	parent *value
+}
+
+// mistake is something wrong at one place in the file.
+type mistake struct {
+	line int
+	key  string
+	err  error
+}
+
+func (m *mistake) Error() string {
+	if m.key == "" {
+		return fmt.Sprintf("%d: %v", m.line, m.err)
+	}
+	return fmt.Sprintf("%d: %s: %v", m.line, m.key, m.err)
+}
+
+// blame places err at v, unless it has a more exact place already.
+func (v *value) blame(err error) error {
+	if _, placed := errors.AsType[*mistake](err); placed || err == nil {
+		return err
+	}
+	return &mistake{v.line(), v.name, err}
+}
+
+func repeated(first *value) error { return fmt.Errorf("already given on line %d", first.line()) }
+
+// at returns the table's value for one of our keys, or else the table itself.
+func (v *value) at(key string) *value {
+	for _, item := range v.items {
+		if canonical(item.name) == key {
+			return item
+		}
+	}
+	return v
+}
+
+// canonical forgives a key its case, and hyphens for underscores.
+func canonical(key string) string { return strings.ReplaceAll(strings.ToLower(key), "-", "_") }
+
+func readDocument(raw []byte) (*value, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw)
+	if err != nil {
+		return nil, &mistake{line: 1, err: err}
+	}
+	root, err := decode(string(text))
+	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
+		return nil, explain(syntax, string(text))
+	}
+	return root, err
+}
+
+// explain names the cause of a syntax error where it is an editor's doing.
+func explain(syntax toml.ParseError, text string) error {
+	offset := min(max(syntax.Position.Start, 0), len(text))
+	line, _, _ := strings.Cut(text[strings.LastIndexByte(text[:offset], '\n')+1:], "\n")
+	message := syntax.Message
+	switch line = strings.TrimSuffix(line, "\r"); {
+	case strings.ContainsAny(line, "“”‘’"):
+		message = `curly quotes are not TOML: write " instead`
+	case strings.ContainsRune(line, '\u00a0'):
+		message = "a no-break space is not TOML: write a plain space"
+	case strings.ContainsRune(line, '\r'):
+		message = "lines must end in LF or CRLF, not in CR alone"
+	case strings.ContainsRune(line, '=') && !strings.ContainsAny(line, `"'`) && !strings.Contains(message, "already"):
+		message += " (text needs quotes)"
+	}
+	return &mistake{line: strings.Count(text[:offset], "\n") + 1, err: fmt.Errorf("%s, in %.80q", message, strings.TrimSpace(line))}
+}
+
+func decode(text string) (*value, error) {
+	var content map[string]any
+	meta, err := toml.Decode(text, &content)
+	if err != nil {
+		return nil, err
+	}
+	order := map[string]int{}
+	for i, key := range slices.Backward(meta.Keys()) {
+		order[key[len(key)-1]] = i
+	}
+	root := &value{text: text}
+	root.fill(content, order)
+	return root, nil
+}
+
+// fill gives v the content that the TOML library decoded.
+func (v *value) fill(content any, order map[string]int) {
+	add := func(name string, content any) {
+		item := &value{name: name, parent: v}
+		item.fill(content, order)
+		v.items = append(v.items, item)
+	}
+	switch content := content.(type) {
+	case map[string]any:
+		v.shape = tableShape
+		for name, item := range content {
+			add(name, item)
+		}
+		slices.SortFunc(v.items, func(a, b *value) int {
+			return cmp.Or(cmp.Compare(order[a.name], order[b.name]), cmp.Compare(a.name, b.name))
+		})
+	case []map[string]any:
+		v.shape = listShape
+		for _, item := range content {
+			add(v.name, item)
+		}
+	case []any:
+		v.shape = listShape
+		for _, item := range content {
+			add(v.name, item)
+		}
+	case time.Time:
+		v.text = content.Format(timeLayout(content))
+	case float64:
+		v.text = strconv.FormatFloat(content, 'f', -1, 64)
+	default:
+		v.text = fmt.Sprint(content)
+	}
+}
+
+// timeLayout shows an unquoted time as it was written.
+func timeLayout(t time.Time) string {
+	switch {
+	case t.Year() == 0:
+		return time.TimeOnly
+	case strings.HasSuffix(t.Location().String(), "-local"):
+		return time.DateTime
+	}
+	return time.RFC3339
+}
+
+// line finds the line on which v begins. The TOML library keeps no positions for
+// repeated tables, so this seeks the shortest start of the file that holds v.
+func (v *value) line() int {
+	root := v
+	for root.parent != nil {
+		root = root.parent
+	}
+	type cut struct{ line, offset int }
+	var cuts []cut // before each line that may begin a key or a table
+	next := cut{line: 1}
+	for line := range strings.Lines(root.text) {
+		if code := strings.TrimSpace(line); !strings.HasPrefix(code, "#") && (strings.HasPrefix(code, "[") || strings.Contains(code, "=")) {
+			cuts = append(cuts, next)
+		}
+		next = cut{next.line + 1, next.offset + len(line)}
+	}
+	cuts = append(cuts, next)
+	return cuts[sort.Search(len(cuts)-1, func(i int) bool {
+		for _, end := range cuts[i+1:] {
+			if start, err := decode(root.text[:end.offset]); err == nil {
+				return v.twinIn(start) != nil
+			}
+		}
+		return true
+	})].line
+}
+
+// twinIn returns what stands in another document where v does in its own, or nil.
+func (v *value) twinIn(root *value) *value {
+	if v.parent == nil {
+		return root
+	}
+	parent := v.parent.twinIn(root)
+	if parent == nil {
+		return nil
+	}
+	i := slices.IndexFunc(parent.items, func(item *value) bool { return item.name == v.name })
+	if parent.shape == listShape {
+		i = slices.Index(v.parent.items, v)
+	}
+	if i < 0 || i >= len(parent.items) {
+		return nil
+	}
+	return parent.items[i]
+}

@@ -1,0 +1,230 @@
+package cluster
+
+import (
+	"slices"
+	"strings"
+
+	"sloop/compat/job"
+)
+
+// key is one row of the table from which the file is read, written and
+// documented. In its texts, backquotes mark what is typed.
+type key struct {
+	name string
+	slot
+	// usual describes the default.
+	usual   string
+	meaning string
+}
+
+func (d *draft) clusterKeys() []key {
+	return []key{
+		{"name", foldedSlot(&d.Name), "`sloop`", "The cluster's name."},
+		{"default_time", minutesSlot(&d.defaultTime, 0), "none; service: `1d`", "The time limit of a job that gives none, in partitions with no `default_time` or `max_time`."},
+		{"default_mem_per_cpu", memorySlot(&d.DefaultMemPerCPU), "none; service: an even share of the node", "The memory of a job that asks for none."},
+		{"max_array_size", rangeSlot(&d.MaxArraySize, 0, 4_000_001), "1001; open cluster: 1000001", "One more than the highest array index."},
+		{"max_job_count", rangeSlot(&d.MaxJobCount, 1, 10_000_000), "1000000", "The most jobs in the queue."},
+		{"kill_wait", spanSlot(&d.KillWait), "`30s`", "The time between SIGTERM and SIGKILL when a job is ended."},
+		{"min_job_age", spanSlot(&d.MinJobAge), "`5m`", "How long squeue and scontrol remember an ended job."},
+		{"licenses", licensesSlot(&d.Licenses), "none", "The licences that `--licenses` can ask for, as in `{ matlab = 2 }`."},
+		{"backfill", flagSlot(&d.Backfill), "`true`", "Start a job out of turn when that delays no job ahead of it."},
+		{"preempt", wordSlot(&d.Preempt, "none", PreemptByPartition, PreemptByQOS), "`none`", "What lets one job displace another: a higher `priority_tier`, or a QOS's `preempts`."},
+		{"preempt_mode", preemptModeSlot(&d.PreemptMode), "`requeue` if `preempt` is set", "What happens to a displaced job, unless its partition or QOS says otherwise."},
+		{"any_account", flagSlot(&d.AnyAccount), "`true` with no `[[accounts]]`", "Accept every account name."},
+		{"any_qos", flagSlot(&d.AnyQOS), "`true` with no `[[qos]]`", "Accept every QOS name. An unknown one behaves as `normal`."},
+		{"keep_job_environment", flagSlot(&d.KeepJobEnvironment), "`false`", "Keep the environments of ended jobs, secrets included, for `sacct --env-vars`."},
+		{"time_scale", factorSlot(&d.TimeScale, 0.001), "1", "How many seconds of time limits pass in a real second. `SLOOP_TIME_SCALE` overrides it."},
+	}
+}
+
+func preemptModeSlot(field *PreemptMode) slot {
+	return wordSlot(field, "off", PreemptSuspend, PreemptRequeue, PreemptCancel)
+}
+
+func (d *draft) hostKeys() []key {
+	return []key{
+		{"cpus", rangeSlot(&d.hostCPUs, 1, maxCPUs), "the host's", "The CPUs of the open cluster's node, fewer or more than the host has. With `[[nodes]]`, how many real CPUs jobs run on. `SLOOP_CPUS` overrides it."},
+		{"memory", memorySlot(&d.Host.Memory), "the host's", "The memory of the open cluster's node, and the most that one job really gets. `SLOOP_MEMORY` overrides it."},
+		{"shards_per_gpu", rangeSlot(&d.shardsPerGPU, 0, 1024), "8", "Into how many parts `--gres=shard:N` divides each GPU of the open cluster."},
+	}
+}
+
+func (d *draft) runnerKeys() []key {
+	r := &d.Runner
+	return []key{
+		{"backend", wordSlot(&r.Backend, "auto", "systemd", "cgroup", "process"), "`auto`", "How jobs are confined. `SLOOP_RUNNER` overrides it."},
+		{"gpus", choiceSlot(&r.PretendGPUs, option[bool]{"real", false}, option[bool]{"pretend", true}), "`real`", "Whether jobs get the host's GPUs, or only the numbers that Slurm would give them."},
+		{"namespaces", flagSlot(&r.Namespaces), "`true` with `[[nodes]]`", "Make node names resolve inside jobs. It breaks `sudo` in a job that root does not run."},
+		{"max_processes", countSlot(&r.MaxProcesses), "none; service: 4096", "The most processes and threads in one job."},
+		{"total_memory", memorySlot(&r.TotalMemory), "the host's, less a tenth or 4G", "The most memory that all jobs hold together."},
+		{"container_engine", wordSlot(&r.ContainerEngine, "auto", "enroot", "apptainer", "singularity", "podman", "docker"), "`auto`", "What runs a `--container-image`."},
+	}
+}
+
+func (d *draft) priorityKeys() []key {
+	p := &d.Priority
+	return []key{
+		{"type", choiceSlot(&p.FIFO, option[bool]{"multifactor", false}, option[bool]{"fifo", true}), "`multifactor`", "Order jobs by the weighted factors below, or by submission alone."},
+		{"age_weight", countSlot(&p.AgeWeight), "0; service: 1000", "The weight of the time that a job has waited."},
+		{"fair_share_weight", countSlot(&p.FairShareWeight), "0; service: 10000", "The weight of having used less than one's share."},
+		{"size_weight", countSlot(&p.SizeWeight), "0", "The weight of a job's size."},
+		{"partition_weight", countSlot(&p.PartitionWeight), "0", "The weight of the partition's `priority_factor`."},
+		{"qos_weight", countSlot(&p.QOSWeight), "0", "The weight of the QOS's `priority`."},
+		{"favor_small", flagSlot(&p.FavorSmall), "`false`", "Give the size factor to small jobs, not to large ones."},
+		{"max_age", spanSlot(&p.MaxAge), "`7d`", "The wait that earns the whole age factor."},
+		{"decay_half_life", spanSlot(&p.DecayHalfLife), "`7d`", "The time in which past usage comes to count half. 0 never forgets."},
+	}
+}
+
+func (d *draft) siteKeys() []key {
+	s := &d.Site
+	return []key{
+		{"prolog", programSlot(&s.Prolog), "none", "A program that runs before each job."},
+		{"epilog", programSlot(&s.Epilog), "none", "A program that runs after each job."},
+		{"mail_program", programSlot(&s.MailProgram), "a mailbox in the spool", "The program that sends `--mail-type` mail, called as mail(1) is."},
+		{"job_stats", flagSlot(&s.JobStats), "`false`", "Leave a summary, `slurm-JOBID.stats`, beside each batch job's output."},
+	}
+}
+
+func (d *draft) quotaKeys() []key {
+	q := &d.PerUser
+	return []key{
+		{"jobs", countSlot(&q.Jobs), "none; service: 10000", "The most jobs that a user has in the queue."},
+		{"connections", countSlot(&q.Connections), "none; service: 256", "The most commands that a user has connected at once."},
+		{"request_size", sizeSlot(&q.RequestBytes, 1), "none; service: `16M`", "The largest request, with its script and environment."},
+		{"spool_size", sizeSlot(&q.SpoolBytes, 1), "none; service: `256M`", "The most that a user's queued scripts and environments take up."},
+	}
+}
+
+func moduleKeys(m *Module) []key {
+	directories := func(_ string, field *[]string) slot {
+		return listSlot("", field, func(path string) (string, error) { return path, nil }, strings.Clone)
+	}
+	return []key{
+		{"prepend", mapSlot("table of lists", &m.Prepend, directories), "none", "Directories to put in front of variables, as in `{ PATH = [\"/opt/python/bin\"] }`."},
+		{"set", mapSlot("table of texts", &m.Set, func(_ string, field *string) slot { return textSlot(field) }), "none", "Variables to set, as in `{ CUDA_HOME = \"/opt/cuda\" }`."},
+	}
+}
+
+const required = "required"
+
+func (n *nodeGroup) keys() []key {
+	return []key{
+		{"names", hostsSlot(&n.names), required, "The nodes that this table describes, as in `\"node[01-20]\"`."},
+		{"cpus", rangeSlot(&n.CPUs, 1, maxCPUs), required, "The CPUs of each node, counting every thread."},
+		{"memory", memorySlot(&n.Memory), required, "The memory of each node."},
+		{"sockets", rangeSlot(&n.Sockets, 1, maxCPUs), "1", "The sockets over which the CPUs are spread."},
+		{"threads_per_core", rangeSlot(&n.ThreadsPerCore, 1, maxCPUs), "1", "The CPUs in each core."},
+		{"tmp_disk", memorySlot(&n.TmpDisk), "0", "The disk space that `--tmp` can ask for."},
+		{"features", namesSlot(&n.Features, parseName), "none", "What `--constraint` can ask for."},
+		{"gres", listSlot("list of resources", &n.GRES, ParseGRES, GRES.String), "none", "Generic resources, each `NAME[:TYPE][:no_consume]:COUNT`, as in `[\"gpu:a100:4\"]`."},
+		{"weight", countSlot(&n.Weight), "1", "Lighter nodes are filled first."},
+		{"drain", flagSlot(&n.Drain), "`false`", "Start no jobs on the nodes."},
+		{"down", flagSlot(&n.Down), "`false`", "Mark the nodes as down."},
+		{"reason", textSlot(&n.Reason), "none", "Why the nodes are drained or down."},
+		{"comment", textSlot(&n.Comment), "none", "A note that scontrol and sinfo show."},
+		{"extra", textSlot(&n.Extra), "none", "A second such note."},
+	}
+}
+
+func (p *Partition) keys() []key {
+	type state = option[PartitionState]
+	return []key{
+		{"name", nameSlot(&p.Name), required, "What `--partition` asks for."},
+		{"nodes", hostsSlot(&p.Nodes), "all", "The partition's nodes."},
+		{"default", flagSlot(&p.Default), "the first partition", "Take the jobs that name no partition."},
+		{"state", choiceSlot(&p.State, state{"up", PartitionUp}, state{"down", PartitionDown}, state{"drain", PartitionDrain}, state{"inactive", PartitionInactive}), "`up`", "`down` starts no jobs, `drain` takes none, and `inactive` does neither."},
+		{"hidden", flagSlot(&p.Hidden), "`false`", "List the partition only under `--all`."},
+		{"default_time", minutesSlot(&p.DefaultTime, 0), "`max_time`", "The time limit of a job that gives none."},
+		{"max_time", minutesSlot(&p.MaxTime, job.Unlimited), "`unlimited`", "The longest time limit."},
+		{"min_nodes", countSlot(&p.MinNodes), "none", "The fewest nodes of a job."},
+		{"max_nodes", countSlot(&p.MaxNodes), "none", "The most nodes of a job."},
+		{"max_cpus_per_node", countSlot(&p.MaxCPUsPerNode), "none", "The most CPUs of each node that the partition's jobs hold."},
+		{"default_mem_per_cpu", memorySlot(&p.DefaultMemPerCPU), "the cluster's", "The memory of a job that asks for none."},
+		{"max_mem_per_cpu", memorySlot(&p.MaxMemPerCPU), "none", "A job that asks for more is given more CPUs."},
+		{"max_mem_per_node", memorySlot(&p.MaxMemPerNode), "none", "The most memory of a job on each node."},
+		{"exclusive", flagSlot(&p.Exclusive), "`false`", "Give every job whole nodes."},
+		{"priority_tier", rangeSlot(&p.PriorityTier, 0, 65533), "1", "Jobs of a higher tier go first, whatever their priority."},
+		{"priority_factor", rangeSlot(&p.PriorityFactor, 0, 65533), "1", "The partition's part in a job's priority."},
+		{"preempt_mode", preemptModeSlot(&p.PreemptMode), "the cluster's", "What happens to a job here when it is displaced."},
+		{"grace_time", spanSlot(&p.GraceTime), "0", "The notice that a displaced job gets."},
+		{"qos", foldedSlot(&p.QOS), "none", "A QOS whose limits hold for every job here."},
+		{"allow_accounts", namesSlot(&p.AllowAccounts, parseFolded), "all", "The only accounts that may run here."},
+		{"deny_accounts", namesSlot(&p.DenyAccounts, parseFolded), "none", "Accounts that may not run here."},
+		{"allow_qos", namesSlot(&p.AllowQOS, parseFolded), "all", "The only QOS that may run here."},
+		{"deny_qos", namesSlot(&p.DenyQOS, parseFolded), "none", "QOS that may not run here."},
+	}
+}
+
+func (l *Limits) keys() []key {
+	return []key{
+		{"max_wall", minutesSlot(&l.MaxWall, 0), "none", "The longest time limit of a job."},
+		{"max_tres_per_job", tresSlot(&l.MaxTRESPerJob), "none", "The most that one job holds."},
+		{"max_tres_per_node", tresSlot(&l.MaxTRESPerNode), "none", "The most that one job holds of each node."},
+		{"max_jobs_per_user", limitSlot(&l.MaxJobs), "none", "The most jobs that each user runs at once."},
+		{"max_submit_jobs_per_user", limitSlot(&l.MaxSubmitJobs), "none", "The most jobs that each user has in the queue."},
+		{"group_jobs", limitSlot(&l.GroupJobs), "none", "The most jobs that run at once, counted together."},
+		{"group_submit_jobs", limitSlot(&l.GroupSubmitJobs), "none", "The most jobs in the queue, counted together."},
+		{"group_tres", tresSlot(&l.GroupTRES), "none", "The most that the running jobs hold together."},
+	}
+}
+
+func (q *QOS) keys() []key {
+	return slices.Concat([]key{
+		{"name", foldedSlot(&q.Name), required, "What `--qos` asks for."},
+		{"description", textSlot(&q.Description), "the name", "A note that sacctmgr shows."},
+		{"priority", countSlot(&q.Priority), "0", "The QOS's part in a job's priority."},
+		{"usage_factor", factorSlot(&q.UsageFactor, 0), "1", "How much a job's usage counts against fair share."},
+		{"preempts", namesSlot(&q.Preempts, parseFolded), "none", "The QOS whose jobs give way to this one's."},
+		{"preempt_mode", preemptModeSlot(&q.PreemptMode), "the cluster's", "What happens to a job of this QOS when it is displaced."},
+		{"grace_time", spanSlot(&q.GraceTime), "0", "The notice that a displaced job gets."},
+		{"deny_on_limit", flagSlot(&q.DenyOnLimit), "`false`", "Refuse a job that breaks a limit by itself, which otherwise waits."},
+	}, q.Limits.keys(), []key{
+		{"max_tres_per_user", tresSlot(&q.MaxTRESPerUser), "none", "The most that each user's running jobs hold."},
+		{"max_tres_per_account", tresSlot(&q.MaxTRESPerAccount), "none", "The most that each account's running jobs hold."},
+		{"min_tres_per_job", tresSlot(&q.MinTRESPerJob), "none", "The least that a job asks for."},
+		{"max_jobs_per_account", limitSlot(&q.MaxJobsPerAccount), "none", "The most jobs that each account runs at once."},
+		{"max_submit_jobs_per_account", limitSlot(&q.MaxSubmitJobsPerAccount), "none", "The most jobs that each account has in the queue."},
+	})
+}
+
+func (t *Terms) keys() []key {
+	return append([]key{
+		{"shares", countSlot(&t.Shares), "1", "The fair share, relative to the others under the same account."},
+		{"qos", namesSlot(&t.QOS, parseFolded), "inherited", "The QOS that jobs may use."},
+		{"default_qos", foldedSlot(&t.DefaultQOS), "inherited", "The QOS of a job that names none."},
+	}, t.Limits.keys()...)
+}
+
+func (a *accountEntry) keys() []key {
+	return append([]key{
+		{"name", foldedSlot(&a.Name), required, "What `--account` asks for. `root` sets terms for all."},
+		{"parent", foldedSlot(&a.Parent), "`root`", "The account above this one."},
+		{"description", textSlot(&a.Description), "the name", "A note that sacctmgr shows."},
+		{"organization", textSlot(&a.Organization), "the parent or the name", "A second such note."},
+		{"groups", namesSlot(&a.groups, parseName), "none", "Unix groups whose members may charge the account."},
+	}, a.Terms.keys()...)
+}
+
+func (u *userEntry) keys() []key {
+	return append([]key{
+		{"name", namesSlot(&u.names, parseName), required, "A user or a list of them. `@GROUP` is each member of a Unix group, and `*` everyone who is not otherwise named."},
+		{"accounts", namesSlot(&u.accounts, parseFolded), "all", "The accounts that the user may charge."},
+		{"default_account", foldedSlot(&u.defaultAccount), "the first", "The account of a job that names none."},
+	}, u.Terms.keys()...)
+}
+
+func (r *Reservation) keys() []key {
+	upper := func(flag string) (string, error) { return parseName(strings.ToUpper(flag)) }
+	return []key{
+		{"name", nameSlot(&r.Name), required, "What `--reservation` asks for."},
+		{"start", momentSlot(&r.Start), required, "When it begins."},
+		{"end", momentSlot(&r.End), required, "When it ends."},
+		{"nodes", hostsSlot(&r.Nodes), "none", "The nodes that are set aside."},
+		{"licenses", licensesSlot(&r.Licenses), "none", "The licences that are set aside."},
+		{"partition", nameSlot(&r.Partition), "none", "The partition that the nodes are from."},
+		{"users", namesSlot(&r.Users, parseName), "none", "Who may use it."},
+		{"accounts", namesSlot(&r.Accounts, parseFolded), "none", "The accounts that may use it."},
+		{"flags", namesSlot(&r.Flags, upper), "none", "Slurm's flags, such as `MAINT`."},
+	}
+}
