@@ -30,12 +30,20 @@ type Job struct {
 
 	// Parent is the job inside which this one was submitted.
 	Parent ID `json:",omitempty"`
+	// PayloadID is the job whose submission brought this one's script and
+	// environment. It is 0 for the job of a salloc or an srun.
+	PayloadID ID `json:",omitempty"`
 
 	State State
 	// Completing is set from the moment that State is decided until the last
 	// process is dead. The job holds its allocation until then.
-	Completing bool   `json:",omitempty"`
-	Reason     Reason `json:",omitempty"`
+	Completing bool `json:",omitempty"`
+	// AttemptEnd is, while a requeued job is Completing, the state in which
+	// history will keep the attempt.
+	AttemptEnd State `json:",omitempty"`
+	// SpecialExit marks a held job that shows that state.
+	SpecialExit bool   `json:",omitempty"`
+	Reason      Reason `json:",omitempty"`
 	// ReasonDetail stands for Reason where Slurm prints a longer text, as in
 	// "ReqNodeNotAvail, UnavailableNodes:node1".
 	ReasonDetail string `json:",omitempty"`
@@ -143,8 +151,11 @@ func (j *Job) HetOffset() int { return int(j.ID - j.HetID) }
 
 // ShownState is the state that squeue and scontrol print.
 func (j *Job) ShownState() State {
-	if j.Completing {
+	switch {
+	case j.Completing:
 		return Completing
+	case j.SpecialExit:
+		return SpecialExit
 	}
 	return j.State
 }

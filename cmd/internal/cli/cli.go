@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 
+	"sloop/compat/getopt"
 	"sloop/compat/job"
 )
 
@@ -19,6 +20,8 @@ type Command struct {
 	Name string
 	// Summary is one line for listings.
 	Summary string
+	// Manual describes the command. The processes that sloop starts have none.
+	Manual func() *getopt.Manual
 	// Run returns the exit status.
 	Run func(*Call) int
 }
