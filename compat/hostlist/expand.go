@@ -3,6 +3,7 @@
 package hostlist
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -177,4 +178,12 @@ func numbers(spans []span) []string {
 func padded(n uint64, width int) string {
 	digits := strconv.FormatUint(n, 10)
 	return strings.Repeat("0", max(0, width-len(digits))) + digits
+}
+
+// DetailLine is the Detail of an *Error with a newline after it, or empty.
+func DetailLine(err error) string {
+	if bad, ok := errors.AsType[*Error](err); ok && bad.Detail != "" {
+		return bad.Detail + "\n"
+	}
+	return ""
 }

@@ -1,0 +1,145 @@
+package scontrol
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"sloop/compat/getopt"
+	"sloop/compat/job"
+	"sloop/spool/cluster"
+	"sloop/spool/wire"
+)
+
+// subject is a kind of thing that update, create or delete takes. The setting
+// that names one may stand anywhere among the others.
+type subject struct {
+	command
+	// names are the keys that can name it.
+	names  []keyword
+	change func(s *session, name setting, settings []setting) error
+}
+
+func newSubject(kind subjectKind, help string, keys func() []string, change func(*session, setting, []setting) error) subject {
+	args := "NAME"
+	if keys != nil {
+		args += " KEY=VALUE..."
+	}
+	return subject{command{keyword: keyword{name: kind.name}, args: args, operand: kind.operand, help: help, keyNames: keys}, kind.names, change}
+}
+
+type subjectKind struct {
+	name    string
+	operand getopt.Completion
+	names   []keyword
+}
+
+var (
+	jobKind         = subjectKind{"job", getopt.Jobs, []keyword{{"JobId", 3}}}
+	namedJobKind    = subjectKind{"jobname", getopt.JobNames, []keyword{{"JobName", 4}, {"Name", 2}}}
+	nodeKind        = subjectKind{"node", getopt.Nodes, []keyword{{"NodeName", 3}}}
+	partitionKind   = subjectKind{"partition", getopt.Partitions, []keyword{{"PartitionName", 3}}}
+	reservationKind = subjectKind{"reservation", getopt.Reservations, []keyword{{"ReservationName", 3}}}
+)
+
+// The subjects are in the order in which they win: a job has a partition and a
+// reservation, and a reservation has a partition.
+
+func updatable() []subject {
+	return []subject{
+		newSubject(jobKind, "change jobs", keyNames(jobKeys), (*session).updateJobs),
+		newSubject(namedJobKind, "change the jobs of a name", keyNames(jobKeys), (*session).updateNamedJobs),
+		newSubject(reservationKind, "change a reservation", keyNames(reservationKeys), (*session).updateReservation),
+		newSubject(nodeKind, "drain, resume or describe nodes", keyNames(nodeKeys), (*session).updateNodes),
+		newSubject(partitionKind, "change a partition", keyNames(partitionKeys), (*session).updatePartition),
+	}
+}
+
+func creatable() []subject {
+	return []subject{
+		newSubject(reservationKind, "set nodes or licences aside for a time", keyNames(reservationKeys), (*session).createReservation),
+		newSubject(partitionKind, "add a partition", keyNames(partitionKeys), (*session).createPartition),
+		newSubject(nodeKind, "", nil, (*session).refuseNodeChange),
+	}
+}
+
+func deletable() []subject {
+	return []subject{
+		newSubject(reservationKind, "remove a reservation that no job uses", nil, (*session).deleteReservation),
+		newSubject(partitionKind, "remove a partition that no job uses", nil, (*session).deletePartition),
+		newSubject(nodeKind, "", nil, (*session).refuseNodeChange),
+	}
+}
+
+// change hands the settings to the subject that they name, or returns unnamed.
+func (s *session) change(subjects []subject, args []string, unnamed func() error) error {
+	if len(args) == 0 {
+		return complaint("too few arguments for %s keyword", s.word)
+	}
+	settings := parseSettings(args)
+	for _, candidate := range subjects {
+		i := slices.IndexFunc(settings, func(v setting) bool { _, ok := find(candidate.names, v.key); return ok })
+		if i >= 0 {
+			name := settings[i]
+			return candidate.change(s, name, slices.Delete(settings, i, i+1))
+		}
+	}
+	return unnamed()
+}
+
+func (s *session) update(args []string) error {
+	return s.change(updatable(), args, func() error {
+		if key := parseSettings(args)[0].key; (keyword{"StepId", 4}).matches(key) || (keyword{"SlurmctldDebug", 2}).matches(key) {
+			return fmt.Errorf("update %s is not supported", key)
+		}
+		return complaint("No valid entity in update command\n" +
+			`Input line must include "NodeName", "PartitionName", "Reservation", "JobId", or "SlurmctldDebug"`)
+	})
+}
+
+func (s *session) create(args []string) error {
+	return s.change(creatable(), args, func() error { return fmt.Errorf("Invalid creation entity: %s", args[0]) })
+}
+
+func (s *session) delete(args []string) error {
+	if len(args) > 2 {
+		return complaint("too many arguments for %s keyword", s.word)
+	}
+	return s.change(deletable(), args, func() error { return complaint("Invalid deletion entity: %s", args[0]) })
+}
+
+func (s *session) refuseNodeChange(setting, []setting) error {
+	return fmt.Errorf("%s node is not supported: edit [[nodes]] in cluster.toml", s.word)
+}
+
+// edit has plan work out a change to the cluster as it is now, and makes it. A
+// refusal, by either, is reported after the context.
+func (s *session) edit(context string, plan func(*wire.ClusterState) (*cluster.Edits, error)) error {
+	state, err := s.cluster()
+	if err != nil {
+		return err
+	}
+	edits, err := plan(state)
+	if err == nil {
+		_, err = wire.Edit.Do(s.client, edits)
+	}
+	if code, refused := errors.AsType[job.Code](err); refused {
+		if code == job.ErrAccessDenied {
+			code = job.ErrInvalidUser
+		}
+		return complaint("%s: %s", context, code)
+	}
+	return err
+}
+
+// updateError is the context of a refused update.
+const updateError = "slurm_update error"
+
+// anyJob reports whether some job that has not finished meets the test.
+func (s *session) anyJob(test func(*job.Job) bool) (found bool, err error) {
+	err = wire.Jobs.Each(s.client, &wire.JobFilter{Unfinished: true}, func(j *job.Job) error {
+		found = found || !j.State.Ended() && test(j)
+		return nil
+	})
+	return found, err
+}

@@ -1,0 +1,143 @@
+package scontrol
+
+import (
+	"math"
+	"strings"
+
+	"sloop/cmd/internal/cli"
+	"sloop/compat/getopt"
+	"sloop/spool/wire"
+)
+
+// keyword is a name, and the fewest of its letters that stand for it.
+type keyword struct {
+	name     string
+	shortest int
+}
+
+func (k keyword) matches(word string) bool {
+	return len(word) >= k.shortest && len(word) <= len(k.name) && strings.EqualFold(word, k.name[:len(word)])
+}
+
+// find returns the first row of a table that word stands for.
+func find[Row interface{ matches(string) bool }](table []Row, word string) (row Row, ok bool) {
+	for _, row := range table {
+		if row.matches(word) {
+			return row, true
+		}
+	}
+	return row, false
+}
+
+// command is one of scontrol's commands, or one of the things that show,
+// update, create or delete takes.
+type command struct {
+	keyword
+	// least and most bound the number of arguments.
+	least, most int
+	args        string
+	// help is empty for a command that the manual leaves out. Where run is nil,
+	// it says why the command is missing.
+	help     string
+	operand  getopt.Completion
+	keyNames func() []string
+	run      func(s *session, args []string) error
+}
+
+func (c command) keys() []string {
+	if c.keyNames == nil {
+		return nil
+	}
+	return c.keyNames()
+}
+
+const many = math.MaxInt
+
+func commands() []command {
+	const (
+		noDaemons = "the nodes have no daemons, and the dispatcher has one log"
+		noPower   = "the nodes are all this machine"
+	)
+	return []command{
+		{keyword: keyword{"show", 3}, least: 1, most: many, run: (*session).show},
+		{keyword: keyword{"update", 1}, most: many, run: (*session).update},
+		{keyword: keyword{"create", 2}, most: many, run: (*session).create},
+		{keyword: keyword{"delete", 3}, most: many, run: (*session).delete},
+		jobVerb("hold", 4, wire.Hold, "keep pending jobs from starting"),
+		jobVerb("holdu", 5, wire.UserHold, ""),
+		jobVerb("uhold", 5, wire.UserHold, "hold jobs so that their owner may release them"),
+		jobVerb("release", 3, wire.Release, "let held jobs start"),
+		jobVerb("requeue", 3, wire.Requeue, "stop batch jobs, or take finished ones, and queue them again"),
+		jobVerb("requeuehold", 11, wire.RequeueHold, "requeue jobs and hold them"),
+		jobVerb("suspend", 2, wire.Suspend, "freeze running jobs and free their CPUs"),
+		jobVerb("resume", 3, wire.Resume, "continue suspended jobs"),
+		jobVerb("top", 3, wire.Top, "put jobs ahead of their owner's others"),
+		{keyword: keyword{"notify", 1}, least: 2, most: many, args: "JOB MESSAGE", operand: getopt.Jobs,
+			help: "write a message to a running job's output", run: (*session).notify},
+		{keyword: keyword{"wait_job", 2}, least: 1, most: 1, args: "JOB", operand: getopt.Jobs,
+			help: "check that a job's nodes are ready", run: (*session).waitJob},
+		{keyword: keyword{"write", 5}, least: 1, most: 3, args: "batch_script JOB [FILE|-]",
+			help: "save the script that a job was submitted with", run: (*session).write},
+		{keyword: keyword{"completing", 2}, help: "list the jobs whose processes are still being ended", run: (*session).completing},
+		{keyword: keyword{"listjobs", 5}, most: 1, help: "list the running jobs", run: (*session).listJobs},
+		{keyword: keyword{"liststeps", 5}, most: 1, help: "list the running steps", run: (*session).listSteps},
+		{keyword: keyword{"ping", 3}, help: "check that the dispatcher answers", run: (*session).ping},
+		{keyword: keyword{"reconfigure", 3}, help: "read cluster.toml again", run: (*session).reconfigure},
+		{keyword: keyword{"version", 4}, help: "print the version of Slurm that sloop follows",
+			run: func(s *session, _ []string) error { s.call.Printf("slurm %s\n", cli.SlurmVersion); return nil }},
+		{keyword: keyword{"help", 2}, help: "print this help",
+			run: func(s *session, _ []string) error { s.call.Printf("%s", manual().Help(s.call.Name)); return nil }},
+		{keyword: keyword{"cluster", 2}, most: 1,
+			run: func(s *session, args []string) error { return s.call.CheckClusters(s.client, strings.Join(args, "")) }},
+		mode("all", 2, func(s *session) { s.all = true }),
+		mode("details", 1, func(s *session) { s.details = true }),
+		mode("hide", 2, func(s *session) { s.all, s.details = false, false }),
+		mode("oneliner", 1, func(s *session) { s.oneLine = true }),
+		mode("quiet", 4, func(s *session) { s.quiet = true }),
+		mode("verbose", 4, func(s *session) { s.quiet = false }),
+		mode("exit", 2, func(s *session) { s.over = true }),
+		mode("quit", 4, func(s *session) { s.over = true }),
+		lacking("abort", 5, "use sloop stop"),
+		lacking("shutdown", 8, "use sloop stop"),
+		lacking("cancel_reboot", 3, noPower),
+		lacking("power", 3, noPower),
+		lacking("reboot_nodes", 3, noPower),
+		lacking("errnumstr", 2, "errors have texts and no numbers"),
+		lacking("fsdampeningfactor", 3, "fair share is not dampened"),
+		lacking("getaddrs", 4, noDaemons),
+		lacking("getent", 4, "jobs use the host's own user database"),
+		lacking("schedloglevel", 3, noDaemons),
+		lacking("setdebug", 2, noDaemons),
+		lacking("setdebugflags", 9, noDaemons),
+		lacking("takeover", 8, "there is no backup controller"),
+		lacking("token", 3, "a user is known by their socket, not by a token"),
+	}
+}
+
+// mode is a command that sets something for the rest of the session.
+func mode(name string, shortest int, set func(*session)) command {
+	return command{keyword: keyword{name, shortest}, run: func(s *session, _ []string) error { set(s); return nil }}
+}
+
+func lacking(name string, shortest int, why string) command {
+	return command{keyword: keyword{name, shortest}, help: why}
+}
+
+func (s *session) ping([]string) error {
+	state, err := s.cluster()
+	if err == nil {
+		s.printUp(state)
+	}
+	return err
+}
+
+func (s *session) printUp(state *wire.ClusterState) {
+	s.call.Printf("Slurmctld(primary) at %s is UP\n", state.Cluster.Host.Name)
+}
+
+func (s *session) reconfigure([]string) error {
+	if _, err := wire.Reconfigure.Do(s.client, &wire.None{}); err != nil {
+		return complaint("slurm_reconfigure error:%v", err)
+	}
+	return nil
+}

@@ -1,0 +1,135 @@
+package scontrol
+
+import (
+	"errors"
+	"math"
+	"os"
+	"os/user"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sloop/cmd/internal/lookup"
+	"sloop/compat/unit"
+)
+
+// setting is one "Key=value", "Key+=value" or "Key-=value" of a command.
+type setting struct {
+	text, key, value string
+	// sign is 1 for "+=", -1 for "-=" and otherwise 0.
+	sign int
+	// bare is set for a word without a value.
+	bare bool
+}
+
+func parseSettings(args []string) []setting {
+	settings := make([]setting, len(args))
+	for i, text := range args {
+		key, value, found := strings.Cut(text, "=")
+		v := setting{text: text, key: key, value: unquote(value), bare: !found}
+		if name, ok := strings.CutSuffix(key, "+"); ok {
+			v.key, v.sign = name, 1
+		} else if name, ok := strings.CutSuffix(key, "-"); ok {
+			v.key, v.sign = name, -1
+		}
+		settings[i] = v
+	}
+	// "job 12" is "job=12".
+	if len(args) > 1 && settings[0].bare && settings[1].bare {
+		return append(parseSettings([]string{args[0] + "=" + args[1]}), settings[2:]...)
+	}
+	return settings
+}
+
+func unquote(text string) string {
+	if len(text) > 1 && text[0] == '"' && text[len(text)-1] == '"' {
+		return text[1 : len(text)-1]
+	}
+	return text
+}
+
+// count reads a whole number, up to the 32 bits that Slurm has for one.
+func (v setting) count() (int, bool) {
+	n, rest, ok := unit.LeadingInt(v.value)
+	return int(n), ok && rest == "" && n >= 0 && n <= math.MaxInt32
+}
+
+func (v setting) yesOrNo() (yes, ok bool) {
+	yes = keyword{"yes", 1}.matches(v.value)
+	return yes, yes || keyword{"no", 1}.matches(v.value)
+}
+
+func (v setting) list() []string {
+	return lookup.Items(v.value)
+}
+
+// edited is what becomes of a list that items replace, join or leave.
+func (v setting) edited(list, items []string) []string {
+	if v.sign == 0 {
+		return items
+	}
+	named := make(map[string]bool, len(items))
+	for _, item := range items {
+		named[item] = true
+	}
+	list = slices.DeleteFunc(slices.Clone(list), func(item string) bool { return named[item] })
+	if v.sign > 0 {
+		list = append(list, items...)
+	}
+	return list
+}
+
+// key is a setting that can be applied to a T.
+type key[T any] struct {
+	keyword
+	set func(*T, setting) error
+}
+
+func keyNames[T any](table func() []key[T]) func() []string {
+	return func() []string {
+		var names []string
+		for _, k := range table() {
+			names = append(names, k.name+"=")
+		}
+		return names
+	}
+}
+
+// errUnknownKey is worded anew for each kind of thing.
+type errUnknownKey struct{ setting }
+
+func (e errUnknownKey) Error() string {
+	if e.bare {
+		return "Invalid input: " + e.text
+	}
+	return "Update of this parameter is not supported: " + e.text
+}
+
+// apply makes each setting in turn, and stops at the first that is bad.
+func apply[T any](table []key[T], settings []setting, into *T) error {
+	for _, v := range settings {
+		k, ok := find(table, v.key)
+		if !ok || v.bare && k.name != "Nice" && k.name != "ResetAccrueTime" {
+			return errUnknownKey{v}
+		}
+		if err := k.set(into, v); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// aborted words an unknown key as the updates of jobs and nodes do.
+func aborted(err error) error {
+	if _, unknown := errors.AsType[errUnknownKey](err); unknown {
+		return complaint("%v\nRequest aborted", err)
+	}
+	return err
+}
+
+func userName() string {
+	if account, err := user.Current(); err == nil {
+		return account.Username
+	}
+	return strconv.Itoa(os.Getuid())
+}

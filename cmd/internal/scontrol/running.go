@@ -1,0 +1,156 @@
+package scontrol
+
+import (
+	"cmp"
+	"fmt"
+	"math/big"
+	"strings"
+
+	"sloop/compat/job"
+	"sloop/compat/jobtext"
+	"sloop/compat/unit"
+	"sloop/spool/wire"
+)
+
+// liveStep is a step that has not ended, with its job.
+type liveStep struct {
+	job *job.Job
+	*job.Step
+}
+
+func liveSteps(jobs []*job.Job, wanted *job.StepID) []liveStep {
+	var steps []liveStep
+	for _, j := range jobs {
+		for _, step := range j.Steps {
+			if j.Occupies() && !step.State.Ended() && (wanted == nil || *wanted == step.ID) {
+				steps = append(steps, liveStep{j, step})
+			}
+		}
+	}
+	return steps
+}
+
+func (s *session) showSteps(args []string) error {
+	filter := &wire.JobFilter{Steps: true, Unfinished: len(args) == 0}
+	var ref job.Ref
+	if len(args) > 0 {
+		var err error
+		if ref, err = job.ParseRef(args[0]); err != nil {
+			return complaint("scontrol_print_step error: %v", err)
+		}
+		filter.Refs = []job.Ref{ref}
+	}
+	jobs, err := wire.Jobs.All(s.client, filter)
+	steps := liveSteps(jobs, ref.Step)
+	switch {
+	case err != nil:
+		return err
+	case len(args) > 0 && len(jobs) == 0:
+		return fmt.Errorf("scontrol_print_step: slurm_get_job_steps(%s) failed: %s", args[0], job.ErrInvalidJobID)
+	case len(args) > 0 && len(steps) == 0:
+		return s.missing("Job step %s not found", args[0])
+	case len(steps) == 0 && !s.quiet:
+		s.call.Printf("No job steps in the system\n")
+	}
+	for _, step := range steps {
+		s.print(s.describeStep(step))
+	}
+	return nil
+}
+
+func (s *session) describeStep(step liveStep) record {
+	j, size, host := step.job, job.Total(step.Shares), step.job.SubmitHost
+	id, nodes, tres := j.ID.String(), step.Shares, jobtext.StepTRES(step.Step).String()
+	if j.ArrayID != 0 {
+		id = j.Label()
+	}
+	if step.ID == job.BatchStep {
+		size, tres, host = job.Size{Nodes: 1, Tasks: 1}, "", ""
+	}
+	var r record
+	r.add("StepId=%s%s UserId=%d StartTime=%s TimeLimit=%s", id, jobtext.AppendStepID(nil, step.Step), j.UID,
+		s.date(step.StartTime), unit.Limit(cmp.Or(step.TimeLimit, job.Unlimited)))
+	if s.details {
+		r.add("SLUID=%s", jobtext.SLUID(j.ID, j.Restarts))
+	}
+	r.add("State=%s Partition=%s NodeList=%s", step.State, jobtext.Partitions(j), jobtext.NodeList(nodes))
+	r.add("Nodes=%d CPUs=%d Tasks=%d Name=%s Network=(null)", size.Nodes, size.CPUs, size.Tasks, step.Name)
+	r.add("TRES=%s", orNull(tres))
+	r.add("ResvPorts=(null)")
+	if step.ID == job.BatchStep || step.Distribution == "" {
+		r.add("CPUFreqReq=Default")
+	} else {
+		r.add("CPUFreqReq=Default Dist=%s", step.Distribution)
+	}
+	r.add("SrunHost:Pid=%s:%d", orNull(host), step.ClientPID)
+	return r
+}
+
+func (s *session) showResources(args []string) error {
+	if len(args) == 0 {
+		return complaint("missing JobId: %s", noError)
+	}
+	jobs, err := s.selectJobs(args[0])
+	if err != nil {
+		return err
+	}
+	if len(jobs) == 0 || jobs[0].State != job.Running {
+		return fmt.Errorf("JobId=%s not running", args[0])
+	}
+	for _, share := range jobtext.Shares(jobs[0]) {
+		var mask big.Int
+		for _, cpu := range share.CPUs {
+			mask.SetBit(&mask, cpu, 1)
+		}
+		s.call.Printf("Node=%s AbstractCores=0x%s Memory=%d\n", share.Node, strings.ToUpper(mask.Text(16)), share.Memory)
+	}
+	return nil
+}
+
+func (s *session) completing([]string) error {
+	return wire.Jobs.Each(s.client, &wire.JobFilter{Unfinished: true}, func(j *job.Job) error {
+		if j.Completing {
+			ended := cmp.Or(j.EndTime, now())
+			s.call.Printf("JobId=%s EndTime=%s CompletingTime=%s Nodes(COMPLETING)=%s \n",
+				j.ID, s.date(ended), unit.Span(max(0, now().Sub(ended))), jobtext.NodeList(jobtext.Shares(j)))
+		}
+		return nil
+	})
+}
+
+// stepsHere returns every live step: all nodes are this machine.
+func (s *session) stepsHere() ([]liveStep, error) {
+	jobs, err := wire.Jobs.All(s.client, &wire.JobFilter{Steps: true, Unfinished: true})
+	steps := liveSteps(jobs, nil)
+	if err == nil && len(steps) == 0 {
+		err = complaint("No slurmstepd's found on this node")
+	}
+	return steps, err
+}
+
+func (s *session) listJobs([]string) error {
+	steps, err := s.stepsHere()
+	if err != nil {
+		return err
+	}
+	s.call.Printf("JOBID\n")
+	for i, step := range steps {
+		if i == 0 || steps[i-1].job != step.job {
+			s.call.Printf("%-8s\n", step.job.ID)
+		}
+	}
+	return nil
+}
+
+func (s *session) listSteps([]string) error {
+	steps, err := s.stepsHere()
+	if err != nil {
+		return err
+	}
+	const line = "%-8s %-8s\n"
+	s.call.Printf(line, "JOBID", "STEPID")
+	for _, step := range steps {
+		s.call.Printf(line, step.job.ID, step.ID)
+	}
+	return nil
+}

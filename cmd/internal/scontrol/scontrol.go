@@ -1,0 +1,148 @@
+// Package scontrol is the command that shows and changes jobs, nodes, partitions
+// and reservations.
+package scontrol
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"golang.org/x/term"
+
+	"sloop/cmd/internal/cli"
+	"sloop/compat/getopt"
+	"sloop/compat/unit"
+	"sloop/spool/wire"
+)
+
+// Command is scontrol.
+var Command = &cli.Command{Name: "scontrol", Summary: "show and change jobs, nodes, partitions and reservations", Run: run}
+
+// session is one run of the command, which may be of many lines.
+type session struct {
+	settings
+	call   *cli.Call
+	client *wire.Client
+	// word is the current command as it was typed, for messages.
+	word   string
+	status int
+	dates  *unit.DateFormat
+	over   bool
+}
+
+// errReported fails a command that has already said why.
+var errReported = errors.New("failed")
+
+// complaint is one of the many errors that scontrol prints without its name.
+func complaint(format string, args ...any) error { return cli.Verbatim(fmt.Sprintf(format, args...)) }
+
+func run(call *cli.Call) int {
+	s := &session{call: call}
+	if err := getopt.ApplyEnv(options, &s.settings, os.LookupEnv); err != nil {
+		return syntax().Report(call, err)
+	}
+	words, status, done := syntax().Parse(call, &s.settings)
+	if done {
+		return status
+	}
+	var err error
+	if s.client, err = wire.NewClient(); err == nil {
+		err = call.CheckClusters(s.client, s.clusters)
+	}
+	switch {
+	case err != nil:
+		return syntax().Report(call, err)
+	case len(words) > 0:
+		s.do(words)
+	default:
+		s.converse()
+	}
+	return s.status
+}
+
+func (s *session) do(words []string) {
+	s.word = words[0]
+	if err := s.perform(words[1:]); err != nil {
+		s.fail(err)
+	}
+}
+
+func (s *session) perform(args []string) error {
+	c, ok := find(commands(), s.word)
+	switch {
+	case !ok:
+		s.call.Sayf("invalid keyword: %s", s.word)
+		return errReported
+	case c.run == nil:
+		return fmt.Errorf("%s is not supported: %s", c.name, c.help)
+	case len(args) < c.least:
+		return complaint("too few arguments for keyword:%s", s.word)
+	case len(args) > c.most:
+		return s.tooMany()
+	}
+	return c.run(s, args)
+}
+
+func (s *session) tooMany() error { return complaint("too many arguments for keyword:%s", s.word) }
+
+// fail reports an error and sets the exit status. --quiet silences complaints.
+func (s *session) fail(err error) {
+	s.status = 1
+	if _, bare := errors.AsType[cli.Verbatim](err); !errors.Is(err, errReported) && (!bare || !s.quiet) {
+		syntax().Report(s.call, err)
+	}
+}
+
+// missing says on standard output that something was not found, and fails.
+func (s *session) missing(format string, args ...any) error {
+	if !s.quiet {
+		s.call.Printf(format+"\n", args...)
+	}
+	return errReported
+}
+
+// converse reads commands until told to quit. Like readline, it echoes those
+// that come from a pipe.
+func (s *session) converse() {
+	lines, echo := bufio.NewScanner(os.Stdin), !term.IsTerminal(0)
+	var last []string
+	for !s.over {
+		s.call.Printf("scontrol: ")
+		if s.call.Out.Flush() != nil || !lines.Scan() {
+			s.call.Printf("\n")
+			if err := lines.Err(); err != nil {
+				s.fail(err)
+			}
+			return
+		}
+		if echo {
+			s.call.Printf("%s\n", lines.Text())
+		}
+		if lines.Text() != "!!" {
+			last = splitWords(lines.Text())
+		}
+		if len(last) > 0 {
+			s.do(last)
+		}
+	}
+}
+
+// splitWords splits a line at the blanks outside quotes, and keeps the quotes.
+func splitWords(line string) []string {
+	var quote rune
+	return strings.FieldsFunc(line, func(r rune) bool {
+		switch {
+		case r == quote:
+			quote = 0
+		case quote == 0 && (r == '"' || r == '\''):
+			quote = r
+		}
+		return quote == 0 && (r == ' ' || r == '\t' || r == '\r')
+	})
+}
+
+func (s *session) cluster() (*wire.ClusterState, error) {
+	return wire.Cluster.Do(s.client, &wire.None{})
+}

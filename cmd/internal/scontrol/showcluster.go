@@ -1,0 +1,206 @@
+package scontrol
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"sloop/cmd/internal/cli"
+	"sloop/cmd/internal/nodeview"
+	"sloop/compat/hostlist"
+	"sloop/compat/job"
+	"sloop/compat/jobtext"
+	"sloop/compat/unit"
+	"sloop/spool/cluster"
+)
+
+func (s *session) showNodes(args []string) error {
+	state, err := s.cluster()
+	if err != nil {
+		return err
+	}
+	nodes := nodeview.Of(state, now())
+	if len(args) == 0 {
+		for _, node := range nodes {
+			s.print(s.describeNode(node, state.Started))
+		}
+		return nil
+	}
+	names, err := s.expand(args[0])
+	for _, name := range names {
+		i, found := slices.BinarySearchFunc(nodes, name, func(n *nodeview.Node, name string) int { return hostlist.Compare(n.Name, name) })
+		if found {
+			s.print(s.describeNode(nodes[i], state.Started))
+		} else {
+			err = s.missing("Node %s not found", name)
+		}
+	}
+	return err
+}
+
+func (s *session) describeNode(n *nodeview.Node, started job.Time) record {
+	host, features := nodeview.Host(), listOr(n.Features, "(null)")
+	var r record
+	r.add("NodeName=%s Arch=%s CoresPerSocket=%d ", n.Name, host.Arch, n.CoresPerSocket())
+	r.add("CPUAlloc=%d CPUEfctv=%d CPUTot=%[2]d CPULoad=%.2f", n.UsedCPUs(), n.CPUs, host.Load)
+	r.add("AvailableFeatures=%s", features)
+	r.add("ActiveFeatures=%s", features)
+	r.add("Gres=%s", orNull(n.GRESText()))
+	if s.details {
+		r.add("GresDrain=N/A")
+		r.addAny("GresUsed", n.UsedGRESText())
+	}
+	r.add("NodeAddr=%s NodeHostName=%[1]s Version=%s", n.Name, cli.SlurmVersion)
+	r.add("OS=%s ", host.OS)
+	r.add("RealMemory=%d AllocMem=%d FreeMem=%d Sockets=%d Boards=1", n.Memory, n.UsedMemory(), host.FreeMemory, n.Sockets)
+	r.add("State=%s ThreadsPerCore=%d TmpDisk=%d Weight=%d Owner=N/A MCS_label=N/A",
+		strings.Join(n.State.Names(), "+"), n.ThreadsPerCore, n.TmpDisk, n.Weight)
+	if len(n.Partitions) > 0 {
+		r.add("Partitions=%s ", strings.Join(n.PartitionNames(), ","))
+	}
+	r.add("BootTime=%s SlurmdStartTime=%s", s.date(host.Booted), s.date(started))
+	r.add("LastBusyTime=%s ResumeAfterTime=None SuspendTime=INFINITE", s.date(started))
+	r.add("CfgTRES=%s", n.TRES())
+	r.add("AllocTRES=%s", n.UsedTRES())
+	r.add("CurrentWatts=0 AveWatts=0")
+	if n.Reason != "" {
+		r.add("Reason=%s [%s@%s]", n.Reason, n.ReasonUser, s.date(n.ReasonTime))
+	}
+	r.addAny("Comment", n.Comment)
+	r.addAny("Extra", n.Extra)
+	r.addAny("ReservationName", n.Reservation)
+	return r
+}
+
+// selectPartitions returns the partition of that name, or all that are not hidden.
+func (s *session) selectPartitions(c *cluster.Cluster, args []string) ([]cluster.Partition, error) {
+	shown := c.Partitions
+	if len(args) > 0 {
+		shown = nil
+		if p := c.Partition(args[0]); p != nil {
+			shown = []cluster.Partition{*p}
+		}
+	}
+	shown = slices.DeleteFunc(slices.Clone(shown), func(p cluster.Partition) bool { return p.Hidden && !s.all })
+	if len(args) > 0 && len(shown) == 0 {
+		return nil, s.missing("Partition %s not found", args[0])
+	}
+	return shown, nil
+}
+
+func (s *session) showPartitions(args []string) error {
+	state, err := s.cluster()
+	if err != nil {
+		return err
+	}
+	partitions, err := s.selectPartitions(&state.Cluster, args)
+	nodes := nodeview.Of(state, now())
+	for _, p := range partitions {
+		s.print(describePartition(&p, nodeview.Total(nodes, p.Nodes)))
+	}
+	return err
+}
+
+func describePartition(p *cluster.Partition, size job.Size) record {
+	defaultTime, exclusive := "NONE", "NO"
+	if p.DefaultTime != 0 {
+		defaultTime = unit.Limit(p.DefaultTime)
+	}
+	if p.Exclusive {
+		exclusive = "NODE"
+	}
+	defaultMemory, mostMemory := "DefMemPerNode=UNLIMITED", "MaxMemPerNode="+nodeview.Bound(p.MaxMemPerNode)
+	if p.DefaultMemPerCPU != 0 {
+		defaultMemory = "DefMemPerCPU=" + nodeview.Bound(p.DefaultMemPerCPU)
+	}
+	if p.MaxMemPerCPU != 0 {
+		mostMemory = "MaxMemPerCPU=" + nodeview.Bound(p.MaxMemPerCPU)
+	}
+	var r record
+	r.add("PartitionName=%s", p.Name)
+	r.add("AllowGroups=ALL %s %s", access("Accounts", p.AllowAccounts, p.DenyAccounts), access("Qos", p.AllowQOS, p.DenyQOS))
+	r.add("AllocNodes=ALL Default=%s QoS=%s", yesNo(p.Default), cmp.Or(p.QOS, "N/A"))
+	r.add("DefaultTime=%s DisableRootJobs=NO Exclusive=%s GraceTime=%d Hidden=%s", defaultTime, exclusive, p.GraceTime.Seconds(), yesNo(p.Hidden))
+	r.add("MaxNodes=%s MaxTime=%s MinNodes=%d LLN=NO MaxCPUsPerNode=%s MaxCPUsPerSocket=UNLIMITED",
+		nodeview.Bound(p.MaxNodes), unit.Limit(cmp.Or(p.MaxTime, job.Unlimited)), p.MinNodes, nodeview.Bound(p.MaxCPUsPerNode))
+	r.add("Nodes=%s", orNull(hostlist.CompressSorted(p.Nodes)))
+	r.add("PriorityJobFactor=%d PriorityTier=%d RootOnly=NO ReqResv=NO OverSubscribe=NO", p.PriorityFactor, p.PriorityTier)
+	r.add("OverTimeLimit=NONE PreemptMode=%s", nodeview.PreemptMode(p.PreemptMode))
+	r.add("State=%s TotalCPUs=%d TotalNodes=%d SelectTypeParameters=NONE", p.State, size.CPUs, size.Nodes)
+	r.add("JobDefaults=(null)")
+	r.add("%s %s", defaultMemory, mostMemory)
+	r.add("TRES=%s", orNull(jobtext.TRES{Size: size, Billed: true}.String()))
+	return r
+}
+
+func access(what string, allowed, denied []string) string {
+	if len(allowed) == 0 && len(denied) > 0 {
+		return "Deny" + what + "=" + strings.Join(denied, ",")
+	}
+	return "Allow" + what + "=" + listOr(allowed, "ALL")
+}
+
+func (s *session) selectReservations(c *cluster.Cluster, args []string) ([]cluster.Reservation, error) {
+	if len(args) == 0 {
+		return c.Reservations, nil
+	}
+	if r := c.Reservation(args[0]); r != nil {
+		return []cluster.Reservation{*r}, nil
+	}
+	return nil, s.missing("Reservation %s not found", args[0])
+}
+
+func (s *session) showReservations(args []string) error {
+	state, err := s.cluster()
+	if err != nil {
+		return err
+	}
+	reservations, err := s.selectReservations(&state.Cluster, args)
+	if err == nil && len(reservations) == 0 && !s.quiet {
+		s.call.Printf("No reservations in the system\n")
+	}
+	nodes := nodeview.Of(state, now())
+	for _, v := range reservations {
+		cpus := nodeview.Total(nodes, v.Nodes).CPUs
+		var r record
+		r.add("ReservationName=%s StartTime=%s EndTime=%s Duration=%s", v.Name, s.date(v.Start), s.date(v.End), unit.Span(v.End.Sub(v.Start)))
+		r.add("Nodes=%s NodeCnt=%d CoreCnt=%d Features=(null) PartitionName=%s Flags=%s",
+			orNull(hostlist.CompressSorted(v.Nodes)), len(v.Nodes), cpus, orNull(v.Partition), strings.Join(v.Flags, ","))
+		r.add("TRES=%s", orNull(jobtext.TRES{Size: job.Size{CPUs: cpus}}.String()))
+		r.add("AllowedPartitions=(null) QOS=(null)")
+		r.add("Users=%s Groups=(null) Accounts=%s Licenses=%s State=%s BurstBuffer=(null)", listOr(v.Users, "(null)"),
+			listOr(v.Accounts, "(null)"), orNull(licenseList(v.Licenses)), nodeview.ReservationState(&v, now()))
+		r.add("MaxStartDelay=(null)")
+		s.print(r)
+	}
+	return err
+}
+
+func licenseList(licenses []job.License) string {
+	return jobtext.Licenses(&job.Job{Request: job.Request{Resources: job.Resources{Licenses: licenses}}})
+}
+
+func (s *session) showLicenses(args []string) error {
+	state, err := s.cluster()
+	if err != nil {
+		return err
+	}
+	licenses := nodeview.Licenses(state, now())
+	if len(args) > 0 {
+		if licenses = slices.DeleteFunc(licenses, func(l nodeview.License) bool { return l.Name != args[0] }); len(licenses) == 0 {
+			return fmt.Errorf("query \"%s\" matched zero licenses.", args[0])
+		}
+	}
+	gap := "\n    "
+	if s.oneLine {
+		gap = " "
+	}
+	if len(licenses) == 0 {
+		s.call.Printf("No licenses configured in Slurm.\n")
+	}
+	for _, l := range licenses {
+		s.call.Printf("LicenseName=%s%sTotal=%d Used=%d Free=%d Reserved=%d Remote=no\n", l.Name, gap, l.Total, l.Used, l.Total-l.Used, l.Reserved)
+	}
+	return nil
+}

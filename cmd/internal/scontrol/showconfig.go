@@ -1,0 +1,135 @@
+package scontrol
+
+import (
+	"cmp"
+	_ "embed"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"sloop/cmd/internal/cli"
+	"sloop/compat/unit"
+	"sloop/spool/cluster"
+	"sloop/spool/wire"
+)
+
+// configKeys has a line for each setting that Slurm lists, in its order: "KEY"
+// for one with no value, "KEY=VALUE" for one that is fixed here, and "KEY=?" for
+// one that comes from the cluster, and is left out if that has none.
+//
+//go:embed config.txt
+var configKeys string
+
+func (s *session) showConfig([]string) error {
+	state, err := s.cluster()
+	if err != nil {
+		return err
+	}
+	values := s.configValues(state)
+	s.call.Printf("Configuration data as of %s\n", s.date(now()))
+	for line := range strings.Lines(configKeys) {
+		key, value, known := strings.Cut(strings.TrimSuffix(line, "\n"), "=")
+		if !known {
+			value, known = orNull(""), true
+		} else if value == "?" {
+			value, known = values[key]
+		}
+		if known {
+			s.call.Printf("%-23s = %s\n", key, value)
+		}
+	}
+	s.call.Printf("\n")
+	s.printUp(state)
+	return nil
+}
+
+func (s *session) configValues(state *wire.ClusterState) map[string]string {
+	c := &state.Cluster
+	administrator := "root(0)"
+	if !c.Shared {
+		administrator = fmt.Sprintf("%s(%d)", userName(), os.Getuid())
+	}
+	values := map[string]string{
+		"AccountingStorageEnforce": either(c.AnyAccount && c.AnyQOS, "none", "associations,limits,qos"),
+		"AccountingStoreFlags":     either(c.KeepJobEnvironment, "job_comment,job_env,job_script", "job_comment,job_script"),
+		"BOOT_TIME":                s.date(state.Started),
+		"ClusterName":              c.Name,
+		"GresTypes":                listOr(gresTypes(c), "(null)"),
+		"KillWait":                 fmt.Sprintf("%d sec", c.KillWait.Seconds()),
+		"Licenses":                 orNull(licenseList(c.Licenses)),
+		"MailProg":                 orNull(c.Site.MailProgram),
+		"MaxArraySize":             fmt.Sprint(c.MaxArraySize),
+		"MaxJobCount":              fmt.Sprint(c.MaxJobCount),
+		"MaxNodeCount":             fmt.Sprint(len(c.Nodes)),
+		"MinJobAge":                fmt.Sprintf("%d sec", c.MinJobAge.Seconds()),
+		"NEXT_JOB_ID":              state.NextID.String(),
+		"PreemptMode":              preemptModes(c),
+		"PreemptType":              map[cluster.PreemptType]string{"": "(null)", cluster.PreemptByPartition: "preempt/partition_prio", cluster.PreemptByQOS: "preempt/qos"}[c.Preempt],
+		"PriorityDecayHalfLife":    unit.Span(c.Priority.DecayHalfLife),
+		"PriorityFavorSmall":       either(c.Priority.FavorSmall, "yes", "no"),
+		"PriorityMaxAge":           unit.Span(c.Priority.MaxAge),
+		"PriorityType":             either(c.Priority.FIFO, "priority/basic", "priority/multifactor"),
+		"PriorityWeightAge":        fmt.Sprint(c.Priority.AgeWeight),
+		"PriorityWeightFairShare":  fmt.Sprint(c.Priority.FairShareWeight),
+		"PriorityWeightJobSize":    fmt.Sprint(c.Priority.SizeWeight),
+		"PriorityWeightPartition":  fmt.Sprint(c.Priority.PartitionWeight),
+		"PriorityWeightQOS":        fmt.Sprint(c.Priority.QOSWeight),
+		"SchedulerType":            either(c.Backfill, "sched/backfill", "sched/builtin"),
+		"SlurmUser":                administrator,
+		"SlurmdUser":               administrator,
+		"SlurmctldHost[0]":         c.Host.Name,
+		"SlurmctldLogFile":         s.client.Spool.Log(),
+		"SLURM_CONF":               orNull(state.ConfigPath),
+		"SLURM_VERSION":            cli.SlurmVersion,
+		"StateSaveLocation":        fmt.Sprint(s.client.Spool),
+	}
+	if c.DefaultMemPerCPU != 0 {
+		values["DefMemPerCPU"] = fmt.Sprint(c.DefaultMemPerCPU)
+	} else {
+		values["DefMemPerNode"] = "UNLIMITED"
+	}
+	for key, program := range map[string]string{"Prolog[0]": c.Site.Prolog, "Epilog[0]": c.Site.Epilog} {
+		if program != "" {
+			values[key] = program
+		}
+	}
+	return values
+}
+
+func either(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+func gresTypes(c *cluster.Cluster) []string {
+	var names []string
+	for _, node := range c.Nodes {
+		for _, gres := range node.GRES {
+			if !slices.Contains(names, gres.Name) {
+				names = append(names, gres.Name)
+			}
+		}
+	}
+	return names
+}
+
+// preemptModes stands in for Slurm's cluster-wide mode with the first that is in use.
+func preemptModes(c *cluster.Cluster) string {
+	var mode cluster.PreemptMode
+	for _, p := range c.Partitions {
+		mode = cmp.Or(mode, p.PreemptMode)
+	}
+	for _, q := range c.QOS {
+		mode = cmp.Or(mode, q.PreemptMode)
+	}
+	switch {
+	case c.Preempt == "" || mode == "":
+		return "OFF"
+	case mode == cluster.PreemptSuspend:
+		return "GANG,SUSPEND"
+	}
+	return strings.ToUpper(string(mode))
+}

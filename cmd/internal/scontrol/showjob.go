@@ -1,0 +1,294 @@
+package scontrol
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"sloop/cmd/internal/nodeview"
+	"sloop/compat/hostlist"
+	"sloop/compat/job"
+	"sloop/compat/jobtext"
+	"sloop/compat/option"
+	"sloop/compat/unit"
+	"sloop/spool/wire"
+)
+
+func now() job.Time { return job.TimeOf(time.Now()) }
+
+func (s *session) showJobs(args []string) error {
+	jobs, err := s.selectJobs(strings.Join(args, ""))
+	if err != nil {
+		return err
+	}
+	if len(jobs) == 0 && !s.quiet {
+		s.call.Printf("No jobs in the system\n")
+	}
+	for _, j := range jobs {
+		s.print(s.describeJob(j))
+	}
+	return nil
+}
+
+// selectJobs returns the jobs that text names, or all if it names none.
+func (s *session) selectJobs(text string) ([]*job.Job, error) {
+	filter := &wire.JobFilter{Estimates: true}
+	if text == "" || text == "0" {
+		jobs, err := wire.Jobs.All(s.client, filter)
+		return inSlurmOrder(jobs), err
+	}
+	ref, err := job.ParseRef(text)
+	if err != nil || ref.Tasks.Len() > 1 {
+		return nil, complaint("scontrol_print_job error: %s", job.ErrInvalidJobID)
+	}
+	ref.Step, filter.Refs = nil, []job.Ref{ref}
+	jobs, err := wire.Jobs.All(s.client, filter)
+	if err != nil {
+		return nil, err
+	}
+	if len(jobs) == 0 {
+		return nil, s.noSuchJob(ref)
+	}
+	if ref.Tasks != nil && jobs[0].Unsplit {
+		jobs[0].ArrayTasks, jobs[0].Unsplit = ref.Tasks, false
+	}
+	return inSlurmOrder(jobs), nil
+}
+
+// noSuchJob tells a missing part of a job from a missing job.
+func (s *session) noSuchJob(ref job.Ref) error {
+	family, err := wire.Jobs.All(s.client, &wire.JobFilter{Refs: []job.Ref{{ID: ref.ID, Exact: true}}})
+	switch {
+	case err != nil:
+		return err
+	case len(family) > 0:
+		return complaint("Job %s not found", ref)
+	}
+	return complaint("slurm_load_jobs error: %s", job.ErrInvalidJobID)
+}
+
+// inSlurmOrder moves the record that keeps an array's id behind the last task split off it.
+func inSlurmOrder(jobs []*job.Job) []*job.Job {
+	newest := map[job.ID]job.ID{}
+	for _, j := range jobs {
+		newest[j.ArrayID] = max(newest[j.ArrayID], j.ID)
+	}
+	place := func(j *job.Job) int64 {
+		if j.ID == j.ArrayID {
+			return 2*int64(newest[j.ID]) + 1
+		}
+		return 2 * int64(j.ID)
+	}
+	slices.SortFunc(jobs, func(a, b *job.Job) int { return cmp.Compare(place(a), place(b)) })
+	return jobs
+}
+
+func (s *session) describeJob(j *job.Job) record {
+	var r record
+	s.describeStanding(&r, j)
+	s.describeTimes(&r, j)
+	s.describePlacement(&r, j)
+	describeNeeds(&r, j)
+	describeCommand(&r, j)
+	describeExtras(&r, j)
+	return r
+}
+
+func (s *session) describeStanding(r *record, j *job.Job) {
+	r.add("JobId=%s %sJobName=%s", j.ID, familyKeys(j), j.Name)
+	r.addAny("HetJobIdSet", jobtext.HetIDSet(j))
+	if s.details {
+		r.add("SLUID=%s", jobtext.SLUID(j.ID, j.Restarts))
+	}
+	r.add("UserId=%s(%d) GroupId=%s(%d) MCS_label=%s", j.User, j.UID, j.Group, j.GID, cmp.Or(j.Notes[job.NoteMCSLabel], "N/A"))
+	r.add("Priority=%d Nice=%d Account=%s QOS=%s", j.Priority, j.Nice, orNull(j.Account), orNull(j.QOS))
+	r.add("JobState=%s Reason=%s Dependency=%s", j.ShownState(), strings.ReplaceAll(jobtext.Reason(j), " ", "_"), orNull(jobtext.Dependency(j)))
+	r.add("Requeue=%d Restarts=%d BatchFlag=%d Reboot=%d ExitCode=%s", bit(j.Requeue != job.No), j.Restarts,
+		bit(j.Kind == job.Batch), bit(j.Notes[job.NoteReboot] != ""), jobtext.AppendExit(nil, j.Exit))
+	if s.details {
+		r.add("DerivedExitCode=%s", jobtext.AppendExit(nil, j.DerivedExit))
+	}
+}
+
+func familyKeys(j *job.Job) string {
+	switch {
+	case j.HetID != 0:
+		return fmt.Sprintf("HetJobId=%s HetJobOffset=%d ", j.HetID, j.HetOffset())
+	case j.ArrayID == 0:
+		return ""
+	}
+	limit := jobtext.ParseTaskLimit(os.LookupEnv(jobtext.TaskLimitVariable))
+	keys := fmt.Sprintf("ArrayJobId=%s ArrayTaskId=%s ", j.ArrayID, jobtext.Tasks(j, limit))
+	if j.Array != nil && j.Array.Throttle > 0 {
+		keys += fmt.Sprintf("ArrayTaskThrottle=%d ", j.Array.Throttle)
+	}
+	return keys
+}
+
+func (s *session) describeTimes(r *record, j *job.Job) {
+	least, scheduler := "N/A", "Main"
+	if j.TimeMin != 0 {
+		least = unit.Limit(j.TimeMin)
+	}
+	if j.Allocation != nil && j.Allocation.Backfilled {
+		scheduler = "Backfill"
+	}
+	var beforeSuspension job.Span
+	if j.SuspendTime != 0 {
+		beforeSuspension = min(j.Elapsed(j.SuspendTime), j.SuspendTime.Sub(j.StartTime))
+	}
+	r.add("RunTime=%s TimeLimit=%s TimeMin=%s", unit.Span(j.Elapsed(now())), unit.Limit(cmp.Or(j.TimeLimit, job.Unlimited)), least)
+	r.add("SubmitTime=%s EligibleTime=%s", s.date(j.SubmitTime), s.date(j.EligibleTime))
+	r.add("AccrueTime=%s", s.date(jobtext.AccrueTime(j)))
+	r.add("StartTime=%s EndTime=%s Deadline=%s", s.date(j.StartTime), s.date(j.ExpectedEnd()), s.dateOr(j.Deadline, "N/A"))
+	if j.PreemptTime != 0 {
+		r.add("PreemptEligibleTime=%s PreemptTime=%s", s.date(j.StartTime), s.date(j.PreemptTime))
+	}
+	r.add("SuspendTime=%s SecsPreSuspend=%d LastSchedEval=%s Scheduler=%s",
+		s.dateOr(j.SuspendTime, "None"), beforeSuspension.Seconds(), s.date(jobtext.LastSchedEval(j)), scheduler)
+}
+
+func (s *session) describePlacement(r *record, j *job.Job) {
+	shares, topology := jobtext.Shares(j), jobtext.Topology(j)
+	r.add("Partition=%s AllocNode:Sid=%s:%d", jobtext.Partitions(j), j.SubmitHost, j.SubmitSession)
+	r.add("ReqNodeList=%s ExcNodeList=%s", orNull(j.NodeList), orNull(j.Exclude))
+	if j.State == job.Pending && len(j.PlannedNodes) > 0 {
+		r.add("NodeList= SchedNodeList=%s", hostlist.CompressSorted(j.PlannedNodes))
+	} else {
+		r.add("NodeList=%s", jobtext.NodeList(shares))
+	}
+	if len(shares) > 0 {
+		r.addAny("BatchHost", jobtext.BatchHost(j))
+	}
+	tasks := strconv.Itoa(jobtext.TaskCount(j))
+	if j.State.Ended() && shares == nil && j.Tasks == 0 {
+		tasks = "N/A"
+	}
+	r.add("NumNodes=%s NumCPUs=%d NumTasks=%s CPUs/Task=%d ReqB:S:C:T=0:0:%s:%s", nodeRange(j), jobtext.Size(j).CPUs,
+		tasks, max(1, j.CPUsPerTask), orStar(topology.CoresPerSocket), orStar(topology.ThreadsPerCore))
+	r.add("ReqTRES=%s", jobtext.AskedTRES(j))
+	r.add("AllocTRES=%s", orNull(jobtext.HeldTRES(j).String()))
+	r.add("Socks/Node=%s NtasksPerN:B:S:C=%d:0:%s:%s CoreSpec=*", orStar(topology.SocketsPerNode),
+		j.TasksPerNode, orStar(topology.TasksPerSocket), orStar(topology.TasksPerCore))
+	if s.details && len(shares) > 0 {
+		describeShares(r, shares)
+	}
+}
+
+func orStar(count int) string {
+	if count == 0 {
+		return "*"
+	}
+	return strconv.Itoa(count)
+}
+
+// nodeRange has an upper end only until the job starts, and only if its request bounds the nodes.
+func nodeRange(j *job.Job) string {
+	least := strconv.Itoa(jobtext.NodeCount(j))
+	if j.Allocation != nil || j.MinNodes == 0 && j.Tasks == 0 && jobtext.TRESPer(j, job.PerJob) == "" {
+		return least
+	}
+	return least + "-" + strconv.Itoa(jobtext.MaxNodes(j))
+}
+
+// describeShares gives neighbouring nodes with the same share one line.
+func describeShares(r *record, shares []job.Share) {
+	var total []job.Grant
+	for _, share := range shares {
+		for _, grant := range share.GRES {
+			if i := slices.IndexFunc(total, func(g job.Grant) bool { return g.Name == grant.Name && g.Type == grant.Type }); i >= 0 {
+				total[i].Count += grant.Count
+			} else {
+				total = append(total, job.Grant{Name: grant.Name, Type: grant.Type, Count: grant.Count})
+			}
+		}
+	}
+	r.add("JOB_GRES=%s", orNull(grantsText(total)))
+	text := func(share job.Share) string {
+		return fmt.Sprintf("CPU_IDs=%s Mem=%d GRES=%s", nodeview.Ranges(share.CPUs), share.Memory, grantsText(share.GRES))
+	}
+	for len(shares) > 0 {
+		first, count := text(shares[0]), 1
+		for count < len(shares) && text(shares[count]) == first {
+			count++
+		}
+		r.add("  Nodes=%s %s", jobtext.NodeList(shares[:count]), first)
+		shares = shares[count:]
+	}
+}
+
+func grantsText(grants []job.Grant) string {
+	items := make([]string, len(grants))
+	for i, grant := range grants {
+		items[i] = fmt.Sprintf("%s:%d", strings.TrimSuffix(grant.Name+":"+grant.Type, ":"), grant.Count)
+		if len(grant.Devices) > 0 {
+			items[i] += "(IDX:" + nodeview.Ranges(grant.Devices) + ")"
+		}
+	}
+	return strings.Join(items, ",")
+}
+
+func describeNeeds(r *record, j *job.Job) {
+	per := "Node"
+	switch j.MemoryPer {
+	case job.PerCPU:
+		per = "CPU"
+	case job.PerGPU:
+		per = "TRES"
+	}
+	r.add("MinCPUsNode=%d MinMemory%s=%s MinTmpDiskNode=%s", jobtext.MinCPUsPerNode(j), per, unit.Memory(j.Memory), unit.Memory(j.TmpDisk))
+	r.add("Features=%s DelayBoot=%s", orNull(j.Constraint), cmp.Or(j.Notes[job.NoteDelayBoot], unit.Span(0)))
+	r.addAny("Prefer", j.Prefer)
+	r.addAny("Reservation", j.Reservation)
+	r.add("OverSubscribe=%s Exclusive=%s Contiguous=%d Licenses=%s LicensesAlloc=%s Network=%s", jobtext.OverSubscribe(j),
+		jobtext.Exclusive(j), bit(j.Contiguous), orNull(jobtext.Licenses(j)), orNull(jobtext.LicensesHeld(j)), orNull(j.Notes[job.NoteNetwork]))
+}
+
+func describeCommand(r *record, j *job.Job) {
+	r.add("Command=%s", orNull(j.Command))
+	r.add("SubmitLine=%s", orNull(j.SubmitLine))
+	r.add("WorkDir=%s", j.WorkDir)
+	r.addAny("AdminComment", j.AdminComment)
+	r.addAny("SystemComment", jobtext.SystemComment(j))
+	r.addAny("Comment", j.Comment)
+	r.addAny("Extra", j.Notes[job.NoteExtra])
+	if j.Kind == job.Batch {
+		streams := jobtext.Streams(j, true)
+		*r = append(*r, "StdErr="+streams.Stderr, "StdIn="+streams.Stdin, "StdOut="+streams.Stdout)
+	}
+}
+
+func describeExtras(r *record, j *job.Job) {
+	r.addAny("Switches", j.Notes[job.NoteSwitches])
+	var flags record
+	if strings.Contains(j.Notes[job.NoteGRESFlags], "disable-binding") {
+		flags.add("GresEnforceBind=No")
+	} else if strings.Contains(j.Notes[job.NoteGRESFlags], "enforce-binding") {
+		flags.add("GresEnforceBind=Yes")
+	}
+	flags.addAny("KillOnInvalidDependent", [...]string{job.Yes: "Yes", job.No: "No"}[j.KillOnInvalidDep])
+	if j.SpreadJob {
+		flags.add("SpreadJob=Yes")
+	}
+	if flags != nil {
+		r.add("%s", strings.Join(flags, " "))
+	}
+	r.addAny("CpusPerTres", jobtext.CPUsPerTRES(j))
+	r.addAny("MemPerTres", jobtext.MemoryPerTRES(j))
+	r.addAny("TresBind", j.Notes[job.NoteTRESBind])
+	r.addAny("TresFreq", j.Notes[job.NoteTRESFreq])
+	r.addAny("TresPerJob", jobtext.TRESPer(j, job.PerJob))
+	r.addAny("TresPerNode", jobtext.TRESPer(j, job.PerNode))
+	r.addAny("TresPerSocket", jobtext.TRESPer(j, job.PerSocket))
+	r.addAny("TresPerTask", jobtext.TRESPer(j, job.PerTask))
+	if j.MailType != 0 {
+		r.add("MailUser=%s MailType=%s", cmp.Or(j.MailUser, j.User), option.FormatMailType(j.MailType))
+	}
+	if j.TasksPerGPU > 0 {
+		r.add("NtasksPerTRES=%d", j.TasksPerGPU)
+	}
+}

@@ -1,0 +1,137 @@
+package sinfo
+
+import (
+	"slices"
+
+	"sloop/cmd/internal/nodeview"
+	"sloop/compat/hostlist"
+	"sloop/compat/report"
+	"sloop/spool/cluster"
+)
+
+// row is a group of nodes that look alike. A partition with no node to show
+// has a row with none.
+type row struct {
+	// partition is the first that gave the row a node, and rank its place in the cluster.
+	partition *cluster.Partition
+	rank      int
+	nodes     []*nodeview.Node
+}
+
+func (r *row) names() []string {
+	names := make([]string, len(r.nodes))
+	for i, node := range r.nodes {
+		names[i] = node.Name
+	}
+	slices.SortFunc(names, hostlist.Compare)
+	return names
+}
+
+// shows reports whether the options select the partition.
+func (s *settings) shows(p *cluster.Partition) bool {
+	if s.partitions != nil {
+		return slices.Contains(s.partitions, p.Name)
+	}
+	return s.all || !p.Hidden
+}
+
+// selects reports whether the options select the node.
+func (s *settings) selects(node *nodeview.Node) bool {
+	switch {
+	case s.dead, s.nodes != nil && !s.nodes[node.Name]:
+		return false
+	case s.states != nil:
+		return s.states.matches(node)
+	}
+	return !s.reasons || node.State.Unavailable()
+}
+
+// grouping gathers nodes into rows.
+type grouping struct {
+	// keys are the fields in which the nodes of a row must agree.
+	keys    []*report.Field[*row]
+	rows    []*row
+	byKey   map[string]*row
+	members map[membership]bool
+}
+
+type membership struct {
+	row  *row
+	node *nodeview.Node
+}
+
+// group makes the rows of a report whose columns are those of the template.
+func (s *settings) group(c *cluster.Cluster, nodes []*nodeview.Node, template *report.Template[*row]) []*row {
+	g := grouping{byKey: map[string]*row{}, members: map[membership]bool{}}
+	for _, column := range template.Columns {
+		if column.Field != nil && s.splitsRows(column.Field.Name) {
+			g.keys = append(g.keys, column.Field)
+		}
+	}
+	members := map[*cluster.Partition][]*nodeview.Node{}
+	for _, node := range nodes {
+		if s.selects(node) {
+			for _, p := range node.Partitions {
+				members[p] = append(members[p], node)
+			}
+		}
+	}
+	// A partition that is named in the report has a row even with no nodes, and
+	// those first rows come ahead of all others.
+	first := map[*cluster.Partition]*row{}
+	for rank := range c.Partitions {
+		if p := &c.Partitions[rank]; s.shows(p) && !s.perNode && (template.Uses("Partition") || template.Uses("PartitionName")) {
+			first[p] = &row{partition: p, rank: rank}
+			g.rows = append(g.rows, first[p])
+		}
+	}
+	for rank := range c.Partitions {
+		p := &c.Partitions[rank]
+		if !s.shows(p) {
+			continue
+		}
+		for _, node := range members[p] {
+			single := &row{p, rank, []*nodeview.Node{node}}
+			if s.perNode {
+				g.rows = append(g.rows, single)
+			} else {
+				g.add(single, first[p])
+			}
+		}
+	}
+	return g.rows
+}
+
+// add merges a row of one node into its like, or else into the vacant row.
+func (g *grouping) add(single, vacant *row) {
+	var key []byte
+	for _, field := range g.keys {
+		key = append(field.Value(key, single), 0)
+	}
+	like, node := g.byKey[string(key)], single.nodes[0]
+	if like == nil {
+		if like = vacant; like == nil || len(like.nodes) > 0 {
+			like = &row{partition: single.partition, rank: single.rank}
+			g.rows = append(g.rows, like)
+		}
+		g.byKey[string(key)] = like
+	}
+	if member := (membership{like, node}); !g.members[member] {
+		g.members[member] = true
+		like.nodes = append(like.nodes, node)
+	}
+}
+
+// splitsRows reports whether nodes that differ in the field get different rows.
+func (s *settings) splitsRows(field string) bool {
+	switch field {
+	case "NodeList", "Nodes", "NodeAI", "NodeAIOT", "CPUsState":
+		return false
+	case "CPUs", "Sockets", "Cores", "Threads", "SocketCoreThread", "Memory", "Disk", "Weight":
+		return s.exact
+	case "Partition", "PartitionName", "Available", "Time", "DefaultTime", "Size", "PreemptMode",
+		"PriorityTier", "PriorityJobFactor", "MaxCPUsPerNode":
+		return !s.reasons
+	}
+	return true
+}

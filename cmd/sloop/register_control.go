@@ -1,0 +1,9 @@
+package main
+
+import (
+	"sloop/cmd/internal/scancel"
+	"sloop/cmd/internal/scontrol"
+	"sloop/cmd/internal/sinfo"
+)
+
+func init() { slurmCommands = append(slurmCommands, scancel.Command, scontrol.Command, sinfo.Command) }
