@@ -24,12 +24,23 @@ type Allocation struct {
 	HostMemory   Megabytes `json:",omitempty"`
 	// HostCPUs are the real CPUs that the job is pinned to.
 	HostCPUs []int `json:",omitempty"`
-	// HostGPUs index the host's real GPUs, in the order of the shares' GPUs.
+	// HostGPUs holds the index of a real GPU for each of the shares' devices, in
+	// their order. It has repeats where there are more devices than real GPUs.
 	HostGPUs []int `json:",omitempty"`
-	// Lender is the job whose CPUs and memory this one borrows.
-	Lender     ID   `json:",omitempty"`
-	Backfilled bool `json:",omitempty"`
+	// HostGPUPart is how much of each of them the job holds.
+	HostGPUPart Part `json:",omitempty"`
+	// Lender is the job from which this one borrows some of what it is charged.
+	Lender         ID        `json:",omitempty"`
+	BorrowedCPUs   int       `json:",omitempty"`
+	BorrowedMemory Megabytes `json:",omitempty"`
+	Backfilled     bool      `json:",omitempty"`
 }
+
+// Part is a fraction of a GPU.
+type Part int64
+
+// WholeGPU is all of a GPU. Every number up to 16 divides it.
+const WholeGPU Part = 720720
 
 // Share is the part of one node that a job or a step holds.
 type Share struct {
@@ -37,10 +48,18 @@ type Share struct {
 	// CPUs are the node's own CPU numbers, ascending.
 	CPUs   []int     `json:",omitempty"`
 	Memory Megabytes `json:",omitempty"`
-	// Tasks is how many tasks the node runs.
+	// Tasks is the node's entry in SLURM_TASKS_PER_NODE: its part of the tasks that
+	// the job asked for or, if it named no number, as many as its CPUs hold.
 	Tasks int     `json:",omitempty"`
 	GRES  []Grant `json:",omitempty"`
 }
+
+// The generic resources that ask for a part of a GPU: a number of its shards, or
+// of bytes of its memory.
+const (
+	Shard     = "shard"
+	GPUMemory = "gpumem"
+)
 
 // Grant is an amount of one generic resource of a node.
 type Grant struct {

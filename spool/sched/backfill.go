@@ -1,0 +1,198 @@
+package sched
+
+import (
+	"slices"
+	"sort"
+
+	"sloop/compat/job"
+)
+
+const (
+	// promiseDepth is how many waiting jobs of a partition are safe from delay.
+	promiseDepth = 16
+	// forecastDepth is how many waiting jobs are given a start time.
+	forecastDepth = 256
+	// nearTerm is Slurm's backfill window. A job that is due within it is promised
+	// whole nodes, as in Slurm. Slurm promises a later one nothing; we promise it
+	// just what it needs, so that it cannot starve.
+	nearTerm = job.Day
+	// exactMoments is how many possible start times are tried one by one. Later ones
+	// are bisected, which may miss a gap between promises.
+	exactMoments = 32
+)
+
+// fitAt returns entries for r and the other components of its job, if they can all
+// start at t.
+func (p *pass) fitAt(r *request, t job.Time, limit job.Minutes) []*entry {
+	w := p.windowFrom(t, limit)
+	leader := r.entry(p.fit(r, outlook{window: w}, nil), w)
+	if leader == nil {
+		return nil
+	}
+	entries := []*entry{leader}
+	if r.job.HetSize <= 1 {
+		return entries
+	}
+	for _, component := range p.view.components(r.job)[1:] {
+		e := p.fitComponent(component, t, entries)
+		if e == nil {
+			return nil
+		}
+		entries = append(entries, e)
+	}
+	return entries
+}
+
+func (p *pass) fitComponent(j *job.Job, t job.Time, siblings []*entry) *entry {
+	trial, w := p.with(siblings...), p.windowFrom(t, j.TimeLimit)
+	for _, r := range p.requests(j) {
+		if p.barrier(r).reason != "" {
+			continue
+		}
+		if a := trial.fit(r, outlook{window: w}, siblings); a != nil {
+			return r.entry(a, w)
+		}
+	}
+	return nil
+}
+
+// fitNow fits r with its whole time limit or, if it has a --time-min, with the longest
+// that ends before a promise, a reservation or its deadline.
+func (p *pass) fitNow(r *request) ([]*entry, job.Minutes) {
+	j := r.job
+	limit := j.TimeLimit
+	if j.TimeMin > 0 && j.Deadline > p.now {
+		limit = max(j.TimeMin, min(limit, p.minutesUntil(j.Deadline)))
+	}
+	if entries := p.fitAt(r, p.now, limit); entries != nil || j.TimeMin == 0 {
+		return entries, limit
+	}
+	var gaps []job.Minutes
+	for _, promise := range p.promises {
+		gaps = append(gaps, p.minutesUntil(promise.from))
+	}
+	for _, reservation := range p.Reservations {
+		gaps = append(gaps, p.minutesUntil(reservation.Start))
+	}
+	slices.Sort(gaps)
+	for _, gap := range slices.Backward(slices.Compact(gaps)) {
+		if gap >= j.TimeMin && gap < limit {
+			if entries := p.fitAt(r, p.now, gap); entries != nil {
+				return entries, gap
+			}
+		}
+	}
+	return nil, 0
+}
+
+// minutesUntil is the longest time limit that ends by t.
+func (p *pass) minutesUntil(t job.Time) job.Minutes {
+	return job.Minutes(max(0, min(float64(t.Sub(p.now))*p.TimeScale, float64(year))) / float64(job.Minute))
+}
+
+// keepPromises promises each waiting job the earliest start that it can have.
+func (p *pass) keepPromises() {
+	for _, requests := range p.unpromised {
+		p.promise(p.earliest(requests, p.now+1))
+	}
+	p.unpromised = nil
+}
+
+func (p *pass) promise(entries []*entry) {
+	for _, e := range entries {
+		e.wholeNodes = !p.Open && e.from > p.now && e.from.Sub(p.now) <= p.Real(nearTerm)
+		p.add(e)
+	}
+}
+
+// earliest fits a job at the first time, from notBefore on, at which one of its
+// partitions has room. It returns nil if there is no such time.
+func (p *pass) earliest(requests []*request, notBefore job.Time) []*entry {
+	fit := func(t job.Time) []*entry {
+		for _, r := range requests {
+			if entries := p.fitAt(r, t, r.job.TimeLimit); entries != nil {
+				return entries
+			}
+		}
+		return nil
+	}
+	moments := p.moments(notBefore)
+	exact := min(len(moments), exactMoments)
+	for _, t := range moments[:exact] {
+		if entries := fit(t); entries != nil {
+			return entries
+		}
+	}
+	later := moments[exact:]
+	if i := sort.Search(len(later), func(i int) bool { return fit(later[i]) != nil }); i < len(later) {
+		return fit(later[i])
+	}
+	return nil
+}
+
+// moments lists notBefore and the later times at which something comes free.
+func (l *ledger) moments(notBefore job.Time) []job.Time {
+	moments := make([]job.Time, 0, 1+len(l.entries))
+	moments = append(moments, notBefore)
+	for _, e := range l.entries {
+		moments = append(moments, max(notBefore, e.until))
+	}
+	for _, reservation := range l.Reservations {
+		moments = append(moments, max(notBefore, reservation.Start), max(notBefore, reservation.End))
+	}
+	slices.Sort(moments)
+	return slices.Compact(moments)
+}
+
+// Forecast returns when and where the jobs at the front of the queue are expected to
+// start. It leaves out those that wait for a limit, or for a job that has no time limit.
+func Forecast(v View, now job.Time) map[job.ID]Booking {
+	p := newPass(v, v.site(), now)
+	bookings := map[job.ID]Booking{}
+	p.promiseWhile(func(*job.Job) bool { return true }, func(e *entry) {
+		if e.from.Sub(now) < year/2 {
+			bookings[e.job.ID] = e.booking()
+		}
+	})
+	return bookings
+}
+
+// Estimate returns when and where j would start, if it were queued now.
+func Estimate(v View, j *job.Job, now job.Time) (Booking, bool) {
+	p := newPass(v, v.site(), now)
+	priority := Priority(v, j, now).Total()
+	p.promiseWhile(func(ahead *job.Job) bool { return ahead.Priority >= priority }, func(*entry) {})
+	requests := slices.DeleteFunc(p.requests(j), func(r *request) bool { return r.partition == nil })
+	entries := p.earliest(requests, max(now, j.Begin))
+	if entries == nil {
+		return Booking{}, false
+	}
+	return entries[0].booking(), true
+}
+
+// promiseWhile makes promises to the queued jobs, in order, up to one that fails the test.
+func (p *pass) promiseWhile(test func(*job.Job) bool, made func(*entry)) {
+	if p.view.Queue == nil {
+		return
+	}
+	left := forecastDepth
+	for j := range p.view.Queue.All() {
+		if left--; left < 0 || !test(j) {
+			return
+		}
+		requests := slices.DeleteFunc(p.requests(j), func(r *request) bool {
+			why := p.barrier(r).reason
+			return why != "" && why != ReasonLicenses && why != ReasonReservation
+		})
+		entries := p.earliest(requests, p.now)
+		p.promise(entries)
+		for _, e := range entries {
+			made(e)
+		}
+	}
+}
+
+func (e *entry) booking() Booking {
+	shares := e.allocation.Shares
+	return Booking{Start: e.from, Nodes: job.NodeNames(shares), CPUs: job.Total(shares).CPUs, Partition: e.partition}
+}

@@ -1,0 +1,93 @@
+package sched
+
+import (
+	"fmt"
+	"slices"
+
+	"sloop/compat/job"
+)
+
+// lender returns the running job that submitted j and may lend to it, or nil.
+func (l *ledger) lender(j *job.Job) *entry {
+	if !l.Open || j.Parent == 0 {
+		return nil
+	}
+	for _, e := range l.entries {
+		if e.job.ID == j.Parent && e.job.UID == j.UID && e.job.State == job.Running && !e.job.Completing {
+			return e
+		}
+	}
+	return nil
+}
+
+// spare is what a job has not yet lent.
+func (l *ledger) spare(lender *entry) (cpus int, memory job.Megabytes) {
+	cpus, memory = lender.allocation.HostCPUCount, lender.allocation.HostMemory
+	for _, e := range l.entries {
+		if e.allocation.Lender == lender.job.ID && e.job.Family() != lender.job.Family() {
+			cpus, memory = cpus-e.allocation.BorrowedCPUs, memory-e.allocation.BorrowedMemory
+		}
+	}
+	return cpus, memory
+}
+
+// borrow fits r into what the job that submitted it can lend, and what is free. It
+// heeds no promise, as the lender may not end until r has run.
+func (p *pass) borrow(r *request) (*entry, []job.Adaptation) {
+	lender := p.lender(r.job)
+	if lender == nil {
+		return nil, nil
+	}
+	spareCPUs, spareMemory := p.spare(lender)
+	a := p.hostCharge(&r.demand)
+	a.Lender = lender.job.ID
+	adaptations := []job.Adaptation{{
+		Rule: job.RuleBorrowed,
+		Text: fmt.Sprintf("borrowed the CPUs and memory of job %d, which submitted it, because too little else was free", a.Lender),
+	}}
+	cpus := spareCPUs + int(max(0, p.free[cpuPool]))
+	memory := spareMemory + job.Megabytes(max(0, p.free[memoryPool]))
+	if a.HostCPUCount > cpus || a.HostMemory > memory {
+		if spareCPUs < lender.allocation.HostCPUCount || a.HostMemory > 0 && memory == 0 || !p.deadlocked() {
+			return nil, nil
+		}
+		adaptations = append(adaptations, shrink(&a, cpus, memory)...)
+	}
+	a.BorrowedCPUs, a.BorrowedMemory = min(a.HostCPUCount, spareCPUs), min(a.HostMemory, spareMemory)
+	w := p.windowFrom(p.now, r.job.TimeLimit)
+	if !p.licensed(r, p.free, w) {
+		return nil, nil
+	}
+	return r.entry(p.settleOnHost(r, a, outlook{window: w}, p.free, nil), w), adaptations
+}
+
+// deadlocked reports whether every running job has submitted others that have not
+// ended, so that none can be expected to free anything.
+func (p *pass) deadlocked() bool {
+	return !slices.ContainsFunc(p.entries, func(e *entry) bool {
+		if e.from > p.now || p.view.Queue.children[e.job.ID] > 0 {
+			return false
+		}
+		return !slices.ContainsFunc(p.entries, func(child *entry) bool { return child.from == p.now && child.job.Parent == e.job.ID })
+	})
+}
+
+// shrink lowers a to the given CPUs and memory.
+func shrink(a *job.Allocation, cpus int, memory job.Megabytes) []job.Adaptation {
+	const cause = "as the rest is held by jobs that wait for their own jobs"
+	var adaptations []job.Adaptation
+	if a.HostCPUCount > cpus {
+		a.HostCPUCount = cpus
+		adaptations = append(adaptations, job.Adaptation{Rule: job.RuleBorrowed, Text: fmt.Sprintf("runs on %s, %s", counted(cpus, "CPU"), cause)})
+	}
+	if a.HostMemory > memory {
+		a.HostMemory = memory
+		adaptations = append(adaptations, job.Adaptation{Rule: job.RuleBorrowed, Text: fmt.Sprintf("is held to %dM of memory, %s", memory, cause), ChangesResult: true})
+	}
+	return adaptations
+}
+
+// hasLender reports whether a running job could lend to one that is queued.
+func (p *pass) hasLender() bool {
+	return p.Open && slices.ContainsFunc(p.view.Running, func(j *job.Job) bool { return p.view.Queue.children[j.ID] > 0 })
+}

@@ -1,0 +1,210 @@
+// Package place owns the choice of nodes, CPUs and devices for one job, as Slurm's
+// cons_tres makes it with cores and memory as consumable resources. It knows
+// nothing of time, of other jobs or of the real host.
+package place
+
+import (
+	"cmp"
+	"math"
+
+	"sloop/compat/job"
+)
+
+// Demand is a request with everything that follows from it worked out.
+type Demand struct {
+	*job.Resources
+
+	// Tasks is 0 if the job leaves their number to its allocation.
+	Tasks int
+	// MinNodes and MaxNodes bound the number of nodes, and WantNodes is how many
+	// the job takes if it can.
+	MinNodes, WantNodes, MaxNodes int
+	// CPUs is the least over all nodes, and NodeCPUs the least on each.
+	CPUs, NodeCPUs int
+	// TaskCPUs is at least 1.
+	TaskCPUs int
+	// Whole takes all CPUs and generic resources of each node.
+	Whole bool
+	// CPULimit is the most CPUs to take of a node.
+	CPULimit int
+	// Needs are the generic resources.
+	Needs []Need
+}
+
+// Need gathers the requests for one name and type of generic resource.
+type Need struct {
+	Name, Type               string
+	PerJob, PerNode, PerTask int64
+}
+
+// unbounded is a count that no cluster reaches, and that can be multiplied safely.
+const unbounded = math.MaxInt32
+
+// NewDemand works out r, which names the given number of distinct nodes.
+func NewDemand(r *job.Resources, namedNodes int) Demand {
+	d := Demand{
+		Resources: r,
+		Tasks:     r.Tasks,
+		MinNodes:  max(1, r.MinNodes, namedNodes),
+		MaxNodes:  cmp.Or(r.MaxNodes, unbounded),
+		TaskCPUs:  max(1, r.CPUsPerTask),
+		Whole:     r.Sharing == job.Exclusive || r.Sharing == job.ExclusiveTopo,
+		CPULimit:  unbounded,
+		Needs:     gather(r),
+	}
+	d.inferFromGRES()
+	d.countNodes()
+	d.countCPUs()
+	return d
+}
+
+func gather(r *job.Resources) []Need {
+	var needs []Need
+	for _, g := range r.GRES {
+		if g.Count == 0 {
+			continue
+		}
+		i := 0
+		for i < len(needs) && (needs[i].Name != g.Name || needs[i].Type != g.Type) {
+			i++
+		}
+		if i == len(needs) {
+			needs = append(needs, Need{Name: g.Name, Type: g.Type})
+		}
+		switch g.Per {
+		case job.PerJob:
+			needs[i].PerJob = g.Count
+		case job.PerTask:
+			needs[i].PerTask = g.Count
+		case job.PerSocket:
+			needs[i].PerNode = g.Count * int64(max(1, topology(r).SocketsPerNode))
+		default:
+			needs[i].PerNode = g.Count
+		}
+	}
+	return needs
+}
+
+func topology(r *job.Resources) job.Topology {
+	if r.Topology == nil {
+		return job.Topology{}
+	}
+	return *r.Topology
+}
+
+// inferFromGRES derives the counts of nodes, tasks and GPUs that others imply.
+func (d *Demand) inferFromGRES() {
+	for _, n := range d.Needs {
+		if n.PerJob > 0 && n.PerNode > 0 {
+			d.MinNodes = max(d.MinNodes, count(n.PerJob/n.PerNode))
+			d.MaxNodes = d.MinNodes
+		}
+		if n.PerJob > 0 && n.PerTask > 0 && d.Tasks == 0 {
+			d.Tasks = count(n.PerJob / n.PerTask)
+		}
+	}
+	if d.TasksPerGPU == 0 {
+		return
+	}
+	if gpus := d.GPUs(); gpus > 0 {
+		d.Tasks = count(int64(gpus) * int64(d.TasksPerGPU))
+	} else if d.Tasks > 0 {
+		d.Needs = append(d.Needs, Need{Name: job.GPU, PerJob: int64(CeilDiv(d.Tasks, d.TasksPerGPU))})
+	}
+}
+
+func (d *Demand) countNodes() {
+	ranged := d.Resources.MaxNodes > 0
+	if d.TasksPerNode > 0 && d.Tasks > 0 && d.Resources.MinNodes == 0 {
+		d.MinNodes = max(d.MinNodes, CeilDiv(d.Tasks, d.TasksPerNode))
+	}
+	if d.Tasks > 0 {
+		d.MaxNodes = min(d.MaxNodes, d.Tasks)
+	}
+	d.MaxNodes = max(d.MaxNodes, d.MinNodes)
+	d.WantNodes = d.MinNodes
+	if ranged && !d.UseMinNodes && !d.hasJobNeed() || d.SpreadJob && d.MaxNodes < unbounded {
+		d.WantNodes = d.MaxNodes
+	}
+}
+
+func (d *Demand) hasJobNeed() bool {
+	for _, n := range d.Needs {
+		if n.PerJob > 0 || n.PerTask > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (d *Demand) countCPUs() {
+	d.CPUs = count(int64(d.LeastTasks()) * int64(d.TaskCPUs))
+	d.NodeCPUs = max(d.TaskCPUs, d.MinCPUsPerNode)
+	if d.Overcommit {
+		d.CPUs = max(1, d.Resources.MinNodes)
+	} else if d.TasksPerNode > 0 {
+		d.NodeCPUs = max(d.NodeCPUs, count(int64(min(d.TasksPerNode, d.LeastTasks()))*int64(d.TaskCPUs)))
+	}
+	d.CPUs = max(d.CPUs, count(int64(d.GPUs())*int64(d.CPUsPerGPU)))
+}
+
+// LeastTasks is the number of tasks on the fewest nodes.
+func (d *Demand) LeastTasks() int {
+	return cmp.Or(d.Tasks, count(int64(d.MinNodes)*int64(max(1, d.TasksPerNode))))
+}
+
+// Amount is how much of n the job needs on the fewest nodes.
+func (d *Demand) Amount(n Need) int64 {
+	return max(n.PerJob, times(n.PerNode, d.MinNodes), times(n.PerTask, d.LeastTasks()))
+}
+
+// GPUs is the number of whole GPUs on the fewest nodes.
+func (d *Demand) GPUs() int {
+	gpus := 0
+	for _, n := range d.Needs {
+		if n.Name == job.GPU {
+			gpus += count(d.Amount(n))
+		}
+	}
+	return gpus
+}
+
+// MemoryFor is the memory that goes with the given CPUs and GPUs on a node that has
+// nodeMemory in all.
+func (d *Demand) MemoryFor(cpus, gpus int, nodeMemory job.Megabytes) job.Megabytes {
+	switch {
+	case d.MemoryPer == 0:
+		return 0
+	case d.Memory == 0:
+		return nodeMemory
+	case d.MemoryPer == job.PerCPU:
+		return times(d.Memory, cpus)
+	case d.MemoryPer == job.PerGPU:
+		return times(d.Memory, gpus)
+	}
+	return d.Memory
+}
+
+// Size is what Slurm reports as requested, where a node has nodeMemory.
+func (d *Demand) Size(nodeMemory job.Megabytes) job.Size {
+	size := job.Size{CPUs: d.CPUs, Nodes: d.MinNodes, GPUs: d.GPUs(), Tasks: d.LeastTasks()}
+	size.Memory = d.MemoryFor(size.CPUs, size.GPUs, nodeMemory)
+	if d.MemoryPer == job.PerNode || d.Memory == 0 {
+		size.Memory = times(size.Memory, size.Nodes)
+	}
+	return size
+}
+
+// CeilDiv divides and rounds up.
+func CeilDiv[T ~int | ~int64](a, b T) T { return (a + b - 1) / b }
+
+func count(n int64) int { return int(min(n, unbounded)) }
+
+// times multiplies, and stops well short of overflow.
+func times[T ~int64](amount T, n int) T {
+	const ceiling = math.MaxInt64 >> 2
+	if n > 0 && amount > ceiling/T(n) {
+		return ceiling
+	}
+	return amount * T(n)
+}

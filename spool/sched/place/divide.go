@@ -1,0 +1,145 @@
+package place
+
+import (
+	"cmp"
+	"slices"
+
+	"sloop/compat/job"
+)
+
+// divide settles what the job takes of each chosen node, or returns nil if that
+// cannot be done.
+func (d *Demand) divide(chosen []offer) []job.Share {
+	slots := make([]int, len(chosen))
+	for i, o := range chosen {
+		slots[i] = d.taskSlots(o)
+	}
+	tasks := d.tasksToSeat(slots)
+	shares := make([]job.Share, len(chosen))
+	for n := range d.Needs {
+		if !d.grantNeed(n, chosen, tasks, shares) {
+			return nil
+		}
+	}
+	for i, o := range chosen {
+		if !d.fill(&shares[i], o, tasks[i]) {
+			return nil
+		}
+	}
+	d.CountTasks(shares)
+	return shares
+}
+
+// taskSlots is how many tasks o has room for.
+func (d *Demand) taskSlots(o offer) int {
+	slots := max(1, o.cpus/d.TaskCPUs)
+	for i, n := range d.Needs {
+		if n.PerTask > 0 {
+			slots = min(slots, count(o.supplies[i]/n.PerTask))
+		}
+	}
+	return slots
+}
+
+// tasksToSeat is how many tasks each node is given CPUs for.
+func (d *Demand) tasksToSeat(slots []int) []int {
+	total := cmp.Or(d.Tasks, len(slots))
+	if d.TasksPerNode > 0 {
+		total = d.TasksPerNode * len(slots)
+	} else if d.Tasks == 0 && d.MinCPUsPerNode > 0 {
+		total *= max(1, d.MinCPUsPerNode/d.TaskCPUs)
+	}
+	return Deal(total, slots, 1)
+}
+
+// Deal hands out a total in turns of the given size: first one to each, then up to
+// each one's capacity, and then beyond.
+func Deal(total int, capacity []int, turn int) []int {
+	dealt := make([]int, len(capacity))
+	for i := 0; i < len(dealt) && total > 0; i++ {
+		dealt[i], total = 1, total-1
+	}
+	for round, moved := 1, true; moved; round++ {
+		moved = round == 1
+		for i := range dealt {
+			if n := min(total, min(capacity[i], round*turn)-dealt[i]); n > 0 {
+				dealt[i], total, moved = dealt[i]+n, total-n, true
+			}
+		}
+	}
+	for i := range dealt {
+		dealt[i] += (total + len(dealt) - 1 - i) / len(dealt)
+	}
+	return dealt
+}
+
+// grantNeed adds the need of that index to the shares.
+func (d *Demand) grantNeed(index int, chosen []offer, tasks []int, shares []job.Share) bool {
+	n := d.Needs[index]
+	spare := n.PerJob - int64(len(chosen))
+	for i, o := range chosen {
+		amount := max(n.PerNode, times(n.PerTask, tasks[i]))
+		if amount == 0 {
+			extra := max(0, min(spare, o.supplies[index]-1))
+			amount, spare = 1+extra, spare-extra
+			if n.Name == job.GPU && d.TasksPerGPU > 0 {
+				tasks[i] = count(amount) * d.TasksPerGPU
+			}
+		}
+		if amount > o.supplies[index] {
+			return false
+		}
+		shares[i].GRES = append(shares[i].GRES, o.grant(n, amount)...)
+	}
+	return true
+}
+
+// fill gives s its CPUs, in whole cores, and its memory.
+func (d *Demand) fill(s *job.Share, o offer, tasks int) bool {
+	_, threads := shape(o.Node)
+	used := d.threadsUsed(o.Node)
+	cpus := max(min(o.cpus, tasks*d.TaskCPUs), s.GPUs()*d.CPUsPerGPU)
+	cores := CeilDiv(cpus, used)
+	if d.Whole {
+		cores, s.GRES = min(o.Node.CPUs, d.CPULimit)/threads, o.everything()
+	}
+	s.Node, s.CPUs = o.Node.Name, o.LowestCPUs(cores*threads)
+	s.Memory = d.MemoryFor(cores*used, s.GPUs(), o.Node.Memory)
+	// Until CountTasks, Tasks is the most that the share can run.
+	s.Tasks = max(1, cores*used/d.TaskCPUs)
+	for _, n := range d.Needs {
+		if n.PerTask > 0 {
+			s.Tasks = min(s.Tasks, tasks)
+		}
+	}
+	return len(s.CPUs) == cores*threads && (s.Memory == 0 || s.Memory <= o.Memory)
+}
+
+// CountTasks takes shares whose Tasks is the most that each can run, and deals the
+// job's tasks over them.
+func (d *Demand) CountTasks(shares []job.Share) {
+	slots := make([]int, len(shares))
+	for i, s := range shares {
+		slots[i] = min(s.Tasks, cmp.Or(d.TasksPerNode, unbounded))
+	}
+	switch {
+	case d.Tasks > 0:
+		slots = Deal(d.Tasks, slots, d.turn())
+	case d.TasksPerNode > 0:
+		slots = slices.Repeat([]int{d.TasksPerNode}, len(shares))
+	}
+	for i := range shares {
+		shares[i].Tasks = slots[i]
+	}
+}
+
+// turn is how many tasks a node is dealt at a time.
+func (d *Demand) turn() int {
+	switch m := d.Distribution; {
+	case m != nil && m.Nodes == job.Plane:
+		return max(1, m.PlaneSize)
+	case m != nil && m.Pack == job.Yes && m.Nodes != job.Cyclic:
+		return unbounded
+	}
+	return 1
+}

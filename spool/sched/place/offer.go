@@ -1,0 +1,148 @@
+package place
+
+import (
+	"sloop/compat/job"
+	"sloop/spool/cluster"
+)
+
+// Candidate is a node that a job may use.
+type Candidate struct {
+	Room
+	// Position is the node's place among all the cluster's.
+	Position int
+	Required bool
+}
+
+// offer is the most that a candidate can give to one job.
+type offer struct {
+	*Candidate
+	cpus int
+	// supplies has an entry for each of the job's needs.
+	supplies []int64
+}
+
+// Lack is a way in which a node is too small for a job even when idle.
+type Lack uint8
+
+// The lacks.
+const (
+	LacksNothing Lack = iota
+	LacksCPUs
+	LacksMemory
+	LacksDisk
+	LacksTopology
+)
+
+// Lacks tells what rules out node, going by its configuration alone.
+func (d *Demand) Lacks(node *cluster.Node) Lack {
+	t := topology(d.Resources)
+	sockets, threads := shape(node)
+	switch {
+	case node.CPUs < d.NodeCPUs:
+		return LacksCPUs
+	case d.MemoryPer != job.PerGPU && node.Memory < d.Memory:
+		return LacksMemory
+	case node.TmpDisk < d.TmpDisk:
+		return LacksDisk
+	case sockets < t.SocketsPerNode || node.CPUs/sockets/threads < t.CoresPerSocket || threads < t.ThreadsPerCore:
+		return LacksTopology
+	}
+	return LacksNothing
+}
+
+func shape(node *cluster.Node) (sockets, threads int) {
+	return max(1, node.Sockets), max(1, node.ThreadsPerCore)
+}
+
+// threadsUsed is how many CPUs of each core of node the job's tasks may use.
+func (d *Demand) threadsUsed(node *cluster.Node) int {
+	_, threads := shape(node)
+	t := topology(d.Resources)
+	if t.ThreadsPerCore > 0 {
+		threads = min(threads, t.ThreadsPerCore)
+	}
+	if t.TasksPerCore > 0 {
+		threads = min(threads, t.TasksPerCore*d.TaskCPUs)
+	}
+	return threads
+}
+
+// offerOf returns an offer of no CPUs if c is of no use.
+func (d *Demand) offerOf(c *Candidate) offer {
+	o := offer{Candidate: c}
+	if d.Whole && c.Used || c.CPUs() == 0 || d.Lacks(c.Node) != LacksNothing {
+		return o
+	}
+	cpus := d.cpusWithinMemory(c, d.usableCPUs(c))
+	for _, n := range d.Needs {
+		supply := d.usableSupply(c, n, cpus)
+		if supply < max(1, n.PerNode, n.PerTask*int64(max(1, d.TasksPerNode))) {
+			return o
+		}
+		if n.PerNode > 0 {
+			supply = n.PerNode
+		}
+		if n.PerTask > 0 && !d.Whole && d.CPUsPerGPU == 0 {
+			cpus = min(cpus, count(supply/n.PerTask)*d.TaskCPUs)
+		}
+		o.supplies = append(o.supplies, supply)
+	}
+	if cpus >= d.NodeCPUs && (d.Overcommit || cpus/d.TaskCPUs >= d.TasksPerNode) {
+		o.cpus = cpus
+	}
+	return o
+}
+
+// usableCPUs counts the free CPUs that the job's tasks could fill.
+func (d *Demand) usableCPUs(c *Candidate) int {
+	sockets, threads := shape(c.Node)
+	cpus := min(c.CPUs(), d.CPULimit) / threads * d.threadsUsed(c.Node)
+	tasks := cpus / d.TaskCPUs
+	if perSocket := topology(d.Resources).TasksPerSocket; perSocket > 0 {
+		tasks = min(tasks, perSocket*sockets)
+	}
+	if d.TasksPerNode > 0 {
+		tasks = min(tasks, d.TasksPerNode)
+	}
+	if d.CPUsPerGPU > 0 {
+		return cpus
+	}
+	return tasks * d.TaskCPUs
+}
+
+// cpusWithinMemory lowers cpus to those whose memory is free.
+func (d *Demand) cpusWithinMemory(c *Candidate, cpus int) int {
+	switch {
+	case d.MemoryPer != job.PerCPU || d.Memory == 0:
+		if d.MemoryPer != 0 && d.MemoryFor(1, 1, c.Node.Memory) > c.Memory {
+			return 0
+		}
+		return cpus
+	case d.Whole && d.MemoryFor(c.Node.CPUs, 0, 0) > c.Memory:
+		return 0
+	}
+	paid := count(int64(max(0, c.Memory/d.Memory)))
+	paid -= paid % d.threadsUsed(c.Node)
+	return min(cpus, paid-paid%d.TaskCPUs)
+}
+
+// usableSupply lowers a supply of GPUs to those whose CPUs and memory are free.
+func (d *Demand) usableSupply(c *Candidate, n Need, cpus int) int64 {
+	supply := c.supply(n)
+	if n.Name != job.GPU {
+		return supply
+	}
+	if d.CPUsPerGPU > 0 {
+		supply = min(supply, int64(cpus/d.CPUsPerGPU))
+	}
+	if d.MemoryPer == job.PerGPU && d.Memory > 0 {
+		supply = min(supply, int64(c.Memory/d.Memory))
+	}
+	if d.TasksPerGPU > 0 && !d.Overcommit {
+		supply = min(supply, int64(cpus/d.TaskCPUs/d.TasksPerGPU))
+	}
+	return supply
+}
+
+// CanUse reports whether the job could have a share of c.
+func (d *Demand) CanUse(c *Candidate) bool { return d.offerOf(c).cpus > 0 }

@@ -1,0 +1,166 @@
+package sched
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"sloop/compat/job"
+	"sloop/spool/cluster"
+)
+
+// victim is a running job that could give way.
+type victim struct {
+	*entry
+	mode  cluster.PreemptMode
+	grace job.Span
+	rank  int
+}
+
+// preemptedBy names the QOS whose jobs give way to j.
+func (s *site) preemptedBy(j *job.Job) []string {
+	if s.Preempt != cluster.PreemptByQOS {
+		return nil
+	}
+	if qos := s.qosOf(j); qos != nil {
+		return qos.Preempts
+	}
+	return nil
+}
+
+// asVictim returns how e would give way to r. The mode is empty if it would not.
+func (s *site) asVictim(e *entry, r *request) victim {
+	v := victim{entry: e}
+	home := s.partition(e.partition)
+	switch {
+	case home == nil || e.job.Family() == r.job.Family():
+	case s.Preempt == cluster.PreemptByPartition && home.PriorityTier < r.tier():
+		v.mode, v.grace, v.rank = home.PreemptMode, home.GraceTime, home.PriorityTier
+	case slices.Contains(s.preemptedBy(r.job), strings.ToLower(e.job.QOS)):
+		if qos := s.qosOf(e.job); qos != nil {
+			v.mode, v.grace, v.rank = cmp.Or(qos.PreemptMode, home.PreemptMode), qos.GraceTime, int(qos.Priority)
+		}
+	}
+	return v
+}
+
+// preemptable lists the jobs that would give way to r, in the order in which to take
+// them: those on their way out already, then the least important, then the youngest.
+func (p *pass) preemptable(r *request) []victim {
+	if p.Preempt == "" {
+		return nil
+	}
+	var victims []victim
+	for _, e := range p.entries {
+		if !e.job.Occupies() || e.paused {
+			continue
+		}
+		v := p.asVictim(e, r)
+		if v.mode == "" {
+			continue
+		}
+		if e.job.Completing {
+			v.mode = cluster.PreemptCancel
+		}
+		if p.givingWay(e.job) {
+			v.rank = -1
+		}
+		victims = append(victims, v)
+	}
+	slices.SortFunc(victims, func(a, b victim) int {
+		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(b.job.StartTime, a.job.StartTime), cmp.Compare(b.job.ID, a.job.ID))
+	})
+	return victims
+}
+
+// givingWay reports whether j needs no further telling to give up its CPUs.
+func (p *pass) givingWay(j *job.Job) bool {
+	return j.Completing || j.PreemptedBy != 0 || slices.ContainsFunc(p.plan.Preempt, func(x Preemption) bool { return x.Job == j.ID })
+}
+
+// preempt makes room for r at the cost of as few jobs as will do, and reports whether
+// it could. It returns an entry if r can start at once, as it can if they are all
+// only suspended.
+func (p *pass) preempt(r *request) (*entry, bool) {
+	victims := p.preemptable(r)
+	if len(victims) == 0 {
+		return nil, false
+	}
+	o := outlook{window: p.windowFrom(p.now, r.job.TimeLimit), victims: map[job.ID]cluster.PreemptMode{}}
+	victims, a := p.fewestVictims(r, o, victims)
+	if a == nil || len(victims) == 0 || p.brokenLimit(r.job, r.partitionName, a).reason != "" {
+		return nil, false
+	}
+	atOnce := true
+	for _, v := range victims {
+		if !p.givingWay(v.job) {
+			p.plan.Preempt = append(p.plan.Preempt, Preemption{Job: v.job.ID, By: r.job.ID, Mode: v.mode, Grace: v.grace})
+		}
+		atOnce = atOnce && v.mode == cluster.PreemptSuspend
+	}
+	if atOnce {
+		return r.entry(a, o.window), true
+	}
+	// The room is r's from now on, so that the next in line looks for other victims.
+	p.add(r.entry(a, window{p.now + 1, o.until}))
+	return nil, true
+}
+
+// fewestVictims takes victims in order until r fits, and then spares those that made
+// no difference.
+func (p *pass) fewestVictims(r *request, o outlook, victims []victim) ([]victim, *job.Allocation) {
+	var a *job.Allocation
+	taken := 0
+	for ; taken < len(victims) && a == nil; taken++ {
+		o.victims[victims[taken].job.ID] = victims[taken].mode
+		a = p.fit(r, o, nil)
+	}
+	if a == nil {
+		return nil, nil
+	}
+	var needed []victim
+	for _, v := range slices.Backward(victims[:taken]) {
+		delete(o.victims, v.job.ID)
+		if without := p.fit(r, o, nil); without != nil {
+			a = without
+		} else {
+			o.victims[v.job.ID] = v.mode
+			needed = append(needed, v)
+		}
+	}
+	return needed, a
+}
+
+func awaitsResumption(j *job.Job) bool {
+	return j.State == job.Suspended && j.PreemptedBy != 0 && !j.Completing
+}
+
+// resume continues the preempted jobs whose CPUs no other job uses.
+func (p *pass) resume() {
+	for _, e := range p.entries {
+		if awaitsResumption(e.job) && p.hasItsCPUs(e) {
+			p.plan.Resume = append(p.plan.Resume, e.job.ID)
+		}
+	}
+}
+
+func (p *pass) hasItsCPUs(suspended *entry) bool {
+	active := func(e *entry) bool {
+		return e.from == p.now && (e.job.State != job.Suspended || slices.Contains(p.plan.Resume, e.job.ID))
+	}
+	if p.Open {
+		free := p.capacity()
+		for _, e := range p.entries {
+			p.charge(free, e, active(e) || e == suspended)
+		}
+		return free[cpuPool] >= 0
+	}
+	for _, share := range suspended.allocation.Shares {
+		for _, line := range p.books[p.positions[share.Node]].lines {
+			if active(line.entry) && slices.ContainsFunc(line.share.CPUs, func(cpu int) bool { return has(share.CPUs, cpu) }) {
+				return false
+			}
+		}
+	}
+	return true
+}

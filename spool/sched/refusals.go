@@ -1,0 +1,36 @@
+package sched
+
+import (
+	"errors"
+
+	"sloop/compat/job"
+)
+
+// The refusals that only admission makes.
+const (
+	ErrInvalidPartition   job.Code = "Invalid partition name specified"
+	ErrNoPartition        job.Code = "No partition specified or system default partition"
+	ErrPartitionClosed    job.Code = "Required partition not available (inactive or drain)"
+	ErrPartitionConfig    job.Code = "Requested partition configuration not available now"
+	ErrInvalidAccount     job.Code = "Invalid account or account/partition combination specified"
+	ErrInvalidQOS         job.Code = "Invalid qos specification"
+	ErrInvalidFeature     job.Code = "Invalid feature specification"
+	ErrInvalidPreference  job.Code = "Invalid preferred feature specification"
+	ErrInvalidGRES        job.Code = "Invalid generic resource (gres) specification"
+	ErrMixedGRESTypes     job.Code = "Invalid GRES specification (with and without type identification)"
+	ErrInvalidLicense     job.Code = "Invalid license specification"
+	ErrInvalidNodeName    job.Code = "Invalid node name specified"
+	ErrInvalidReservation job.Code = "Requested reservation is invalid"
+	ErrReservationAccess  job.Code = "Access denied to requested reservation"
+	ErrNodeCount          job.Code = "Node count specification invalid"
+	ErrTooManyCPUs        job.Code = "More processors requested than permitted"
+	ErrNotInPartition     job.Code = "Requested nodes not in this partition"
+	ErrTaskMemory         job.Code = "Memory required by task is not available"
+	ErrTimeMin            job.Code = "Invalid time-min specification (exceeds job's time or other limits)"
+	ErrPolicy             job.Code = "Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)"
+	ErrNoPreemption       job.Code = "Preemption is required but is disabled on this system"
+)
+
+// UsesID reports whether Slurm makes a refusal only after it has given the job an id,
+// and so keeps a record of it as FAILED.
+func UsesID(err error) bool { return errors.Is(err, job.ErrNodeConfiguration) }

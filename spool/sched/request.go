@@ -1,0 +1,182 @@
+package sched
+
+import (
+	"slices"
+
+	"sloop/compat/hostlist"
+	"sloop/compat/job"
+	"sloop/spool/cluster"
+	"sloop/spool/sched/feature"
+	"sloop/spool/sched/place"
+)
+
+// request is a job as it stands in one of its partitions.
+type request struct {
+	job    *job.Job
+	demand place.Demand
+	// partition is nil if it has been deleted. partitionName is what the job calls it.
+	partition     *partition
+	partitionName string
+	// reservation is nil if the job names none that exists.
+	reservation        *cluster.Reservation
+	required, excluded []int
+	constraint, prefer feature.Expression
+}
+
+// request reads j. What cannot be read is left out, as Admit refuses it.
+func (s *site) request(j *job.Job, partitionName string) *request {
+	r := &request{job: j, partition: s.partition(partitionName), partitionName: partitionName}
+	if j.Reservation != "" {
+		r.reservation = s.Reservation(j.Reservation)
+	}
+	named := distinctHosts(j.NodeList)
+	if !s.Open {
+		r.required, _ = s.locate(named)
+		r.excluded, _ = s.locate(distinctHosts(j.Exclude))
+		r.constraint, _ = feature.Parse(j.Constraint)
+		r.prefer, _ = feature.Parse(j.Prefer)
+	}
+	r.demand = place.NewDemand(&j.Resources, len(named))
+	if p := r.partition; p != nil {
+		r.demand.Whole = r.demand.Whole || p.Exclusive
+		if p.MaxNodes > 0 {
+			r.demand.MaxNodes = min(r.demand.MaxNodes, p.MaxNodes)
+			r.demand.WantNodes = min(r.demand.WantNodes, p.MaxNodes)
+		}
+		if p.MaxCPUsPerNode > 0 {
+			r.demand.CPULimit = p.MaxCPUsPerNode
+		}
+	}
+	return r
+}
+
+// requests returns j in each of its partitions, the highest tier first.
+func (s *site) requests(j *job.Job) []*request {
+	requests := make([]*request, len(j.Partitions))
+	for i, name := range j.Partitions {
+		requests[i] = s.request(j, name)
+	}
+	slices.SortStableFunc(requests, func(a, b *request) int { return b.tier() - a.tier() })
+	return requests
+}
+
+func (r *request) tier() int {
+	if r.partition == nil {
+		return 0
+	}
+	return r.partition.PriorityTier
+}
+
+func distinctHosts(list string) []string {
+	if list == "" {
+		return nil
+	}
+	names, _ := hostlist.Expand(list)
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// candidates returns the nodes that r may use, each with the room that the function
+// finds on it, if any. It returns nil if a required node is not among them.
+func (s *site) candidates(r *request, room func(position int) (place.Room, bool)) []place.Candidate {
+	var candidates []place.Candidate
+	required := 0
+	for _, position := range r.partition.nodes {
+		node := s.nodes[position]
+		if has(r.excluded, position) || !r.constraint.Every.Matches(node.Features) || !r.mayUse(node) {
+			continue
+		}
+		if free, ok := room(position); ok {
+			c := place.Candidate{Room: free, Position: position, Required: has(r.required, position)}
+			if candidates = append(candidates, c); c.Required {
+				required++
+			}
+		}
+	}
+	if required < len(r.required) {
+		return nil
+	}
+	return candidates
+}
+
+// mayUse reports whether r's own reservation, if it has one with nodes, includes node.
+func (r *request) mayUse(node *cluster.Node) bool {
+	return r.reservation == nil || len(r.reservation.Nodes) == 0 || slices.Contains(r.reservation.Nodes, node.Name)
+}
+
+// placeOn places r on nodes with the features that it prefers, or else on any.
+func (r *request) placeOn(candidates []place.Candidate) []job.Share {
+	if r.job.Prefer != "" {
+		if preferred, ok := matching(candidates, r.prefer.Every); ok {
+			if shares := r.placeUnder(r.prefer, preferred); shares != nil {
+				return shares
+			}
+		}
+	}
+	return r.placeUnder(r.constraint, candidates)
+}
+
+// placeUnder places r so that it meets the choices and counts of e.
+func (r *request) placeUnder(e feature.Expression, candidates []place.Candidate) []job.Share {
+	if len(e.Choices) == 0 {
+		return r.placeCounted(e.Counts, candidates)
+	}
+	for _, choice := range e.Choices {
+		if alike, ok := matching(candidates, choice); ok {
+			if shares := r.placeCounted(e.Counts, alike); shares != nil {
+				return shares
+			}
+		}
+	}
+	return nil
+}
+
+// placeCounted finds the nodes for each count, and then requires them.
+func (r *request) placeCounted(counts []feature.Count, candidates []place.Candidate) []job.Share {
+	if len(counts) == 0 {
+		return r.demand.Place(candidates)
+	}
+	candidates = slices.Clone(candidates)
+	counted := map[int]bool{}
+	for _, count := range counts {
+		left := count.Nodes
+		for _, alreadyRequired := range []bool{true, false} {
+			for i := range candidates {
+				c := &candidates[i]
+				if left > 0 && !counted[i] && c.Required == alreadyRequired && count.Formula.Matches(c.Node.Features) && r.demand.CanUse(c) {
+					c.Required, counted[i] = true, true
+					left--
+				}
+			}
+		}
+		if left > 0 {
+			return nil
+		}
+	}
+	demand := r.demand
+	demand.MinNodes = max(demand.MinNodes, len(counted))
+	return demand.Place(candidates)
+}
+
+// matching returns the candidates that pass f, and whether all the required ones do.
+func matching(candidates []place.Candidate, f feature.Formula) ([]place.Candidate, bool) {
+	var passed []place.Candidate
+	for _, c := range candidates {
+		if f.Matches(c.Node.Features) {
+			passed = append(passed, c)
+		} else if c.Required {
+			return nil, false
+		}
+	}
+	return passed, true
+}
+
+// fitsIdle reports whether r could run if the nodes that pass the test were idle.
+func (s *site) fitsIdle(r *request, usable func(position int) bool) bool {
+	if s.Open {
+		return usable(0)
+	}
+	return r.placeOn(s.candidates(r, func(position int) (place.Room, bool) {
+		return place.Idle(s.nodes[position]), usable(position)
+	})) != nil
+}

@@ -1,0 +1,241 @@
+package sched
+
+import (
+	"slices"
+
+	"sloop/compat/job"
+)
+
+// Schedule decides which queued jobs start at now, and on what.
+//
+// A job overtakes one that is ahead of it only if it cannot delay it. The work does
+// not grow with the length of the queue, so Plan.Wait covers only the jobs near the
+// front and those that are new since the last call.
+func Schedule(v View, now job.Time) Plan {
+	s := v.site()
+	fresh := v.Queue.fresh
+	v.Queue.fresh = fresh[:0]
+	if v.Queue.Len() == 0 && !slices.ContainsFunc(v.Running, awaitsResumption) {
+		return Plan{}
+	}
+	p := newPass(v, s, now)
+	p.walkQueue()
+	p.explainFresh(fresh)
+	p.resume()
+	p.plan.Wake = p.nextReservationChange()
+	return p.plan
+}
+
+// pass is one run of the scheduler over the queue.
+type pass struct {
+	*ledger
+	view View
+	plan Plan
+	// seen lists the jobs looked at.
+	seen []job.ID
+	// lines holds the state of each partition in which a job waits.
+	lines []waitingLine
+	// claimed marks the nodes that a job ahead is waiting for.
+	claimed []bool
+	// unpromised holds the waiting jobs that have no promise yet. They get one only
+	// when a later job could overtake them, which on a full cluster is never.
+	unpromised [][]*request
+	// overtaken is set once any job has been left waiting for resources.
+	overtaken bool
+}
+
+func newPass(v View, s *site, now job.Time) *pass {
+	return &pass{ledger: newLedger(s, v.Running, now), view: v}
+}
+
+// How many waiting jobs, for each partition, have their reason kept up to date while
+// nothing can start.
+const explainDepth = 3
+
+func (p *pass) walkQueue() {
+	w := p.view.Queue.walk()
+	hopeless := 0
+	for left := queueDepth; left > 0 && hopeless < explainDepth*len(p.Partitions); left-- {
+		at, ok := w.next()
+		if !ok {
+			return
+		}
+		p.seen = append(p.seen, at.first.ID)
+		requests := p.requests(at.first)
+		why := p.startAll(requests)
+		if why.reason == "" {
+			left++
+			continue
+		}
+		p.record(at.first, why)
+		switch {
+		case why.scope == ofJob:
+			// Its neighbours in the class may be just within the limit that it breaks.
+		case why.scope == ofGroup:
+			at.tire(0, groupDepth/classDepth)
+		case p.mayFindRoom(requests):
+			at.tire(1, 1)
+		default:
+			at.tire(0, groupDepth/explainDepth)
+		}
+		if p.stalled() {
+			hopeless++
+		}
+	}
+}
+
+// mayFindRoom reports whether a job of the same group as the requests' could start.
+func (p *pass) mayFindRoom(requests []*request) bool {
+	if lender := p.lender(requests[0].job); lender != nil {
+		if cpus, _ := p.spare(lender); cpus > 0 {
+			return true
+		}
+	}
+	return slices.ContainsFunc(requests, func(r *request) bool {
+		return r.partition != nil && (p.hasFreeCPU(r.partition.nodes) || len(p.preemptable(r)) > 0)
+	})
+}
+
+// stalled reports whether no job at all could start.
+func (p *pass) stalled() bool {
+	for _, partition := range p.Partitions {
+		if p.hasFreeCPU(p.partitions[partition.Name].nodes) {
+			return false
+		}
+	}
+	return p.Preempt == "" && !p.hasLender()
+}
+
+// startAll starts a job, or as many of an array's tasks as it can. It returns why
+// any are left waiting, unless that is the array's throttle.
+func (p *pass) startAll(requests []*request) obstacle {
+	for range p.startable(requests[0].job) {
+		if why := p.startOne(requests); why.reason != "" {
+			return why
+		}
+	}
+	return obstacle{}
+}
+
+// startable is how many jobs the record j may start, going by its array's throttle.
+func (p *pass) startable(j *job.Job) int {
+	count := 1
+	if j.Unsplit {
+		count = j.ArrayTasks.Len()
+	}
+	if j.Array == nil || j.Array.Throttle == 0 {
+		return count
+	}
+	room := j.Array.Throttle
+	for _, e := range p.entries {
+		if e.job.ArrayID == j.ArrayID && e.from == p.now {
+			room--
+		}
+	}
+	return min(count, room)
+}
+
+// startOne starts a job in the first of its partitions that has room.
+func (p *pass) startOne(requests []*request) obstacle {
+	var why obstacle
+	var waiting []*request
+	for _, r := range requests {
+		barrier := p.barrier(r)
+		if barrier.reason == "" {
+			if barrier = p.start(r); barrier.reason == "" {
+				return barrier
+			}
+		}
+		if barrier == noRoom {
+			waiting = append(waiting, r)
+		} else if why.reason == "" {
+			why = barrier
+		}
+	}
+	if len(waiting) == 0 {
+		return why
+	}
+	if entries, adaptations := p.makeRoom(waiting); entries != nil {
+		if why = p.commit(entries, waiting[0].job.TimeLimit, adaptations); why.reason == "" {
+			return why
+		}
+	}
+	return p.wait(waiting)
+}
+
+// start starts r in what is free and not promised.
+func (p *pass) start(r *request) obstacle {
+	if !p.hasFreeCPU(r.partition.nodes) {
+		return noRoom
+	}
+	entries, limit := p.fitNow(r)
+	if entries != nil && len(p.unpromised) > 0 {
+		p.keepPromises()
+		entries, limit = p.fitNow(r)
+	}
+	if entries == nil || !p.Backfill && p.jumpsLine(r, entries) {
+		return noRoom
+	}
+	return p.commit(entries, limit, nil)
+}
+
+// makeRoom finds room in what other jobs hold: by borrowing, or else by preempting.
+func (p *pass) makeRoom(requests []*request) ([]*entry, []job.Adaptation) {
+	for _, r := range requests {
+		if r.job.HetSize > 1 {
+			break
+		}
+		if e, adaptations := p.borrow(r); e != nil {
+			return []*entry{e}, adaptations
+		}
+		if e, acted := p.preempt(r); e != nil {
+			return []*entry{e}, nil
+		} else if acted {
+			break
+		}
+	}
+	return nil, nil
+}
+
+// commit starts the components of a job, unless what they would get breaks a limit.
+func (p *pass) commit(entries []*entry, limit job.Minutes, adaptations []job.Adaptation) obstacle {
+	for _, e := range entries {
+		if why := p.brokenLimit(e.job, e.partition, e.allocation); why.reason != "" {
+			return why
+		}
+	}
+	for i, e := range entries {
+		if i > 0 {
+			limit = e.job.TimeLimit
+		}
+		e.allocation.Backfilled = p.overtaken
+		p.add(e)
+		p.plan.Start = append(p.plan.Start, Start{e.job.ID, e.partition, limit, e.allocation, adaptations})
+	}
+	return obstacle{}
+}
+
+// entry returns nil if a is nil.
+func (r *request) entry(a *job.Allocation, w window) *entry {
+	if a == nil {
+		return nil
+	}
+	return &entry{job: r.job, partition: r.partitionName, allocation: a, window: w}
+}
+
+func (s *site) windowFrom(start job.Time, limit job.Minutes) window {
+	return window{start, start.Add(s.length(limit))}
+}
+
+// nextReservationChange is when a reservation next begins or ends, or 0.
+func (p *pass) nextReservationChange() job.Time {
+	var next job.Time
+	for _, reservation := range p.Reservations {
+		for _, t := range [...]job.Time{reservation.Start, reservation.End} {
+			if t > p.now && (next == 0 || t < next) {
+				next = t
+			}
+		}
+	}
+	return next
+}
