@@ -9,6 +9,7 @@
 package runner
 
 import (
+	"errors"
 	"syscall"
 	"time"
 )
@@ -23,12 +24,18 @@ const (
 	Process Kind = "process"
 )
 
+// The reasons why Group.Start may refuse.
+var (
+	ErrFrozen = errors.New("the job is suspended")
+	ErrClosed = errors.New("the job or step has ended")
+)
+
 // Options describe the process that opens a Runner.
 type Options struct {
-	// Pool identifies the jobs that share Spec.PoolMemory: the spool's path.
+	// Pool is the directory common to the jobs that share Spec.PoolMemory.
 	Pool string
-	// Dir is this process's own directory, where the runner leaves notes. Those
-	// of the pool's other runners are beside it.
+	// Dir is this process's own directory, where the runner leaves notes. Its
+	// last element is unique in the pool.
 	Dir string
 	// Spare, if not nil, picks out by its arguments a descendant that belongs to
 	// no job, such as a dispatcher. It and its own descendants are left alone.
@@ -49,6 +56,9 @@ type Runner interface {
 // Spec describes a job.
 type Spec struct {
 	ID uint32
+	// Marker, if set, is an entry of the environment of all the job's processes.
+	// It traces daemons on macOS, which has no subreapers.
+	Marker string
 	// Limits hold for all the job's groups together.
 	Limits
 	// PoolMemory caps, in bytes, all the jobs of the pool together. 0 is no cap.
@@ -102,8 +112,8 @@ type GroupSpec struct {
 // Group is a set of started processes with all their descendants.
 type Group interface {
 	// Start starts a process in a session of its own. An Exit follows unless it
-	// fails; where the program could not be run, the error wraps the errno. The
-	// umask of the calling process is Command.Umask for the moment of the fork.
+	// fails. Where the directory or the program is at fault, the error is an
+	// *fs.PathError whose Op is "chdir" or "exec".
 	Start(Command) (pid int, err error)
 	// Signal reaches every process of the group.
 	Signal(syscall.Signal) error
@@ -120,6 +130,8 @@ type Command struct {
 	Path string
 	Argv []string
 	Env  []string
+	// PIDVariable, if set, names a variable that gets the process's own id.
+	PIDVariable string
 	// Dir is entered with the process's own credentials.
 	Dir string
 	// Files become its descriptors from 0 on. The caller keeps and closes them.

@@ -1,0 +1,142 @@
+package gpu
+
+import (
+	"cmp"
+	"context"
+	"encoding/xml"
+	"fmt"
+	"io/fs"
+	"os/exec"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	queryTimeout = 20 * time.Second
+	capabilities = "proc/driver/nvidia/capabilities"
+)
+
+// driverState changes when the driver, its cards or their slices do.
+func driverState(root fs.FS) string {
+	cards, _ := fs.Glob(root, "proc/driver/nvidia/gpus/*")
+	slices, _ := fs.Glob(root, capabilities+"/gpu*/mig/gi*/ci*")
+	return readText(root, "proc/driver/nvidia/version") + strings.Join(append(cards, slices...), " ")
+}
+
+func query(program string, args ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), queryTimeout)
+	defer cancel()
+	command := exec.CommandContext(ctx, program, args...)
+	command.WaitDelay = time.Second
+	out, err := command.Output()
+	if err != nil {
+		reason, _, _ := strings.Cut(strings.TrimSpace(string(out)), "\n")
+		return "", fmt.Errorf("%s (%w)", cmp.Or(reason, "no answer"), err)
+	}
+	return string(out), nil
+}
+
+func findNVIDIA(root fs.FS, program string) ([]Device, error) {
+	table, err := query(program, "--query-gpu=index,uuid,name,memory.total,mig.mode.current", "--format=csv,noheader,nounits")
+	if err != nil {
+		return nil, err
+	}
+	var devices []Device
+	for _, card := range parseCards(table) {
+		minor := minorOf(root, card)
+		card.Files = []string{"/dev/nvidia" + minor}
+		if !card.Slice {
+			devices = append(devices, card)
+			continue
+		}
+		slices, err := findSlices(root, program, card, minor)
+		if err != nil {
+			return nil, err
+		}
+		devices = append(devices, slices...)
+	}
+	return devices, nil
+}
+
+// parseCards sets Slice on a card that is in MIG mode.
+func parseCards(table string) (cards []Device) {
+	for line := range strings.Lines(table) {
+		fields := strings.Split(strings.TrimSpace(line), ", ")
+		index, err := strconv.Atoi(fields[0])
+		if err != nil || len(fields) < 5 { // a warning
+			continue
+		}
+		last := len(fields) - 1
+		megabytes, _ := strconv.ParseInt(fields[last-1], 10, 32) // or "[N/A]"
+		cards = append(cards, Device{
+			Vendor: NVIDIA, Index: index, UUID: fields[1], Type: typeName(strings.Join(fields[2:last-1], " ")),
+			MemoryBytes: megabytes << 20, Slice: fields[last] == "Enabled",
+		})
+	}
+	return cards
+}
+
+// minorOf returns the number in the name of a card's device file, which need not be its index.
+func minorOf(root fs.FS, card Device) string {
+	files, _ := fs.Glob(root, "proc/driver/nvidia/gpus/*/information")
+	for _, file := range files {
+		if text := readText(root, file); valueOf(text, "GPU UUID:") == card.UUID {
+			return valueOf(text, "Device Minor:")
+		}
+	}
+	return strconv.Itoa(card.Index)
+}
+
+// findSlices joins the list, which has the slices' profiles and UUIDs, with the
+// report, which has their memory and the instance ids that lead to their files.
+func findSlices(root fs.FS, program string, card Device, minor string) ([]Device, error) {
+	list, err := query(program, "-L")
+	if err != nil {
+		return nil, err
+	}
+	report, err := query(program, "-q", "-x", "-i", card.UUID)
+	if err != nil {
+		return nil, err
+	}
+	var details struct {
+		Slices []struct {
+			GPUInstance     string `xml:"gpu_instance_id"`
+			ComputeInstance string `xml:"compute_instance_id"`
+			Memory          string `xml:"fb_memory_usage>total"`
+		} `xml:"gpu>mig_devices>mig_device"`
+	}
+	if err := xml.Unmarshal([]byte(report), &details); err != nil {
+		return nil, fmt.Errorf("cannot read the report: %w", err)
+	}
+	slices := parseSlices(list, card)
+	for i, detail := range details.Slices[:min(len(details.Slices), len(slices))] {
+		megabytes, _ := strconv.ParseInt(strings.TrimSuffix(detail.Memory, " MiB"), 10, 32)
+		slices[i].MemoryBytes = megabytes << 20
+		instance := capabilities + "/gpu" + minor + "/mig/gi" + detail.GPUInstance
+		for _, dir := range []string{instance, instance + "/ci" + detail.ComputeInstance} {
+			if number := valueOf(readText(root, dir+"/access"), "DeviceFileMinor:"); number != "" {
+				slices[i].Files = append(slices[i].Files, "/dev/nvidia-caps/nvidia-cap"+number)
+			}
+		}
+	}
+	return slices, nil
+}
+
+// parseSlices reads the lines below a card's, such as
+//
+//	MIG 1g.5gb      Device  0: (UUID: MIG-c6d4f1ef-...)
+func parseSlices(list string, card Device) (slices []Device) {
+	_, below, _ := strings.Cut(list, card.UUID+")\n")
+	for line := range strings.Lines(below) {
+		fields := strings.Fields(line)
+		if len(fields) < 3 || fields[0] != "MIG" {
+			break
+		}
+		slices = append(slices, Device{
+			Vendor: NVIDIA, Index: card.Index, UUID: strings.TrimSuffix(fields[len(fields)-1], ")"),
+			Type: card.Type + "_" + fields[1], Slice: true, Files: append([]string(nil), card.Files...),
+		})
+	}
+	return slices
+}

@@ -1,0 +1,94 @@
+// Package proc reads the operating system's table of processes, and reaps children.
+package proc
+
+import (
+	"bytes"
+	"runtime"
+	"slices"
+	"syscall"
+	"time"
+)
+
+// Entry is a process in a listing.
+type Entry struct {
+	PID int
+	// token differs between two processes that had the same id.
+	token uint64
+}
+
+// Info is a process as it is now. Sizes are in bytes.
+type Info struct {
+	PID, Parent, Group, Session int
+	// Start tells it from another process that had the same id.
+	Start   uint64
+	Threads int
+	RSS, VM int64
+	// Cost includes that of the children that it has waited for.
+	Cost
+}
+
+// Cost is what processes have consumed.
+type Cost struct {
+	User, System  time.Duration
+	MajorFaults   int64
+	Read, Written int64
+}
+
+// Add adds other to c.
+func (c *Cost) Add(other Cost) {
+	c.User += other.User
+	c.System += other.System
+	c.MajorFaults += other.MajorFaults
+	c.Read += other.Read
+	c.Written += other.Written
+}
+
+// Memory is a process's share of the pages that it maps, in bytes.
+type Memory struct {
+	Resident int64
+	// Held leaves out the pages of files, which the kernel can drop, and counts swap.
+	Held int64
+}
+
+// Corpse is a child that has been reaped.
+type Corpse struct {
+	PID, Session int
+	Status       syscall.WaitStatus
+	// MaxRSS is the peak of the largest process that it was or waited for, or 0
+	// where that is hidden by our own size, which a child starts from.
+	MaxRSS int64
+	Cost
+}
+
+// HasEntry reports whether the initial environment of pid has entry.
+func HasEntry(pid int, entry string) bool {
+	return entry != "" && slices.Contains(Environ(pid), entry)
+}
+
+// bury waits for the child pid, or for any if it is -1, without blocking.
+func bury(pid int) (Corpse, bool) {
+	var corpse Corpse
+	var used, own syscall.Rusage
+	pid, err := syscall.Wait4(pid, &corpse.Status, syscall.WNOHANG, &used)
+	if err != nil || pid == 0 {
+		return corpse, false
+	}
+	corpse.PID = pid
+	corpse.User, corpse.System = time.Duration(used.Utime.Nano()), time.Duration(used.Stime.Nano())
+	corpse.MajorFaults = used.Majflt
+	if syscall.Getrusage(syscall.RUSAGE_SELF, &own) == nil && used.Maxrss > own.Maxrss {
+		corpse.MaxRSS = used.Maxrss
+		if runtime.GOOS == "linux" {
+			corpse.MaxRSS <<= 10
+		}
+	}
+	return corpse, true
+}
+
+func splitNULs(data []byte) []string {
+	var texts []string
+	for text := range bytes.SplitSeq(bytes.TrimSuffix(data, []byte{0}), []byte{0}) {
+		texts = append(texts, string(text))
+	}
+	return texts
+}

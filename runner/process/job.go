@@ -1,0 +1,166 @@
+package process
+
+import (
+	"cmp"
+	"errors"
+	"runtime"
+	"slices"
+	"syscall"
+
+	"sloop/runner"
+	"sloop/runner/internal/proc"
+)
+
+// job implements runner.Job.
+type job struct {
+	runner   *Runner
+	spec     runner.Spec
+	cell     Cell
+	enforced runner.Enforcement
+	// groups are the open ones, oldest first.
+	groups []*group
+	// tasks are those of the open groups, by the id of their first process, which
+	// is also that of their session.
+	tasks map[int]*task
+	// members are the processes of the latest census.
+	members map[int]member
+	frozen  bool
+	closed  bool
+	hosts   hostsFile
+	sampling
+}
+
+// enforceTheRest takes on the limits that no cell holds.
+func (j *job) enforceTheRest() {
+	e := &j.enforced
+	e.Memory = cmp.Or(e.Memory, runner.BySampling)
+	e.PoolMemory = cmp.Or(e.PoolMemory, runner.BySampling)
+	e.Processes = cmp.Or(e.Processes, runner.BySampling)
+	if runtime.GOOS == "linux" {
+		e.CPUs = cmp.Or(e.CPUs, runner.ByAffinity)
+		if e.Memory == runner.BySampling {
+			e.Swap = runner.BySampling
+		}
+	}
+}
+
+func (j *job) Enforced() runner.Enforcement { return j.enforced }
+
+func (j *job) NewGroup(spec runner.GroupSpec) (runner.Group, error) {
+	j.runner.mu.Lock()
+	defer j.runner.mu.Unlock()
+	if j.closed {
+		return nil, runner.ErrClosed
+	}
+	g := &group{job: j, spec: spec}
+	g.strays.group = g
+	if j.cell != nil {
+		var err error
+		if g.cell, err = j.cell.Divide(spec.Name, spec.Limits); err != nil {
+			return nil, err
+		}
+	}
+	j.groups = append(j.groups, g)
+	return g, nil
+}
+
+func (j *job) Signal(signal syscall.Signal) error {
+	j.runner.mu.Lock()
+	defer j.runner.mu.Unlock()
+	j.signal(signal, nil)
+	return nil
+}
+
+// signal sends a signal once to each process of a group, or of the job if it is
+// nil, and returns how many there were. It goes by process groups, which the
+// kernel signals atomically against their forks. They hold no strangers, as
+// every task has a session of its own.
+func (j *job) signal(signal syscall.Signal, only *group) (count int) {
+	signalled := map[int]bool{}
+	for _, m := range j.census() {
+		if only != nil && m.task.group != only {
+			continue
+		}
+		count++
+		if m.Group > 1 && m.Session != j.runner.session && !signalled[m.Group] {
+			signalled[m.Group] = true
+			_ = syscall.Kill(-m.Group, signal) // it may have ended since
+		}
+	}
+	return count
+}
+
+func (j *job) Freeze() error { return j.setFrozen(true) }
+func (j *job) Thaw() error   { return j.setFrozen(false) }
+
+func (j *job) setFrozen(frozen bool) error {
+	j.runner.mu.Lock()
+	defer j.runner.mu.Unlock()
+	j.frozen = frozen
+	switch {
+	case j.closed:
+		return runner.ErrClosed
+	case j.cell != nil:
+		return j.cell.Freeze(frozen)
+	case !frozen:
+		j.signal(syscall.SIGCONT, nil)
+	default:
+		// A process may move to a new process group between the census and the signal.
+		for before, now := -1, 0; now != before; {
+			before, now = now, j.signal(syscall.SIGSTOP, nil)
+		}
+	}
+	return nil
+}
+
+func (j *job) Close() error {
+	r := j.runner
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if j.closed {
+		return nil
+	}
+	j.closed = true
+	j.sampler.Stop()
+	var errs []error
+	for _, g := range slices.Backward(slices.Clone(j.groups)) {
+		errs = append(errs, g.close())
+	}
+	if j.cell != nil {
+		errs = append(errs, j.cell.Remove())
+	}
+	j.leavePool()
+	r.job = nil
+	return errors.Join(errs...)
+}
+
+// bury accounts for a child that was reaped.
+func (j *job) bury(corpse proc.Corpse) {
+	t := j.tasks[corpse.PID]
+	first := t != nil && t.running
+	if !first {
+		t = cmp.Or(j.members[corpse.PID].task, j.tasks[corpse.Session], j.strays())
+	}
+	delete(j.members, corpse.PID)
+	if t == nil {
+		return
+	}
+	g := t.group
+	g.spent.Add(corpse.Cost)
+	g.notePeak(t, corpse.MaxRSS)
+	g.reportKills()
+	j.judgeCorpse(g, corpse)
+	if first {
+		t.running = false
+		g.running--
+		j.runner.events.push(runner.Event{Group: g, Exit: &runner.Exit{PID: corpse.PID, Status: corpse.Status}})
+	}
+}
+
+// strays returns the task that takes the processes that cannot be traced, if any.
+func (j *job) strays() *task {
+	if len(j.groups) == 0 {
+		return nil
+	}
+	return &j.groups[0].strays
+}

@@ -1,0 +1,297 @@
+//go:build linux
+
+package process_test
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"sloop/runner"
+	"sloop/runner/host"
+	"sloop/runner/internal/proc"
+	"sloop/runner/internal/spawn"
+	"sloop/runner/process"
+	"sloop/test/load"
+)
+
+var pool string
+
+func TestMain(m *testing.M) {
+	load.Main()
+	var err error
+	if pool, err = os.MkdirTemp("", "pool"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(pool)
+	m.Run()
+}
+
+// A process can have only one runner, so these tests share it and take turns.
+var shared = sync.OnceValues(func() (*process.Runner, error) {
+	return process.Open(runner.Options{Pool: pool, Dir: pool}, nil)
+})
+
+type fixture struct {
+	testing.TB
+	runner *process.Runner
+	runner.Job
+	dir string
+	out *os.File
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func confine(t testing.TB, spec runner.Spec) *fixture {
+	r, dir := must(shared()), t.TempDir()
+	f := &fixture{t, r, must(r.Confine(spec)), dir, must(os.Create(dir + "/out"))}
+	t.Cleanup(func() {
+		if err := errors.Join(f.Close(), f.out.Close()); err != nil || proc.HasChildren() {
+			t.Errorf("closing the job: error %v, children left %v", err, proc.HasChildren())
+		}
+		for len(r.Events()) > 0 {
+			<-r.Events()
+		}
+	})
+	return f
+}
+
+func (f *fixture) group(spec runner.GroupSpec) runner.Group { return must(f.NewGroup(spec)) }
+
+// shell runs script, in which $0 is a program that makes loads.
+func (f *fixture) shell(script string) runner.Command {
+	return runner.Command{
+		Path: "/bin/sh", Argv: []string{"sh", "-c", script, must(os.Executable())}, Env: []string{"PATH=" + os.Getenv("PATH")},
+		Dir: f.dir, Files: []uintptr{0, f.out.Fd(), f.out.Fd()},
+	}
+}
+
+// finish returns the end of pid, and the kills before it.
+func (f *fixture) finish(pid int) (status syscall.WaitStatus, kills []runner.Kill) {
+	f.Helper()
+	for {
+		select {
+		case event := <-f.runner.Events():
+			if event.Kill != nil {
+				kills = append(kills, *event.Kill)
+			} else if event.Exit.PID == pid {
+				return event.Exit.Status, kills
+			}
+		case <-time.After(time.Minute):
+			f.Fatalf("process %d did not end; its output is %q", pid, f.output())
+		}
+	}
+}
+
+func (f *fixture) output() string { return string(must(os.ReadFile(f.out.Name()))) }
+
+func (f *fixture) await(what string, holds func() bool) {
+	f.Helper()
+	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(2 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			f.Fatalf("gave up waiting until %s", what)
+		}
+	}
+}
+
+// pidIn waits for a script to write a process id to a file.
+func (f *fixture) pidIn(name string) (pid int) {
+	f.Helper()
+	f.await(name+" is written", func() bool {
+		text, _ := os.ReadFile(filepath.Join(f.dir, name))
+		pid, _ = strconv.Atoi(strings.TrimSpace(string(text)))
+		return pid != 0
+	})
+	return pid
+}
+
+func alive(pid int) bool { return syscall.Kill(pid, 0) == nil }
+
+func stopped(pid int) bool {
+	text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	return strings.Contains(string(text), ") T ")
+}
+
+func TestProcessGetsItsAttributes(t *testing.T) {
+	signal.Ignore(syscall.SIGHUP)
+	defer signal.Reset(syscall.SIGHUP)
+	cpus := host.Detect().CPUs
+	f := confine(t, runner.Spec{Limits: runner.Limits{CPUs: cpus[len(cpus)-1:]}})
+	command := f.shell(`echo $(($ME - $$)) $(umask) $(ulimit -n) $(nproc) "$PWD" $(grep SigIgn /proc/self/status); exit 3`)
+	command.Env = append(command.Env, "ME=stale")
+	command.PIDVariable, command.Umask = "ME", 0o27
+	command.Rlimits = []runner.Rlimit{{Resource: unix.RLIMIT_NOFILE, Soft: 77}}
+	status, _ := f.finish(must(f.group(runner.GroupSpec{}).Start(command)))
+	if want := "0 0027 77 1 " + f.dir + " SigIgn: 0000000000000000\n"; f.output() != want || status.ExitStatus() != 3 {
+		t.Errorf("got %q and %v, want %q and 3", f.output(), status.ExitStatus(), want)
+	}
+}
+
+func TestFailuresNameTheirCause(t *testing.T) {
+	f := confine(t, runner.Spec{})
+	g := f.group(runner.GroupSpec{})
+	for op, command := range map[string]runner.Command{"exec": {Path: "/missing"}, "chdir": {Path: "/bin/sh", Dir: "/missing"}} {
+		_, err := g.Start(command)
+		if cause, ok := errors.AsType[*fs.PathError](err); !ok || cause.Op != op || !errors.Is(err, fs.ErrNotExist) {
+			t.Errorf("%s: got %v", op, err)
+		}
+	}
+}
+
+func TestOwnerEntersTheDirectory(t *testing.T) {
+	if os.Geteuid() != 0 {
+		t.Skip("only root can change users")
+	}
+	f := confine(t, runner.Spec{Owner: &syscall.Credential{Uid: 4001, Gid: 4002, Groups: []uint32{4003}}})
+	g, command := f.group(runner.GroupSpec{}), f.shell("echo $(id -u) $(id -G)")
+	must(0, os.Chmod(f.dir, 0o700))
+	if _, err := g.Start(command); !errors.Is(err, fs.ErrPermission) {
+		t.Errorf("starting in root's directory: %v", err)
+	}
+	command.Dir = "/"
+	if f.finish(must(g.Start(command))); f.output() != "4001 4002 4003\n" {
+		t.Errorf("got %q", f.output())
+	}
+}
+
+func TestPretendHost(t *testing.T) {
+	want := "pretend2 127.0.0.1 pretend1\n"
+	if spawn.ProbeNamespaces() != nil {
+		want = must(os.Hostname()) + "\n"
+	}
+	f := confine(t, runner.Spec{LocalNames: []string{"pretend1", "pretend2"}})
+	command := f.shell("echo $(uname -n) $(grep pretend1 /etc/hosts)")
+	command.Hostname = "pretend2"
+	if f.finish(must(f.group(runner.GroupSpec{}).Start(command))); f.output() != want {
+		t.Errorf("got %q, want %q", f.output(), want)
+	}
+}
+
+func TestDaemonsEndWithTheirOwnGroup(t *testing.T) {
+	f := confine(t, runner.Spec{})
+	batch, step := f.group(runner.GroupSpec{}), f.group(runner.GroupSpec{Marker: "STEP=1"})
+	f.finish(must(batch.Start(f.shell(`env -i setsid sh -c 'echo $$ >batch; exec sleep 999' &`))))
+	command := f.shell(`setsid sh -c 'echo $$ >step; exec sleep 999' &`)
+	command.Env = append(command.Env, "STEP=1")
+	f.finish(must(step.Start(command)))
+	ofBatch, ofStep := f.pidIn("batch"), f.pidIn("step")
+	if must(step.Close()); alive(ofStep) || !alive(ofBatch) {
+		t.Errorf("after the step: its daemon alive %v, the script's %v", alive(ofStep), alive(ofBatch))
+	}
+	if must(0, f.Close()); alive(ofBatch) || !f.runner.Reusable() {
+		t.Errorf("after the job: daemon alive %v, reusable %v", alive(ofBatch), f.runner.Reusable())
+	}
+}
+
+func TestFreezeThawAndSignalReachTheWholeTree(t *testing.T) {
+	f := confine(t, runner.Spec{})
+	g := f.group(runner.GroupSpec{})
+	pid := must(g.Start(f.shell(`setsid sh -c 'echo $$ >child; exec sleep 999' & wait`)))
+	child := f.pidIn("child")
+	must(0, f.Freeze())
+	f.await("both are stopped", func() bool { return stopped(pid) && stopped(child) })
+	if _, err := g.Start(f.shell("true")); !errors.Is(err, runner.ErrFrozen) {
+		t.Errorf("starting in a frozen job: %v", err)
+	}
+	must(0, errors.Join(f.Thaw(), g.Signal(syscall.SIGTERM)))
+	if status, _ := f.finish(pid); status.Signal() != syscall.SIGTERM {
+		t.Errorf("ended by %v", status.Signal())
+	}
+	f.await("the child is gone", func() bool { return !alive(child) })
+}
+
+func TestLimits(t *testing.T) {
+	const fifty = 50 << 20
+	memory := runner.Limits{Memory: fifty}
+	for name, c := range map[string]struct {
+		job    runner.Spec
+		group  runner.Limits
+		script string
+		want   runner.Cause
+	}{
+		"over the job's":      {job: runner.Spec{Limits: memory}, script: "$0 load touch=300 sleep=1m", want: runner.OwnMemory},
+		"over the group's":    {group: memory, script: "$0 load touch=80 sleep=1m", want: runner.OwnMemory},
+		"over for a moment":   {group: memory, script: "$0 load touch=130", want: runner.OwnMemory},
+		"over only together":  {group: memory, script: "for i in 1 2 3; do ($0 load touch=20 sleep=1m; kill $$) & done; wait", want: runner.OwnMemory},
+		"over the pool's":     {job: runner.Spec{PoolMemory: fifty}, script: "$0 load touch=80 sleep=1m", want: runner.PoolMemory},
+		"under":               {group: memory, script: "$0 load touch=20 sleep=200ms"},
+		"address space alone": {group: memory, script: "$0 load reserve=8000 sleep=200ms"},
+		"too many processes":  {job: runner.Spec{Limits: runner.Limits{Processes: 20}}, script: "for i in $(seq 40); do sleep 999 & done; wait", want: runner.Processes},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := confine(t, c.job)
+			status, kills := f.finish(must(f.group(runner.GroupSpec{Limits: c.group}).Start(f.shell(c.script))))
+			if c.want == 0 && (len(kills) > 0 || status != 0) || c.want != 0 && (len(kills) == 0 || kills[0].Cause != c.want) {
+				t.Errorf("got kills %v, status %v and %q, want cause %v", kills, status, f.output(), c.want)
+			}
+		})
+	}
+}
+
+func TestOnlyTheLargestJobGivesWayToThePool(t *testing.T) {
+	must(0, os.MkdirAll(pool+"/memory", 0o700))
+	defer os.Remove(pool + "/memory/other")
+	for other, killed := range map[int]bool{40: true, 200: false} {
+		t.Run(strconv.Itoa(other), func(t *testing.T) {
+			must(0, os.WriteFile(pool+"/memory/other", []byte(strconv.Itoa(other<<20)), 0o600))
+			f := confine(t, runner.Spec{PoolMemory: 100 << 20})
+			_, kills := f.finish(must(f.group(runner.GroupSpec{}).Start(f.shell("$0 load touch=80 sleep=700ms"))))
+			if len(kills) > 0 != killed {
+				t.Errorf("got kills %v", kills)
+			}
+		})
+	}
+}
+
+func TestUsageCoversTheTree(t *testing.T) {
+	f := confine(t, runner.Spec{})
+	g := f.group(runner.GroupSpec{})
+	pid := must(g.Start(f.shell(`for i in 1 2; do $0 load touch=60 cpu=300ms sleep=1s & done; head -c 3000000 /dev/zero >file; wait`)))
+	f.finish(pid)
+	usage := must(g.Close())
+	near := func(got, want int64) bool { return got > want*85/100 && got < want*115/100 }
+	if !near(usage.MaxRSS, 120<<20) || !near(int64(usage.UserCPU+usage.SystemCPU), int64(600*time.Millisecond)) ||
+		!near(usage.DiskWritten, 3e6) || usage.MaxPID != pid {
+		t.Errorf("got %+v", usage)
+	}
+}
+
+func TestSweepKillsOnlyTheMarkedJob(t *testing.T) {
+	f := confine(t, runner.Spec{})
+	g, marker := f.group(runner.GroupSpec{}), "JOB="+f.dir
+	command := f.shell(`env -i setsid sh -c 'echo $$ >child; exec sleep 999' & wait`)
+	command.Env = append(command.Env, marker)
+	marked, bystander := must(g.Start(command)), must(g.Start(f.shell("exec sleep 999")))
+	child := f.pidIn("child")
+	process.Sweep(runner.Options{Pool: pool, Dir: pool}, marker)
+	f.await("the job is gone", func() bool { return !alive(marked) && !alive(child) })
+	if !alive(bystander) {
+		t.Error("the bystander was killed")
+	}
+}
+
+func BenchmarkTrivialJob(b *testing.B) {
+	r := must(shared())
+	for b.Loop() {
+		job := must(r.Confine(runner.Spec{}))
+		must(must(job.NewGroup(runner.GroupSpec{})).Start(runner.Command{Path: "/bin/true", Argv: []string{"true"}, PIDVariable: "PID"}))
+		<-r.Events()
+		must(0, job.Close())
+	}
+}
