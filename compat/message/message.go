@@ -1,5 +1,5 @@
-// Package message words things as Slurm's programs do: the C library's names
-// for errors and signals, and the lines of its daemons' logs.
+// Package message words things as Slurm's programs do, with the C library's
+// names for errors and signals.
 package message
 
 import (
@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
-	"time"
 )
 
 // firstRealTime is glibc's SIGRTMIN.
@@ -30,9 +29,3 @@ func Strsignal(signal syscall.Signal) string {
 }
 
 func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
-
-// DaemonError is a line, without its newline, that a step's daemon writes among
-// the step's own errors.
-func DaemonError(now time.Time, text string) string {
-	return now.Format("[2006-01-02T15:04:05.000] error: ") + text
-}

@@ -63,7 +63,7 @@ func split(text string) []string {
 			continue
 		case c == '\'' && !escaped:
 			quoted = !quoted
-		case (c == ' ' || c == '\t' || c == 0) && !protected:
+		case (c == ' ' || c == '\t') && !protected || c == 0:
 			if inWord {
 				words = append(words, word.String())
 				word.Reset()

@@ -30,8 +30,8 @@ const farewell = 3 * time.Second
 type Launch struct {
 	// Launcher is the path of Open MPI's mpirun, or of prterun.
 	Launcher string
-	// StandIn is a command that calls StandIn with the argument that is added to it.
-	StandIn     []string
+	// Self is a program that, called by the name Role, passes its argument to StandIn.
+	Self, Role  string
 	Ranks       int
 	Environment []string
 }
@@ -63,8 +63,12 @@ func (l Launch) Start() (*Server, error) {
 		return nil, err
 	}
 	defer listener.Close()
+	role := filepath.Join(dir, l.Role)
+	if err := os.Symlink(l.Self, role); err != nil {
+		return nil, err
+	}
 	gone := make(chan struct{})
-	s := &Server{Gone: gone, launcher: l.command(listener.Addr().String()), ranks: make([]standIn, l.Ranks)}
+	s := &Server{Gone: gone, launcher: l.command(role, listener.Addr().String()), ranks: make([]standIn, l.Ranks)}
 	s.launcher.Stdout, s.launcher.Stderr = &s.log, &s.log
 	if err := s.launcher.Start(); err != nil {
 		return nil, err
@@ -83,9 +87,9 @@ func (l Launch) Start() (*Server, error) {
 	return s, nil
 }
 
-func (l Launch) command(socket string) *exec.Cmd {
-	args := []string{"--allow-run-as-root", "--map-by", "slot:OVERSUBSCRIBE", "--bind-to", "none", "-n", strconv.Itoa(l.Ranks)}
-	command := exec.Command(l.Launcher, slices.Concat(args, l.StandIn, []string{socket})...)
+func (l Launch) command(standIn, socket string) *exec.Cmd {
+	command := exec.Command(l.Launcher, "--allow-run-as-root", "--map-by", "slot:OVERSUBSCRIBE", "--bind-to", "none",
+		"-n", strconv.Itoa(l.Ranks), standIn, socket)
 	// A launcher that saw a job would start its ranks through srun.
 	command.Env = slices.DeleteFunc(slices.Clone(l.Environment), func(entry string) bool {
 		return strings.HasPrefix(entry, "SLURM") || Owns(entry)

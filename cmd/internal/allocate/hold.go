@@ -3,15 +3,22 @@ package allocate
 import (
 	"errors"
 	"os"
+	"strconv"
+	"syscall"
 	"time"
 
+	"sloop/cmd/internal/cli"
+	"sloop/cmd/internal/submit"
+	"sloop/compat/getopt"
 	"sloop/compat/job"
+	"sloop/compat/option"
+	"sloop/runner/term"
 	"sloop/spool/wire"
 )
 
 // The ways in which a wait ends without the job.
 var (
-	ErrTimedOut    = errors.New("the job did not start in time")
+	ErrTimedOut    = job.Code("Connection timed out")
 	ErrInterrupted = errors.New("the wait was interrupted")
 )
 
@@ -24,23 +31,53 @@ type Held struct {
 	conn *wire.Conn
 }
 
-// Waiter waits for a job that was just submitted.
-type Waiter struct {
-	Client *wire.Client
-	// Patience bounds the wait, unless it is 0.
-	Patience time.Duration
-	// Signals end the wait.
+// Request is a command's request for a job of its own.
+type Request struct {
+	Call    *cli.Call
+	Client  *wire.Client
+	Options *option.Options
+	// Signals end the wait for the job.
 	Signals <-chan os.Signal
+}
+
+// Submit queues the job, and passes on what the cluster has to say about it.
+func (r Request) Submit(submission *wire.Submission) (*wire.Receipt, error) {
+	if err := r.Call.CheckClusters(r.Client, r.Options.Notes[job.NoteClusters]); err != nil {
+		return nil, err
+	}
+	// Slurm takes one second to mean not at all.
+	submission.Immediate = r.Options.Immediate == job.Second
+	receipt, err := submit.Send(r.Client, submission)
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range receipt.Warnings {
+		r.infof("%s", warning)
+	}
+	// The command's stderr is the job's error log.
+	_, notTerminal := term.Console(syscall.Stderr).Size()
+	for _, adaptation := range receipt.Adaptations {
+		if adaptation.ChangesResult || notTerminal == nil {
+			r.infof("%s", adaptation.Text)
+		}
+	}
+	return receipt, nil
+}
+
+func (r Request) infof(format string, args ...any) {
+	if !r.Options.Quiet {
+		r.Call.Infof(format, args...)
+	}
 }
 
 // Hold claims the job of receipt once it runs. After ErrTimedOut and
 // ErrInterrupted the job has been withdrawn; after job.ErrAlreadyDone, someone
 // else has cancelled it.
-func (w Waiter) Hold(receipt *wire.Receipt) (*Held, error) {
-	found := &Job{ID: receipt.ID, client: w.Client, supervisor: receipt.Supervisor}
+func (r Request) Hold(receipt *wire.Receipt) (*Held, error) {
+	found := &Job{ID: receipt.ID, client: r.Client, supervisor: receipt.Supervisor}
 	var err error
 	if !receipt.Started {
-		if found.supervisor, err = w.await(receipt.ID); err != nil {
+		if found.supervisor, err = r.await(receipt.ID); err != nil {
 			return nil, err
 		}
 	}
@@ -62,43 +99,56 @@ func (w Waiter) Hold(receipt *wire.Receipt) (*Held, error) {
 	return &Held{found, events, conn}, nil
 }
 
-func (w Waiter) await(id job.ID) (job.SupervisorID, error) {
+func (r Request) await(id job.ID) (job.SupervisorID, error) {
 	var answer *wire.Awaited
 	answered := make(chan error, 1)
 	go func() {
 		var err error
-		answer, err = wire.Await.Do(w.Client, &wire.Wait{ID: id, Start: true})
+		answer, err = wire.Await.Do(r.Client, &wire.Wait{ID: id, Start: true})
 		answered <- err
 	}()
-	var timeout <-chan time.Time
-	if w.Patience > 0 {
-		timeout = time.After(w.Patience)
+	if obstacle := r.obstacle(id); obstacle != "" {
+		r.infof("%s", obstacle)
 	}
+	if r.Options.Kind == job.Salloc {
+		r.infof("Pending job allocation %d", id)
+	}
+	r.infof("job %d queued and waiting for resources", id)
 	select {
-	case <-timeout:
-		return "", w.withdraw(id, ErrTimedOut)
-	case <-w.Signals:
-		return "", w.withdraw(id, ErrInterrupted)
+	case <-Timeout(r.Options):
+		return "", r.withdraw(id, ErrTimedOut)
+	case <-r.Signals:
+		return "", r.withdraw(id, ErrInterrupted)
 	case err := <-answered:
 		if err != nil {
 			return "", err
 		}
 	}
 	if answer.State.Ended() {
+		r.infof("Job has been cancelled")
 		return "", job.ErrAlreadyDone
 	}
+	r.infof("job %d has been allocated resources", id)
 	return answer.Supervisor, nil
 }
 
-func (w Waiter) withdraw(id job.ID, why error) error {
+// Timeout fires once --immediate has waited long enough, and never without that option.
+func Timeout(o *option.Options) <-chan time.Time {
+	if o.Immediate == 0 {
+		return nil
+	}
+	return time.After(o.Immediate.Duration())
+}
+
+func (r Request) withdraw(id job.ID, why error) error {
 	// Should this fail, the job goes when this process hangs up.
-	_, _ = wire.Act.Do(w.Client, &wire.Action{Verb: wire.Cancel, Targets: []job.Ref{{ID: id}}})
+	_, _ = wire.Act.Do(r.Client, &wire.Action{Verb: wire.Cancel, Targets: []job.Ref{{ID: id}}})
 	return why
 }
 
-// Obstacle is what Slurm says of a job that waits for more than free nodes, or "".
-func (w Waiter) Obstacle(id job.ID) string {
-	records, err := wire.Jobs.All(w.Client, &wire.JobFilter{Refs: []job.Ref{{ID: id, Exact: true}}})
+// obstacle is what Slurm says of a job that waits for more than free nodes, or "".
+func (r Request) obstacle(id job.ID) string {
+	records, err := wire.Jobs.All(r.Client, &wire.JobFilter{Refs: []job.Ref{{ID: id, Exact: true}}})
 	if err != nil || len(records) == 0 {
 		return ""
 	}
@@ -130,4 +180,24 @@ func (h *Held) end(end *wire.HoldEnd) {
 	for range h.Events {
 	}
 	h.conn.Close()
+}
+
+// IsMistake reports whether err is about the options, and so is for submit.Report.
+func IsMistake(err error) bool {
+	_, value := errors.AsType[*option.Error](err)
+	_, syntax := errors.AsType[*getopt.SyntaxError](err)
+	_, verbatim := errors.AsType[cli.Verbatim](err)
+	return value || syntax || verbatim
+}
+
+// FailureStatus is the exit status after err, which the user may have chosen.
+func FailureStatus(err error) int {
+	variable := "SLURM_EXIT_ERROR"
+	if errors.Is(err, job.ErrNodesBusy) || errors.Is(err, ErrTimedOut) {
+		variable = "SLURM_EXIT_IMMEDIATE"
+	}
+	if status, _ := strconv.Atoi(os.Getenv(variable)); status != 0 {
+		return status
+	}
+	return 1
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // Command is sattach.
-var Command = &cli.Command{Name: "sattach", Summary: "join the streams of a running step", Run: run}
+var Command = &cli.Command{Name: "sattach", Summary: "join the streams of a running step", Manual: manual, Run: run}
 
 func run(call *cli.Call) int {
 	var s settings

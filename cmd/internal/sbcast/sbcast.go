@@ -20,7 +20,7 @@ import (
 )
 
 // Command is sbcast.
-var Command = &cli.Command{Name: "sbcast", Summary: "copy a file to the nodes of a job", Run: run}
+var Command = &cli.Command{Name: "sbcast", Summary: "copy a file to the nodes of a job", Manual: manual, Run: run}
 
 // failure is the status of most errors that come before the copy.
 const failure = 255

@@ -1,0 +1,100 @@
+package relay
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+)
+
+// relay has each task write its text in pieces of random sizes, and returns
+// all that arrives through a pipe.
+func relay(t *testing.T, out *Output, texts ...[]byte) []byte {
+	t.Helper()
+	arrivals, exit, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer arrivals.Close()
+	out.Tasks, out.Failed = len(texts), func(err error) { t.Error(err) }
+	sink := NewSink(exit)
+	var tasks sync.WaitGroup
+	for rank, text := range texts {
+		ours, theirs, err := Pipe()
+		if err != nil || out.Add(rank, Stdout, ours, sink) != nil {
+			t.Fatal("cannot add a task", err)
+		}
+		t.Cleanup(func() { ours.Close() })
+		tasks.Go(func() {
+			defer theirs.Close()
+			random := rand.New(rand.NewPCG(1, uint64(rank)))
+			for len(text) > 0 {
+				n, _ := theirs.Write(text[:min(len(text), 1+random.IntN(1<<random.IntN(18)))])
+				text = text[n:]
+			}
+		})
+	}
+	go func() {
+		tasks.Wait()
+		out.Close()
+		exit.Close()
+	}()
+	got, _ := io.ReadAll(arrivals)
+	return got
+}
+
+func TestBinaryDataArrivesUnchanged(t *testing.T) {
+	data := make([]byte, 5<<20)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(data)
+	if got := relay(t, &Output{}, data); !bytes.Equal(got, data) {
+		t.Errorf("%d bytes came out as %d others", len(data), len(got))
+	}
+}
+
+func TestLinesOfTasksAreNeverMixed(t *testing.T) {
+	const tasks, lines = 12, 3000
+	texts := make([][]byte, tasks)
+	for rank := range texts {
+		texts[rank] = bytes.Repeat(fmt.Appendf(nil, "%s\n", strings.Repeat(string(rune('a'+rank)), 40)), lines)
+	}
+	counts := map[string]int{}
+	for line := range strings.Lines(string(relay(t, &Output{Labels: true}, texts...))) {
+		counts[line]++
+	}
+	for rank, text := range texts {
+		if line := Label(rank, tasks) + string(text[:41]); counts[line] != lines {
+			t.Errorf("%q came %d times, want %d", line, counts[line], lines)
+		}
+	}
+}
+
+func TestLongLinesAreLabelledInPieces(t *testing.T) {
+	piece := strings.Repeat("x", lineBytes)
+	got := relay(t, &Output{Labels: true}, []byte(piece+piece+"rest"))
+	if want := "0: " + piece + "\n0: " + piece + "\n0: rest\n"; string(got) != want {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestATaskThatLeavesDoesNotHoldUpInput(t *testing.T) {
+	var in Input
+	quitter, _ := in.Pipe(0)
+	reader, _ := in.Pipe(1)
+	defer reader.Close()
+	source, feed, _ := os.Pipe()
+	defer source.Close()
+	in.Feed(source)
+	quitter.Close()
+	const size = 2 * backlog * readBytes
+	go func() {
+		defer feed.Close()
+		_, _ = feed.Write(make([]byte, size))
+	}()
+	if n, err := io.Copy(io.Discard, reader); n != size {
+		t.Errorf("read %d bytes of %d: %v", n, size, err)
+	}
+}

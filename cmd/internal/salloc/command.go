@@ -1,0 +1,151 @@
+package salloc
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+
+	"sloop/compat/job"
+	"sloop/compat/jobenv"
+	"sloop/runner/term"
+	"sloop/spool/wire"
+)
+
+const console = term.Console(0)
+
+// runCommand runs argv, or else a shell, gives the job up, and returns the exit status.
+func (s *session) runCommand(argv []string) int {
+	command, err := s.command(argv)
+	interactive := console.Foreground()
+	restore, _ := console.Save() // without a terminal there is nothing to restore
+	if err == nil {
+		err = command.Start()
+	}
+	if err != nil {
+		s.call.Errorf("_fork_command: Unable to find command %q", command.Args[0])
+		s.relinquish(job.ExitCode(1))
+		return 1
+	}
+	exit := s.wait(command, interactive)
+	if interactive {
+		// A shell that was killed has not given the terminal back.
+		_ = console.GiveTo(syscall.Getpgrp())
+		restore()
+	}
+	switch exit.Signal() {
+	case 0:
+		s.relinquish(exit)
+		return exit.Code()
+	case syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGKILL: // the usual ways to leave a shell
+		s.relinquish(0)
+		return 0
+	}
+	s.relinquish(exit)
+	return 1
+}
+
+func (s *session) command(argv []string) (*exec.Cmd, error) {
+	env := s.environment()
+	command := &exec.Cmd{Args: argv, Env: env.Entries(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
+	if len(argv) == 0 {
+		command.Path = wire.Self()
+		command.Args = []string{"srun", "--interactive", "--preserve-env", "--pty", cmp.Or(os.Getenv("SHELL"), "/bin/sh")}
+		return command, nil
+	}
+	err := os.Setenv("PATH", env.Get("PATH"))
+	if err == nil {
+		command.Path, err = exec.LookPath(argv[0])
+	}
+	if errors.Is(err, exec.ErrDot) {
+		err = nil
+	} else if err != nil && !strings.Contains(argv[0], "/") {
+		command.Path, err = exec.LookPath("./" + argv[0])
+	}
+	return command, err
+}
+
+func (s *session) environment() *jobenv.Env {
+	env := jobenv.NewEnv(os.Environ())
+	records := s.held.Components
+	env.Add(s.held.Environment...)
+	jobenv.Submitted(env, records[0])
+	jobenv.Launchers(env)
+	if len(records) == 1 {
+		env.Add(append(s.options.SizeVariables(), s.options.Variables()...)...)
+		jobenv.Allocation(env, records[0], s.held.Setting.ClusterName)
+		jobenv.Memory(env, &s.options.Resources)
+		return env
+	}
+	tasks := 0
+	for i, o := range s.components {
+		own := jobenv.NewEnv(append(o.SizeVariables(), o.Variables()...))
+		jobenv.Allocation(own, records[i], "")
+		jobenv.Memory(own, &o.Resources)
+		own.Unset("SLURM_CLUSTER_NAME")
+		jobenv.AddComponent(env, own, i)
+		tasks += o.Tasks
+	}
+	jobenv.HetLeader(env, records, s.held.Setting.ClusterName, tasks)
+	return env
+}
+
+// wait passes on signals and the job's news until command has exited.
+func (s *session) wait(command *exec.Cmd, interactive bool) job.Exit {
+	exited := make(chan struct{})
+	go func() {
+		_ = command.Wait() // the state tells
+		close(exited)
+	}()
+	tell := func(signal os.Signal) { _ = command.Process.Signal(signal) } // it may have exited just now
+	for events := s.held.Events; ; {
+		select {
+		case <-exited:
+			status := command.ProcessState.Sys().(syscall.WaitStatus)
+			if status.Signaled() {
+				return job.KilledBy(status.Signal())
+			}
+			return job.ExitCode(status.ExitStatus())
+		case signal := <-s.signals:
+			// The terminal's own signals have reached the command too.
+			if !interactive || signal != syscall.SIGINT && signal != syscall.SIGQUIT {
+				tell(signal)
+			}
+			if signal == syscall.SIGHUP {
+				return job.KilledBy(syscall.SIGHUP)
+			}
+		case event, open := <-events:
+			if event.Message != "" {
+				s.infof("%s", event.Message)
+			}
+			if !open {
+				events = nil
+			}
+			if signal := s.options.KillSignal; (!open || event.Revoked != "") && s.revoke(event.Revoked) && (signal != 0 || interactive) {
+				tell(cmp.Or(signal, syscall.SIGHUP))
+			}
+		}
+	}
+}
+
+// revoke says that someone else has ended the job, and reports whether that is news.
+func (s *session) revoke(why job.State) bool {
+	if s.revoked {
+		return false
+	}
+	if s.revoked = true; why == job.Timeout {
+		s.infof("Job %d has exceeded its time limit and its allocation has been revoked.", s.held.ID)
+	} else {
+		s.infof("Job allocation %d has been revoked.", s.held.ID)
+	}
+	return true
+}
+
+func (s *session) relinquish(exit job.Exit) {
+	if !s.revoked {
+		s.infof("Relinquishing job allocation %d", s.held.ID)
+		s.held.Release(exit)
+	}
+}

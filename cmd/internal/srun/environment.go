@@ -1,0 +1,148 @@
+package srun
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"sloop/cmd/internal/submit"
+	"sloop/compat/job"
+	"sloop/compat/jobenv"
+)
+
+// The ports that SLURM_SRUN_COMM_PORT is among.
+const firstPort, ports = 32768, 28000
+
+// environment returns the variables that all the tasks of a part share.
+func (s *step) environment(p *part) *jobenv.Env {
+	env := jobenv.NewEnv(slices.DeleteFunc(os.Environ(), inheritedMPI))
+	s.describeJob(env, p)
+	s.describeOptions(env, p)
+	if export := p.Export(); !export.All || export.Items != nil {
+		if export.All {
+			// Unlike sbatch, srun lets the caller's value win.
+			export.Items = slices.DeleteFunc(export.Items, func(item string) bool {
+				name, _, _ := strings.Cut(item, "=")
+				return env.Has(name)
+			})
+		}
+		env = jobenv.NewEnv(export.Apply(env.Entries()))
+	}
+	s.view.Job, s.view.Umask, s.view.Port = p.record, submit.Umask(), firstPort+os.Getpid()%ports
+	s.view.KeepCounts = p.PreserveEnv && !s.alone
+	s.view.Describe(env)
+	if leader := s.job.Components[0]; leader.HetID != 0 {
+		var spanned []*job.Job
+		for _, p := range s.parts {
+			spanned = append(spanned, p.record)
+		}
+		jobenv.Span(env, spanned)
+		env.Add("SLURM_JOB_ID="+leader.ID.String(), "SLURM_JOBID="+leader.ID.String())
+	}
+	return env
+}
+
+// describeJob sets what a job script would have been told, where there is none.
+func (s *step) describeJob(env *jobenv.Env, p *part) {
+	switch {
+	case s.alone:
+		jobenv.Allocation(env, p.record, s.view.Cluster)
+		jobenv.Submitted(env, p.record)
+		jobenv.Memory(env, &p.Resources)
+		jobenv.Launchers(env)
+		if len(s.parts) > 1 {
+			jobenv.Het(env, s.job.Components)
+		}
+	case env.Get("SLURM_JOB_ID") != s.job.Components[0].ID.String():
+		env.Unset("SLURM_JOB_NODELIST", "SLURM_JOB_NAME")
+		if p.record.MemoryPer == job.PerNode {
+			jobenv.Memory(env, &p.record.Resources)
+		}
+	}
+	if name := p.grant.Step.Name; name == p.Name && !p.Interactive || !env.Has("SLURM_JOB_NAME") {
+		env.Set("SLURM_JOB_NAME", name)
+	}
+}
+
+// describeOptions sets the variables in which options leave a trace.
+func (s *step) describeOptions(env *jobenv.Env, p *part) {
+	env.SetInt("SRUN_DEBUG", p.logLevel())
+	if p.Interactive {
+		return
+	}
+	for _, entry := range append(p.SizeVariables(), p.Variables()...) {
+		switch name, value, _ := strings.Cut(entry, "="); name {
+		case "SLURM_NTASKS", "SLURM_NPROCS", "SLURM_OPEN_MODE", "SLURM_HINT", "SLURM_ACCTG_FREQ", "SLURM_PROFILE":
+		case "SLURM_NTASKS_PER_GPU":
+			env.Set("SLURM_NTASKS_PER_TRES", value)
+		default:
+			env.Add(entry)
+		}
+	}
+	if p.Distribution == nil && (!s.alone || len(s.parts) > 1 || p.Memory > 0 && p.MemoryPer != job.PerGPU) {
+		env.Set("SLURM_DISTRIBUTION", strings.ToLower(p.grant.Step.Distribution))
+	}
+	if binding := p.gpuBind(); binding != "" {
+		env.Add("SLURM_TRES_BIND=gres/gpu:"+binding, "SLURMD_TRES_BIND=gres/gpu:"+binding)
+	}
+	if p.Label {
+		env.Add("SLURM_LABELIO=1")
+	}
+	if p.MPI != "" {
+		env.Set("SLURM_MPI_TYPE", p.MPI)
+	}
+	if binding, _ := parseCPUBind(p.Text("cpu-bind")); p.Given("cpu-bind") {
+		env.Add(binding.variables()...)
+	}
+}
+
+// logLevel is how much srun says, on the scale of Slurm's logs.
+func (p *part) logLevel() int {
+	const errorsOnly, normal = 2, 3
+	if p.Quiet {
+		return errorsOnly
+	}
+	return normal + p.Verbose
+}
+
+// cpuBinding is a value of --cpu-bind.
+type cpuBinding struct {
+	verbose bool
+	// kind ends in a colon where a list follows it.
+	kind, list string
+}
+
+func parseCPUBind(text string) (binding cpuBinding, err error) {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' }) {
+		kind, list, listed := strings.Cut(strings.ToLower(word), ":")
+		switch {
+		case binding.list != "" && strings.Trim(kind, "0123456789abcdefx*") == "":
+			binding.list += "," + word
+		case listed && list != "" && slices.Contains([]string{"map_cpu", "mask_cpu", "map_ldom", "mask_ldom"}, kind):
+			binding.kind, binding.list = kind+":", word[len(kind)+1:]
+		case kind == "q" || kind == "quiet" || kind == "v" || kind == "verbose":
+			binding.verbose = kind[0] == 'v'
+		case kind == "no" || kind == "none":
+			binding.kind = "none"
+		case kind == "rank" || kind == "rank_ldom":
+			binding.kind = kind
+		case slices.Contains([]string{"socket", "core", "thread", "ldom"}, strings.TrimSuffix(kind, "s")):
+			binding.kind = strings.TrimSuffix(kind, "s") + "s"
+		default:
+			return binding, fmt.Errorf("unrecognized --cpu-bind argument %q", word)
+		}
+	}
+	return binding, nil
+}
+
+func (b cpuBinding) variables() []string {
+	verbosity := "quiet"
+	if b.verbose {
+		verbosity = "verbose"
+	}
+	return []string{
+		"SLURM_CPU_BIND=" + strings.TrimSuffix(verbosity+","+b.kind+b.list, ","),
+		"SLURM_CPU_BIND_VERBOSE=" + verbosity, "SLURM_CPU_BIND_TYPE=" + b.kind, "SLURM_CPU_BIND_LIST=" + b.list,
+	}
+}

@@ -1,0 +1,169 @@
+package srun
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sloop/compat/hostlist"
+	"sloop/compat/job"
+	"sloop/compat/option"
+	"sloop/spool/wire"
+)
+
+// request is what to ask the supervisor for the i-th part, once those before it are granted.
+func (s *step) request(i int) (*wire.StepRequest, error) {
+	p := s.parts[i]
+	request := &wire.StepRequest{
+		Job: p.record.ID, Name: path.Base(p.Operands[0]), SubmitLine: s.caller.Line,
+		Immediate: p.Immediate == job.Second, OOMKillsStep: p.OOMKillStep == job.Yes,
+	}
+	if p.Source("job-name") == option.FromCommandLine || s.alone && p.Given("job-name") {
+		request.Name = p.Name
+	}
+	if i > 0 {
+		request.Number = &s.id
+	}
+	if p.Interactive {
+		request.Name, request.Interactive = job.InteractiveStep.String(), true
+		return request, nil
+	}
+	request.StepShape = job.StepShape{
+		Resources: p.Resources, NoGRES: p.NoGRES, Relative: p.Relative, Overlap: p.Overlap, Launcher: p.ExternalLauncher,
+		GPUBind: p.gpuBind(), CPUBind: p.Text("cpu-bind"), Exact: s.exact(p),
+	}
+	if s.alone {
+		fill(&request.StepShape, p.record)
+		return request, nil
+	}
+	if p.Given("begin") {
+		s.call.Errorf("--begin is ignored because nodes are already allocated.")
+	}
+	request.TimeLimit = p.TimeLimit
+	if len(s.parts) > 1 && len(s.job.Components) == 1 {
+		request.HetPart = i + 1
+		if err := s.avoidEarlierParts(i, &request.StepShape); err != nil {
+			return nil, err
+		}
+	}
+	return request, s.fit(p, &request.StepShape)
+}
+
+func (p *part) gpuBind() string {
+	if binding := p.GPUBind(); binding != "" || p.TasksPerGPU == 0 {
+		return binding
+	}
+	return fmt.Sprint("single:", p.TasksPerGPU)
+}
+
+// exact reports whether the part takes only the CPUs that its tasks need.
+func (s *step) exact(p *part) bool {
+	if jobs, err := strconv.Atoi(os.Getenv("SLURM_CPUS_PER_TASK")); err == nil && !s.alone && p.CPUsPerTask > jobs && p.record.HetID == 0 {
+		s.infof("Job step's --cpus-per-task value exceeds that of job (%d > %d). Job step may never run.", p.CPUsPerTask, jobs)
+	}
+	if p.CPUsPerTask > 0 && p.Whole {
+		s.infof("Ignoring --whole since -c/--cpus-per-task used")
+	}
+	return p.Exact || p.CPUsPerTask > 0 || !p.Whole && (p.CPUsPerGPU > 0 || p.Sharing == job.Exclusive && !s.alone)
+}
+
+// fill shapes a step that is all of a job that was made for it.
+func fill(shape *job.StepShape, record *job.Job) {
+	nodes := len(record.Allocation.Shares)
+	if shape.Tasks > 0 {
+		nodes = min(nodes, shape.Tasks)
+	}
+	shape.MinNodes, shape.MaxNodes, shape.Exclude, shape.Relative = nodes, nodes, "", nil
+	if !arbitrary(shape) {
+		shape.NodeList = ""
+	}
+}
+
+func arbitrary(shape *job.StepShape) bool {
+	return shape.Distribution != nil && shape.Distribution.Nodes == job.Arbitrary
+}
+
+// avoidEarlierParts keeps the parts of a step in an ordinary job on different nodes.
+func (s *step) avoidEarlierParts(i int, shape *job.StepShape) error {
+	var taken []string
+	for _, earlier := range s.parts[:i] {
+		taken = append(taken, job.NodeNames(earlier.grant.Step.Shares)...)
+	}
+	if s.parts[i].Source("nodes") != option.FromCommandLine {
+		shape.MinNodes, shape.MaxNodes = 1, 1
+	}
+	if all := len(s.parts[i].record.Allocation.Shares); len(taken)+shape.MinNodes > all {
+		return failuref("Allocation failure of %d nodes: job size of %d, already allocated %d nodes to previous components.",
+			shape.MinNodes, all, len(taken))
+	}
+	if shape.Exclude != "" {
+		taken = append(taken, shape.Exclude)
+	}
+	shape.Exclude = strings.Join(taken, ",")
+	return nil
+}
+
+// fit settles the counts of a step in a running job, where options and the
+// job's variables may be at odds.
+func (s *step) fit(p *part, shape *job.StepShape) error {
+	listed, listErr := hostlist.Expand(shape.NodeList)
+	excluded, excludeErr := hostlist.Expand(shape.Exclude)
+	if listErr != nil || excludeErr != nil {
+		return fatal("Invalid node list specified")
+	}
+	nodes := job.NodeNames(p.record.Allocation.Shares)
+	all := len(nodes)
+	usable := len(slices.DeleteFunc(nodes, func(node string) bool { return slices.Contains(excluded, node) }))
+	s.settleCounts(p, shape, listed)
+	least := max(1, shape.MinNodes)
+	switch {
+	case shape.Relative != nil && *shape.Relative+least > all:
+		origin := "--nodes"
+		if p.Source("nodes") == option.FromEnvironment {
+			origin = "SLURM_JOB_NUM_NODES"
+		}
+		return failuref("--relative and %s option incompatible with count of allocated nodes (%d+%d>%d)", origin, *shape.Relative, least, all)
+	case usable == 0:
+		return failuref("Hostlist is empty!  Can't run job.")
+	case least > usable && usable < all:
+		return job.Refuse("Are required nodes explicitly excluded?", fmt.Sprintf("Only allocated %d nodes asked for %d", usable, least))
+	case least > usable:
+		return failuref("Only allocated %d nodes asked for %d", usable, least)
+	}
+	if shape.Relative != nil {
+		usable -= *shape.Relative
+	}
+	if most := cmp.Or(shape.MaxNodes, usable); shape.TasksPerNode > 0 && shape.Tasks > shape.TasksPerNode*most {
+		s.infof("warning: can't honor --ntasks-per-node set to %d which doesn't match the requested tasks %d "+
+			"with the maximum number of requested nodes %d. Ignoring --ntasks-per-node.", shape.TasksPerNode, shape.Tasks, most)
+		shape.TasksPerNode = 0
+	}
+	if shape.MinNodes == 0 && shape.TasksPerNode == 0 {
+		shape.MinNodes, shape.MaxNodes = 1, min(usable, cmp.Or(shape.Tasks, usable))
+	}
+	return nil
+}
+
+// settleCounts works out the nodes and the tasks from each other.
+func (s *step) settleCounts(p *part, shape *job.StepShape, listed []string) {
+	distinct := len(slices.Compact(slices.Sorted(slices.Values(listed))))
+	nodesTyped, tasksTyped := p.Source("nodes") == option.FromCommandLine, p.Source("ntasks") == option.FromCommandLine
+	if arbitrary(shape) && distinct > 0 || !nodesTyped && distinct > shape.MinNodes {
+		shape.MinNodes, shape.MaxNodes = distinct, distinct
+	}
+	switch {
+	case tasksTyped:
+	case arbitrary(shape):
+		shape.Tasks = len(listed)
+	case nodesTyped && shape.TasksPerNode > 0:
+		shape.Tasks = shape.MinNodes * shape.TasksPerNode
+	}
+	if shape.Tasks > 0 && shape.Tasks < shape.MinNodes {
+		s.infof("warning: can't run %d processes on %d nodes, setting nnodes to %d", shape.Tasks, shape.MinNodes, shape.Tasks)
+		shape.MinNodes, shape.MaxNodes = shape.Tasks, shape.Tasks
+	}
+}

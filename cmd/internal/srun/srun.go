@@ -1,0 +1,242 @@
+// Package srun is the command that runs a step: in the job that it is inside,
+// in one that it names, or in one that it makes for the purpose.
+//
+// The job's supervisor lays the step out and starts its tasks. srun settles what
+// to ask for, prepares each task's command, environment and descriptors, relays
+// the streams, and tells how the tasks ended.
+package srun
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"sloop/cmd/internal/allocate"
+	"sloop/cmd/internal/cli"
+	"sloop/cmd/internal/submit"
+	"sloop/compat/hostlist"
+	"sloop/compat/job"
+	"sloop/compat/option"
+	"sloop/spool/wire"
+)
+
+// Command is srun.
+var Command = &cli.Command{Name: "srun", Summary: "run a command as a step of a job", Manual: manual, Run: run}
+
+func run(call *cli.Call) int {
+	caller, err := submit.NewCaller(option.Srun, call.Args)
+	if err != nil {
+		return call.Fail("", err)
+	}
+	parser := option.NewParser(caller)
+	components, err := parser.Parse(call.Args)
+	submit.Say(call, components...)
+	if err != nil {
+		return submit.Report(call, manual, err)
+	}
+	s := &step{call: call, caller: caller, options: components[0]}
+	if s.protocol, err = parseProtocol(s.options.MPI); err != nil {
+		return call.Fail("", err)
+	}
+	if s.protocol == listMPI {
+		listProtocols(call)
+		return 0
+	}
+	for _, o := range components {
+		if err := s.check(o); err != nil {
+			return s.fail(err)
+		}
+	}
+	if s.client, err = wire.NewClient(); err != nil {
+		return s.fail(err)
+	}
+	if s.options.JobID == nil {
+		return s.runAlone(components)
+	}
+	return s.runInside(parser, components)
+}
+
+// check finds the mistakes that need no job to be found.
+func (s *step) check(o *option.Options) error {
+	if len(o.Operands) == 0 {
+		return fatal("No command given to execute.")
+	}
+	if _, err := parseCPUBind(o.Text("cpu-bind")); err != nil {
+		s.call.Errorf("%v", err)
+		return fatal("Failed to parse --cpu-bind= values.")
+	}
+	if o.MultiProg {
+		file, err := readMultiProg(o)
+		if err != nil {
+			return err
+		}
+		if o.Tasks = cmp.Or(o.Tasks, file.Tasks()); o.Tasks <= job.MaxStepTasks {
+			if _, err := file.Commands(cmp.Or(o.Tasks, job.MaxStepTasks)); err != nil {
+				return err
+			}
+		}
+	}
+	if o.Tasks > job.MaxStepTasks && o.JobID == nil {
+		return failuref("a step may have at most %d tasks, not %d", job.MaxStepTasks, o.Tasks)
+	}
+	return checkContainer(o)
+}
+
+func fatal(text string) error {
+	return &option.Error{Status: 1, Messages: []option.Message{{Level: option.Fatal, Text: text}}}
+}
+
+// fail reports why no task was run, and returns the exit status.
+func (s *step) fail(err error) int {
+	if allocate.IsMistake(err) {
+		return submit.Report(s.call, manual, err)
+	}
+	s.call.Fail("", err)
+	return allocate.FailureStatus(err)
+}
+
+// catchSignals has s.signals take those that srun acts on.
+func (s *step) catchSignals() {
+	s.signals = make(chan os.Signal, 8)
+	for _, caught := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGUSR1, syscall.SIGUSR2} {
+		// Under nohup, a hang-up stays ignored.
+		if caught != syscall.SIGHUP || !signal.Ignored(caught) {
+			signal.Notify(s.signals, caught)
+		}
+	}
+	for _, ignored := range s.options.IgnoredSignals {
+		signal.Ignore(ignored)
+	}
+}
+
+// runAlone makes a job, runs the step in it, and gives it up.
+func (s *step) runAlone(components []*option.Options) int {
+	submission, err := submit.NewSubmission(components)
+	submit.Say(s.call, components...)
+	if err != nil {
+		return s.refused(err)
+	}
+	for i, o := range components {
+		submission.Components[i].Command = o.Operands[0]
+		if !o.Given("job-name") {
+			submission.Components[i].Name = s.options.Name
+		}
+	}
+	s.catchSignals()
+	request := allocate.Request{Call: s.call, Client: s.client, Options: s.options, Signals: s.signals}
+	receipt, err := request.Submit(submission)
+	if err != nil {
+		return s.refused(err)
+	}
+	if submission.TestOnly {
+		e := receipt.Estimate
+		s.call.Infof("Job %d to start at %s a using %d processors on nodes %s in partition %s",
+			receipt.ID, e.Start.Time().Format("2006-01-02T15:04:05"), e.CPUs, hostlist.Compress(e.Nodes), e.Partition)
+		return 0
+	}
+	held, err := request.Hold(receipt)
+	switch {
+	case errors.Is(err, allocate.ErrInterrupted):
+		s.infof("Job allocation %d has been revoked", receipt.ID)
+		return 1
+	case errors.Is(err, allocate.ErrTimedOut):
+		return s.refused(job.ErrNodesBusy)
+	case err != nil:
+		return s.refused(err)
+	}
+	s.job, s.notices, s.alone = held.Job, held.Events, true
+	for i, o := range components {
+		s.parts = append(s.parts, &part{Options: o, record: held.Components[i]})
+	}
+	status := s.run()
+	held.Release(s.worst)
+	return status
+}
+
+// refused reports why there is no job.
+func (s *step) refused(err error) int {
+	if allocate.IsMistake(err) {
+		return s.fail(err)
+	}
+	if s.options.TestOnly {
+		s.call.Sayf("allocation failure: %v", err)
+		return 1
+	}
+	s.call.Fail("Unable to allocate resources", err)
+	return allocate.FailureStatus(err)
+}
+
+// runInside runs the step in a job that is running already.
+func (s *step) runInside(parser *option.Parser, components []*option.Options) int {
+	ref := *s.options.JobID
+	var err error
+	if s.job, err = allocate.Find(s.client, ref); err != nil {
+		if errors.Is(err, job.ErrAlreadyDone) {
+			s.call.Errorf("Slurm job %d has expired", ref.ID)
+		} else {
+			s.call.Errorf("Unable to confirm allocation for job %d: %v", ref.ID, err)
+		}
+		s.call.Infof("Check SLURM_JOB_ID environment variable. Expired or invalid job %d", ref.ID)
+		return allocate.FailureStatus(err)
+	}
+	if s.options.TestOnly {
+		return s.refused(job.ErrDisabled)
+	}
+	if err := s.assign(parser, components); err != nil {
+		return s.fail(err)
+	}
+	s.catchSignals()
+	return s.run()
+}
+
+// assign gives each component of the command line the components of the job
+// that it runs in, as a part for each.
+func (s *step) assign(parser *option.Parser, components []*option.Options) error {
+	records := s.job.Components
+	texts, _ := parser.Split(s.call.Args) // it has been parsed once already
+	for i, o := range components {
+		groups := o.HetGroups
+		switch {
+		case groups != nil:
+		case len(records) == 1 || len(components) == 1:
+			groups = []int{int(s.job.ID - records[0].ID)}
+		default:
+			groups = []int{i}
+		}
+		if highest := slices.Max(groups); highest >= len(records) {
+			return failuref("Requested het-group offset exceeds highest hetjob index (%d > %d)", highest, len(records)-1)
+		}
+		for _, group := range groups {
+			p := &part{Options: o, record: records[group]}
+			if len(records) > 1 {
+				// Each component of the job has variables of its own.
+				var previous *option.Options
+				if i > 0 {
+					previous = components[i-1]
+				}
+				var err error
+				if p.Options, err = parser.Read(previous, &texts[i], group); err != nil {
+					return err
+				}
+				p.Messages = nil
+			}
+			s.parts = append(s.parts, p)
+		}
+	}
+	return nil
+}
+
+func (s *step) infof(format string, args ...any) {
+	if !s.options.Quiet {
+		s.call.Infof(format, args...)
+	}
+}
+
+func (s *step) verbosef(format string, args ...any) {
+	if s.options.Verbose > 0 {
+		s.call.Infof(format, args...)
+	}
+}

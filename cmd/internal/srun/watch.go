@@ -1,0 +1,222 @@
+package srun
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"syscall"
+	"time"
+
+	"sloop/cmd/internal/relay"
+	"sloop/compat/job"
+	"sloop/spool/wire"
+)
+
+const (
+	// reportDelay lets the tasks that fail together be named together.
+	reportDelay = 50 * time.Millisecond
+	// interruptGrace lets tasks act on the last Ctrl-C before they are killed.
+	interruptGrace = 100 * time.Millisecond
+	// abortGrace is how long after KillWait srun gives up on an aborted step.
+	abortGrace = 2 * time.Second
+)
+
+// event is something that the supervisor told of one part of the step.
+type event struct {
+	part *part
+	wire.StepEvent
+	// lost says that the supervisor is gone.
+	lost bool
+}
+
+// listen passes on the events of a part. A task's output is relayed before its
+// exit is, and here, so that a reader that has stalled does not keep srun from
+// acting on signals.
+func (s *step) listen(p *part) {
+	for {
+		e := event{part: p}
+		files, err := wire.ReceiveFiles(p.conn, &e.StepEvent)
+		for _, exit := range e.Exited {
+			t := p.tasks[exit.Rank]
+			s.out.Drain(t.rank)
+			if exit.Errno != 0 {
+				s.log(t, execFailure(t.path, p.dir, exit.Errno))
+			}
+			s.out.Exited(t.rank, exit.Exit)
+		}
+		if e.Log != "" {
+			s.log(p.tasks[0], e.Log)
+		}
+		for _, file := range files {
+			if link, err := wire.ConnOf(file); err == nil {
+				go relay.Attach(link, &s.out, &s.in)
+			}
+		}
+		e.lost = err != nil
+		if s.events <- e; e.lost || e.Ended != nil {
+			return
+		}
+	}
+}
+
+// log writes a line of the node's daemon among a task's errors.
+func (s *step) log(t *task, line string) {
+	if s.terminal != nil {
+		line += "\r"
+	}
+	s.out.Say(t.rank, t.outlets[relay.Stderr].sink, line)
+}
+
+// watch acts on events, signals and timers until the step is over.
+func (s *step) watch() error {
+	defer s.reportFailures()
+	for running := len(s.parts); running > 0; {
+		select {
+		case e := <-s.events:
+			if e.lost {
+				return errors.New("lost the connection to the job's supervisor")
+			}
+			if s.handle(e); e.Ended != nil {
+				running--
+			}
+		case signal := <-s.signals:
+			s.handleSignal(signal)
+		case action := <-s.actions:
+			action()
+		case notice, open := <-s.notices:
+			if !open {
+				s.notices = nil
+			} else if notice.Message != "" {
+				s.infof("%s", notice.Message)
+			}
+		case <-s.reportDue:
+			s.reportFailures()
+		case <-s.abortDue:
+			return errTimedOut
+		}
+	}
+	return nil
+}
+
+var errTimedOut = failuref("Timed out waiting for job step to complete")
+
+// later has action run by watch. It may be called from any goroutine.
+func (s *step) later(delay time.Duration, action func()) {
+	time.AfterFunc(delay, func() { s.actions <- action })
+}
+
+func (s *step) handle(e event) {
+	for _, exit := range e.Exited {
+		s.handleExit(e.part.tasks[exit.Rank], exit)
+	}
+	if e.Message != "" {
+		s.infof("%s", e.Message)
+	}
+	if e.Aborted != "" && s.abortDue == nil {
+		patience := s.job.Setting.KillWait.Duration() + abortGrace
+		s.infof("Job step aborted: Waiting up to %d seconds for job step to finish.", int(patience.Seconds()))
+		s.abortDue = time.After(patience)
+	}
+}
+
+func (s *step) handleExit(t *task, exit wire.TaskExit) {
+	t.exit, s.worst = &exit, worse(s.worst, exitOf(exit))
+	s.mpi.ended(t.rank)
+	if t.rank == 0 && s.terminal != nil {
+		s.terminal.restore()
+	}
+	if s.exited++; s.exited == 1 && s.options.MaxWait > 0 {
+		s.later(s.options.MaxWait.Duration(), s.stopWaiting)
+	}
+	if exitOf(exit) == 0 {
+		s.verbosef("%s: task %d: Completed", t.node, exit.Rank)
+		return
+	}
+	if !s.expected(exit.Exit) {
+		s.unreported = append(s.unreported, t)
+	}
+	if s.reportDue == nil {
+		s.reportDue = time.After(reportDelay)
+	}
+	if t.part.KillOnBadExit == job.Yes {
+		s.terminate(&wire.StepOrder{TaskFailure: true})
+	}
+}
+
+// stopWaiting ends the tasks that have outlasted --wait.
+func (s *step) stopWaiting() {
+	s.reportFailures()
+	s.infof("First task exited %ds ago", s.options.MaxWait.Seconds())
+	s.reportStates()
+	s.terminate(&wire.StepOrder{Signal: syscall.SIGKILL})
+}
+
+// terminate ends the step on srun's own decision, unless it is ending already.
+func (s *step) terminate(order *wire.StepOrder) {
+	if s.terminating || s.abortDue != nil {
+		return
+	}
+	s.terminating = true
+	s.reportFailures()
+	for _, p := range s.parts {
+		s.infof("Terminating %s", s.nameOf(p))
+	}
+	s.order(order)
+}
+
+// order sends an order to every part. One that has ended needs none.
+func (s *step) order(order *wire.StepOrder) {
+	for _, p := range s.parts {
+		_ = wire.Send(p.conn, order)
+	}
+}
+
+func (s *step) kill() { s.order(&wire.StepOrder{Signal: syscall.SIGKILL}) }
+
+// outputFailed ends a step whose reader has left, as in `srun yes | head`.
+// Any other failure loses output, and is said.
+func (s *step) outputFailed(err error) {
+	if errors.Is(err, syscall.EPIPE) {
+		s.kill()
+	} else {
+		fmt.Fprintln(os.Stderr, "srun: error:", err) // the call belongs to another goroutine
+	}
+}
+
+func (s *step) handleSignal(signal os.Signal) {
+	switch signal {
+	case syscall.SIGWINCH:
+		s.terminal.follow()
+	case syscall.SIGINT:
+		s.interrupt()
+	case syscall.SIGQUIT:
+		s.infof("Quit")
+		fallthrough
+	case syscall.SIGTERM, syscall.SIGHUP:
+		s.infof("forcing job termination")
+		s.kill()
+	default:
+		s.order(&wire.StepOrder{Signal: signal.(syscall.Signal)})
+	}
+}
+
+// interrupt treats Ctrl-C: one reports on the tasks, and two in a second end them.
+func (s *step) interrupt() {
+	again := s.options.QuitOnInterrupt || time.Since(s.interrupted) < time.Second
+	s.interrupted = time.Now()
+	if !again && !s.options.DisableStatus {
+		s.infof("interrupt (one more within 1 sec to abort)")
+		s.reportStates()
+		return
+	}
+	s.infof("sending Ctrl-C to %s", s.nameOf(s.parts[0]))
+	s.order(&wire.StepOrder{Signal: syscall.SIGINT})
+	if again {
+		s.cancelled = true
+		s.infof("forcing job termination")
+		s.later(interruptGrace, s.kill)
+	}
+}
+
+// killed is the exit of a step that srun gave up on.
+var killed = job.Exit(syscall.SIGKILL)

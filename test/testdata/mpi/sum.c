@@ -1,0 +1,16 @@
+/* Adds up the ranks. With an argument, rank 1 aborts with it as the code. */
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+int main(int argc, char **argv) {
+	int rank, size, sum;
+	MPI_Init(&argc, &argv);
+	MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+	MPI_Comm_size(MPI_COMM_WORLD, &size);
+	if (argc > 1 && rank == 1)
+		MPI_Abort(MPI_COMM_WORLD, atoi(argv[1]));
+	MPI_Allreduce(&rank, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+	printf("rank %d of %d: sum %d\n", rank, size, sum);
+	return MPI_Finalize();
+}
