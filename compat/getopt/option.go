@@ -92,6 +92,12 @@ func builtin(long string) (help string, request error) {
 	return "", nil
 }
 
+// Request returns ErrHelp, ErrUsage or ErrVersion for the long name of one of those options, or else nil.
+func Request(long string) error {
+	_, request := builtin(long)
+	return request
+}
+
 // Rows describes a table for a Manual.
 func Rows[T any](table []Option[T]) []Row {
 	rows := make([]Row, len(table))

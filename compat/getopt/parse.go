@@ -41,7 +41,7 @@ func Parse[T any](table []Option[T], order Order, args []string, into *T) (opera
 		if set := table[row].Set; set != nil {
 			return set(into, value)
 		}
-		return nil
+		return Request(table[row].Long)
 	})
 }
 
@@ -63,11 +63,7 @@ func Scan[T any](table []Option[T], order Order, args []string, visit func(row i
 		}
 	}
 	err := flags.ParseAll(s.spelled, func(flag *pflag.Flag, value string) error {
-		row := rows[flag.Name]
-		if _, request := builtin(flag.Name); request != nil && table[row].Set == nil {
-			return request
-		}
-		return visit(row, value)
+		return visit(rows[flag.Name], value)
 	})
 	if err != nil {
 		return nil, err

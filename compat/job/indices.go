@@ -10,6 +10,8 @@ import (
 // Array is a job array as it was submitted.
 type Array struct {
 	Tasks Indices
+	// Step is the first :N that was typed, or 0.
+	Step uint32 `json:",omitempty"`
 	// Throttle is the most tasks that may run at once, or 0.
 	Throttle int `json:",omitempty"`
 }

@@ -118,14 +118,15 @@ func (v *variables) count(name string, n int) {
 }
 
 // SizeVariables are the variables, as NAME=VALUE, that tell of the tasks that were
-// asked for. Those of a component of a heterogeneous job also get a HetSuffix.
+// asked for. Those of a component of a heterogeneous job have a suffix instead.
 func (o *Options) SizeVariables() []string {
 	var v variables
 	v.count("SLURM_NTASKS", o.Tasks)
 	v.count("SLURM_NPROCS", o.Tasks)
 	v.count("SLURM_CPUS_PER_TASK", o.CPUsPerTask)
 	v.count("SLURM_NTASKS_PER_NODE", o.TasksPerNode)
-	v.count("SLURM_NTASKS_PER_GPU", o.TasksPerGPU)
+	v.text("SLURM_NTASKS_PER_GPU", o.Text("ntasks-per-gpu"))
+	v.text("SLURM_NTASKS_PER_TRES", o.Text("ntasks-per-tres"))
 	if shape := o.Topology; shape != nil {
 		v.count("SLURM_NTASKS_PER_CORE", shape.TasksPerCore)
 		v.count("SLURM_NTASKS_PER_SOCKET", shape.TasksPerSocket)
@@ -146,6 +147,7 @@ func (o *Options) Variables() []string {
 		{"SLURM_GPUS", "gpus"}, {"SLURM_GPUS_PER_NODE", "gpus-per-node"}, {"SLURM_GPUS_PER_SOCKET", "gpus-per-socket"},
 		{"SLURM_GPU_FREQ", "gpu-freq"}, {"SLURM_HINT", "hint"}, {"SLURM_NETWORK", "network"},
 		{"SLURM_ACCTG_FREQ", "acctg-freq"}, {"SLURM_CONTAINER", "container"}, {"SLURM_CONTAINER_ID", "container-id"},
+		{"SLURM_MEM_BIND", "mem-bind"}, {"SLURM_JOB_SEGMENT_SIZE", "segment"},
 	} {
 		v.text(pair[0], o.Text(pair[1]))
 	}

@@ -22,7 +22,7 @@ func (o *Options) NewJob() (err error) {
 	}
 	o.Kind, o.SubmitDir, o.WorkDir = o.caller.Command.kind(), o.caller.Dir, cmp.Or(o.WorkDir, o.caller.Dir)
 	o.SubmitLine, o.SubmitHost, o.SubmitSession = o.caller.Line, o.caller.Host, o.caller.Session
-	if !o.Given("job-name") {
+	if o.Name == "" && !o.Given("job-name") {
 		o.Name = o.defaultName()
 	}
 	if o.Array, err = ParseArray(o.Text("array")); err != nil {
@@ -39,8 +39,6 @@ func (o *Options) NewJob() (err error) {
 
 func (o *Options) defaultName() string {
 	switch {
-	case o.Given("wrap"):
-		return "wrap"
 	case len(o.Operands) > 0:
 		return path.Base(o.Operands[0])
 	case o.NoShell:

@@ -1,14 +1,13 @@
 package option
 
 import (
-	"errors"
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
+	"sloop/compat/message"
 )
 
 // readNodeLists replaces the name of a file of nodes with the nodes.
@@ -37,11 +36,7 @@ func (o *Options) readNodeLists() (err error) {
 func (o *Options) readNodeFile(path string) (string, error) {
 	content, err := o.caller.ReadFile(path)
 	if err != nil {
-		if errno, ok := errors.AsType[syscall.Errno](err); ok {
-			err = errno
-		}
-		reason := err.Error()
-		return "", failed("slurm_allocate_resources error opening file %s, %s", path, strings.ToUpper(reason[:1])+reason[1:])
+		return "", failed("slurm_allocate_resources error opening file %s, %s", path, message.Strerror(err))
 	}
 	var names []string
 	for line := range strings.Lines(strings.TrimPrefix(string(content), "\ufeff")) {

@@ -107,6 +107,8 @@ type BatchOptions struct {
 	IgnorePBS        bool
 	ExportFile       string
 	LoginEnvironment bool
+	// Umask is the mask, in octal, that a #PBS line asks for.
+	Umask string
 }
 
 // AllocOptions are salloc's own.

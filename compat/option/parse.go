@@ -8,6 +8,7 @@ import (
 
 	"sloop/compat/getopt"
 	"sloop/compat/job"
+	"sloop/compat/jobenv"
 )
 
 // separator stands between the components of a heterogeneous job.
@@ -81,8 +82,10 @@ func (p *Parser) scan(args []string, source Source) Part {
 	var part Part
 	old := false
 	part.Operands, part.mistake = getopt.Scan(p.syntax, getopt.StopAtOperand, args, func(i int, value string) error {
-		if p.rows[i].long == "autocomplete" {
-			return p.listCompletions(value)
+		if source == FromCommandLine {
+			if err := p.request(p.rows[i].long, value); err != nil {
+				return err
+			}
 		}
 		part.settings = append(part.settings, setting{p.rows[i], value, source})
 		old = old || isOld(p.rows[i], value)
@@ -93,6 +96,14 @@ func (p *Parser) scan(args []string, source Source) Part {
 		part.old, _ = errors.AsType[*getopt.SyntaxError](err)
 	}
 	return part
+}
+
+// request returns the error that ends the parsing at an option that asks about the command itself.
+func (p *Parser) request(long, value string) error {
+	if long == "autocomplete" {
+		return p.listCompletions(value)
+	}
+	return getopt.Request(long)
 }
 
 func (p *Parser) listCompletions(prefix string) error {
@@ -224,7 +235,7 @@ func (o *Options) applyVariables(hetGroup int) error {
 		for name := range r.variables(command) {
 			value, ok := values[name]
 			if hetGroup != NoGroup {
-				if own, found := values[name+HetSuffix(hetGroup)]; found {
+				if own, found := values[name+jobenv.HetSuffixes(hetGroup)[0]]; found {
 					value, ok = own, true
 				}
 			}
@@ -254,6 +265,3 @@ func switchedOn(value string) bool {
 	n, err := strconv.Atoi(value)
 	return value == "" || strings.EqualFold(value, "yes") || err == nil && n != 0
 }
-
-// HetSuffix ends the name of a variable that belongs to one component.
-func HetSuffix(group int) string { return "_HET_GROUP_" + strconv.Itoa(group) }

@@ -61,7 +61,12 @@ func ParseArray(text string) (*job.Array, error) {
 	if !ok || len(tasks) == 0 || most < 0 {
 		return nil, job.Refuse(job.ErrInvalidArray)
 	}
-	return &job.Array{Tasks: tasks, Throttle: int(min(most, math.MaxInt32))}, nil
+	array := &job.Array{Tasks: tasks, Throttle: int(min(most, math.MaxInt32))}
+	if _, after, stepped := strings.Cut(list, ":"); stepped {
+		step, _, _ := unit.LeadingInt(after)
+		array.Step = uint32(step)
+	}
+	return array, nil
 }
 
 func parseIndices(list string) (job.Indices, bool) {

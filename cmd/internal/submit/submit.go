@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
-	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -37,7 +36,7 @@ func NewCaller(command option.Command, args []string) (*option.Caller, error) {
 	}
 	return &option.Caller{
 		Command: command, Line: strings.Join(append([]string{program}, args...), " "), Environment: os.Environ(),
-		Dir: dir, Host: host, Session: session, Root: os.Getuid() == 0, Now: time.Now(), ReadFile: os.ReadFile,
+		Dir: dir, Host: host, Session: session, Root: os.Getuid() == 0, Now: cli.Now(), ReadFile: os.ReadFile,
 	}, err
 }
 

@@ -1,0 +1,99 @@
+// Package sbatch is the command that queues a batch script.
+package sbatch
+
+import (
+	"cmp"
+	"errors"
+
+	"sloop/cmd/internal/cli"
+	"sloop/cmd/internal/submit"
+	"sloop/compat/getopt"
+	"sloop/compat/job"
+	"sloop/compat/option"
+	"sloop/spool/wire"
+)
+
+// Command is sbatch.
+var Command = &cli.Command{Name: "sbatch", Summary: "queue a batch script", Run: run, Manual: manual}
+
+func run(c *cli.Call) int {
+	batch, err := Prepare(c, c.Args)
+	if err != nil {
+		return batch.Report(c, err)
+	}
+	client, err := wire.NewClient()
+	if err != nil {
+		return c.Fail("", err)
+	}
+	receipt, err := batch.Submit(c, client)
+	switch o := batch.Options(); {
+	case err != nil:
+		return batch.Report(c, err)
+	case o.TestOnly:
+		return submit.AnswerTest(c, o, receipt, nil)
+	default:
+		announce(c, batch.last(), receipt)
+	}
+	if !batch.last().Wait {
+		return 0
+	}
+	return await(c, client, receipt.ID)
+}
+
+// Submit queues the job as the user that --uid names, if any, and passes on
+// what the cluster has to say of it.
+func (b *Batch) Submit(c *cli.Call, client *wire.Client) (*wire.Receipt, error) {
+	o := b.Options()
+	if err := becomeUser(o.Text("uid"), o.Text("gid")); err != nil {
+		return nil, err
+	}
+	if err := c.CheckClusters(client, o.Text("clusters")); err != nil {
+		return nil, &option.Error{Status: 1, Messages: []option.Message{{Level: option.Bare, Text: err.Error()}}}
+	}
+	receipt, err := submit.Send(client, b.Submission)
+	if err == nil {
+		submit.Mention(c, o, receipt)
+	}
+	return receipt, err
+}
+
+// Report answers an error of Prepare or Submit, and returns the exit status.
+func (b *Batch) Report(c *cli.Call, err error) int {
+	_, mistaken := errors.AsType[*option.Error](err)
+	_, misspelled := errors.AsType[*getopt.SyntaxError](err)
+	switch {
+	case mistaken || misspelled || len(b.Components) == 0:
+		return submit.Report(c, manual, err)
+	case b.last().TestOnly:
+		return submit.AnswerTest(c, b.Options(), nil, err)
+	case errors.Is(err, option.ErrInvalidGRES), errors.Is(err, option.ErrInvalidTRES) && b.Submission != nil:
+		c.Fail("", err)
+	default:
+		c.Fail("Batch job submission failed", err)
+	}
+	return submit.FailureStatus()
+}
+
+func announce(c *cli.Call, o *option.Options, receipt *wire.Receipt) {
+	before, joint := "Submitted batch job ", " on cluster "
+	if o.Parsable {
+		before, joint = "", ";"
+	}
+	switch {
+	case o.Quiet:
+	case o.Text("clusters") != "":
+		c.Printf("%s%d%s%s\n", before, receipt.ID, joint, receipt.Cluster)
+	default:
+		c.Printf("%s%d\n", before, receipt.ID)
+	}
+}
+
+// await returns the exit code of the job's worst task, or 1 if a signal ended that.
+func await(c *cli.Call, client *wire.Client, id job.ID) int {
+	c.Out.Flush()
+	end, err := wire.Await.Do(client, &wire.Wait{ID: id})
+	if err != nil {
+		return c.Fail("Job "+id.String()+" no longer found and exit code not found", err)
+	}
+	return cmp.Or(end.Exit.Code(), min(int(end.Exit.Signal()), 1))
+}
