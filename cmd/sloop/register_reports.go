@@ -1,5 +1,12 @@
 package main
 
-import "sloop/cmd/internal/squeue"
+import (
+	"sloop/cmd/internal/sacct"
+	"sloop/cmd/internal/seff"
+	"sloop/cmd/internal/squeue"
+	"sloop/cmd/internal/sstat"
+)
 
-func init() { slurmCommands = append(slurmCommands, squeue.Command) }
+func init() {
+	slurmCommands = append(slurmCommands, squeue.Command, sacct.Command, sstat.Command, seff.Command)
+}

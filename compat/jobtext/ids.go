@@ -95,15 +95,28 @@ func HetIDSet(j *job.Job) string {
 	return j.HetID.String() + "-" + (j.HetID + job.ID(j.HetSize) - 1).String()
 }
 
-// SLUID is Slurm's name for one attempt at a job, which is unique on a cluster.
+const sluidDigits = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+
+// Serial numbers one attempt at a job, as Slurm's database does.
+func Serial(id job.ID, restarts int) int64 { return 1<<62 | int64(restarts)<<32 | int64(id) }
+
+// SLUID is Slurm's spelling of an attempt's Serial.
 func SLUID(id job.ID, restarts int) string {
-	const digits = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
-	number := 1<<62 | uint64(restarts)<<32 | uint64(id)
-	text := []byte("s0000000000000")
+	number, text := Serial(id, restarts), []byte("s0000000000000")
 	for i := len(text) - 1; i > 0; i-- {
-		text[i], number = digits[number%32], number/32
+		text[i], number = sluidDigits[number%32], number/32
 	}
 	return string(text)
+}
+
+// ParseSLUID returns the job that a SLUID belongs to.
+func ParseSLUID(text string) (id job.ID, ok bool) {
+	digits, ok := strings.CutPrefix(text, "s")
+	for _, digit := range strings.ToUpper(digits) {
+		value := strings.IndexRune(sluidDigits, digit)
+		id, ok = id<<5|job.ID(value), ok && value >= 0
+	}
+	return id, ok && len(digits) == 13 && id != 0
 }
 
 func appendInt[N ~int | ~int64 | ~uint32](b []byte, n N) []byte {

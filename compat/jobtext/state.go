@@ -132,3 +132,11 @@ func LastSchedEval(j *job.Job) job.Time {
 	}
 	return j.SubmitTime
 }
+
+// ContainerImage is the image that the job runs in.
+func ContainerImage(j *job.Job) string {
+	if j.Container == nil {
+		return ""
+	}
+	return j.Container.Image
+}

@@ -15,14 +15,14 @@ type Units struct {
 }
 
 // Append appends n, which is in units of scale.
-func (u Units) Append(b []byte, n int64, scale unit.Scale) []byte {
+func (u Units) Append(b []byte, n float64, scale unit.Scale) []byte {
 	switch {
 	case u.Scale != unit.One && n != 0:
-		return unit.AppendIn(b, float64(n), scale, u.Scale)
+		return unit.AppendIn(b, n, scale, u.Scale)
 	case u.Unconverted:
-		return unit.AppendScaled(b, float64(n), scale)
+		return unit.AppendScaled(b, n, scale)
 	}
-	return unit.AppendExact(b, float64(n), scale)
+	return unit.AppendExact(b, n, scale)
 }
 
 // TRES is the amounts that Slurm tracks of a job or a step.
@@ -86,7 +86,7 @@ func appendAmounts(b []byte, amounts [5]Amount, units Units) []byte {
 		}
 		b = append(append(b, amount.Name...), '=')
 		if amount.Name == "mem" {
-			b = units.Append(b, amount.Count, unit.Mega)
+			b = units.Append(b, float64(amount.Count), unit.Mega)
 		} else {
 			b = appendInt(b, amount.Count)
 		}

@@ -48,7 +48,7 @@ func JobFields() report.Table[Row] {
 		{Name: "Comment", Letter: 'k', Header: "COMMENT", Help: "user's comment",
 			Value: textOr(report.Null, func(j *job.Job) string { return j.Comment })},
 		{Name: "Container", Header: "CONTAINER", Help: "container image that the job runs in",
-			Value: textOr(report.Null, containerImage)},
+			Value: textOr(report.Null, jobtext.ContainerImage)},
 		{Name: "ContainerId", Header: "CONTAINERID", Help: "id of an OCI container that scrun made", Inert: true,
 			Value: report.Fixed[Row](report.Null)},
 		{Name: "ContainerType", Header: "CONTAINERTYPE", Help: "plugin that runs an OCI container", Inert: true,

@@ -83,7 +83,7 @@ func tresPer(scope job.Scope) value {
 }
 
 func (r Row) appendSize(b []byte, size job.Megabytes) []byte {
-	return jobtext.Units{Unconverted: r.view.query.Unconverted}.Append(b, int64(size), unit.Mega)
+	return jobtext.Units{Unconverted: r.view.query.Unconverted}.Append(b, float64(size), unit.Mega)
 }
 
 // idBuffer is the room that Slurm has for an id, unless a TaskLimit was given.
@@ -201,13 +201,6 @@ func profile(j *job.Job) string {
 		}
 	}
 	return strings.Join(kinds, ",")
-}
-
-func containerImage(j *job.Job) string {
-	if j.Container == nil {
-		return ""
-	}
-	return j.Container.Image
 }
 
 func stream(get func(stdin, stdout, stderr string) string) value {

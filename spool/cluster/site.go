@@ -3,6 +3,7 @@ package cluster
 import (
 	"slices"
 
+	"sloop/compat/accounting"
 	"sloop/compat/job"
 	"sloop/compat/queue"
 )
@@ -42,4 +43,16 @@ func (c *Cluster) AssociationID(j *job.Job) int {
 		}
 	}
 	return 0
+}
+
+// AccountingSite is the cluster as a report on history needs to know it.
+func (c *Cluster) AccountingSite() *accounting.Site {
+	site := &accounting.Site{Cluster: c.Name, Association: c.AssociationID}
+	for _, qos := range c.QOS {
+		site.QOS = append(site.QOS, qos.Name)
+	}
+	for _, reservation := range c.Reservations {
+		site.Reservations = append(site.Reservations, reservation.Name)
+	}
+	return site
 }

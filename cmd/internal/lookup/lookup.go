@@ -1,5 +1,5 @@
-// Package lookup owns the names in a report's options that only the host can
-// resolve: users and groups.
+// Package lookup owns what a report must ask the host or the cluster about: the
+// users and groups in its options, and the description of the cluster.
 package lookup
 
 import (

@@ -19,7 +19,7 @@ import (
 )
 
 // Command is squeue.
-var Command = &cli.Command{Name: "squeue", Summary: "list the jobs that wait or run", Run: run}
+var Command = &cli.Command{Name: "squeue", Summary: "list the jobs that wait or run", Run: run, Manual: manual}
 
 var syntax = cli.Syntax[settings]{Options: options, Manual: manual}
 

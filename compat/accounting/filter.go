@@ -1,0 +1,132 @@
+package accounting
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"time"
+
+	"sloop/compat/job"
+	"sloop/compat/jobtext"
+)
+
+// Filter chooses rows. A job must match each list that is not nil.
+type Filter struct {
+	Refs   []job.Ref
+	Window Window
+	States []job.State
+	Users  []job.UID
+	Groups []job.GID
+	// The case of these names does not matter.
+	Names, Accounts, Partitions, QOS, WCKeys, Reasons []string
+	// Constraints are parts of the job's constraint. Any one of the Flags will do.
+	Constraints, Flags, Nodes []string
+	Associations              []int
+	NodeCount, CPUs, Limit    Range
+
+	// Allocations leaves steps out, and EachTask gives each waiting task a row.
+	Allocations, EachTask bool
+	// LoneComponent keeps the id of a heterogeneous job from naming all of it.
+	LoneComponent bool
+
+	refs map[job.ID][]job.Ref
+}
+
+// Range is a number, or from Min to Max. It admits everything if Min is 0.
+type Range struct{ Min, Max int64 }
+
+func (r Range) admits(n int64) bool {
+	return r.Min == 0 || n == r.Min && r.Max == 0 || r.Min <= n && n <= r.Max
+}
+
+// Prepare fills in the window, and must precede Rows.
+func (f *Filter) Prepare(now time.Time) {
+	f.Window = f.Window.fill(now, f.Refs != nil, f.States != nil)
+	f.refs = make(map[job.ID][]job.Ref, len(f.Refs))
+	for _, ref := range f.Refs {
+		f.refs[ref.ID] = append(f.refs[ref.ID], ref)
+	}
+}
+
+// Rows yields the rows that the filter admits of a job and its steps.
+func (f *Filter) Rows(j *job.Job, view *View) iter.Seq[Row] {
+	return func(yield func(Row) bool) {
+		whole, steps := f.named(j)
+		if !whole && steps == nil || !f.inWindow(j) || !f.admits(j, view) {
+			return
+		}
+		if f.EachTask && j.Unsplit {
+			for task := range jobtext.EachTask(j) {
+				if !yield(Row{Job: task, View: view}) {
+					break
+				}
+			}
+			return
+		}
+		if (whole || f.Allocations) && !yield(Row{Job: j, View: view}) || f.Allocations {
+			return
+		}
+		for _, step := range j.Steps {
+			if (whole || slices.Contains(steps, step.ID)) && f.admitsStep(step, view) && !yield(Row{j, step, view}) {
+				return
+			}
+		}
+	}
+}
+
+// named tells whether Refs name the whole job, or else which of its steps.
+func (f *Filter) named(j *job.Job) (whole bool, steps []job.StepID) {
+	if f.Refs == nil {
+		return true, nil
+	}
+	for _, id := range [...]job.ID{j.ID, j.Family()} {
+		for _, ref := range f.refs[id] {
+			ref.Exact = f.LoneComponent && j.HetID != 0
+			switch {
+			case !ref.Matches(j) || ref.Tasks != nil && j.Unsplit:
+			case ref.Step == nil:
+				return true, nil
+			default:
+				steps = append(steps, *ref.Step)
+			}
+		}
+	}
+	return false, steps
+}
+
+func (f *Filter) inWindow(j *job.Job) bool {
+	switch {
+	case f.States != nil:
+		return f.Window.sees(j, f.States)
+	case f.Refs != nil:
+		return f.Window.holds(j, j.SubmitTime)
+	}
+	return f.Window.holds(j, j.EligibleTime)
+}
+
+func (f *Filter) admits(j *job.Job, view *View) bool {
+	return listed(f.Users, j.UID) && listed(f.Groups, j.GID) &&
+		named(f.Names, j.Name) && named(f.Accounts, j.Account) && named(f.QOS, j.QOS) &&
+		(f.Partitions == nil || slices.ContainsFunc(j.Partitions, func(p string) bool { return named(f.Partitions, p) })) &&
+		named(f.WCKeys, j.Notes[job.NoteWCKey]) && named(f.Reasons, LastReason(j).String()) &&
+		(f.Flags == nil || slices.ContainsFunc(Flags(j), func(flag string) bool { return named(f.Flags, flag) })) &&
+		(f.Associations == nil || slices.Contains(f.Associations, view.Site().Association(j))) &&
+		!slices.ContainsFunc(f.Constraints, func(part string) bool { return !strings.Contains(j.Constraint, part) }) &&
+		f.admitsNodes(jobtext.Shares(j)) && f.NodeCount.admits(int64(len(jobtext.Shares(j)))) &&
+		f.CPUs.admits(int64(j.Asked.CPUs)) && f.Limit.admits(int64(j.TimeLimit)) && (f.Limit.Min == 0 || !HasPartitionLimit(j))
+}
+
+func (f *Filter) admitsStep(step *job.Step, view *View) bool {
+	outside := step.StartTime >= f.Window.End || step.EndTime != 0 && step.EndTime < f.Window.Start
+	return f.admitsNodes(step.Shares) && (view.Truncate == nil || !outside)
+}
+
+func (f *Filter) admitsNodes(shares []job.Share) bool {
+	return f.Nodes == nil || slices.ContainsFunc(shares, func(s job.Share) bool { return slices.Contains(f.Nodes, s.Node) })
+}
+
+func listed[T comparable](list []T, item T) bool { return list == nil || slices.Contains(list, item) }
+
+func named(names []string, name string) bool {
+	return names == nil || slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(name, other) })
+}

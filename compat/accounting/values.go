@@ -1,0 +1,178 @@
+package accounting
+
+import (
+	"slices"
+	"strconv"
+
+	"sloop/compat/job"
+	"sloop/compat/jobtext"
+	"sloop/compat/report"
+	"sloop/compat/unit"
+)
+
+type value = func([]byte, Row) []byte
+
+// only leaves a value blank in the rows that do not have it.
+func only(has func(Row) bool, show value) value {
+	return func(b []byte, r Row) []byte {
+		if !has(r) {
+			return b
+		}
+		return show(b, r)
+	}
+}
+
+func ofJob(show value) value  { return only(func(r Row) bool { return r.Step == nil }, show) }
+func ofStep(show value) value { return only(func(r Row) bool { return r.Step != nil }, show) }
+
+func ofNumberedStep(show value) value {
+	return only(func(r Row) bool { return r.Step.ID.Numbered() }, show)
+}
+
+func jobText(get func(*job.Job) string) value {
+	return func(b []byte, r Row) []byte {
+		if r.Step != nil {
+			return b
+		}
+		return append(b, get(r.Job)...)
+	}
+}
+
+func date(get func(Row) job.Time) value {
+	return func(b []byte, r Row) []byte { return r.View.Dates.Append(b, get(r)) }
+}
+
+func duration(get func(Row) job.Span) value {
+	return func(b []byte, r Row) []byte {
+		if span := get(r); span >= 0 {
+			return unit.AppendSpan(b, span)
+		}
+		return append(b, "INVALID"...)
+	}
+}
+
+func seconds(get func(Row) job.Span) value {
+	return func(b []byte, r Row) []byte { return report.AppendNumber(b, get(r).Seconds()) }
+}
+
+func appendID(b []byte, r Row) []byte { return appendStep(jobtext.AppendID(b, r.Job, r.View.Tasks), r) }
+
+func appendRawID(b []byte, r Row) []byte { return appendStep(report.AppendNumber(b, r.ID), r) }
+
+func appendStep(b []byte, r Row) []byte {
+	if r.Step == nil {
+		return b
+	}
+	return append(append(b, '.'), r.Step.ID.String()...)
+}
+
+func name(r Row) string {
+	if r.Step != nil {
+		return r.Step.Name
+	}
+	return r.Name
+}
+
+func submitLine(r Row) string {
+	if r.Step != nil {
+		return r.Step.SubmitLine
+	}
+	return r.SubmitLine
+}
+
+func submitted(r Row) job.Time {
+	if r.Step != nil {
+		return r.Start()
+	}
+	return r.SubmitTime
+}
+
+func appendStart(b []byte, r Row) []byte {
+	if r.Start() == 0 && r.End() != 0 {
+		return append(b, "None"...)
+	}
+	return r.View.Dates.Append(b, r.Start())
+}
+
+func appendState(b []byte, r Row) []byte {
+	b = append(b, r.Status()...)
+	if uid, ok := r.Canceller(); ok {
+		return report.AppendNumber(append(b, " by "...), uid)
+	}
+	return b
+}
+
+func cpuCount(r Row) int {
+	count := 0
+	for _, share := range r.shares() {
+		count += len(share.CPUs)
+	}
+	return count
+}
+
+func cpuTime(r Row) job.Span { return r.Elapsed() * job.Span(cpuCount(r)) }
+
+func plannedCPU(r Row) job.Span { return r.Planned() * job.Span(r.Asked.CPUs) }
+
+// Held is the resources of the job or the step.
+func (r Row) Held() jobtext.TRES {
+	if r.Step != nil {
+		return jobtext.StepTRES(r.Step)
+	}
+	return jobtext.HeldTRES(r.Job)
+}
+
+func appendHeld(b []byte, r Row) []byte { return r.Held().AppendSorted(b, r.View.Units) }
+
+func appendAskedMemory(b []byte, r Row) []byte {
+	return r.View.Units.Append(b, float64(r.Asked.Memory), unit.Mega)
+}
+
+func appendReservationID(b []byte, r Row) []byte {
+	if r.Reservation == "" {
+		return b
+	}
+	return report.AppendNumber(b, slices.Index(r.View.Site().Reservations, r.Reservation)+1)
+}
+
+// HasPartitionLimit reports whether the job's time limit is yet to be taken from
+// the partition that it starts in.
+func HasPartitionLimit(j *job.Job) bool { return j.TimeLimit == 0 && j.Allocation == nil }
+
+func timeLimit(format func(job.Minutes) string) value {
+	return func(b []byte, r Row) []byte {
+		switch {
+		case HasPartitionLimit(r.Job):
+			return append(b, "Partition_Limit"...)
+		case !r.TimeLimit.Finite():
+			return append(b, "UNLIMITED"...)
+		}
+		return append(b, format(r.TimeLimit)...)
+	}
+}
+
+func minutes(limit job.Minutes) string { return strconv.FormatUint(uint64(limit), 10) }
+
+func frequency(r Row) string {
+	if r.Step != nil && !r.Step.ID.Numbered() {
+		return "0"
+	}
+	return "Unknown"
+}
+
+func appendEnergy(b []byte, r Row) []byte {
+	if r.Step == nil && r.Occupies() {
+		return b
+	}
+	return append(b, '0')
+}
+
+func appendPIDs(b []byte, r Row) []byte {
+	for i, pid := range []int{r.Step.ClientPID} {
+		if i > 0 {
+			b = append(b, ',')
+		}
+		b = report.AppendNumber(b, pid)
+	}
+	return b
+}
