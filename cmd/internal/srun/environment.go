@@ -1,7 +1,6 @@
 package srun
 
 import (
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -92,9 +91,7 @@ func (s *step) describeOptions(env *jobenv.Env, p *part) {
 	if p.MPI != "" {
 		env.Set("SLURM_MPI_TYPE", p.MPI)
 	}
-	if binding, _ := parseCPUBind(p.Text("cpu-bind")); p.Given("cpu-bind") {
-		env.Add(binding.variables()...)
-	}
+	env.Add(p.cpuBindVariables()...)
 }
 
 // logLevel is how much srun says, on the scale of Slurm's logs.
@@ -104,45 +101,4 @@ func (p *part) logLevel() int {
 		return errorsOnly
 	}
 	return normal + p.Verbose
-}
-
-// cpuBinding is a value of --cpu-bind.
-type cpuBinding struct {
-	verbose bool
-	// kind ends in a colon where a list follows it.
-	kind, list string
-}
-
-func parseCPUBind(text string) (binding cpuBinding, err error) {
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' }) {
-		kind, list, listed := strings.Cut(strings.ToLower(word), ":")
-		switch {
-		case binding.list != "" && strings.Trim(kind, "0123456789abcdefx*") == "":
-			binding.list += "," + word
-		case listed && list != "" && slices.Contains([]string{"map_cpu", "mask_cpu", "map_ldom", "mask_ldom"}, kind):
-			binding.kind, binding.list = kind+":", word[len(kind)+1:]
-		case kind == "q" || kind == "quiet" || kind == "v" || kind == "verbose":
-			binding.verbose = kind[0] == 'v'
-		case kind == "no" || kind == "none":
-			binding.kind = "none"
-		case kind == "rank" || kind == "rank_ldom":
-			binding.kind = kind
-		case slices.Contains([]string{"socket", "core", "thread", "ldom"}, strings.TrimSuffix(kind, "s")):
-			binding.kind = strings.TrimSuffix(kind, "s") + "s"
-		default:
-			return binding, fmt.Errorf("unrecognized --cpu-bind argument %q", word)
-		}
-	}
-	return binding, nil
-}
-
-func (b cpuBinding) variables() []string {
-	verbosity := "quiet"
-	if b.verbose {
-		verbosity = "verbose"
-	}
-	return []string{
-		"SLURM_CPU_BIND=" + strings.TrimSuffix(verbosity+","+b.kind+b.list, ","),
-		"SLURM_CPU_BIND_VERBOSE=" + verbosity, "SLURM_CPU_BIND_TYPE=" + b.kind, "SLURM_CPU_BIND_LIST=" + b.list,
-	}
 }

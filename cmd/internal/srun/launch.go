@@ -123,7 +123,8 @@ func (s *step) broadcast(t *task, made map[string]string) error {
 		return nil
 	}
 	if err := (broadcast.Options{Force: true}).CopyPath(source, copyPath); err != nil && !errors.Is(err, broadcast.ErrSameFile) {
-		return failuref("Failed to broadcast '%s' to %s: %s", source, copyPath, message.Strerror(err))
+		s.call.Errorf("REQUEST_FILE_BCAST(%s): %s", t.node, message.Strerror(err))
+		return fatal("Failed to broadcast '%s'. Step launch aborted.", source)
 	}
 	return nil
 }

@@ -139,6 +139,3 @@ func openFailure(r route, t *task, stream string, err error) error {
 	}
 	return failuref("Could not open %s file: %s", stream, message.Strerror(err))
 }
-
-// failuref makes an error in Slurm's words, which often start with a capital.
-func failuref(format string, args ...any) error { return fmt.Errorf(format, args...) }

@@ -22,7 +22,7 @@ func (s *step) request(i int) (*wire.StepRequest, error) {
 		Job: p.record.ID, Name: path.Base(p.Operands[0]), SubmitLine: s.caller.Line,
 		Immediate: p.Immediate == job.Second, OOMKillsStep: p.OOMKillStep == job.Yes,
 	}
-	if p.Source("job-name") == option.FromCommandLine || s.alone && p.Given("job-name") {
+	if typed(p.Options, "job-name") || s.alone && p.Given("job-name") {
 		request.Name = p.Name
 	}
 	if i > 0 {
@@ -93,7 +93,7 @@ func (s *step) avoidEarlierParts(i int, shape *job.StepShape) error {
 	for _, earlier := range s.parts[:i] {
 		taken = append(taken, job.NodeNames(earlier.grant.Step.Shares)...)
 	}
-	if s.parts[i].Source("nodes") != option.FromCommandLine {
+	if !typed(s.parts[i].Options, "nodes") {
 		shape.MinNodes, shape.MaxNodes = 1, 1
 	}
 	if all := len(s.parts[i].record.Allocation.Shares); len(taken)+shape.MinNodes > all {
@@ -151,7 +151,7 @@ func (s *step) fit(p *part, shape *job.StepShape) error {
 // settleCounts works out the nodes and the tasks from each other.
 func (s *step) settleCounts(p *part, shape *job.StepShape, listed []string) {
 	distinct := len(slices.Compact(slices.Sorted(slices.Values(listed))))
-	nodesTyped, tasksTyped := p.Source("nodes") == option.FromCommandLine, p.Source("ntasks") == option.FromCommandLine
+	nodesTyped, tasksTyped := typed(p.Options, "nodes"), typed(p.Options, "ntasks")
 	if arbitrary(shape) && distinct > 0 || !nodesTyped && distinct > shape.MinNodes {
 		shape.MinNodes, shape.MaxNodes = distinct, distinct
 	}

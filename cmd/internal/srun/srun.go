@@ -7,7 +7,6 @@
 package srun
 
 import (
-	"cmp"
 	"errors"
 	"os"
 	"os/signal"
@@ -57,36 +56,6 @@ func run(call *cli.Call) int {
 		return s.runAlone(components)
 	}
 	return s.runInside(parser, components)
-}
-
-// check finds the mistakes that need no job to be found.
-func (s *step) check(o *option.Options) error {
-	if len(o.Operands) == 0 {
-		return fatal("No command given to execute.")
-	}
-	if _, err := parseCPUBind(o.Text("cpu-bind")); err != nil {
-		s.call.Errorf("%v", err)
-		return fatal("Failed to parse --cpu-bind= values.")
-	}
-	if o.MultiProg {
-		file, err := readMultiProg(o)
-		if err != nil {
-			return err
-		}
-		if o.Tasks = cmp.Or(o.Tasks, file.Tasks()); o.Tasks <= job.MaxStepTasks {
-			if _, err := file.Commands(cmp.Or(o.Tasks, job.MaxStepTasks)); err != nil {
-				return err
-			}
-		}
-	}
-	if o.Tasks > job.MaxStepTasks && o.JobID == nil {
-		return failuref("a step may have at most %d tasks, not %d", job.MaxStepTasks, o.Tasks)
-	}
-	return checkContainer(o)
-}
-
-func fatal(text string) error {
-	return &option.Error{Status: 1, Messages: []option.Message{{Level: option.Fatal, Text: text}}}
 }
 
 // fail reports why no task was run, and returns the exit status.

@@ -5,6 +5,8 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strconv"
+	"strings"
 	"syscall"
 
 	"sloop/cmd/internal/relay"
@@ -97,11 +99,12 @@ type terminal struct {
 
 // openTerminal prepares for --pty, which needs a terminal to stand for.
 func (s *step) openTerminal() error {
-	console := term.Console(0)
+	fd, _ := strconv.Atoi(s.options.Text("pty")) // without a number, it is standard input
+	console := term.Console(fd)
 	size, err := console.Size()
 	if err != nil {
 		s.call.Errorf("ioctl(TIOCGWINSZ): %s", message.Strerror(err))
-		s.call.Errorf("Not using a pseudo-terminal, disregarding --pty option")
+		s.call.Errorf("Not using a pseudo-terminal, disregarding %s option", strings.TrimSuffix("--pty="+s.options.Text("pty"), "="))
 		return nil
 	}
 	pair, err := term.Open()

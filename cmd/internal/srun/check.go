@@ -1,0 +1,68 @@
+package srun
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"strconv"
+
+	"sloop/compat/job"
+	"sloop/compat/option"
+)
+
+// check finds the mistakes that need no job to be found.
+func (s *step) check(o *option.Options) error {
+	_, notNumber := strconv.ParseUint(cmp.Or(o.Text("pty"), "0"), 10, 31)
+	switch {
+	case len(o.Operands) == 0:
+		return fatal("No command given to execute.")
+	case notNumber != nil:
+		return fatal("--pty=%s must be numeric file descriptor", o.Text("pty"))
+	case o.Pty && (typed(o, "input") || typed(o, "output") || typed(o, "error")):
+		return failuref("--error/--input/--output are incompatible with --pty")
+	case o.Async && o.JobID == nil:
+		return failuref("--async is only valid for steps submitted within an existing job allocation.")
+	case o.Async:
+		return failuref("Unable to create step for job %d: Invalid feature specification", o.JobID.ID)
+	case o.WaitForChildren:
+		return fatal("--wait-for-children only compatible with proctrack/cgroup plugin")
+	case o.Given("bcast") && !executable(locate(o.Operands[0], s.caller.Dir, os.Getenv("PATH"))):
+		return fatal("Can not execute %s", o.Operands[0])
+	}
+	if err := s.checkCPUBind(o); err != nil {
+		return err
+	}
+	if err := checkMultiProg(o); err != nil {
+		return err
+	}
+	if o.Tasks > job.MaxStepTasks && o.JobID == nil {
+		return failuref("a step may have at most %d tasks, not %d", job.MaxStepTasks, o.Tasks)
+	}
+	return checkContainer(o)
+}
+
+// checkMultiProg also takes the number of tasks from the file, where none is given.
+func checkMultiProg(o *option.Options) error {
+	if !o.MultiProg {
+		return nil
+	}
+	file, err := readMultiProg(o)
+	if err != nil {
+		return err
+	}
+	if o.Tasks = cmp.Or(o.Tasks, file.Tasks()); o.Tasks <= job.MaxStepTasks {
+		_, err = file.Commands(cmp.Or(o.Tasks, job.MaxStepTasks))
+	}
+	return err
+}
+
+// typed reports whether an option is on the command line, and not from a variable.
+func typed(o *option.Options, long string) bool { return o.Source(long) == option.FromCommandLine }
+
+// failuref makes an error in Slurm's words, which often start with a capital.
+func failuref(format string, args ...any) error { return fmt.Errorf(format, args...) }
+
+// fatal is failuref for the errors that Slurm calls fatal.
+func fatal(format string, args ...any) error {
+	return &option.Error{Status: 1, Messages: []option.Message{{Level: option.Fatal, Text: fmt.Sprintf(format, args...)}}}
+}
