@@ -51,14 +51,13 @@ func (r Request) Submit(submission *wire.Submission) (*wire.Receipt, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, warning := range receipt.Warnings {
-		r.infof("%s", warning)
-	}
-	// The command's stderr is the job's error log.
-	_, notTerminal := term.Console(syscall.Stderr).Size()
-	for _, adaptation := range receipt.Adaptations {
-		if adaptation.ChangesResult || notTerminal == nil {
-			r.infof("%s", adaptation.Text)
+	submit.Mention(r.Call, r.Options, receipt)
+	// The job has no error log of its own in which to say what may change its result.
+	if _, err := term.Console(syscall.Stderr).Size(); err != nil {
+		for _, adaptation := range receipt.Adaptations {
+			if adaptation.ChangesResult {
+				r.infof("note: %s", adaptation.Text)
+			}
 		}
 	}
 	return receipt, nil
@@ -192,12 +191,9 @@ func IsMistake(err error) bool {
 
 // FailureStatus is the exit status after err, which the user may have chosen.
 func FailureStatus(err error) int {
-	variable := "SLURM_EXIT_ERROR"
-	if errors.Is(err, job.ErrNodesBusy) || errors.Is(err, ErrTimedOut) {
-		variable = "SLURM_EXIT_IMMEDIATE"
-	}
-	if status, _ := strconv.Atoi(os.Getenv(variable)); status != 0 {
+	status, _ := strconv.Atoi(os.Getenv("SLURM_EXIT_IMMEDIATE"))
+	if status != 0 && (errors.Is(err, job.ErrNodesBusy) || errors.Is(err, ErrTimedOut)) {
 		return status
 	}
-	return 1
+	return submit.FailureStatus()
 }

@@ -48,6 +48,7 @@ func run(call *cli.Call) int {
 		return submit.Report(call, manual, err)
 	}
 	s := &session{call: call, options: components[0], components: components, signals: make(chan os.Signal, 4)}
+	submit.ListOptions(call, s.options)
 	// The command follows the last component, and does not name the job.
 	last := components[len(components)-1]
 	command := last.Operands
@@ -104,6 +105,8 @@ func (s *session) refused(err error) int {
 	switch {
 	case allocate.IsMistake(err):
 		return submit.Report(s.call, manual, err)
+	case errors.Is(err, option.ErrInvalidGRES):
+		s.call.Fail("", err)
 	case errors.Is(err, allocate.ErrTimedOut), errors.Is(err, job.ErrNodesBusy):
 		s.call.Fail("Unable to allocate resources", err)
 	default:

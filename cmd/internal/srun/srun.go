@@ -16,7 +16,6 @@ import (
 	"sloop/cmd/internal/allocate"
 	"sloop/cmd/internal/cli"
 	"sloop/cmd/internal/submit"
-	"sloop/compat/hostlist"
 	"sloop/compat/job"
 	"sloop/compat/option"
 	"sloop/spool/wire"
@@ -45,6 +44,7 @@ func run(call *cli.Call) int {
 		return 0
 	}
 	for _, o := range components {
+		submit.ListOptions(call, o)
 		if err := s.check(o); err != nil {
 			return s.fail(err)
 		}
@@ -101,10 +101,7 @@ func (s *step) runAlone(components []*option.Options) int {
 		return s.refused(err)
 	}
 	if submission.TestOnly {
-		e := receipt.Estimate
-		s.call.Infof("Job %d to start at %s a using %d processors on nodes %s in partition %s",
-			receipt.ID, e.Start.Time().Format("2006-01-02T15:04:05"), e.CPUs, hostlist.Compress(e.Nodes), e.Partition)
-		return 0
+		return submit.AnswerTest(s.call, s.options, receipt, nil)
 	}
 	held, err := request.Hold(receipt)
 	switch {
@@ -127,12 +124,11 @@ func (s *step) runAlone(components []*option.Options) int {
 
 // refused reports why there is no job.
 func (s *step) refused(err error) int {
-	if allocate.IsMistake(err) {
+	if allocate.IsMistake(err) || errors.Is(err, option.ErrInvalidGRES) {
 		return s.fail(err)
 	}
 	if s.options.TestOnly {
-		s.call.Sayf("allocation failure: %v", err)
-		return 1
+		return submit.AnswerTest(s.call, s.options, nil, err)
 	}
 	s.call.Fail("Unable to allocate resources", err)
 	return allocate.FailureStatus(err)
