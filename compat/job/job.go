@@ -41,6 +41,8 @@ type Job struct {
 	// AttemptEnd is, while a requeued job is Completing, the state in which
 	// history will keep the attempt.
 	AttemptEnd State `json:",omitempty"`
+	// Stopped marks a running job that was sent SIGSTOP.
+	Stopped bool `json:",omitempty"`
 	// SpecialExit marks a held job that shows that state.
 	SpecialExit bool   `json:",omitempty"`
 	Reason      Reason `json:",omitempty"`
@@ -70,6 +72,10 @@ type Job struct {
 
 	// Asked is the size of the request on this cluster, worked out at admission.
 	Asked Size
+	// PartitionLimit is set where TimeLimit is just the partition's maximum, and
+	// QOSAsked where the QOS was typed. Accounting shows both.
+	PartitionLimit bool `json:",omitempty"`
+	QOSAsked       bool `json:",omitempty"`
 	// PlannedNodes is where a pending job is expected to start.
 	PlannedNodes []string `json:",omitempty"`
 	// Allocation is nil until the job starts, and stays after its end.
@@ -85,6 +91,9 @@ type Job struct {
 	CancelledBy UID `json:",omitempty"`
 	// Cause says in plain words why the job ended, where its state does not.
 	Cause string `json:",omitempty"`
+
+	// Mailed holds the warnings of the time limit that this attempt has sent.
+	Mailed MailType `json:",omitempty"`
 
 	Adaptations  []Adaptation `json:",omitempty"`
 	AdminComment string       `json:",omitempty"`
@@ -156,6 +165,8 @@ func (j *Job) ShownState() State {
 		return Completing
 	case j.SpecialExit:
 		return SpecialExit
+	case j.Stopped && j.State == Running:
+		return Stopped
 	}
 	return j.State
 }

@@ -83,11 +83,17 @@ func (s Spool) Socket() string { return s.path("socket") }
 // Lock is held by the dispatcher for as long as it lives. It is never unlinked.
 func (s Spool) Lock() string { return s.path("lock") }
 
+// ServiceMarker exists in the spool of a service, whose dispatcher no command may start.
+func (s Spool) ServiceMarker() string { return s.path("service") }
+
 // Log takes what the dispatcher and the supervisors have to say.
 func (s Spool) Log() string { return s.path("log") }
 
 // Data holds the store's files, which only the spool's owner may read.
 func (s Spool) Data() string { return s.path("data") }
+
+// GPUCache keeps what was found out about the host's GPUs.
+func (s Spool) GPUCache() string { return s.path("gpus") }
 
 // Bin holds a link for each command, and is on every job's PATH.
 func (s Spool) Bin() string { return s.path("bin") }

@@ -59,6 +59,9 @@ func VerdictOf(err error) *Verdict {
 	if err == nil {
 		return &Verdict{}
 	}
+	if errors.Is(err, ErrLeaving) {
+		return &Verdict{Retry: true}
+	}
 	return &Verdict{Refusal: RefusalOf(err)}
 }
 
@@ -111,7 +114,7 @@ func readVerdict(conn *Conn) error {
 	case verdict.Refusal != nil:
 		return verdict.Refusal
 	case verdict.Retry:
-		return errLeaving
+		return ErrLeaving
 	}
 	return nil
 }
@@ -138,6 +141,8 @@ func eachFrame(use func(body []byte) error) func(*Conn) error {
 				return retryable(err)
 			case err != nil:
 				return fmt.Errorf("the dispatcher went away in the middle of its answer: %w", err)
+			case len(body) == 0 && first:
+				return retryable(readVerdict(conn))
 			case len(body) == 0:
 				return readVerdict(conn)
 			}

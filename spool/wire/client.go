@@ -18,7 +18,8 @@ import (
 // patience is how long a command keeps trying to reach a dispatcher.
 const patience = time.Minute
 
-var errLeaving = errors.New("the dispatcher is leaving")
+// ErrLeaving is the answer of a dispatcher that has stopped work. The call is made again.
+var ErrLeaving = errors.New("the dispatcher is leaving")
 
 // Client makes calls to the dispatcher of one spool, and starts it if need be.
 // Each call has its own connection, and is retried if the dispatcher goes away.
@@ -46,17 +47,23 @@ func NewClient() (*Client, error) {
 		client.inside = inside
 		return client, nil
 	}
-	client.Settings = &Settings{
-		DefaultConfig: layout.DefaultConfig(),
+	client.Settings, err = SettingsFromEnvironment(layout.DefaultConfig())
+	return client, err
+}
+
+// SettingsFromEnvironment reads the SLOOP_* variables that describe the cluster.
+func SettingsFromEnvironment(defaultConfig string) (settings *Settings, err error) {
+	settings = &Settings{
+		DefaultConfig: defaultConfig,
 		CPUs:          os.Getenv("SLOOP_CPUS"),
 		Memory:        os.Getenv("SLOOP_MEMORY"),
 		Runner:        os.Getenv("SLOOP_RUNNER"),
 		TimeScale:     os.Getenv("SLOOP_TIME_SCALE"),
 	}
 	if path := os.Getenv(layout.ConfigVariable); path != "" {
-		client.Settings.Config, err = filepath.Abs(path)
+		settings.Config, err = filepath.Abs(path)
 	}
-	return client, err
+	return settings, err
 }
 
 // Visit connects to a supervisor and sends the first message.
@@ -91,7 +98,7 @@ func (c *Client) dial(path string) (*Conn, error) {
 }
 
 func foreignSpool(spool layout.Spool, owner job.UID) error {
-	return fmt.Errorf("the spool %s belongs to uid %d, not to uid %d; set %s to one of your own",
+	return fmt.Errorf("%s belongs to uid %d, not to uid %d; set %s to a spool of your own",
 		spool, owner, os.Geteuid(), layout.SpoolVariable)
 }
 
@@ -100,7 +107,7 @@ type lostError struct{ error }
 
 // retryable marks the errors that mean that the dispatcher went away.
 func retryable(err error) error {
-	for _, loss := range []error{errLeaving, io.EOF, io.ErrUnexpectedEOF, syscall.ECONNRESET, syscall.EPIPE} {
+	for _, loss := range []error{ErrLeaving, io.EOF, io.ErrUnexpectedEOF, syscall.ECONNRESET, syscall.EPIPE} {
 		if errors.Is(err, loss) {
 			return lostError{err}
 		}

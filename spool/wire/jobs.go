@@ -101,6 +101,9 @@ type Action struct {
 	Reach   Reach          `json:",omitempty"`
 	Message string         `json:",omitempty"`
 	Fault   Fault          `json:",omitempty"`
+	// SpecialExit and Incomplete are the flags of a requeue.
+	SpecialExit bool `json:",omitempty"`
+	Incomplete  bool `json:",omitempty"`
 }
 
 // Reach is which of a job's processes get a signal.

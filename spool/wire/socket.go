@@ -3,6 +3,7 @@ package wire
 import (
 	"net"
 	"os"
+	"syscall"
 
 	"sloop/compat/job"
 )
@@ -58,6 +59,37 @@ func Listen(path string, mode os.FileMode) (*net.UnixListener, error) {
 		return nil, err
 	}
 	return listener, nil
+}
+
+// ListenFile is Listen for a socket that another process will accept on.
+func ListenFile(path string, mode os.FileMode) (*os.File, error) {
+	listener, err := Listen(path, mode)
+	if err != nil {
+		return nil, err
+	}
+	defer listener.Close()
+	return listener.File()
+}
+
+// Pair returns a connection, and its other end for another process.
+func Pair() (*Conn, *os.File, error) {
+	syscall.ForkLock.RLock()
+	ends, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
+	if err == nil {
+		syscall.CloseOnExec(ends[0])
+		syscall.CloseOnExec(ends[1])
+	}
+	syscall.ForkLock.RUnlock()
+	if err != nil {
+		return nil, nil, os.NewSyscallError("socketpair", err)
+	}
+	theirs := os.NewFile(uintptr(ends[1]), "link")
+	ours, err := ConnOf(os.NewFile(uintptr(ends[0]), "link"))
+	if err != nil {
+		theirs.Close()
+		return nil, nil, err
+	}
+	return ours, theirs, nil
 }
 
 func withShortPath[T any](path string, use func(*net.UnixAddr) (*T, error)) (*T, error) {

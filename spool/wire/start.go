@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
+	"path/filepath"
 	"syscall"
 
 	"sloop/compat/job"
@@ -17,10 +17,6 @@ import (
 //
 // with ListenerFD listening on the spool's socket and LockFD holding its lock,
 // so that callers queue up at once and never poll for it.
-
-// ServiceMarker is the file that marks a spool as a service's, which no command
-// may start a dispatcher for.
-const ServiceMarker = "service"
 
 // ErrLocked says that another process holds a lock.
 var ErrLocked = errors.New("locked by another process")
@@ -53,7 +49,7 @@ func Build() int64 {
 // StartDispatcher starts the dispatcher of a personal spool, which it creates
 // if need be. It does nothing where one is running, starting or leaving.
 func StartDispatcher(spool layout.Spool) error {
-	if _, err := os.Stat(string(spool) + "/" + ServiceMarker); err == nil {
+	if _, err := os.Stat(spool.ServiceMarker()); err == nil {
 		return errors.New("Unable to contact slurm controller (connect failure)")
 	}
 	if err := claim(spool); err != nil {
@@ -67,48 +63,50 @@ func StartDispatcher(spool layout.Spool) error {
 		return err
 	}
 	defer lock.Close()
-	listener, err := Listen(spool.Socket(), 0o600)
-	if err != nil {
-		return err
-	}
-	defer listener.Close()
-	socket, err := listener.File()
+	socket, err := ListenFile(spool.Socket(), 0o600)
 	if err != nil {
 		return err
 	}
 	defer socket.Close()
-	process, err := Spawn(spool, []string{DispatcherName, string(spool)}, nil, socket, lock)
+	var process *os.Process
+	unpinned(func() { process, err = Spawn(spool, []string{DispatcherName, string(spool)}, nil, socket, lock) })
 	if err != nil {
 		return fmt.Errorf("cannot start the dispatcher: %w", err)
 	}
 	return process.Release()
 }
 
-// claim creates the spool, or checks that it is this user's, so that `sudo -E`
-// leaves no files of root's in it.
+// claim creates the spool, or checks that it is this user's.
 func claim(spool layout.Spool) error {
-	existing := string(spool)
-	info, err := os.Stat(existing)
-	for os.IsNotExist(err) && existing != "" {
-		existing = existing[:strings.LastIndexByte(existing, '/')]
-		info, err = os.Stat(existing + "/")
-	}
-	if err != nil {
-		return fmt.Errorf("cannot use the spool: %w", err)
-	}
-	owner := job.UID(info.Sys().(*syscall.Stat_t).Uid)
-	foreign := int(owner) != os.Geteuid()
-	if existing == string(spool) {
-		if foreign {
-			return foreignSpool(spool, owner)
+	if err := CheckOwner(spool); !os.IsNotExist(err) {
+		if err != nil {
+			return err
 		}
-		return os.Chmod(existing, 0o700)
+		return os.Chmod(string(spool), 0o700)
 	}
-	if foreign && os.Geteuid() == 0 && os.Getenv(layout.SpoolVariable) == "" {
-		return foreignSpool(spool, owner)
+	if os.Geteuid() == 0 && os.Getenv(layout.SpoolVariable) == "" {
+		// Under `sudo -E` this is someone's home, where root must leave nothing.
+		dir := filepath.Dir(string(spool))
+		for ; os.IsNotExist(CheckOwner(layout.Spool(dir))); dir = filepath.Dir(dir) {
+		}
+		if err := CheckOwner(layout.Spool(dir)); err != nil {
+			return err
+		}
 	}
 	if err := os.MkdirAll(string(spool), 0o700); err != nil {
 		return fmt.Errorf("cannot create the spool (%s chooses another place): %w", layout.SpoolVariable, err)
+	}
+	return nil
+}
+
+// CheckOwner fails unless the spool exists, and belongs to this process's user.
+func CheckOwner(spool layout.Spool) error {
+	info, err := os.Stat(string(spool))
+	if err != nil {
+		return err
+	}
+	if owner := job.UID(info.Sys().(*syscall.Stat_t).Uid); int(owner) != os.Geteuid() {
+		return foreignSpool(spool, owner)
 	}
 	return nil
 }

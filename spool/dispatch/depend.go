@@ -1,0 +1,286 @@
+package dispatch
+
+import (
+	"log"
+	"slices"
+
+	"sloop/compat/job"
+	"sloop/spool/wire"
+)
+
+const errCircular job.Code = "Circular job dependency"
+
+// verdict is where a condition stands.
+type verdict uint8
+
+const (
+	unfulfilled verdict = iota
+	met
+	failed
+)
+
+// unmet returns what is left of a job's dependency, whether that can never be
+// met, and when time alone may change the answer.
+func (d *Dispatcher) unmet(j *job.Job) (left *job.Dependency, never bool, again job.Time) {
+	if j.Dependency == nil {
+		return nil, false, 0
+	}
+	all := j.Dependency.Conditions
+	conditions, failures := make([]job.Condition, 0, len(all)), 0
+	for _, condition := range all {
+		outcome, at := failed, job.Time(0)
+		if !condition.Failed {
+			outcome, at = d.judge(j, condition)
+		}
+		switch again = soonest(again, at); outcome {
+		case met:
+			if j.Dependency.Any {
+				return nil, false, 0
+			}
+			continue
+		case failed:
+			condition.Failed = true
+			failures++
+		}
+		conditions = append(conditions, condition)
+	}
+	if len(conditions) == 0 {
+		return nil, false, 0
+	}
+	never = failures == len(conditions) || failures > 0 && !j.Dependency.Any
+	if slices.Equal(conditions, all) {
+		return j.Dependency, never, again
+	}
+	return &job.Dependency{Any: j.Dependency.Any, Conditions: conditions}, never, again
+}
+
+func (d *Dispatcher) judge(j *job.Job, c job.Condition) (verdict, job.Time) {
+	if c.Type == job.Singleton {
+		return d.judgeSingleton(j), 0
+	}
+	if index, ok := j.ArrayTask(); ok && c.Type == job.AfterCorr && c.WholeArray {
+		partner := job.Condition{Type: job.AfterOK, Job: c.Job, Task: &index}
+		if d.unfinishedTarget(partner) || len(d.targets(partner)) > 0 {
+			c = partner
+		}
+	}
+	if c.Type == job.After {
+		return d.judgeStart(c)
+	}
+	if d.unfinishedTarget(c) {
+		return unfulfilled, 0
+	}
+	targets := d.targets(c)
+	allOK := !slices.ContainsFunc(targets, func(t *job.Job) bool { return t.State != job.Completed })
+	switch {
+	case len(targets) == 0:
+	case c.Type == job.AfterNotOK && allOK, (c.Type == job.AfterOK || c.Type == job.AfterCorr) && !allOK:
+		return failed, 0
+	}
+	return met, 0
+}
+
+func (d *Dispatcher) judgeStart(c job.Condition) (verdict, job.Time) {
+	if a := d.arrays[c.Job]; a != nil && c.WholeArray && a.pending > 0 {
+		return unfulfilled, 0
+	}
+	var started job.Time
+	for _, target := range d.targets(c) {
+		if target.State == job.Pending {
+			return unfulfilled, 0
+		}
+		started = max(started, target.StartTime)
+		if target.Allocation == nil {
+			started = max(started, target.EndTime)
+		}
+	}
+	if due := started.Add(d.cluster.Real(c.Delay.Span())); c.Delay != 0 && due > d.now {
+		return unfulfilled, due
+	}
+	return met, 0
+}
+
+// unfinishedTarget is a quick look for something that c names and that is not over.
+func (d *Dispatcher) unfinishedTarget(c job.Condition) bool {
+	if c.Task != nil {
+		return slices.ContainsFunc(d.find(refOf(c)), func(t *job.Job) bool { return !t.Over() })
+	}
+	if a := d.arrays[c.Job]; a != nil {
+		return a.unfinished > 0
+	}
+	target := d.jobs[c.Job]
+	return target != nil && !target.Over()
+}
+
+func refOf(c job.Condition) job.Ref {
+	ref := job.Ref{ID: c.Job}
+	if c.Task != nil {
+		ref.Tasks = job.Single(*c.Task)
+	}
+	return ref
+}
+
+func (d *Dispatcher) targets(c job.Condition) []*job.Job { return d.recall(refOf(c)) }
+
+// recall is find with history behind it, where the queue has lost part of the answer.
+func (d *Dispatcher) recall(ref job.Ref) []*job.Job {
+	live := d.find(ref)
+	a := d.arrays[ref.ID]
+	if ref.ID > d.meta.LastID || len(live) > 0 && (a == nil || ref.Tasks.Len() == 1 || a.live == live[0].Array.Tasks.Len()) {
+		return live
+	}
+	var all []*job.Job
+	err := d.store.History().Each(&wire.HistoryFilter{Refs: []job.Ref{ref}}, live, func(j *job.Job) error {
+		all = append(all, j)
+		return nil
+	})
+	if err != nil {
+		log.Print(err)
+	}
+	return all
+}
+
+// resolveDependency checks a dependency that j is about to get, and returns it
+// with its targets as Slurm names them.
+func (d *Dispatcher) resolveDependency(j *job.Job, asked *job.Dependency) (*job.Dependency, error) {
+	if asked == nil || len(asked.Conditions) == 0 {
+		return nil, nil
+	}
+	resolved := &job.Dependency{Any: asked.Any}
+	for _, c := range asked.Conditions {
+		c.Failed, c.WholeArray = false, false
+		if c.Type != job.Singleton {
+			if c.Job == j.ID || c.Job == j.Family() && c.Task == nil {
+				return nil, job.ErrDependency
+			}
+			if !d.nameTarget(&c) && (c.Type == job.AfterOK || c.Type == job.AfterNotOK) {
+				return nil, job.ErrDependency
+			}
+		}
+		resolved.Conditions = append(resolved.Conditions, c)
+	}
+	if d.jobs[j.ID] != nil && d.leadsTo(resolved, j, map[job.ID]bool{}) {
+		return nil, errCircular
+	}
+	return resolved, nil
+}
+
+// nameTarget reports whether the job of c ever existed, and marks an array as one.
+func (d *Dispatcher) nameTarget(c *job.Condition) bool {
+	if c.Task == nil && d.arrays[c.Job] != nil {
+		c.WholeArray = true
+		return true
+	}
+	targets := d.targets(*c)
+	c.WholeArray = c.Task == nil && len(targets) > 0 && targets[0].ArrayID == c.Job
+	return len(targets) > 0
+}
+
+func (d *Dispatcher) leadsTo(dependency *job.Dependency, j *job.Job, seen map[job.ID]bool) bool {
+	for _, c := range dependency.Conditions {
+		for _, target := range d.find(refOf(c)) {
+			if target.ID == j.ID {
+				return true
+			}
+			if target.Dependency != nil && !seen[target.ID] {
+				if seen[target.ID] = true; d.leadsTo(target.Dependency, j, seen) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// indexDependent files a pending job under the jobs that it waits for. An entry
+// that has gone stale is dropped when its target wakes it.
+func (d *Dispatcher) indexDependent(old, j *job.Job) {
+	if j.Dependency == nil || j.State != job.Pending || old != nil && old.Dependency == j.Dependency && old.State == j.State {
+		return
+	}
+	for _, c := range j.Dependency.Conditions {
+		if c.Type == job.Singleton || c.Failed {
+			continue
+		}
+		if d.dependents[c.Job] == nil {
+			d.dependents[c.Job] = map[job.ID]struct{}{}
+		}
+		d.dependents[c.Job][j.ID] = struct{}{}
+	}
+}
+
+// wakeDependents has the jobs that wait for target reviewed.
+func (d *Dispatcher) wakeDependents(target *job.Job) {
+	for _, id := range slices.Compact([]job.ID{target.ID, target.Family()}) {
+		waiting := d.dependents[id]
+		if waiting == nil {
+			continue
+		}
+		ids := make([]job.ID, 0, len(waiting))
+		for dependent := range waiting {
+			ids = append(ids, dependent)
+		}
+		slices.Sort(ids)
+		for _, dependent := range ids {
+			j := d.jobs[dependent]
+			if j == nil || j.State != job.Pending || j.Dependency == nil {
+				delete(waiting, dependent)
+				continue
+			}
+			d.markForReview(dependent)
+			if index, ok := target.ArrayTask(); ok && target.Over() {
+				d.partners = append(d.partners, partner{dependent, target.ArrayID, index})
+			}
+		}
+		if a := d.arrays[id]; target.Over() && (a == nil || a.unfinished == 0) {
+			delete(d.dependents, id)
+		}
+	}
+}
+
+// partner is a task of an array that a record of waiting tasks may depend on
+// through aftercorr, and that is over.
+type partner struct {
+	dependent, array job.ID
+	index            uint32
+}
+
+// splitPartners gives each task whose aftercorr partner is over its own record,
+// which is then judged like any other.
+func (d *Dispatcher) splitPartners() {
+	for i := 0; i < len(d.partners); i++ {
+		p := d.partners[i]
+		j := d.jobs[p.dependent]
+		if j != nil && j.Unsplit && j.State == job.Pending && j.ArrayTasks.Contains(p.index) && slices.Contains(corresponding(j), p.array) {
+			d.put(d.takeTask(j, p.index))
+		}
+	}
+	d.partners = nil
+}
+
+// findPartners catches up with the partners that were over before j came to depend on them.
+func (d *Dispatcher) findPartners(j *job.Job) {
+	if !j.Unsplit {
+		return
+	}
+	for _, id := range corresponding(j) {
+		for _, target := range d.recall(job.Ref{ID: id}) {
+			if index, ok := target.ArrayTask(); ok && target.Over() {
+				d.partners = append(d.partners, partner{j.ID, id, index})
+			}
+		}
+	}
+}
+
+// corresponding lists the arrays that j depends on task by task.
+func corresponding(j *job.Job) []job.ID {
+	var arrays []job.ID
+	if j.Dependency != nil {
+		for _, c := range j.Dependency.Conditions {
+			if c.Type == job.AfterCorr && c.WholeArray {
+				arrays = append(arrays, c.Job)
+			}
+		}
+	}
+	return arrays
+}

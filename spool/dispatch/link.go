@@ -1,0 +1,196 @@
+package dispatch
+
+import (
+	"errors"
+	"log"
+	"os"
+	"syscall"
+	"time"
+
+	"sloop/compat/job"
+	"sloop/spool/layout"
+	"sloop/spool/wire"
+)
+
+// The functions of this file run in a supervisor's own goroutines, without the lock.
+
+// launchedMarker is made in a supervisor's directory before its first Launch is
+// sent. Without it, nothing ever ran there.
+const launchedMarker = "/launched"
+
+// attend looks after a supervisor from its start, or its adoption, to its end.
+func (d *Dispatcher) attend(s *supervisor, start bool) {
+	var cause string
+	if start {
+		link, process, err := d.spawn(s.id)
+		if err != nil {
+			cause = "its supervisor could not be started: " + err.Error()
+			log.Print(cause)
+		} else {
+			go process.Wait() //nolint:errcheck // only to reap it: its lock tells when it is gone
+			d.converse(s, link)
+		}
+	}
+	for pause := time.Millisecond; cause == ""; pause = min(2*pause, time.Second) {
+		link, err := wire.Dial(d.spool.Supervisor(s.id).Socket())
+		if errors.Is(err, syscall.ECONNREFUSED) || errors.Is(err, syscall.ENOENT) {
+			break
+		}
+		if err == nil && d.adopt(s, link) {
+			d.converse(s, link)
+			continue
+		}
+		select {
+		case <-d.left:
+			return
+		case <-time.After(pause):
+		}
+	}
+	awaitUnlock(d.spool.Supervisor(s.id))
+	d.bury(s, cause)
+}
+
+func (d *Dispatcher) spawn(id job.SupervisorID) (*wire.Conn, *os.Process, error) {
+	home := d.spool.Supervisor(id)
+	if err := os.Mkdir(string(home), 0o711); err != nil {
+		return nil, nil, err
+	}
+	lock, err := wire.TryLock(home.Lock())
+	if err != nil {
+		return nil, nil, err
+	}
+	defer lock.Close()
+	listener, err := wire.ListenFile(home.Socket(), d.socketMode())
+	if err != nil {
+		return nil, nil, err
+	}
+	defer listener.Close()
+	link, theirs, err := wire.Pair()
+	if err != nil {
+		return nil, nil, err
+	}
+	defer theirs.Close()
+	process, err := wire.Spawn(d.spool, []string{wire.SupervisorName, string(d.spool), string(id)}, theirs, listener, lock)
+	if err == nil {
+		if err = os.WriteFile(string(home)+launchedMarker, nil, 0o600); err != nil {
+			go process.Wait() //nolint:errcheck // it leaves when its link closes
+		}
+	}
+	if err != nil {
+		return nil, nil, errors.Join(err, link.Close())
+	}
+	return link, process, nil
+}
+
+// adopt makes link the link of a supervisor that runs what the journal says. One
+// that does not may yet read a Launch from the last dispatcher, so it is left to
+// say its farewell, which is final.
+func (d *Dispatcher) adopt(s *supervisor, link *wire.Conn) (adopted bool) {
+	var report wire.Report
+	if wire.Send(link, &wire.Visit{Adopt: true}) == nil && wire.Receive(link, &report) == nil && report.Status != nil {
+		_ = d.event(func() error { // fails only where the dispatcher has left
+			switch j := d.jobs[s.job]; {
+			case j == nil:
+				d.retire(s)
+			case attemptOf(j) == report.Status.Attempt:
+				d.catchUp(s, report.Status)
+			default:
+				return nil
+			}
+			adopted = true
+			return nil
+		})
+	}
+	if !adopted {
+		link.Close()
+	}
+	return adopted
+}
+
+// converse sends orders and hears reports until the link breaks.
+func (d *Dispatcher) converse(s *supervisor, link *wire.Conn) {
+	broken, silent := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(silent)
+		defer link.Close()
+		d.sendOrders(s, link, broken)
+	}()
+	for {
+		var report wire.Report
+		if wire.Receive(link, &report) != nil {
+			break
+		}
+		if err := d.event(func() error { d.hear(s, &report); return nil }); err != nil {
+			break
+		}
+	}
+	close(broken)
+	<-silent
+}
+
+func (d *Dispatcher) sendOrders(s *supervisor, link *wire.Conn, broken <-chan struct{}) {
+	for open := true; open; {
+		select {
+		case <-s.mail:
+		case <-broken:
+			open = false
+		}
+		for _, l := range s.collect() {
+			if err := d.send(link, &l); err != nil {
+				link.Close() // the supervisor's Status, or its farewell, sorts out what is lost
+			}
+			if l.sent != nil {
+				close(l.sent)
+			}
+		}
+	}
+}
+
+func (d *Dispatcher) send(link *wire.Conn, l *letter) error {
+	if launch := l.order.Launch; launch != nil {
+		if err := d.furnish(launch); err != nil {
+			return err
+		}
+	}
+	if err := d.sync(l.position); err != nil && (l.order.Launch != nil || l.order.Retire) {
+		return err
+	}
+	return wire.Send(link, &l.order)
+}
+
+// furnish adds to a launch what takes a read or a look-up.
+func (d *Dispatcher) furnish(launch *wire.Launch) error {
+	j := launch.Components[0]
+	owner := d.users.lookUp(j.UID, j.GID)
+	launch.Groups, launch.Home = owner.gids, owner.home
+	if j.Kind != job.Batch {
+		return nil
+	}
+	err := d.locked(func() (err error) {
+		launch.Payload, err = d.payload(j.PayloadID)
+		return err
+	})
+	if err != nil {
+		log.Printf("job %d: %v", j.ID, err)
+		_ = d.event(func() error { // fails only where the dispatcher has left
+			d.terminate(d.jobs[j.ID], job.Failed, func(j *job.Job) { j.Reason, j.Cause = job.ReasonLaunchFailure, err.Error() })
+			return nil
+		})
+		return err
+	}
+	if launch.Payload.LoginEnvironment {
+		launch.Shell = loginShell(j.UID)
+	}
+	return nil
+}
+
+// awaitUnlock returns when the supervisor is gone.
+func awaitUnlock(home layout.Supervisor) {
+	lock, err := os.Open(home.Lock())
+	if err != nil {
+		return
+	}
+	defer lock.Close()
+	for errors.Is(syscall.Flock(int(lock.Fd()), syscall.LOCK_SH), syscall.EINTR) {
+	}
+}

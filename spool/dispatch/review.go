@@ -1,0 +1,235 @@
+package dispatch
+
+import (
+	"cmp"
+	"slices"
+
+	"sloop/compat/job"
+	"sloop/spool/sched"
+)
+
+const (
+	// claimWait is how long a pending salloc or srun job outlives its command.
+	claimWait = 10 * job.Second
+	// reasonReboot is sloop's own. It has no blanks, which would break tools.
+	reasonReboot job.Reason = "HeldAfterReboot"
+)
+
+func (d *Dispatcher) markForReview(id job.ID) {
+	if n := len(d.marked); n == 0 || d.marked[n-1] != id {
+		d.marked = append(d.marked, id)
+	}
+}
+
+func (d *Dispatcher) reviewMarked() {
+	for i := 0; i < len(d.marked); i++ {
+		j := d.jobs[d.marked[i]]
+		switch {
+		case j == nil:
+		case j.State == job.Pending && !j.Completing:
+			d.review(j)
+		case j.State == job.Running:
+			d.reviewAt(j.ID, soonest(d.mailNearLimit(j), d.endWithReservation(d.jobs[j.ID])))
+		default:
+			d.reviewAt(j.ID, 0)
+		}
+	}
+	d.marked = nil
+}
+
+// endWithReservation ends a running job whose reservation is over, or returns when it will be.
+func (d *Dispatcher) endWithReservation(j *job.Job) job.Time {
+	if j.Reservation == "" {
+		return 0
+	}
+	reservation := d.cluster.Reservation(j.Reservation)
+	if reservation == nil {
+		return 0
+	}
+	if reservation.End > d.now {
+		return reservation.End
+	}
+	d.terminate(j, job.Timeout, func(j *job.Job) { j.Reason, j.Cause = job.ReasonTimeLimit, "its reservation ended" })
+	return 0
+}
+
+// review puts a pending job in the scheduler's queue or takes it out, or ends it.
+func (d *Dispatcher) review(old *job.Job) {
+	j := old.Clone()
+	eligible, again := d.assess(j)
+	switch {
+	case j.Deadline != 0 && d.now >= d.latestStart(j):
+		d.endPending(j, job.Deadline, job.ReasonDeadline, job.ExitCode(1))
+		return
+	case j.Kind != job.Batch && d.claims[j.Family()] == 0 && d.now >= d.claimDeadline(j):
+		d.cancel(j, j.UID)
+		return
+	case j.Reason == job.ReasonNeverSatisfied && old.Reason != j.Reason:
+		d.mailInvalidDependency(j)
+	}
+	if j.Reason == job.ReasonNeverSatisfied && j.KillOnInvalidDep == job.Yes {
+		d.endPending(j, job.Cancelled, j.Reason, 0)
+		return
+	}
+	d.indexDependent(old, j)
+	if (old.Dependency == nil) != (j.Dependency == nil) || old.EligibleTime != j.EligibleTime {
+		d.markUnwritten(j.ID)
+	}
+	d.reviewAt(j.ID, again)
+
+	if j.HetID != 0 && j.HetID != j.ID {
+		// The leader stands for all of the components in the queue.
+		d.relabel(j, false)
+		if old.Reason != j.Reason || old.Hold != d.jobs[j.HetID].Hold || d.jobs[j.HetID].Reason != job.ReasonPriority {
+			d.markForReview(j.HetID)
+		}
+		return
+	}
+	eligible = eligible && d.partsEligible(j)
+	if d.relabel(j, eligible); !eligible {
+		d.queue.Remove(j.ID)
+	}
+	d.replan = d.replan || eligible || !waitsForItself(old.Reason)
+}
+
+func (d *Dispatcher) partsEligible(leader *job.Job) bool {
+	return leader.HetID == 0 || !slices.ContainsFunc(d.components(leader)[1:], func(part *job.Job) bool {
+		return part.State != job.Pending || part.Completing || part.Hold != job.NotHeld || part.Dependency != nil || part.Begin > d.now
+	})
+}
+
+// assess brings the dependency, reason and priority of a pending job up to date.
+// It reports whether only the scheduler keeps it waiting, and when to look again.
+func (d *Dispatcher) assess(j *job.Job) (eligible bool, again job.Time) {
+	var never bool
+	j.Dependency, never, again = d.unmet(j)
+	if j.Deadline != 0 {
+		again = soonest(again, d.latestStart(j))
+	}
+	if j.Kind != job.Batch && d.claims[j.Family()] == 0 {
+		again = soonest(again, d.claimDeadline(j))
+	}
+	if j.Begin > d.now {
+		again = soonest(again, j.Begin)
+	}
+	if j.Hold == job.NotHeld && j.Dependency == nil {
+		if j.EligibleTime == 0 || j.EligibleTime > d.now || j.Begin > d.now {
+			j.EligibleTime = max(j.Begin, d.now)
+		}
+	} else if j.Begin > d.now {
+		j.EligibleTime = j.Begin
+	}
+	j.Priority = d.priority(j)
+
+	reason := d.obstacle(j, never)
+	eligible = reason == ""
+	if eligible {
+		if reason = j.Reason; reason == "" || waitsForItself(reason) {
+			reason = job.ReasonPriority
+		}
+	}
+	if reason != j.Reason {
+		setReason(j, reason, "")
+	}
+	return eligible, again
+}
+
+func setReason(j *job.Job, reason job.Reason, detail string) {
+	if waitsForItself(j.Reason) || j.Reason != job.ReasonPriority && j.Reason != job.ReasonResources {
+		j.LastReason = cmp.Or(j.Reason, j.LastReason)
+	}
+	j.Reason, j.ReasonDetail = reason, detail
+}
+
+// obstacle is what keeps a job from the scheduler, if anything does.
+func (d *Dispatcher) obstacle(j *job.Job, never bool) job.Reason {
+	switch {
+	case j.Hold == job.HeldByUser:
+		return job.ReasonHeldByUser
+	case j.Hold == job.HeldByAdmin:
+		return job.ReasonHeldByAdmin
+	case j.Hold == job.HeldByReboot:
+		return reasonReboot
+	case never:
+		return job.ReasonNeverSatisfied
+	case j.Dependency != nil:
+		return job.ReasonDependency
+	case j.Begin > d.now:
+		return job.ReasonBeginTime
+	}
+	if a := d.arrays[j.ArrayID]; a != nil && j.Array.Throttle > 0 && a.running >= j.Array.Throttle {
+		if j.Reason != job.ReasonArrayTaskLimit || len(a.throttled) == 0 || a.throttled[len(a.throttled)-1] != j.ID {
+			a.throttled = append(a.throttled, j.ID)
+		}
+		return job.ReasonArrayTaskLimit
+	}
+	return ""
+}
+
+// waitsForItself tells the reasons of obstacle from those of the scheduler.
+func waitsForItself(reason job.Reason) bool {
+	switch reason {
+	case job.ReasonHeldByUser, job.ReasonHeldByAdmin, reasonReboot, job.ReasonNeverSatisfied,
+		job.ReasonDependency, job.ReasonBeginTime, job.ReasonArrayTaskLimit:
+		return true
+	}
+	return false
+}
+
+// unthrottle gives as many records another look as there are places to fill.
+func (d *Dispatcher) unthrottle(a *array, throttle int) {
+	for places := max(throttle-a.running, 1); places > 0 && len(a.throttled) > 0; {
+		j := d.jobs[a.throttled[0]]
+		a.throttled = a.throttled[1:]
+		if j != nil && j.State == job.Pending && j.Reason == job.ReasonArrayTaskLimit {
+			d.markForReview(j.ID)
+			places--
+		}
+	}
+}
+
+// latestStart is the last moment at which a job can start and meet its deadline.
+func (d *Dispatcher) latestStart(j *job.Job) job.Time {
+	if limit := cmp.Or(j.TimeMin, j.TimeLimit); limit.Finite() {
+		return j.Deadline.Add(-d.cluster.Real(limit.Span()))
+	}
+	return j.Deadline
+}
+
+func (d *Dispatcher) claimDeadline(j *job.Job) job.Time {
+	return max(j.SubmitTime, d.started).Add(claimWait)
+}
+
+func (d *Dispatcher) priority(j *job.Job) uint32 {
+	if j.Hold != job.NotHeld {
+		return 0
+	}
+	if j.FixedPriority != 0 {
+		return j.FixedPriority
+	}
+	return sched.Priority(d.view(), j, d.now).Total()
+}
+
+// rerankIfStale follows age and fair share. The longer the queue, the longer the
+// pause between two passes, so that they take a small and constant part of the time.
+func (d *Dispatcher) rerankIfStale() {
+	if !sched.PrioritiesDrift(d.cluster) || d.now.Sub(d.rankedAt) < job.Span(d.queue.Len()) {
+		return
+	}
+	d.rankedAt = d.now
+	for _, queued := range slices.Collect(d.queue.All()) {
+		if priority := d.priority(queued); priority != queued.Priority {
+			j := d.jobs[queued.ID].Clone()
+			j.Priority = priority
+			d.relabel(j, true)
+		}
+	}
+}
+
+// soonest is the earlier of two times, where 0 is never.
+func soonest(a, b job.Time) job.Time {
+	if a == 0 || b != 0 && b < a {
+		return b
+	}
+	return a
+}

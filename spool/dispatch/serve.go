@@ -1,0 +1,212 @@
+package dispatch
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"os"
+	"runtime/debug"
+	"time"
+
+	"sloop/compat/job"
+	"sloop/spool/wire"
+)
+
+// requestWait is how long a command may take to say what it wants.
+const requestWait = 30 * time.Second
+
+// handler reads a request and writes its answer, or returns an error for the caller.
+type handler func(*caller) error
+
+func (d *Dispatcher) handlerFor(method wire.Method) handler {
+	switch method {
+	case wire.Submit.Method:
+		return unary(wire.Submit, d.submit)
+	case wire.Await.Method:
+		return unary(wire.Await, d.await)
+	case wire.Act.Method:
+		return unary(wire.Act, d.act)
+	case wire.Update.Method:
+		return unary(wire.Update, d.update)
+	case wire.Jobs.Method:
+		return stream(wire.Jobs, d.listJobs)
+	case wire.Listing.Method:
+		return text(wire.Listing, d.list)
+	case wire.History.Method:
+		return stream(wire.History, d.listHistory)
+	case wire.Script.Method:
+		return unary(wire.Script, d.script)
+	case wire.Cluster.Method:
+		return unary(wire.Cluster, d.describeCluster)
+	case wire.Edit.Method:
+		return unary(wire.Edit, d.editCluster)
+	case wire.Reconfigure.Method:
+		return unary(wire.Reconfigure, d.reconfigure)
+	case wire.ResumeHeld.Method:
+		return unary(wire.ResumeHeld, d.resumeHeld)
+	case wire.Stop.Method:
+		return unary(wire.Stop, d.stop)
+	}
+	return func(*caller) error {
+		return fmt.Errorf("the running dispatcher does not know the call %q; restart it", method)
+	}
+}
+
+// caller is a command that has connected.
+type caller struct {
+	conn   *wire.Conn
+	header wire.Header
+	// uid and gid are the kernel's word for who is calling.
+	uid job.UID
+	gid job.GID
+	// admin is set for the owner of the spool: root, in the service.
+	admin bool
+	// configErr is what is wrong with the configuration that the caller asked for.
+	configErr error
+}
+
+// owns reports whether the caller may control j, and read what it was given.
+func (c *caller) owns(j *job.Job) bool { return c.admin || c.uid == j.UID }
+
+func (c *caller) token() token { return token{c.uid, c.header.Token} }
+
+// hangUp returns a channel that is closed when the command goes away.
+func (c *caller) hangUp() <-chan struct{} {
+	gone := make(chan struct{})
+	go func() {
+		_, _ = c.conn.Read(make([]byte, 1)) // it has nothing more to say
+		close(gone)
+	}()
+	return gone
+}
+
+// accept serves each connection in a goroutine of its own, until the listener closes.
+func accept(listener *net.UnixListener, serve func(*wire.Conn)) {
+	for {
+		socket, err := listener.AcceptUnix()
+		if errors.Is(err, net.ErrClosed) {
+			return
+		}
+		if err != nil {
+			log.Print(err)
+			time.Sleep(100 * time.Millisecond) // out of descriptors, until a caller leaves
+			continue
+		}
+		go func() {
+			defer socket.Close()
+			serve(wire.NewConn(socket))
+		}()
+	}
+}
+
+func (d *Dispatcher) serve(conn *wire.Conn) {
+	defer func() {
+		// A request that nobody foresaw must not take every user's queue down.
+		if fault := recover(); fault != nil {
+			log.Printf("panic: %v\n%s", fault, debug.Stack())
+			refuse(conn, fmt.Errorf("internal error, see %s: %v", d.spool.Log(), fault))
+		}
+	}()
+	if err := d.answer(conn); err != nil {
+		refuse(conn, err)
+	}
+}
+
+func refuse(conn *wire.Conn, err error) {
+	_ = wire.Send(conn, wire.VerdictOf(err)) // the command may be gone
+}
+
+func (d *Dispatcher) answer(conn *wire.Conn) error {
+	peer, err := conn.Peer()
+	if err != nil {
+		return err
+	}
+	c := &caller{conn: conn, uid: peer.UID, gid: peer.GID, admin: int(peer.UID) == os.Geteuid()}
+	if !c.admin && !d.shared {
+		return job.ErrAccessDenied
+	}
+	if err := d.admitCaller(c); err != nil {
+		return err
+	}
+	defer d.dismissCaller(c)
+	if err := conn.SetReadDeadline(time.Now().Add(requestWait)); err != nil {
+		return err
+	}
+	if err := wire.Receive(conn, &c.header); err != nil {
+		return err
+	}
+	if !d.shared {
+		// The newer binary's command then starts its own dispatcher.
+		if c.header.Build > d.host.build && d.leaveIf(func() bool { return true }) {
+			return wire.ErrLeaving
+		}
+		c.configErr = d.configure(c.header.Settings)
+	}
+	return d.handlerFor(c.header.Method)(c)
+}
+
+// validator is a request that can be malformed in ways that its types allow.
+type validator interface{ Validate() error }
+
+func receive[Request any](c *caller) (*Request, error) {
+	request := new(Request)
+	if err := wire.Receive(c.conn, request); err != nil {
+		return nil, err
+	}
+	if v, ok := any(request).(validator); ok {
+		if err := v.Validate(); err != nil {
+			return nil, err
+		}
+	}
+	return request, c.conn.SetReadDeadline(time.Time{})
+}
+
+func unary[Request, Reply any](_ wire.Call[Request, Reply], handle func(*caller, *Request) (*Reply, error)) handler {
+	return func(c *caller) error {
+		request, err := receive[Request](c)
+		if err != nil {
+			return err
+		}
+		reply, err := handle(c, request)
+		if err != nil {
+			return err
+		}
+		return errors.Join(wire.Queue(c.conn, &wire.Verdict{}), wire.Send(c.conn, reply))
+	}
+}
+
+func stream[Request, Row any](_ wire.Stream[Request, Row], handle func(*caller, *Request, func(*Row) error) error) handler {
+	return framed(func(c *caller, request *Request) error {
+		return handle(c, request, func(row *Row) error { return wire.Queue(c.conn, row) })
+	})
+}
+
+func text[Request any](_ wire.Text[Request], handle func(*caller, *Request, io.Writer) error) handler {
+	return framed(func(c *caller, request *Request) error { return handle(c, request, textWriter{c.conn}) })
+}
+
+// framed answers with any number of frames, an empty one, and the true verdict.
+func framed[Request any](handle func(*caller, *Request) error) handler {
+	return func(c *caller) error {
+		request, err := receive[Request](c)
+		if err != nil {
+			return err
+		}
+		if err := wire.Queue(c.conn, &wire.Verdict{}); err != nil {
+			return err
+		}
+		verdict := wire.VerdictOf(handle(c, request))
+		return errors.Join(c.conn.QueueText(nil), wire.Send(c.conn, verdict))
+	}
+}
+
+type textWriter struct{ conn *wire.Conn }
+
+func (w textWriter) Write(text []byte) (int, error) {
+	if len(text) == 0 {
+		return 0, nil
+	}
+	return len(text), w.conn.QueueText(text)
+}

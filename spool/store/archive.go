@@ -1,0 +1,124 @@
+package store
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"sloop/compat/job"
+)
+
+// shelf numbers a file of history.
+type shelf uint32
+
+const familiesPerShelf = 1024
+
+func shelfOf(id job.ID) shelf { return shelf(id / familiesPerShelf) }
+
+func (n shelf) path(dir string) string {
+	return filepath.Join(dir, "history", strconv.FormatUint(uint64(n), 10))
+}
+
+func (n shelf) scriptsPath(dir string) string { return n.path(dir) + ".scripts" }
+
+// period runs from the first submission to the last end on a shelf.
+type period struct{ From, To job.Time }
+
+// Archive adds attempts that are over to history, and syncs them. Adding one
+// again does no harm. An array task whose raw id is off its family's shelf
+// leaves a pointer on the shelf of that id.
+func (s *Store) Archive(jobs []*job.Job) error {
+	lines := map[shelf][]byte{}
+	shelves := maps.Clone(s.shelves)
+	for _, j := range jobs {
+		k, home := keyOf(j), shelfOf(j.Family())
+		var err error
+		if lines[home], err = appendLine(lines[home], k.append(nil), j); err != nil {
+			return err
+		}
+		if away := shelfOf(j.ID); away != home {
+			if lines[away], err = appendLine(lines[away], k.append(nil), &struct{}{}); err != nil {
+				return err
+			}
+		}
+		was := shelves[home]
+		shelves[home] = period{min(cmp.Or(was.From, j.SubmitTime), j.SubmitTime), max(was.To, j.EndTime)}
+	}
+	for n, text := range lines {
+		if err := appendDurably(n.path(s.dir), text); err != nil {
+			return err
+		}
+		if shelves[n] != s.shelves[n] {
+			s.reshelved[n] = shelves[n]
+		}
+	}
+	s.shelves = shelves
+	return nil
+}
+
+// ArchivePayloads keeps the payloads of families that are leaving the queue.
+func (s *Store) ArchivePayloads(families map[job.ID]job.ID, withEnvironment bool) error {
+	lines := map[shelf][]byte{}
+	for family, id := range families {
+		payload, err := s.Payload(id)
+		if err != nil {
+			return err
+		}
+		kept := job.Payload{Script: payload.Script}
+		if withEnvironment {
+			kept.Environment = payload.Environment
+		}
+		n := shelfOf(family)
+		if lines[n], err = appendLine(lines[n], []byte(family.String()+" "), &kept); err != nil {
+			return err
+		}
+	}
+	for n, text := range lines {
+		if err := appendDurably(n.scriptsPath(s.dir), text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// appendDurably adds lines after the last whole one of a file.
+func appendDurably(path string, lines []byte) (err error) {
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, file.Close()) }()
+	end, err := dropTornLine(file)
+	if err != nil {
+		return err
+	}
+	if _, err := file.WriteAt(lines, end); err != nil {
+		return errors.Join(err, file.Truncate(end))
+	}
+	if err := syncData(file); err != nil || end > 0 {
+		return err
+	}
+	return syncPaths(filepath.Dir(path))
+}
+
+func dropTornLine(file *os.File) (end int64, err error) {
+	size, err := file.Seek(0, io.SeekEnd)
+	block := make([]byte, 4096)
+	for end = size; end > 0 && err == nil; {
+		start := max(0, end-int64(len(block)))
+		_, err = file.ReadAt(block[:end-start], start)
+		newline := bytes.LastIndexByte(block[:end-start], '\n')
+		if end = start + int64(newline) + 1; newline >= 0 {
+			break
+		}
+	}
+	if err != nil || end == size {
+		return end, err
+	}
+	return end, file.Truncate(end)
+}

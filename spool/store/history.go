@@ -1,0 +1,227 @@
+package store
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"sloop/compat/job"
+	"sloop/spool/codec"
+	"sloop/spool/wire"
+)
+
+// History reads the jobs that have left the queue. It may be used while the
+// Store goes on being written.
+type History struct {
+	dir     string
+	shelves map[shelf]period
+}
+
+// History returns a reader of all that has been archived so far.
+func (s *Store) History() History { return History{s.dir, s.shelves} }
+
+// entry is a job of the live queue, or else where to find one on a shelf.
+type entry struct {
+	key
+	live *job.Job
+	at   extent
+}
+
+// query is a filter, prepared.
+type query struct {
+	*wire.HistoryFilter
+	refs job.RefSet
+}
+
+func (q query) wantsKey(k key) bool {
+	return (q.Refs == nil || q.refs.Names(k.family) || q.refs.Names(k.id)) &&
+		(q.UIDs == nil || slices.Contains(q.UIDs, k.uid)) &&
+		(q.Until == 0 || k.submit.Whole() <= q.Until)
+}
+
+// wantsEnd is kept apart from wantsKey, since an attempt that ended too long ago
+// must still hide the earlier ones.
+func (q query) wantsEnd(end job.Time) bool { return end == 0 || end >= q.Since }
+
+func (q query) wantsJob(j *job.Job) bool {
+	return (q.Refs == nil || q.refs.Matches(j)) && (q.Names == nil || slices.ContainsFunc(q.Names, func(name string) bool { return strings.EqualFold(name, j.Name) }))
+}
+
+// Each visits, in the order of wire.History, the jobs that match filter: those
+// of history, and those of live, which stand in for their older copies. It holds
+// the keys of one shelf at a time. Damage is reported after all else is visited.
+func (h History) Each(filter *wire.HistoryFilter, live []*job.Job, visit func(*job.Job) error) error {
+	q := query{filter, job.NewRefSet(filter.Refs)}
+	entries := map[shelf][]entry{}
+	for _, j := range live {
+		if k := keyOf(j); q.wantsKey(k) {
+			entries[shelfOf(k.family)] = append(entries[shelfOf(k.family)], entry{key: k, live: j})
+		}
+	}
+	wanted, err := h.shelvesFor(q)
+	if err != nil {
+		return err
+	}
+	var damage error
+	for _, n := range sortedUnion(wanted, entries) {
+		err := h.readShelf(n, wanted[n], q, entries[n], visit)
+		if _, damaged := errors.AsType[*DamageError](err); damaged {
+			damage = cmp.Or(damage, err)
+		} else if err != nil {
+			return err
+		}
+	}
+	return damage
+}
+
+func sortedUnion(wanted map[shelf]bool, entries map[shelf][]entry) []shelf {
+	all := slices.AppendSeq(slices.Collect(maps.Keys(wanted)), maps.Keys(entries))
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// shelvesFor picks the shelves that can hold a match.
+func (h History) shelvesFor(q query) (map[shelf]bool, error) {
+	wanted := map[shelf]bool{}
+	if q.Refs == nil {
+		for n, period := range h.shelves {
+			if q.wantsEnd(period.To) && (q.Until == 0 || period.From.Whole() <= q.Until) {
+				wanted[n] = true
+			}
+		}
+		return wanted, nil
+	}
+	for _, ref := range q.Refs {
+		wanted[shelfOf(ref.ID)] = true
+	}
+	// The raw id of an array task may point to an earlier shelf.
+	for _, n := range slices.Collect(maps.Keys(wanted)) {
+		if n == 0 {
+			continue
+		}
+		err := h.scan(n.path(h.dir), func(k key, _ extent) {
+			if q.refs.Names(k.id) {
+				wanted[shelfOf(k.family)] = true
+			}
+		}, nil)
+		if _, damaged := errors.AsType[*DamageError](err); err != nil && !damaged {
+			return nil, err
+		}
+	}
+	return wanted, nil
+}
+
+// scan visits the keys of a shelf that may not exist, and then calls done with
+// the file still open. A last line without its end is being written, or torn.
+func (h History) scan(path string, visit func(key, extent), done func(*os.File) error) error {
+	file, err := os.Open(path)
+	if err != nil && !os.IsNotExist(err) {
+		return err
+	}
+	var damage error
+	if file != nil {
+		defer file.Close()
+		err := eachLine(file, func(line []byte, at extent) error {
+			k, _, ok := parseKey(line[min(len(line), checksumBytes):])
+			switch {
+			case line[len(line)-1] != '\n':
+			case ok:
+				visit(k, at)
+			case damage == nil:
+				damage = &DamageError{path, at.offset}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	if done != nil {
+		return cmp.Or(done(file), damage)
+	}
+	return damage
+}
+
+func (h History) readShelf(n shelf, onDisk bool, q query, live []entry, visit func(*job.Job) error) error {
+	if !onDisk {
+		return visitLatest(nil, q, live, visit)
+	}
+	var entries []entry
+	return h.scan(n.path(h.dir), func(k key, at extent) {
+		if shelfOf(k.family) == n && q.wantsKey(k) {
+			entries = append(entries, entry{key: k, at: at})
+		}
+	}, func(file *os.File) error {
+		return visitLatest(file, q, append(entries, live...), visit)
+	})
+}
+
+// visitLatest visits the last copy of each attempt, and only a job's last
+// attempt unless the query asks for duplicates.
+func visitLatest(file *os.File, q query, entries []entry, visit func(*job.Job) error) error {
+	slices.SortStableFunc(entries, func(a, b entry) int { return a.compare(b.key) })
+	var damage error
+	for i, e := range entries {
+		superseded := i+1 < len(entries) && entries[i+1].id == e.id && (!q.Duplicates || entries[i+1].restarts == e.restarts)
+		if superseded || !q.wantsEnd(e.end) {
+			continue
+		}
+		j, err := e.load(file)
+		if err != nil {
+			damage = cmp.Or(damage, err)
+			continue
+		}
+		if !q.wantsJob(j) {
+			continue
+		}
+		if err := visit(j); err != nil {
+			return err
+		}
+	}
+	return damage
+}
+
+func (e entry) load(file *os.File) (*job.Job, error) {
+	if e.live != nil {
+		return e.live, nil
+	}
+	line, err := e.at.read(file)
+	if err != nil {
+		return nil, err
+	}
+	text, _ := verified(line)
+	j := new(job.Job)
+	if _, value, ok := parseKey(text); !ok || codec.DecodeShared(value, j) != nil {
+		return nil, &DamageError{file.Name(), e.at.offset}
+	}
+	return j, nil
+}
+
+// Payload returns what history keeps of a family's payload, or nil.
+func (h History) Payload(family job.ID) (*job.Payload, error) {
+	file, err := os.Open(shelfOf(family).scriptsPath(h.dir))
+	if os.IsNotExist(err) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	prefix := []byte(family.String() + " ")
+	var payload *job.Payload
+	err = eachLine(file, func(line []byte, _ extent) error {
+		if !bytes.HasPrefix(line[min(len(line), checksumBytes):], prefix) {
+			return nil
+		}
+		if text, ok := verified(line); ok {
+			payload = new(job.Payload)
+			return codec.Decode(text[len(prefix):], payload)
+		}
+		return nil
+	})
+	return payload, err
+}
