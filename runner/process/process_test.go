@@ -279,7 +279,7 @@ func TestSweepKillsOnlyTheMarkedJob(t *testing.T) {
 	command.Env = append(command.Env, marker)
 	marked, bystander := must(g.Start(command)), must(g.Start(f.shell("exec sleep 999")))
 	child := f.pidIn("child")
-	process.Sweep(runner.Options{Pool: pool, Dir: pool}, marker)
+	process.Sweep(runner.Options{Pool: pool, Dir: pool}, func(entry string) bool { return entry == marker })
 	f.await("the job is gone", func() bool { return !alive(marked) && !alive(child) })
 	if !alive(bystander) {
 		t.Error("the bystander was killed")

@@ -2,6 +2,7 @@ package process
 
 import (
 	"os"
+	"slices"
 	"syscall"
 	"time"
 
@@ -9,15 +10,14 @@ import (
 	"sloop/runner/internal/proc"
 )
 
-// Sweep kills what is left of a job whose runner died: each process that has
+// Sweep kills what is left of a job whose runner died: each process that has a
 // marker in its environment, and whatever shares its session or descends from it.
-// Processes that options.Spare picks out are left alone.
-func Sweep(options runner.Options, marker string) {
+func Sweep(options runner.Options, isMarker func(entry string) bool) {
 	_ = os.Remove(poolNote(options)) // most jobs have none
 	sessions := map[int]bool{}
 	const rounds = 200
 	for range rounds {
-		survivors := findSurvivors(options, marker, sessions)
+		survivors := findSurvivors(isMarker, sessions)
 		if len(survivors) == 0 {
 			return
 		}
@@ -29,7 +29,7 @@ func Sweep(options runner.Options, marker string) {
 }
 
 // findSurvivors adds to sessions, which outlast the processes that led to them.
-func findSurvivors(options runner.Options, marker string, sessions map[int]bool) (survivors []proc.Info) {
+func findSurvivors(isMarker func(entry string) bool, sessions map[int]bool) (survivors []proc.Info) {
 	own, _ := proc.Stat(os.Getpid())
 	living := map[int]proc.Info{}
 	for _, entry := range proc.List() {
@@ -37,11 +37,8 @@ func findSurvivors(options runner.Options, marker string, sessions map[int]bool)
 		if !ok || info.VM == 0 || info.Group <= 1 || info.Session == own.Session { // no zombie has memory
 			continue
 		}
-		if options.Spare != nil && options.Spare(proc.Argv(info.PID)) {
-			continue
-		}
 		living[info.PID] = info
-		if proc.HasEntry(info.PID, marker) {
+		if slices.ContainsFunc(proc.Environ(info.PID), isMarker) {
 			sessions[info.Session] = true
 		}
 	}

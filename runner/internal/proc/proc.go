@@ -4,7 +4,6 @@ package proc
 import (
 	"bytes"
 	"runtime"
-	"slices"
 	"syscall"
 	"time"
 )
@@ -58,11 +57,6 @@ type Corpse struct {
 	// where that is hidden by our own size, which a child starts from.
 	MaxRSS int64
 	Cost
-}
-
-// HasEntry reports whether the initial environment of pid has entry.
-func HasEntry(pid int, entry string) bool {
-	return entry != "" && slices.Contains(Environ(pid), entry)
 }
 
 // bury waits for the child pid, or for any if it is -1, without blocking.
