@@ -13,7 +13,7 @@ import (
 const Null = "/dev/null"
 
 const (
-	// noArrayTask is what %a gives outside an array.
+	// noArrayTask is what %a gives a script outside an array.
 	noArrayTask = 4294967294
 	// maxWidth is the most digits that a number is padded to.
 	maxWidth = 10
@@ -148,7 +148,7 @@ func nextField(pattern string) (before string, f field, rest string, found bool)
 
 func (s Subject) value(f field) string {
 	task, inArray := s.Job.ArrayTask()
-	if !inArray {
+	if !inArray && !s.Step.Numbered() {
 		task = noArrayTask
 	}
 	switch f.letter {

@@ -6,30 +6,15 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"strings"
 	"syscall"
 	"time"
 
 	"sloop/compat/job"
+	"sloop/compat/message"
 )
 
 // FallbackDir is where a process starts whose own directory cannot be entered.
 const FallbackDir = "/tmp"
-
-// Line is an error as the log shows it, without its newline.
-func Line(now time.Time, text string) string {
-	return now.Format("[2006-01-02T15:04:05.000] error: ") + text
-}
-
-// Strerror is err in the C library's words, where it is an errno.
-func Strerror(err error) string {
-	errno, ok := errors.AsType[syscall.Errno](err)
-	if !ok {
-		return err.Error()
-	}
-	text := errno.Error()
-	return strings.ToUpper(text[:1]) + text[1:]
-}
 
 // ExecFailure says why the program at path could not be run. head is the start
 // of that file, or nil if it cannot be read.
@@ -38,12 +23,12 @@ func ExecFailure(path string, head []byte, err error) string {
 		interpreter, _, _ := bytes.Cut(rest, []byte("\n"))
 		path = "bad interpreter(" + string(interpreter) + ")"
 	}
-	return "execve(): " + path + ": " + Strerror(err)
+	return "execve(): " + path + ": " + message.Strerror(err)
 }
 
 // ChdirFailure says that a process starts in FallbackDir, and not in dir.
 func ChdirFailure(dir string, err error) string {
-	return fmt.Sprintf("couldn't chdir to `%s': %s: going to %s instead", dir, Strerror(err), FallbackDir)
+	return fmt.Sprintf("couldn't chdir to `%s': %s: going to %s instead", dir, message.Strerror(err), FallbackDir)
 }
 
 // Cause completes the line of a cancellation.

@@ -65,6 +65,9 @@ type Launch struct {
 	Groups []job.GID `json:",omitempty"`
 	Home   string    `json:",omitempty"`
 	Shell  string    `json:",omitempty"`
+	// MaxTimes holds the limit of each component's partition, which its steps
+	// may not ask to pass.
+	MaxTimes []job.Minutes `json:",omitempty"`
 	// Setting is nil where it is that of this supervisor's previous Launch.
 	Setting *Setting `json:",omitempty"`
 }
@@ -80,6 +83,8 @@ type Setting struct {
 	Site   cluster.Site
 	// NodeNames are those of all the nodes.
 	NodeNames []string
+	// GPUNodes are those that have GPUs.
+	GPUNodes []string `json:",omitempty"`
 }
 
 // SignalOrder signals a job, or one of its steps.
