@@ -49,6 +49,8 @@ type Step struct {
 	SubmitLine  string `json:",omitempty"`
 	// ClientPID is the process id of the step's srun.
 	ClientPID int `json:",omitempty"`
+	// PIDs are the running tasks. Only a measurement has them.
+	PIDs []int `json:",omitempty"`
 	Usage
 }
 

@@ -15,7 +15,7 @@ func Batch(env *Env, components []*job.Job, cluster string) {
 	OnNode(env, j, first.Node)
 	Memory(env, &j.Resources)
 	Launchers(env)
-	array(env, j)
+	Array(env, j)
 	sharing(env, j.Sharing)
 	env.Add("ENVIRONMENT=BATCH", "SLURM_GTIDS=0", "SLURM_LOCALID=0", "SLURM_NODEID=0", "SLURM_PROCID=0",
 		"SLURM_STEPID=-5", "SLURM_STEP_ID=-5")
@@ -33,7 +33,8 @@ func Batch(env *Env, components []*job.Job, cluster string) {
 	}
 }
 
-func array(env *Env, j *job.Job) {
+// Array sets the variables of a task of an array.
+func Array(env *Env, j *job.Job) {
 	task, ok := j.ArrayTask()
 	if !ok {
 		return

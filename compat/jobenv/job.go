@@ -62,26 +62,14 @@ func askedTasks(j *job.Job) int {
 	return 0
 }
 
-// TasksPerNode is how many tasks a running job would have on each node, as
-// SLURM_TASKS_PER_NODE tells it. With no count asked for, the nodes are full.
+// TasksPerNode is how many tasks a running job has room for on each node, as
+// SLURM_TASKS_PER_NODE tells it.
 func TasksPerNode(j *job.Job) []int {
-	shares := j.Allocation.Shares
-	arbitrary := j.Distribution != nil && j.Distribution.Nodes == job.Arbitrary
-	room := make([]int, len(shares))
-	for i, share := range shares {
-		room[i] = max(1, len(share.CPUs)/max(1, j.CPUsPerTask))
-		if j.TasksPerNode > 0 {
-			room[i] = min(room[i], j.TasksPerNode)
-		}
-		if arbitrary {
-			room[i] = share.Tasks
-		}
+	tasks := make([]int, len(j.Allocation.Shares))
+	for i, share := range j.Allocation.Shares {
+		tasks[i] = share.Tasks
 	}
-	tasks := askedTasks(j)
-	if tasks == 0 || arbitrary {
-		return room
-	}
-	return j.Distribution.Counts(tasks, room)
+	return tasks
 }
 
 // OnNode sets the variables that the node's daemon gives to a script and to a

@@ -16,6 +16,11 @@ import (
 // FallbackDir is where a process starts whose own directory cannot be entered.
 const FallbackDir = "/tmp"
 
+// Line is an error as the log shows it, without its newline.
+func Line(now time.Time, text string) string {
+	return now.Format("[2006-01-02T15:04:05.000] error: ") + text
+}
+
 // ExecFailure says why the program at path could not be run. head is the start
 // of that file, or nil if it cannot be read.
 func ExecFailure(path string, head []byte, err error) string {

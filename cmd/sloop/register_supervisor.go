@@ -1,0 +1,5 @@
+package main
+
+import "sloop/cmd/internal/supervisor"
+
+func init() { roles = append(roles, supervisor.Command, supervisor.Errand) }

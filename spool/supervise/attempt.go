@@ -1,0 +1,308 @@
+package supervise
+
+import (
+	"os"
+	"syscall"
+	"time"
+
+	"sloop/compat/job"
+	"sloop/compat/steplog"
+	"sloop/runner"
+	"sloop/spool/steps"
+	"sloop/spool/wire"
+)
+
+// phase is how far an attempt has come. It only ever moves forward.
+//
+//	starting -> running -> ending -> cleaning
+//	    |                               ^
+//	    +-------------------------------+
+type phase uint8
+
+const (
+	// starting runs the site's prolog and opens the job's files.
+	starting phase = iota
+	// running lasts until the script ends, the holder lets go, or an end is called.
+	running
+	// ending waits for the script and the steps, which have been signalled.
+	ending
+	// cleaning runs the site's epilog and removes the job's scratch files.
+	cleaning
+)
+
+// attempt is one run of a job.
+type attempt struct {
+	*supervisor
+	launch     *wire.Launch
+	components []*component
+	phase      phase
+	suspended  bool
+
+	confined runner.Job
+	// watchers hears what happens in each open group.
+	watchers map[runner.Group]watcher
+	// chore is the group of the prolog, the epilog or the errand that is awaited.
+	chore runner.Group
+	// chores numbers such groups.
+	chores int
+	// tmpDir is the job's private TMPDIR, and scratchDir its owner's SCRATCH.
+	tmpDir, scratchDir string
+	// log is the job's error log, and logPath and outputPath name its files.
+	log                 *os.File
+	logPath, outputPath string
+	// unsaid is what the log gets once the job is resumed.
+	unsaid string
+
+	batch  *batch
+	holder holder
+	steps  stepTable
+	// parked are the visits that wait for the end of the starting phase.
+	parked []*visitor
+
+	clock    runClock
+	deadline timer
+	grace    timer
+	result   wire.Result
+	// cutShort is set where the result's state was not left to the job itself.
+	cutShort bool
+}
+
+// watcher is told what happens in a group.
+type watcher interface {
+	onExit(*runner.Exit)
+	onKill(*runner.Kill)
+}
+
+// component is the job, or one part of a heterogeneous job.
+type component struct {
+	job     *job.Job
+	maxTime job.Minutes
+	// pool is made for the first step.
+	pool *steps.Pool
+}
+
+func newAttempt(s *supervisor, launch *wire.Launch) *attempt {
+	a := &attempt{supervisor: s, launch: launch, watchers: map[runner.Group]watcher{}}
+	a.result.Attempt = s.status.Attempt
+	for i, j := range launch.Components {
+		a.components = append(a.components, &component{job: j})
+		if i < len(launch.MaxTimes) {
+			a.components[i].maxTime = launch.MaxTimes[i]
+		}
+	}
+	return a
+}
+
+// job is the job, or the component in which the script runs.
+func (a *attempt) job() *job.Job { return a.components[0].job }
+
+func (a *attempt) component(id job.ID) *component {
+	for _, c := range a.components {
+		if c.job.ID == id {
+			return c
+		}
+	}
+	return nil
+}
+
+func (a *attempt) begin() {
+	a.clock.start()
+	if err := a.confine(); err != nil {
+		a.failLaunch(err)
+		return
+	}
+	a.setDeadline()
+	a.runSiteProgram(prolog, a.setting.Site.Prolog, func(err error) {
+		switch {
+		case a.cutShort:
+			a.clean()
+		case err != nil:
+			a.failLaunch(err)
+		default:
+			a.prepare()
+		}
+	})
+}
+
+// run starts the script, or the wait for a holder, now that all is ready.
+func (a *attempt) run(ready *prepared, streams []*os.File) {
+	a.phase = running
+	if a.launch.Payload == nil {
+		a.awaitHolder()
+	} else {
+		a.startBatch(ready, streams)
+	}
+	if a.phase == running && a.suspended {
+		logFailure("suspend the job", a.confined.Freeze())
+	}
+	a.admitParked()
+}
+
+func (a *attempt) admitParked() {
+	parked := a.parked
+	a.parked = nil
+	for _, v := range parked {
+		a.onVisit(v, a.component(subject(&v.visit)))
+	}
+}
+
+func (a *attempt) onOrder(order *wire.Order) {
+	switch {
+	case a.phase == cleaning:
+	case order.End != nil:
+		a.onEnd(order.End)
+	case order.Signal != nil:
+		a.onSignal(order.Signal)
+	case order.Update != nil:
+		if c := a.component(order.Update.ID); c != nil {
+			c.job = order.Update
+			a.setDeadline()
+		}
+	case order.Suspend || order.Resume:
+		a.setSuspended(order.Suspend)
+	case order.Notify != "":
+		a.notify(order.Notify)
+	case order.Inject == wire.FaultTimeout:
+		a.injectTimeout()
+	case order.Inject == wire.FaultOOM:
+		a.injectOutOfMemory()
+	}
+}
+
+func (a *attempt) onVisit(v *visitor, c *component) {
+	switch visit := &v.visit; {
+	case a.phase == starting && len(a.parked) < maxWaitingSteps:
+		a.parked = append(a.parked, v)
+	case visit.Measure != 0:
+		answer(v, &wire.Measurement{Steps: a.measure(c)})
+	case visit.NoModules != 0:
+		a.noteNoModules()
+		answer(v, a.describe())
+	case a.phase != running:
+		v.refuse(job.ErrAlreadyDone)
+	case visit.Describe != 0:
+		answer(v, a.describe())
+	case visit.Hold != 0:
+		a.onHold(v)
+	case visit.Step != nil:
+		a.onStepRequest(v, c)
+	case visit.Attach != nil:
+		a.onAttach(v, c)
+	}
+}
+
+func (a *attempt) describe() *wire.Description {
+	return &wire.Description{Components: a.jobs(), Setting: a.setting, Environment: a.spoolEntries()}
+}
+
+func (a *attempt) jobs() []*job.Job {
+	jobs := make([]*job.Job, len(a.components))
+	for i, c := range a.components {
+		jobs[i] = c.job
+	}
+	return jobs
+}
+
+func (a *attempt) onEvent(event runner.Event) {
+	watcher, open := a.watchers[event.Group]
+	switch {
+	case !open:
+	case event.Exit != nil:
+		watcher.onExit(event.Exit)
+	case event.Kill != nil:
+		watcher.onKill(event.Kill)
+	}
+}
+
+func (a *attempt) onSignal(order *wire.SignalOrder) {
+	switch {
+	case order.Step != nil && *order.Step != job.BatchStep:
+		for _, step := range a.steps.running() {
+			if step.record.ID == *order.Step && (order.Job == 0 || order.Job == step.component.job.ID) {
+				step.onSignal(order)
+			}
+		}
+	case a.batch != nil && (order.Reach != wire.ToSteps || order.Step != nil):
+		// The srun commands among the script's children pass a signal on.
+		a.batch.signal(order.Signal, order.Reach == wire.ToAll)
+	case order.Reach != wire.ToBatch:
+		for _, step := range a.steps.running() {
+			step.onSignal(order)
+		}
+	}
+}
+
+func (a *attempt) setSuspended(suspended bool) {
+	if suspended == a.suspended || suspended && a.phase > running {
+		return
+	}
+	a.suspended = suspended
+	if suspended {
+		a.clock.pause()
+	} else {
+		a.clock.start()
+	}
+	switch {
+	case a.phase == starting:
+	case suspended:
+		logFailure("suspend the job", a.confined.Freeze())
+	default:
+		logFailure("resume the job", a.confined.Thaw())
+		a.say(a.unsaid)
+		a.unsaid = ""
+	}
+	a.setDeadline()
+	for _, step := range a.steps.running() {
+		step.setDeadline()
+	}
+	a.grantWaitingSteps()
+}
+
+// notify shows a message of scontrol notify where the job's user will see it.
+func (a *attempt) notify(text string) {
+	switch running := a.steps.running(); {
+	case a.batch != nil:
+		a.logError(text)
+	case a.holder.visitor != nil:
+		tell(a.holder.visitor, &wire.HoldEvent{Message: text})
+	case len(running) > 0:
+		tell(running[0].client, &wire.StepEvent{Message: text})
+	}
+}
+
+// logError writes a line of Slurm's into the job's error log.
+func (a *attempt) logError(text string) { a.say(steplog.Line(time.Now(), text) + "\n") }
+
+// adapt records an adaptation that was made here.
+func (a *attempt) adapt(adapted wire.Adapted) {
+	a.status.Adapted = append(a.status.Adapted, adapted)
+	a.report(&wire.Report{Adapted: &adapted})
+}
+
+// announce says an adaptation in the job's error log.
+func (a *attempt) announce(adaptation job.Adaptation) {
+	a.say("sloop: " + adaptation.Text + ".\n")
+}
+
+func (a *attempt) noteNoModules() {
+	for _, adapted := range a.status.Adapted {
+		if adapted.Adaptation.Rule == job.RuleModule {
+			return
+		}
+	}
+	adaptation := job.Adaptation{
+		Rule:          job.RuleModule,
+		Text:          "this machine has no module system, so module commands load nothing",
+		ChangesResult: true,
+	}
+	a.adapt(wire.Adapted{Adaptation: adaptation})
+	a.announce(adaptation)
+}
+
+// exitOf converts a wait status.
+func exitOf(status syscall.WaitStatus) job.Exit {
+	if status.Signaled() {
+		return job.KilledBy(status.Signal())
+	}
+	return job.ExitCode(status.ExitStatus())
+}

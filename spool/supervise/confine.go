@@ -1,0 +1,154 @@
+package supervise
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"syscall"
+
+	"sloop/compat/job"
+	"sloop/runner"
+	"sloop/runner/gpu"
+)
+
+// stepVariable marks the processes of one step, so that a daemon can be traced.
+const stepVariable = "SLOOP_STEP"
+
+func (a *attempt) confine() (err error) {
+	if err := a.equip(); err != nil {
+		return err
+	}
+	setting := a.setting
+	spec := runner.Spec{
+		ID:         uint32(a.job().ID),
+		Limits:     runner.Limits{Memory: a.memoryCap().Bytes(), Processes: setting.Runner.MaxProcesses},
+		Marker:     a.spoolEntries()[1],
+		PoolMemory: setting.Runner.TotalMemory.Bytes(),
+	}
+	for _, c := range a.components {
+		spec.CPUs = append(spec.CPUs, c.job.Allocation.HostCPUs...)
+	}
+	spec.CPUs = asSet(spec.CPUs)
+	if devices := a.realGPUs(); len(devices) > 0 {
+		spec.Devices, spec.Fence = gpu.Files(devices, a.heldGPUs()), true
+	}
+	if a.namespaces() {
+		spec.LocalNames = setting.NodeNames
+	}
+	if setting.Shared {
+		spec.Owner = a.credential()
+	}
+	a.confined, err = a.runner.Confine(spec)
+	return err
+}
+
+func (a *attempt) credential() *syscall.Credential {
+	owner := &syscall.Credential{Uid: uint32(a.job().UID), Gid: uint32(a.job().GID)}
+	for _, group := range a.launch.Groups {
+		owner.Groups = append(owner.Groups, uint32(group))
+	}
+	return owner
+}
+
+// memoryCap is what all the job's processes may hold, or 0 for no cap.
+func (a *attempt) memoryCap() (total job.Megabytes) {
+	for _, c := range a.components {
+		if c.job.Allocation.HostMemory == 0 {
+			return 0
+		}
+		total += c.job.Allocation.HostMemory
+	}
+	return total
+}
+
+func (a *attempt) namespaces() bool { return !a.setting.Open && a.setting.Runner.Namespaces }
+
+// hostname is the name that a process on node should have a namespace for, or "".
+func (a *attempt) hostname(node string) string {
+	if a.namespaces() {
+		return node
+	}
+	return ""
+}
+
+// openStepGroup opens the group of a step that has these shares of component c.
+func (a *attempt) openStepGroup(c *component, id job.StepID, shares []job.Share, w watcher) (runner.Group, string, error) {
+	name := c.job.ID.String() + "." + id.String() + "-" + strconv.Itoa(len(a.status.Steps))
+	spec := runner.GroupSpec{Name: "step-" + name, Marker: stepVariable + "=" + name}
+	if memory, limit := job.Total(shares).Memory, a.memoryCap(); limit == 0 && id.Numbered() || memory < limit {
+		spec.Memory = memory.Bytes()
+	}
+	group, err := a.confined.NewGroup(spec)
+	if err == nil {
+		a.watchers[group] = w
+	}
+	return group, spec.Marker, err
+}
+
+// closeGroup kills what is left of a group, and returns what it used.
+func (a *attempt) closeGroup(group runner.Group) runner.Usage {
+	delete(a.watchers, group)
+	usage, err := group.Close()
+	logFailure("end all the processes of job "+a.job().ID.String(), err)
+	return usage
+}
+
+// hostCPUs returns the real CPUs behind some of the job's CPUs on one of its
+// nodes. Where the job has more CPUs than the host, they go round.
+func hostCPUs(allocation *job.Allocation, node int, cpus []int) []int {
+	if len(allocation.HostCPUs) == 0 {
+		return nil
+	}
+	before := job.Total(allocation.Shares[:node]).CPUs
+	real := make([]int, len(cpus))
+	for i, cpu := range cpus {
+		place, _ := slices.BinarySearch(allocation.Shares[node].CPUs, cpu)
+		real[i] = allocation.HostCPUs[(before+place)%len(allocation.HostCPUs)]
+	}
+	return asSet(real)
+}
+
+func asSet(numbers []int) []int {
+	slices.Sort(numbers)
+	return slices.Compact(numbers)
+}
+
+func rlimits(limits []job.Rlimit) []runner.Rlimit {
+	converted := make([]runner.Rlimit, len(limits))
+	for i, limit := range limits {
+		converted[i] = runner.Rlimit(limit)
+	}
+	return converted
+}
+
+func usageOf(used runner.Usage, maxTask int) job.Usage {
+	return job.Usage{
+		UserCPU:     job.SpanOf(used.UserCPU),
+		SystemCPU:   job.SpanOf(used.SystemCPU),
+		PeakMemory:  used.PeakMemory,
+		MaxRSS:      used.MaxRSS,
+		MaxVM:       used.MaxVM,
+		MaxTask:     maxTask,
+		DiskRead:    used.DiskRead,
+		DiskWritten: used.DiskWritten,
+		MajorFaults: used.MajorFaults,
+	}
+}
+
+// measure returns the records of a component's running steps, with their usage so far.
+func (a *attempt) measure(c *component) []*job.Step {
+	var records []*job.Step
+	add := func(record job.Step, usage job.Usage, pids ...int) {
+		record.Usage, record.PIDs = usage, pids
+		records = append(records, &record)
+	}
+	if a.batch != nil && !a.batch.closed && c == a.components[0] {
+		add(*a.batch.record, usageOf(a.batch.group.Usage(), 0), a.batch.pid)
+	}
+	for _, step := range a.steps.running() {
+		if step.component == c {
+			add(*step.record, step.usage(step.group.Usage()), slices.Sorted(maps.Keys(step.ranks))...)
+		}
+	}
+	return records
+}

@@ -1,0 +1,239 @@
+package supervise
+
+import (
+	"fmt"
+	"log"
+	"syscall"
+
+	"sloop/compat/job"
+	"sloop/compat/steplog"
+	"sloop/runner"
+	"sloop/spool/wire"
+)
+
+// Slurm records these two ends as if by a signal.
+const (
+	launchFailure syscall.Signal = 53
+	outOfMemory   syscall.Signal = 125
+)
+
+// onEnd ends the attempt for a reason that is not the job's own.
+func (a *attempt) onEnd(order *wire.EndOrder) {
+	if a.phase == cleaning {
+		return
+	}
+	if a.phase != ending && !a.cutShort {
+		a.cutShort, a.result.State = true, order.Why
+		if a.holder.visitor != nil {
+			tell(a.holder.visitor, &wire.HoldEvent{Revoked: order.Why})
+		}
+		a.terminate(order.Why)
+	}
+	if order.Kill && a.phase == ending {
+		a.killAll()
+	}
+}
+
+// fail ends the attempt on the supervisor's own word, and says why.
+func (a *attempt) fail(state job.State, cause string) {
+	if a.phase > running || a.cutShort {
+		return
+	}
+	a.result.Cause, a.status.Ending = cause, state
+	a.report(&wire.Report{Ending: state})
+	if cause != "" {
+		a.setSuspended(false)
+		a.say("sloop: the job is ended, as " + cause + ".\n")
+	}
+	a.onEnd(&wire.EndOrder{Why: state})
+}
+
+// failLaunch ends an attempt that could not be started.
+func (a *attempt) failLaunch(err error) {
+	log.Printf("cannot launch job %s: %v", a.job().ID, err)
+	a.cutShort = true
+	a.result.State, a.result.Exit, a.result.Cause = job.Failed, job.KilledBy(launchFailure), err.Error()
+	a.result.Reason = job.ReasonRaisedSignal
+	a.clean()
+}
+
+// terminate asks all the job's processes to end, and kills them after KillWait.
+func (a *attempt) terminate(why job.State) {
+	a.setSuspended(false)
+	a.deadline.stop()
+	if a.phase == starting {
+		// The chore's end leads on to the cleaning.
+		logFailure("kill the job's preparation", a.chore.Signal(syscall.SIGKILL))
+		return
+	}
+	a.phase = ending
+	a.after(&a.grace, a.setting.KillWait.Duration(), a.killAll)
+	a.refuseWaitingSteps()
+	cause := steplog.CauseOf(why)
+	if a.batch != nil {
+		a.batch.logEnd(cause)
+	}
+	for _, step := range a.steps.running() {
+		step.abort(why, cause)
+	}
+	if a.batch != nil {
+		a.batch.terminate()
+	}
+	a.checkEnded()
+}
+
+func (a *attempt) killAll() {
+	if a.phase != ending {
+		return
+	}
+	for _, step := range a.steps.running() {
+		step.doom(syscall.SIGKILL)
+	}
+	if a.batch != nil {
+		a.batch.kill()
+	}
+	a.checkEnded()
+}
+
+// finish ends an attempt whose script has ended, or whose holder has let go.
+func (a *attempt) finish(exit job.Exit) {
+	a.result.Exit = exit
+	switch {
+	case a.phase != running:
+		a.checkEnded()
+		return
+	case exit.Signal() == outOfMemory || exit != 0 && a.steps.outOfMemory:
+		a.result.State, a.result.Reason, a.result.Exit = job.OutOfMemory, job.ReasonOutOfMemory, job.KilledBy(outOfMemory)
+	case exit.Signal() != 0:
+		a.result.State, a.result.Reason = job.Failed, job.ReasonRaisedSignal
+	case exit != 0:
+		a.result.State, a.result.Reason = job.Failed, job.ReasonNonZeroExitCode
+	default:
+		a.result.State = job.Completed
+	}
+	a.result.EndTime = now()
+	if a.batch != nil {
+		a.batch.close()
+	}
+	if a.steps.idle() {
+		a.clean()
+	} else {
+		a.terminate(job.Cancelled)
+	}
+}
+
+// checkEnded moves on from ending once the script and the steps are over. An
+// srun in the script gets a moment to write out what its step left.
+func (a *attempt) checkEnded() {
+	if a.phase != ending || len(a.steps.running()) > 0 || a.batch != nil && !a.batch.exited {
+		return
+	}
+	if a.steps.parting > 0 && a.batch != nil && !a.batch.closed {
+		a.after(&a.grace, partingTime, a.clean)
+		return
+	}
+	a.clean()
+}
+
+// clean does what comes after the job's last process, and gives the result.
+func (a *attempt) clean() {
+	a.phase = cleaning
+	a.deadline.stop()
+	a.grace.stop()
+	a.holder.patience.stop()
+	a.admitParked()
+	if a.suspended && a.confined != nil {
+		logFailure("resume the job", a.confined.Thaw())
+	}
+	a.settleResult()
+	a.wrapUp(func() {
+		a.runSiteProgram(epilog, a.setting.Site.Epilog, func(err error) {
+			logFailure("clean up after job "+a.job().ID.String(), err)
+			if a.confined != nil {
+				logFailure("release job "+a.job().ID.String(), a.confined.Close())
+			}
+			a.conclude(&a.result)
+			if a.holder.visitor != nil {
+				a.holder.visitor.close()
+			}
+		})
+	})
+}
+
+func (a *attempt) settleResult() {
+	if a.result.EndTime == 0 {
+		a.result.EndTime = now()
+	}
+	switch a.result.State {
+	case job.Timeout:
+		a.result.Reason = job.ReasonTimeLimit
+	case job.NodeFail:
+		a.result.Reason = job.ReasonNodeDown
+	}
+	switch {
+	case a.batch != nil:
+		a.batch.close()
+		a.result.Batch = a.batch.record
+	case a.launch.Payload != nil:
+		if a.result.Exit == 0 {
+			a.result.Exit = job.KilledBy(syscall.SIGTERM)
+		}
+		a.result.Batch = ended(batchRecord(a.job()), a.result.Exit, job.Usage{})
+	}
+}
+
+// onLimitKill ends the job where a limit that is not its own killed a process.
+// It reports whether the limit was the job's own memory instead.
+func (a *attempt) onLimitKill(kill *runner.Kill) (ownMemory bool) {
+	switch kill.Cause {
+	case runner.PoolMemory:
+		cause := "the machine ran out of memory"
+		if total := a.setting.Runner.TotalMemory; total > 0 {
+			cause = fmt.Sprintf("all jobs together passed the %d MB that they may use", total)
+		}
+		a.fail(job.NodeFail, cause)
+	case runner.Processes:
+		a.fail(job.Failed, fmt.Sprintf("it passed the limit of %d processes", a.setting.Runner.MaxProcesses))
+	}
+	return kill.Cause == runner.OwnMemory
+}
+
+// injectOutOfMemory has the memory limit strike what is doing the work: the
+// steps if there are any, and otherwise the script.
+func (a *attempt) injectOutOfMemory() {
+	if a.phase != running {
+		return
+	}
+	a.setSuspended(false)
+	a.result.Cause = "an out-of-memory kill was injected"
+	victims := a.steps.running()
+	for _, step := range victims {
+		step.onKill(&runner.Kill{Cause: runner.OwnMemory, Count: 1})
+		step.doom(syscall.SIGKILL)
+	}
+	switch {
+	case len(victims) > 0:
+	case a.batch != nil:
+		a.batch.onKill(&runner.Kill{Cause: runner.OwnMemory, Count: 1})
+		a.batch.kill()
+	default:
+		a.finish(job.KilledBy(outOfMemory))
+	}
+}
+
+// ended returns the record of a step that ended so.
+func ended(running *job.Step, exit job.Exit, usage job.Usage) *job.Step {
+	record := *running
+	record.EndTime, record.Exit, record.Usage = now(), exit, usage
+	switch {
+	case exit.Signal() == outOfMemory:
+		record.State = job.OutOfMemory
+	case exit.Signal() != 0:
+		record.State = job.Cancelled
+	case exit != 0:
+		record.State = job.Failed
+	default:
+		record.State = job.Completed
+	}
+	return &record
+}

@@ -1,0 +1,179 @@
+package supervise
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+
+	"sloop/compat/filename"
+	"sloop/compat/job"
+	"sloop/compat/message"
+	"sloop/spool/wire"
+)
+
+// preparation is the errand that comes before a job's first process.
+type preparation struct {
+	TmpName string
+	Scratch string
+	// The rest is for a job that has a script.
+	Streams    *streamPlan `json:",omitempty"`
+	Login      *login      `json:",omitempty"`
+	UserTmpDir string      `json:",omitempty"`
+	Umask      uint32      `json:",omitempty"`
+}
+
+// prepared is its outcome. The script's three streams come with it.
+type prepared struct {
+	// TmpDir and Scratch are empty where they could not be made.
+	TmpDir, Scratch string
+	// TmpDirError says why the user's own TMPDIR could not be made.
+	TmpDirError string           `json:",omitempty"`
+	Paths       filename.Streams `json:",omitzero"`
+	Login       job.Environment  `json:",omitempty"`
+}
+
+func (a *attempt) prepare() {
+	plan := a.preparation()
+	e := &errand{Prepare: plan}
+	if !a.setting.Shared && plan.Login == nil {
+		// Nearly every job is ready without a wait, and so without a child.
+		if done := e.do(nil); done.Error != errWouldWait.Error() {
+			a.onPrepared(done)
+			return
+		}
+	}
+	if plan.Streams != nil {
+		plan.Streams.MayWait = true
+	}
+	a.inChild(e, 0, a.onPrepared)
+}
+
+func (a *attempt) preparation() *preparation {
+	j, payload := a.job(), a.launch.Payload
+	plan := &preparation{TmpName: a.tmpName(), Scratch: a.scratchPlace()}
+	if payload == nil {
+		return plan
+	}
+	plan.Umask = payload.Umask
+	plan.Streams = &streamPlan{Paths: filename.Paths(j), Append: j.OpenMode == job.OpenAppend}
+	if a.setting.Open && !strict(payload.Environment) {
+		plan.Streams.Fallback = filename.Under(j.SubmitDir, "slurm-"+j.ID.String()+"-")
+	}
+	if dir := lookUp(payload.Environment, "TMPDIR"); !systemTmp(dir) {
+		plan.UserTmpDir = filename.Under(j.WorkDir, dir)
+	}
+	if payload.LoginEnvironment {
+		plan.Login = &login{User: j.User, Home: a.launch.Home, Shell: a.launch.Shell}
+	}
+	return plan
+}
+
+// lookUp finds one variable without unpacking the rest.
+func lookUp(env job.Environment, name string) string {
+	value, found := bytes.CutPrefix(env, []byte(name+"="))
+	if !found {
+		_, value, _ = bytes.Cut(env, []byte("\x00"+name+"="))
+	}
+	value, _, _ = bytes.Cut(value, []byte{0})
+	return string(value)
+}
+
+func strict(env job.Environment) bool {
+	value := lookUp(env, "SLOOP_STRICT")
+	return value != "" && value != "0"
+}
+
+func (p *preparation) do() (ready *prepared, streams []*os.File, err error) {
+	ready = &prepared{}
+	if p.Streams != nil {
+		restore := setUmask(p.Umask)
+		ready.Paths, streams, err = p.Streams.open()
+		restore()
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	if p.Login != nil {
+		ready.Login = p.Login.environment()
+	}
+	if p.UserTmpDir != "" {
+		if err := os.Mkdir(p.UserTmpDir, 0o700); err != nil && !errors.Is(err, os.ErrExist) {
+			ready.TmpDirError = message.Strerror(err)
+		}
+	}
+	// /var/tmp is on a disk, where /tmp may be in memory.
+	for _, parent := range []string{"/var/tmp/", "/tmp/"} {
+		if os.Mkdir(parent+p.TmpName, 0o700) == nil {
+			ready.TmpDir = parent + p.TmpName
+			break
+		}
+	}
+	if os.MkdirAll(p.Scratch, 0o700) == nil {
+		ready.Scratch = p.Scratch
+	}
+	return ready, streams, nil
+}
+
+func (a *attempt) onPrepared(done outcome) {
+	const streams = 3
+	ready := done.Prepared
+	if ready != nil {
+		a.tmpDir, a.scratchDir = ready.TmpDir, ready.Scratch
+	}
+	switch {
+	case a.cutShort:
+		closeAll(done.files)
+		a.clean()
+	case ready == nil || a.launch.Payload != nil && len(done.files) != streams:
+		closeAll(done.files)
+		a.failLaunch(errors.New(done.Error))
+	case a.launch.Payload == nil:
+		closeAll(done.files)
+		a.run(ready, nil)
+	default:
+		a.useLog(done.files[2], ready.Paths)
+		a.run(ready, done.files)
+		done.files[0].Close()
+		if done.files[1] != done.files[2] {
+			done.files[1].Close()
+		}
+	}
+}
+
+// useLog takes the job's error log, and tells in it of the job's adaptations.
+func (a *attempt) useLog(log *os.File, paths filename.Streams) {
+	j := a.job()
+	a.log, a.logPath, a.outputPath = log, paths.Stderr, paths.Stdout
+	for _, c := range a.components {
+		for _, adaptation := range c.job.Adaptations {
+			if adaptation.ChangesResult && adaptation.Rule != job.RuleModule {
+				a.announce(adaptation)
+			}
+		}
+	}
+	if !a.setting.Open {
+		return
+	}
+	asked := filename.Paths(j)
+	if paths.Stdout != asked.Stdout {
+		moved := wire.Adapted{Stdout: filename.Literal(paths.Stdout)}
+		if j.Stderr != "" && asked.Stderr == asked.Stdout {
+			moved.Stderr = moved.Stdout
+		}
+		a.noteMoved(moved, asked.Stdout, paths.Stdout)
+	}
+	if paths.Stderr != asked.Stderr && asked.Stderr != asked.Stdout {
+		a.noteMoved(wire.Adapted{Stderr: filename.Literal(paths.Stderr)}, asked.Stderr, paths.Stderr)
+	}
+}
+
+func (a *attempt) noteMoved(moved wire.Adapted, from, to string) {
+	moved.Adaptation = job.Adaptation{
+		Rule:          job.RuleOutput,
+		Text:          fmt.Sprintf("%s cannot be created, so that output goes to %s", from, clip(to)),
+		ChangesResult: true,
+	}
+	a.adapt(moved)
+	a.announce(moved.Adaptation)
+}

@@ -1,0 +1,16 @@
+# The shells of a job read this first. It is quiet even under set -x.
+{
+  # A login shell's profile may have reset PATH.
+  case ":${PATH-}:" in
+    *":${SLOOP_PATH-}:"*) ;;
+    *) PATH=${SLOOP_PATH:+$SLOOP_PATH:}${PATH-} ;;
+  esac
+  if [ -n "${SLOOP_BASH_ENV-}" ] && [ -n "${BASH_VERSION-}" ] && [ -r "$SLOOP_BASH_ENV" ]; then
+    . "$SLOOP_BASH_ENV" 2>&9
+  fi
+  # The first use of module decides what it is, so that other scripts pay nothing.
+  if [ -z "${BASH_VERSION-}" ] || ! declare -F module >/dev/null; then
+    module() { { . "${SLOOP_PATH%%:*}/../modules.sh"; } 2>/dev/null; module "$@"; }
+    ml() { { . "${SLOOP_PATH%%:*}/../modules.sh"; } 2>/dev/null; ml "$@"; }
+  fi
+} 9>&2 2>/dev/null

@@ -1,0 +1,220 @@
+package supervise
+
+import (
+	"os"
+	"slices"
+	"syscall"
+	"time"
+
+	"sloop/compat/job"
+	"sloop/compat/steplog"
+	"sloop/runner"
+	"sloop/spool/steps"
+	"sloop/spool/wire"
+)
+
+// step is what one srun asked for in one component.
+type step struct {
+	attempt   *attempt
+	component *component
+	request   *wire.StepRequest
+	client    *visitor
+
+	// The rest is set when the step is granted.
+	record *job.Step
+	// reportAt is the record's place in the supervisor's status.
+	reportAt int
+	lease    *steps.Lease
+	group    runner.Group
+	marker   string
+	tasks    []task
+	// ranks has the rank of each process that is awaited, and left counts the
+	// tasks whose end is not yet told.
+	ranks map[int]int
+	left  int
+	exit  job.Exit
+
+	// began is the job's clock at the start of the step.
+	began           time.Duration
+	deadline, grace timer
+	oomKills        int
+	cancelledBy     *job.UID
+	// endLogged and aborted are set once srun has been told of the end.
+	endLogged, aborted, timedOut, over, clientGone bool
+}
+
+func (s *step) begin(id job.StepID, lease *steps.Lease) {
+	a, request := s.attempt, s.request
+	s.lease, s.began = lease, a.clock.read()
+	s.tasks, s.left, s.ranks = make([]task, len(lease.Tasks)), len(lease.Tasks), map[int]int{}
+	s.record = &job.Step{
+		ID:           id,
+		HetPart:      request.HetPart,
+		Name:         clip(request.Name),
+		State:        job.Running,
+		StartTime:    now(),
+		TimeLimit:    request.TimeLimit,
+		Shares:       lease.Shares,
+		Distribution: lease.Distribution,
+		SubmitLine:   clip(request.SubmitLine),
+		ClientPID:    s.client.peer.PID,
+	}
+	s.reportAt = len(a.status.Steps)
+	a.status.Steps = append(a.status.Steps, wire.StepReport{})
+	s.publish()
+	tell(s.client, &wire.StepEvent{Granted: s.grant()})
+	s.setDeadline()
+}
+
+// clip bounds the text that a step puts in the spool.
+func clip(text string) string { return text[:min(len(text), 4096)] }
+
+func (s *step) grant() *wire.StepGrant { return &wire.StepGrant{Step: s.record, Tasks: s.lease.Tasks} }
+
+func (s *step) publish() {
+	report := wire.StepReport{Job: s.component.job.ID, Step: s.record}
+	s.attempt.status.Steps[s.reportAt] = report
+	s.attempt.report(&wire.Report{Step: &report})
+}
+
+func (s *step) setDeadline() {
+	a := s.attempt
+	if s.deadline.stop(); s.record.TimeLimit.Finite() && !a.suspended {
+		a.after(&s.deadline, s.began+a.real(s.record.TimeLimit.Span())-a.clock.read(), func() {
+			s.timedOut = true
+			s.abort(job.Timeout, steplog.TimeLimit)
+		})
+	}
+}
+
+func (s *step) onOrder(order *wire.StepOrder, files []*os.File) {
+	switch {
+	case s.record == nil || s.over:
+	case order.Start != nil:
+		s.startTask(order.Start, files)
+	case s.attempt.phase == ending:
+		// srun passes on the signal that ends the job, but the tasks have had their own.
+	case order.TaskFailure:
+		s.logEnd(steplog.TaskFailure)
+		s.terminate()
+	case order.Signal != 0:
+		s.onSignal(&wire.SignalOrder{Signal: order.Signal, By: s.client.peer.UID})
+	}
+}
+
+func (s *step) onHangUp() {
+	a := s.attempt
+	s.clientGone = true
+	s.client.close()
+	switch {
+	case s.record == nil:
+		a.steps.remove(s)
+	case s.over:
+		a.steps.parting--
+		a.checkEnded()
+	case a.phase != ending || !a.cutShort || a.batch == nil:
+		s.doom(syscall.SIGKILL)
+	}
+}
+
+func (s *step) onSignal(order *wire.SignalOrder) {
+	switch {
+	case order.Cancel || order.Signal == syscall.SIGKILL:
+		s.cancelledBy = &order.By
+		s.tellAborted(job.Cancelled)
+		s.logEnd(steplog.Signalled(syscall.SIGKILL))
+		s.doom(syscall.SIGKILL)
+		return
+	case order.Signal == syscall.SIGTERM:
+		s.logEnd(steplog.Signalled(order.Signal))
+	}
+	logFailure("signal a step", s.group.Signal(order.Signal))
+}
+
+// abort ends the step with its job, or at its time limit.
+func (s *step) abort(why job.State, cause steplog.Cause) {
+	s.tellAborted(why)
+	s.logEnd(cause)
+	s.terminate()
+}
+
+func (s *step) tellAborted(why job.State) {
+	if !s.aborted {
+		s.aborted = true
+		tell(s.client, &wire.StepEvent{Aborted: why})
+	}
+}
+
+func (s *step) logEnd(cause steplog.Cause) {
+	if !s.endLogged {
+		s.endLogged = true
+		s.logError(steplog.Cancelled(s.component.job.ID, s.record.ID, s.record.Shares[0].Node, time.Now(), cause))
+	}
+}
+
+func (s *step) logError(text string) {
+	tell(s.client, &wire.StepEvent{Log: steplog.Line(time.Now(), text)})
+}
+
+func (s *step) terminate() {
+	if s.grace.pending == nil {
+		s.attempt.after(&s.grace, s.attempt.setting.KillWait.Duration(), func() { s.doom(syscall.SIGKILL) })
+	}
+	logFailure("signal a step", s.group.Signal(syscall.SIGCONT))
+	s.doom(syscall.SIGTERM)
+}
+
+// doom signals the step's processes. Tasks that have not started never will, and
+// count as ended by the signal.
+func (s *step) doom(signal syscall.Signal) {
+	if s.over {
+		return
+	}
+	logFailure("signal a step", s.group.Signal(signal))
+	for rank := range s.tasks {
+		if !s.tasks[rank].started {
+			s.tasks[rank].started = true
+			s.endTask(wire.TaskExit{Rank: rank, Exit: job.KilledBy(signal)})
+		}
+	}
+}
+
+func (s *step) onKill(kill *runner.Kill) {
+	if s.attempt.onLimitKill(kill) {
+		s.oomKills += kill.Count
+		if s.request.OOMKillsStep {
+			s.doom(syscall.SIGKILL)
+		}
+	}
+}
+
+// end follows the end of the last task.
+func (s *step) end() {
+	a := s.attempt
+	s.over = true
+	s.deadline.stop()
+	s.grace.stop()
+	usage := s.usage(a.closeGroup(s.group))
+	if s.oomKills > 0 {
+		s.exit, a.steps.outOfMemory = job.KilledBy(outOfMemory), true
+	}
+	s.record = ended(s.record, s.exit, usage)
+	if s.timedOut {
+		s.record.State = job.Timeout
+	} else if s.record.State == job.Cancelled {
+		s.record.CancelledBy = s.cancelledBy
+	}
+	s.publish()
+	tell(s.client, &wire.StepEvent{Ended: s.record})
+	if !s.clientGone {
+		a.steps.parting++
+	}
+	a.steps.remove(s)
+	s.component.pool.Release(s.lease)
+	a.grantWaitingSteps()
+	a.checkEnded()
+}
+
+func (s *step) usage(used runner.Usage) job.Usage {
+	return usageOf(used, max(0, slices.IndexFunc(s.tasks, func(t task) bool { return t.pid == used.MaxPID })))
+}

@@ -1,0 +1,162 @@
+package supervise
+
+import (
+	"errors"
+	"os"
+	"slices"
+	"syscall"
+
+	"sloop/compat/job"
+	"sloop/spool/steps"
+	"sloop/spool/wire"
+)
+
+const (
+	// maxSteps is Slurm's default MaxStepCount.
+	maxSteps = 40_000
+	// maxWaitingSteps bounds the requests that a job has open, waiting or running.
+	maxWaitingSteps = 10_000
+	// taskBytes bounds a task's arguments and environment, well above what a
+	// process can be given.
+	taskBytes = 32 << 20
+
+	errStepLimit job.Code = "Step limit reached for this job"
+)
+
+// stepTable is the steps of all of a job's components, which share one numbering.
+type stepTable struct {
+	waiting, granted []*step
+	next             job.StepID
+	// parting counts the steps that have ended while their srun is still there.
+	parting int
+	// outOfMemory is set once a step has ended so.
+	outOfMemory bool
+}
+
+// running returns the granted steps, in a slice that their ending leaves alone.
+func (t *stepTable) running() []*step { return slices.Clone(t.granted) }
+
+func (t *stepTable) idle() bool { return len(t.waiting)+len(t.granted) == 0 }
+
+func (t *stepTable) remove(s *step) {
+	is := func(other *step) bool { return other == s }
+	t.waiting, t.granted = slices.DeleteFunc(t.waiting, is), slices.DeleteFunc(t.granted, is)
+}
+
+func (a *attempt) onStepRequest(v *visitor, c *component) {
+	request := v.visit.Step
+	s := &step{attempt: a, component: c, request: request, client: v}
+	var err error
+	switch {
+	case len(a.status.Steps) >= maxSteps || len(a.steps.waiting)+len(a.steps.granted) >= maxWaitingSteps:
+		err = errStepLimit
+	case request.TimeLimit.Finite() && c.maxTime.Finite() && request.TimeLimit > c.maxTime:
+		err = job.ErrInvalidTimeLimit
+	case request.Number != nil && *request.Number >= a.steps.next:
+		err = job.ErrInvalidJobID
+	default:
+		err = a.grant(s)
+	}
+	if errors.Is(err, job.ErrNodesBusy) && !request.Immediate {
+		a.steps.waiting, err = append(a.steps.waiting, s), nil
+		tell(v, &wire.StepEvent{Waiting: true})
+	}
+	if err != nil {
+		v.refuse(err)
+		return
+	}
+	v.conn.Limit = taskBytes
+	v.conn.AcceptFiles()
+	listen(a.supervisor, v, s.onOrder, s.onHangUp)
+}
+
+// grant gives a step its resources and its number, and tells its srun.
+func (a *attempt) grant(s *step) error {
+	c, request := s.component, s.request
+	if a.suspended {
+		return job.ErrNodesBusy
+	}
+	if c.pool == nil {
+		c.pool = steps.NewPool(c.job, a.setting.Open)
+	}
+	lease, err := c.pool.Allocate(&request.StepShape)
+	if err != nil {
+		return err
+	}
+	id := a.steps.next
+	if request.Interactive {
+		id = job.InteractiveStep
+	} else if request.Number != nil {
+		id = *request.Number
+	}
+	if s.group, s.marker, err = a.openStepGroup(c, id, lease.Shares, s); err != nil {
+		c.pool.Release(lease)
+		return err
+	}
+	if id == a.steps.next {
+		a.steps.next++
+	}
+	a.steps.granted = append(a.steps.granted, s)
+	s.begin(id, lease)
+	return nil
+}
+
+// grantWaitingSteps starts, in the order in which they came, the steps that now fit.
+func (a *attempt) grantWaitingSteps() {
+	if a.phase != running {
+		return
+	}
+	a.steps.waiting = slices.DeleteFunc(a.steps.waiting, func(s *step) bool {
+		err := a.grant(s)
+		if errors.Is(err, job.ErrNodesBusy) {
+			return false
+		}
+		if err != nil {
+			s.client.refuse(err)
+		}
+		return true
+	})
+}
+
+func (a *attempt) refuseWaitingSteps() {
+	for _, s := range a.steps.waiting {
+		s.client.refuse(job.ErrAlreadyDone)
+	}
+	a.steps.waiting = nil
+}
+
+// onAttach joins an sattach and the srun of a step by a new pair of sockets.
+func (a *attempt) onAttach(v *visitor, c *component) {
+	const maxBacklog = 64
+	at := slices.IndexFunc(a.steps.granted, func(s *step) bool {
+		return s.component == c && s.record.ID == v.visit.Attach.Step
+	})
+	if at < 0 {
+		v.refuse(job.ErrInvalidJobID)
+		return
+	}
+	s := a.steps.granted[at]
+	if s.client.backlog() > maxBacklog {
+		v.refuse(errors.New("the step's srun does not answer"))
+		return
+	}
+	ours, theirs, err := socketPair()
+	if err != nil {
+		v.refuse(err)
+		return
+	}
+	tell(s.client, &wire.StepEvent{Attach: true}, ours)
+	answer(v, &wire.Attachment{Granted: s.grant()}, theirs)
+}
+
+func socketPair() (a, b *os.File, err error) {
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	fds, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
+	if err != nil {
+		return nil, nil, os.NewSyscallError("socketpair", err)
+	}
+	syscall.CloseOnExec(fds[0])
+	syscall.CloseOnExec(fds[1])
+	return os.NewFile(uintptr(fds[0]), "pair"), os.NewFile(uintptr(fds[1]), "pair"), nil
+}

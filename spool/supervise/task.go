@@ -1,0 +1,121 @@
+package supervise
+
+import (
+	"fmt"
+	"os"
+	"syscall"
+
+	"sloop/compat/job"
+	"sloop/compat/jobenv"
+	"sloop/compat/steplog"
+	"sloop/runner"
+	"sloop/spool/wire"
+)
+
+// task is one rank of a step.
+type task struct {
+	started bool
+	pid     int
+	// epilog is what is still to run after the task, and exit is how the task
+	// ended, kept for as long as that runs.
+	epilog *runner.Command
+	exit   *wire.TaskExit
+}
+
+func (s *step) startTask(start *wire.TaskStart, files []*os.File) {
+	if start.Rank < 0 || start.Rank >= len(s.tasks) || s.tasks[start.Rank].started {
+		return
+	}
+	t := &s.tasks[start.Rank]
+	t.started = true
+	command := s.taskCommand(start)
+	command.Files = descriptors(files)
+	pid, err := s.group.Start(command)
+	if err != nil {
+		errno := errnoOf(err)
+		s.endTask(wire.TaskExit{Rank: start.Rank, Exit: job.ExitCode(int(errno)), Errno: errno})
+		return
+	}
+	t.pid, s.ranks[pid] = pid, start.Rank
+	if start.Epilog != "" {
+		command.Path, command.Argv, command.Terminal = start.Epilog, []string{start.Epilog}, false
+		t.epilog = &command
+	}
+}
+
+func (s *step) taskCommand(start *wire.TaskStart) runner.Command {
+	a, allocation := s.attempt, s.component.job.Allocation
+	place := s.lease.Tasks[start.Rank]
+	share, node := s.lease.Shares[place.Node], s.lease.Nodes[place.Node]
+	view := gpuView{allocation: allocation, node: node, share: share, bound: place.GPUs, variable: "SLURM_STEP_GPUS"}
+	if s.request.Interactive {
+		view.variable = "SLURM_JOB_GPUS"
+	}
+	env := jobenv.NewEnv(start.Environment.Entries())
+	a.addOwnVariables(env, share.Node)
+	a.showGPUs(env, view)
+	env.Add(s.marker)
+	env.Unset(jobenv.TaskPID)
+	return runner.Command{
+		Path:        start.Path,
+		Argv:        start.Argv,
+		Env:         env.Entries(),
+		PIDVariable: jobenv.TaskPID,
+		Dir:         start.Dir,
+		Umask:       start.Umask,
+		Rlimits:     rlimits(start.Limits),
+		CPUs:        hostCPUs(allocation, node, place.CPUs),
+		Terminal:    start.Terminal,
+		Hostname:    a.hostname(share.Node),
+	}
+}
+
+func (s *step) onExit(exit *runner.Exit) {
+	rank, awaited := s.ranks[exit.PID]
+	if !awaited {
+		return
+	}
+	delete(s.ranks, exit.PID)
+	t, status := &s.tasks[rank], exitOf(exit.Status)
+	if t.exit != nil {
+		if status != 0 {
+			s.logError(fmt.Sprintf("TaskEpilog failed status=%d", status.ShellStatus()))
+		}
+		s.endTask(*t.exit)
+		return
+	}
+	t.exit = &wire.TaskExit{Rank: rank, Exit: status, CoreDumped: exit.Status.CoreDump()}
+	// A shell that outlives its child's killing shows the signal in its status.
+	t.exit.OutOfMemory = s.oomKills > 0 && (status.ShellStatus() == 128+int(syscall.SIGKILL) || len(s.tasks) == 1)
+	if t.epilog == nil || !s.startEpilog(rank) {
+		s.endTask(*t.exit)
+	}
+}
+
+func (s *step) startEpilog(rank int) bool {
+	command := *s.tasks[rank].epilog
+	s.tasks[rank].epilog = nil
+	null, err := os.OpenFile(os.DevNull, os.O_RDWR, 0)
+	if err == nil {
+		defer null.Close()
+		command.Files = descriptors([]*os.File{null, null, null})
+		var pid int
+		if pid, err = s.group.Start(command); err == nil {
+			s.ranks[pid] = rank
+			return true
+		}
+	}
+	s.logError(steplog.ExecFailure(command.Path, nil, err))
+	return false
+}
+
+func (s *step) endTask(exit wire.TaskExit) {
+	s.exit = max(s.exit, exit.Exit)
+	if s.left--; s.left == 0 && s.oomKills > 0 {
+		s.logError(steplog.OutOfMemory(s.component.job.ID, s.record.ID, s.oomKills))
+	}
+	tell(s.client, &wire.StepEvent{Exited: []wire.TaskExit{exit}})
+	if s.left == 0 {
+		s.end()
+	}
+}

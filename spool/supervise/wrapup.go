@@ -1,0 +1,113 @@
+package supervise
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"sloop/compat/job"
+)
+
+// The most of a log that a failure's mail quotes.
+const (
+	tailBytes = 4096
+	tailLines = 20
+)
+
+// wrapping is the errand that follows a job's last process.
+type wrapping struct {
+	TmpDir string `json:",omitempty"`
+	// TailOf is the log whose end is wanted.
+	TailOf    string `json:",omitempty"`
+	StatsPath string `json:",omitempty"`
+	Stats     string `json:",omitempty"`
+	Umask     uint32 `json:",omitempty"`
+}
+
+func (a *attempt) wrapUp(then func()) {
+	j := a.job()
+	plan := wrapping{TmpDir: a.tmpDir}
+	if a.log != nil {
+		a.log.Close()
+		a.log = nil
+		if j.MailType != 0 && a.result.State != job.Completed {
+			plan.TailOf = a.logPath
+		}
+		if a.setting.Site.JobStats {
+			plan.StatsPath, plan.Stats, plan.Umask = a.statsPath(), a.stats(), a.launch.Payload.Umask
+		}
+	}
+	onDone := func(done outcome) {
+		closeAll(done.files)
+		if done.Error != "" {
+			logFailure("tidy up after job "+j.ID.String(), fmt.Errorf("%q", clip(done.Error)))
+		}
+		a.result.StderrTail = clip(done.Tail)
+		then()
+	}
+	switch e := (&errand{WrapUp: &plan}); {
+	case plan == wrapping{}:
+		then()
+	case a.setting.Shared:
+		a.inChild(e, wrapUpTime, onDone)
+	default:
+		onDone(e.do(nil))
+	}
+}
+
+func (w *wrapping) do() (tail string, err error) {
+	if w.TailOf != "" {
+		tail = tailOf(w.TailOf)
+	}
+	if w.StatsPath != "" {
+		restore := setUmask(w.Umask)
+		err = os.WriteFile(w.StatsPath, []byte(w.Stats), 0o666)
+		restore()
+	}
+	if w.TmpDir != "" {
+		err = errors.Join(err, removeTree(w.TmpDir))
+	}
+	return tail, err
+}
+
+// tailOf returns the last lines of a log that is a plain file, and else nothing.
+func tailOf(path string) string {
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	from := max(0, info.Size()-tailBytes)
+	text, _ := io.ReadAll(io.NewSectionReader(file, from, tailBytes)) // what was read will do
+	lines := strings.SplitAfter(strings.TrimSuffix(string(text), "\n"), "\n")
+	if from > 0 && len(lines) > 1 {
+		lines = lines[1:]
+	}
+	if tail := strings.Join(lines[max(0, len(lines)-tailLines):], ""); tail != "" {
+		return tail + "\n"
+	}
+	return ""
+}
+
+// removeTree removes a directory, even one that holds read-only directories.
+func removeTree(dir string) error {
+	if syscall.Rmdir(dir) == nil || os.RemoveAll(dir) == nil {
+		return nil
+	}
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			_ = os.Chmod(path, 0o700) // the removal reports what is still in its way
+		}
+		return nil
+	})
+	return os.RemoveAll(dir)
+}
