@@ -98,7 +98,7 @@ func read(script []byte, commands int, markers ...Marker) (lines []Line, err err
 		}
 		for _, marker := range markers {
 			if rest, ok := bytes.CutPrefix(text, []byte(marker)); ok {
-				words, problem := split(strings.TrimSuffix(string(rest), "\n"))
+				words, problem := split(strings.TrimLeft(strings.TrimSuffix(string(rest), "\n"), blanks))
 				if problem != "" {
 					return lines, &Error{number, problem}
 				}

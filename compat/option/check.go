@@ -11,7 +11,7 @@ import (
 // check settles the options that bear on each other, in Slurm's order.
 func (o *Options) check() error {
 	for _, step := range [...]func() error{
-		o.checkTasksPerGPU, o.checkSpecialCores, o.settleMemory, o.checkSharing, o.settleTRESPerTask, o.settleCPUsPerGPU,
+		o.checkTasksPerGPU, o.checkGPUSpellings, o.checkSpecialCores, o.settleMemory, o.checkSharing, o.settleTRESPerTask, o.settleCPUsPerGPU,
 		o.checkPairs, o.settleHint, o.readNodeLists, o.checkUnsupported, o.checkPropagate, o.collectGRES,
 	} {
 		if err := step(); err != nil {
@@ -50,6 +50,21 @@ func (o *Options) checkTasksPerGPU() error {
 		if o.typed(rival) {
 			return fatal("--%s is mutually exclusive with --ntasks-per-gpu and SLURM_NTASKS_PER_GPU", rival)
 		}
+	}
+	return nil
+}
+
+// checkGPUSpellings refuses two options that say the same thing.
+func (o *Options) checkGPUSpellings() error {
+	switch {
+	case o.Given("ntasks-per-gpu") && o.Given("ntasks-per-tres") && o.Text("ntasks-per-gpu") != o.Text("ntasks-per-tres"):
+		return fatal("Inconsistent values set to --ntasks-per-gpu=%s and --ntasks-per-tres=%s ", o.Text("ntasks-per-gpu"), o.Text("ntasks-per-tres"))
+	case o.typed("gpus-per-task") && o.typed("tres-per-task") && len(o.tresPerTask(gresPrefix+job.GPU)) > 0:
+		return fatal("You can not have --tres-per-task=gres/gpu= and --gpus-per-task please use one or the other")
+	case o.caller.Command == Srun && o.typed("gres") && !o.typed("gpus-per-node") && o.JobID != nil:
+		o.forget("gpus-per-node")
+	case o.Given("gpus-per-node") && strings.Contains(o.Text("gres"), job.GPU):
+		return fatal("--gpus-per-node and --gres=gpu are mutually exclusive.")
 	}
 	return nil
 }
@@ -122,7 +137,7 @@ func (o *Options) settleCPUsPerTask(text string) error {
 	case o.typed("cpus-per-task"):
 		return nil
 	case o.Given("cpus-per-task") && !o.typed("tres-per-task") && cpus != o.CPUsPerTask:
-		return fatal("cpus_per_task set by two different environment variables SLURM_CPUS_PER_TASK=%d != SLURM_TRES_PER_TASK=cpu=%d",
+		return fatal("cpus-per-task set by two different environment variables SLURM_CPUS_PER_TASK=%d != SLURM_TRES_PER_TASK=cpu=%d",
 			o.CPUsPerTask, cpus)
 	}
 	source := o.Source("tres-per-task")
@@ -154,6 +169,10 @@ func (o *Options) checkPairs() error {
 		return failed("Incompatible begin and deadline time specification")
 	case o.typed("exclusive") && o.Sharing == job.Exclusive && o.typed("overlap"):
 		return failed("--exclusive and --overlap are mutually exclusive")
+	case o.typed("nodes") && o.Distribution != nil && o.Distribution.Nodes == job.Arbitrary:
+		return failed("--nodes is incompatible with --distribution=arbitrary")
+	case o.Topology != nil && o.Topology.ThreadsPerCore > 0 && o.Topology.TasksPerCore > o.Topology.ThreadsPerCore:
+		return failed("--ntasks-per-core (%d) can not be bigger than --threads-per-core (%d)", o.Topology.TasksPerCore, o.Topology.ThreadsPerCore)
 	case o.Exact && o.Whole:
 		return failed("--exact and --whole are mutually exclusive.")
 	case o.Relative != nil && (o.NodeList != "" || o.Exclude != ""):
@@ -194,9 +213,11 @@ func (o *Options) checkUnsupported() error {
 			return failed("Invalid --bbf specification")
 		}
 	}
-	switch {
+	switch _, hasDisplay := o.caller.Lookup("DISPLAY"); {
 	case o.Given("resv-ports") && o.caller.Command != Srun && !o.Given("stepmgr"):
 		return failed("Slurmstepd step management must be enabled to use --resv-ports for job allocations")
+	case o.Given("x11") && !hasDisplay:
+		return rejected("No DISPLAY variable set, cannot setup x11 forwarding.")
 	case o.Given("no-allocate"):
 		return failed("--no-allocate is not supported: every task belongs to a job")
 	}

@@ -8,7 +8,17 @@ import (
 	"sloop/compat/job"
 )
 
-const errNodeCount job.Code = "Node count specification invalid"
+// The refusals of Slurm's controller that need no knowledge of the cluster.
+const (
+	ErrTooLong   job.Code = "Pathname of a file, directory or other parameter too long"
+	errNodeCount job.Code = "Node count specification invalid"
+)
+
+// The most bytes in a name or a comment, and in a path.
+const (
+	longestText = 1024
+	longestPath = 4096
+)
 
 // NewJob completes o.Request as that of a job of its own, which a step's is not.
 // Its error is an *Error, or else a *job.Refusal for what only Slurm's controller
@@ -51,34 +61,15 @@ func (o *Options) defaultName() string {
 
 func (o *Options) refusal() error {
 	switch {
+	case max(len(o.Name), len(o.Comment), len(o.Account), len(o.QOS), len(o.MailUser)) > longestText,
+		max(len(o.WorkDir), len(o.Stdin), len(o.Stdout), len(o.Stderr)) > longestPath:
+		return job.Refuse(ErrTooLong)
 	case o.Given("nodes") && o.MinNodes == 0 && o.caller.Command == Srun:
 		return job.Refuse(errNodeCount)
 	case o.Given("tres-bind") && !isTRESBinding(o.Text("tres-bind")), len(o.tresPerTask("license/")) > 0:
 		return job.Refuse(ErrInvalidTRES)
 	case strings.EqualFold(o.Text("requeue"), "expedite"), o.Given("external"):
 		return job.Refuse(job.ErrNotSupported)
-	}
-	return nil
-}
-
-// ErrInvalidGRES is a refusal that Slurm's commands make by themselves, so
-// they print it without the words that introduce the controller's.
-const ErrInvalidGRES job.Code = "Invalid generic resource (gres) specification"
-
-func (o *Options) checkGPUCounts() error {
-	total, perNode, perSocket, perTask := o.GPUs(job.PerJob), o.GPUs(job.PerNode), o.GPUs(job.PerSocket), o.GPUs(job.PerTask)
-	refuse := func(format string, args ...any) error {
-		return failed("%s", ErrInvalidGRES).after(Failure, format, args...)
-	}
-	switch {
-	case total+perNode+perSocket+perTask == 0 && o.CPUsPerGPU > 0:
-		return refuse("Requested cpus_per_tres=gres/gpu:%d but did not request any GPU.", o.CPUsPerGPU)
-	case perSocket > 0 && (o.Topology == nil || o.Topology.SocketsPerNode == 0):
-		return refuse("--gpus-per-socket option requires --sockets-per-node specification")
-	case perTask > 0 && total == 0 && o.Tasks == 0:
-		return refuse("Failed to validate job spec. --gpus-per-task or --tres-per-task used without either --gpus or -n/--ntasks is not allowed.")
-	case total > 0 && total < o.MinNodes:
-		return refuse("Failed to validate job spec, --gpus < -N")
 	}
 	return nil
 }

@@ -75,6 +75,8 @@ func (o *Options) settleCounts() error {
 		o.MinNodes = distinct
 	}
 	switch {
+	case o.Distribution != nil && o.Tasks > 0 && o.MinNodes > 0 && (o.MinNodes-1)*o.Distribution.PlaneSize >= o.Tasks:
+		return failed("Too few processes for the requested {plane,node} distribution")
 	case o.Tasks == 0 && (o.MaxNodes == 0 || o.MaxNodes == o.MinNodes):
 		o.Tasks = o.impliedTasks()
 	case o.Tasks > 0 && o.Tasks < o.MinNodes:

@@ -15,6 +15,18 @@ type Script struct {
 	Text []byte
 }
 
+// SplitBatch is Split for sbatch, which checks the values on its command line
+// before it looks for the script.
+func (p *Parser) SplitBatch(args []string) ([]Part, error) {
+	parts, _ := p.Split(args) // A part's mistake comes after the errors of the options before it.
+	for i := range parts {
+		if err := (&Options{caller: p.caller}).applyPart(&parts[i]); err != nil {
+			return nil, err
+		}
+	}
+	return parts, nil
+}
+
 // ReadBatch makes and checks the options of each component of a batch job from
 // the script's directives, the variables and the parts of the command line. Its
 // errors are those of Parse.

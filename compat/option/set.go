@@ -192,7 +192,7 @@ func (o *Options) setOpenMode(text string) error {
 }
 
 func (o *Options) setRequeue(text string) error {
-	if text != "" && !strings.EqualFold(text, "expedite") && o.Source("requeue") != FromEnvironment {
+	if text != "" && !strings.EqualFold(text, "expedite") {
 		return invalid("requeue")
 	}
 	return choose(&o.Requeue, job.Yes)
@@ -310,6 +310,9 @@ func (o *Options) setRelative(text string) error {
 }
 
 func (o *Options) setJobID(text string) error {
+	if text == "" {
+		return fatal("Bad job/step specified: : JobID must not be an empty string")
+	}
 	ref, err := job.ParseRef(text)
 	if err != nil || ref.ID == 0 {
 		return fatal("Bad job/step specified: %s: JobID can not be zero", text)

@@ -1,6 +1,7 @@
 package sbatch
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +15,7 @@ import (
 	"sloop/cmd/internal/cli"
 	"sloop/cmd/internal/submit"
 	"sloop/compat/directive"
+	"sloop/compat/filename"
 	"sloop/compat/job"
 	"sloop/compat/option"
 	"sloop/spool/wire"
@@ -41,7 +43,7 @@ func Prepare(c *cli.Call, args []string) (*Batch, error) {
 		return b, failure(err)
 	}
 	parser := option.NewParser(caller)
-	parts, err := parser.Split(args)
+	parts, err := parser.SplitBatch(args)
 	if err != nil {
 		return b, err
 	}
@@ -55,7 +57,7 @@ func Prepare(c *cli.Call, args []string) (*Batch, error) {
 	}
 	b.Components, err = parser.ReadBatch(header, parts)
 	if err == nil {
-		err = b.complete(path)
+		err = b.complete(path, caller.Dir)
 	}
 	submit.Say(c, b.Components...)
 	for _, o := range b.Components {
@@ -95,7 +97,7 @@ func (b *Batch) load(caller *option.Caller, parts []option.Part) (path string, e
 		return "", nil
 	}
 	file := os.Stdin
-	if b.Script.Name = "(null)"; len(operands) > 0 {
+	if b.Script.Name = "stdin"; len(operands) > 0 {
 		dir, _ := lastValue(parts, "chdir")
 		b.Script.Name, path = operands[0], locate(caller, dir, operands[0])
 		if file, err = os.Open(path); err != nil {
@@ -136,13 +138,16 @@ func locate(caller *option.Caller, dir, name string) string {
 	return name
 }
 
-const errTooLong job.Code = "Pathname of a file, directory or other parameter too long"
-
-func (b *Batch) complete(path string) error {
+func (b *Batch) complete(path, dir string) error {
 	first := b.Options()
 	for _, o := range b.Components {
 		if o.Command = path; len(o.Operands) > 0 {
 			o.Arguments = o.Operands[1:]
+		}
+		for _, pattern := range []*string{&o.Stdin, &o.Stdout, &o.Stderr} {
+			if *pattern != "" {
+				*pattern = filename.Under(cmp.Or(o.WorkDir, dir), *pattern)
+			}
 		}
 		if b.wrapped() && !o.Given("job-name") {
 			o.Name = "wrap"
@@ -157,7 +162,7 @@ func (b *Batch) complete(path string) error {
 	case err != nil:
 		return err
 	case len(b.Script.Text) > directive.MaxScript:
-		return job.Refuse(errTooLong)
+		return job.Refuse(option.ErrTooLong)
 	case len(b.Components) > 1 && (first.Array != nil || b.last().Array != nil):
 		return job.Refuse(job.ErrInvalidArray)
 	}

@@ -89,6 +89,10 @@ func NewSubmission(components []*option.Options) (*wire.Submission, error) {
 			submission.OldOptionRefusal = &job.Refusal{Code: job.Code(o.OldOption.Message)}
 		}
 	}
+	for i := range submission.Components {
+		// A held job is not checked against the nodes, which a test must be.
+		submission.Components[i].StartHeld = submission.Components[i].StartHeld && !submission.TestOnly
+	}
 	return submission, nil
 }
 
