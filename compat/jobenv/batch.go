@@ -45,7 +45,7 @@ func Array(env *Env, j *job.Job) {
 	env.SetInt("SLURM_ARRAY_TASK_COUNT", all.Len())
 	env.SetInt("SLURM_ARRAY_TASK_MIN", int(all.First()))
 	env.SetInt("SLURM_ARRAY_TASK_MAX", int(all.Last()))
-	env.SetInt("SLURM_ARRAY_TASK_STEP", int(all[0].Step))
+	env.SetInt("SLURM_ARRAY_TASK_STEP", int(max(j.Array.Step, 1)))
 }
 
 func sharing(env *Env, sharing job.Sharing) {
