@@ -9,8 +9,6 @@ type Patch struct {
 	MailType     *MailType `json:",omitempty"`
 	MailUser     *string   `json:",omitempty"`
 	Requeue      *Choice   `json:",omitempty"`
-	// Licenses is a list as --licenses takes it.
-	Licenses *string `json:",omitempty"`
 
 	TimeLimit *Minutes `json:",omitempty"`
 	// TimeLimitChange is added to the limit that the job has.
@@ -36,6 +34,7 @@ type PendingPatch struct {
 	Account     *string `json:",omitempty"`
 	QOS         *string `json:",omitempty"`
 	Reservation *string `json:",omitempty"`
+	Licenses    *string `json:",omitempty"`
 	Dependency  *string `json:",omitempty"`
 	Begin       *Time   `json:",omitempty"`
 

@@ -1,6 +1,8 @@
 package dispatch
 
 import (
+	"slices"
+
 	"sloop/compat/job"
 	"sloop/spool/wire"
 )
@@ -16,43 +18,97 @@ func (d *Dispatcher) act(c *caller, action *wire.Action) (*wire.Outcomes, error)
 		if !d.firstTime(c) {
 			return nil
 		}
-		for i, ref := range action.Targets {
+		targets := slices.All(action.Targets)
+		if action.Verb == wire.Top {
+			targets = slices.Backward(action.Targets) // the first one named ends up first
+		}
+		for i, ref := range targets {
 			jobs := d.find(ref)
-			if len(jobs) == 0 {
-				outcomes.Failures = append(outcomes.Failures, wire.Failure{Target: i, Refusal: job.Refusal{Code: job.ErrInvalidJobID}})
-			} else if c.owns(jobs[0]) {
-				jobs = d.isolate(ref)
+			if verb := action.Verb; verb == wire.Hold || verb == wire.UserHold || verb == wire.Release {
+				jobs = d.singleOut(c, ref, jobs)
 			}
-			for _, j := range jobs {
-				if err := d.apply(c, action, ref, d.jobs[j.ID]); err != nil {
-					outcomes.Failures = append(outcomes.Failures, wire.Failure{Target: i, Job: j.Label(), Refusal: *wire.RefusalOf(err)})
-				}
+			// A verb moves a heterogeneous job as a whole, through its leader.
+			if len(jobs) > 1 && jobs[0].HetID != 0 {
+				jobs = jobs[:1]
 			}
+			d.tryEach(&outcomes, i, jobs, func(j *job.Job) error { return d.apply(c, action, ref, j) })
 		}
 		return nil
 	})
 }
 
-func (d *Dispatcher) apply(c *caller, action *wire.Action, ref job.Ref, j *job.Job) error {
+// tryEach changes the records of one target, and adds the failures to outcomes.
+func (d *Dispatcher) tryEach(outcomes *wire.Outcomes, target int, jobs []*job.Job, change func(*job.Job) error) {
+	if len(jobs) == 0 {
+		outcomes.Failures = append(outcomes.Failures, wire.Failure{Target: target, Refusal: job.Refusal{Code: job.ErrInvalidJobID}})
+	}
+	for _, j := range jobs {
+		if err := change(d.jobs[j.ID]); err != nil {
+			outcomes.Failures = append(outcomes.Failures, wire.Failure{Target: target, Job: j.Label(), Refusal: *wire.RefusalOf(err)})
+		}
+	}
+}
+
+// singleOut gives the waiting tasks that ref names records of their own, unless
+// they are all that wait, and returns what it then names.
+func (d *Dispatcher) singleOut(c *caller, ref job.Ref, found []*job.Job) []*job.Job {
+	if rest := d.jobs[ref.ID]; len(found) == 0 || !c.owns(found[0]) || rest == nil || len(spared(rest, ref)) == 0 {
+		return found
+	}
+	return d.isolate(ref)
+}
+
+// spared returns the waiting tasks of j that ref does not name.
+func spared(j *job.Job, ref job.Ref) job.Indices {
 	switch {
-	case !c.owns(j):
+	case !j.Unsplit || ref.Tasks == nil:
+		return nil
+	case ref.Tasks.Len() == 1:
+		return j.ArrayTasks.Without(ref.Tasks.First())
+	}
+	_, rest := j.ArrayTasks.Split(ref.Tasks)
+	return rest
+}
+
+func (d *Dispatcher) apply(c *caller, action *wire.Action, ref job.Ref, j *job.Job) error {
+	if err := permit(c, action.Verb, j); err != nil {
+		return err
+	}
+	switch action.Verb {
+	case wire.Cancel, wire.Signal:
+		return d.kill(c, action, ref, j)
+	case wire.Hold, wire.UserHold:
+		return d.hold(c, j, action.Verb == wire.UserHold)
+	case wire.Release:
+		return d.lift(c, j)
+	case wire.Requeue, wire.RequeueHold:
+		return d.runAgain(action, j)
+	case wire.Suspend, wire.Resume:
+		return d.pause(j, action.Verb == wire.Suspend)
+	case wire.Top:
+		return d.top(j)
+	case wire.Notify:
+		return d.notify(j, action.Message)
+	case wire.Inject:
+		return d.inject(j, action.Fault)
+	}
+	return job.ErrNotSupported
+}
+
+// permit checks who may use a verb on j. Slurm words the refusal in two ways.
+func permit(c *caller, verb wire.Verb, j *job.Job) error {
+	switch verb {
+	case wire.Suspend, wire.Resume, wire.Top:
+		if !c.admin {
+			return job.ErrAccessDenied
+		}
+	case wire.Hold, wire.UserHold, wire.Release, wire.Notify:
+		if !c.owns(j) {
+			return job.ErrInvalidUser
+		}
+	}
+	if !c.owns(j) {
 		return job.ErrAccessDenied
-	case action.Verb == wire.Requeue && requeueable(j) && j.State != job.Pending:
-		d.requeue(j, job.Requeued, nil)
-	case j.State.Ended():
-		return job.ErrAlreadyDone
-	case action.Verb == wire.Signal, action.Verb == wire.Cancel && ref.Step != nil:
-		d.tell(j, wire.Order{Signal: &wire.SignalOrder{
-			Signal: action.Signal, Reach: action.Reach, Job: j.ID, Step: ref.Step, Cancel: action.Verb == wire.Cancel, By: c.uid,
-		}})
-	case action.Verb == wire.Cancel:
-		d.cancel(j, c.uid)
-	case action.Verb == wire.Hold, action.Verb == wire.UserHold:
-		d.edit(j, func(j *job.Job) { j.Hold = job.HeldByUser })
-	case action.Verb == wire.Release:
-		d.edit(j, func(j *job.Job) { j.Hold, j.SpecialExit = job.NotHeld, false })
-	default:
-		return job.ErrNotSupported
 	}
 	return nil
 }

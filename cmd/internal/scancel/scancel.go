@@ -17,7 +17,7 @@ import (
 )
 
 // Command is scancel.
-var Command = &cli.Command{Name: "scancel", Summary: "cancel or signal jobs and steps", Run: run}
+var Command = &cli.Command{Name: "scancel", Summary: "cancel or signal jobs and steps", Run: run, Manual: manual}
 
 // canceller is one run of the command.
 type canceller struct {
@@ -151,7 +151,7 @@ func (c *canceller) candidates(refs []job.Ref, jobs []*job.Job) []candidate {
 	families := map[job.ID][]*job.Job{}
 	for _, j := range jobs {
 		// The first component of a heterogeneous job stands for the rest.
-		if len(refs) == 0 && (j.HetID == 0 || j.HetID == j.ID || j.State != job.Pending) {
+		if len(refs) == 0 && (j.HetID == 0 || j.HetID == j.ID) {
 			add(j, job.Ref{})
 		}
 		if families[j.Family()] = append(families[j.Family()], j); j.ID != j.Family() {

@@ -18,7 +18,7 @@ import (
 )
 
 // Command is scontrol.
-var Command = &cli.Command{Name: "scontrol", Summary: "show and change jobs, nodes, partitions and reservations", Run: run}
+var Command = &cli.Command{Name: "scontrol", Summary: "show and change jobs, nodes, partitions and reservations", Run: run, Manual: manual}
 
 // session is one run of the command, which may be of many lines.
 type session struct {

@@ -27,6 +27,10 @@ func (s *session) act(verb wire.Verb, args []string) error {
 	for _, arg := range args {
 		key, value, _ := strings.Cut(arg, "=")
 		switch key = strings.ToLower(key); {
+		case verb == wire.RequeueHold && key == "state" && (keyword{"specialexit", 1}.matches(value) || strings.EqualFold(value, "se")):
+			action.SpecialExit = true
+		case (verb == wire.Requeue || verb == wire.RequeueHold) && key == "incomplete":
+			action.Incomplete = true
 		case holdsOrReleases(verb) && (key == "name" || key == "jobname"):
 			refs, err := s.jobsNamed(value, &wire.JobFilter{Unfinished: true})
 			if err != nil {
@@ -202,6 +206,11 @@ func (s *session) writeScript(id string, file []string) error {
 	var payload *job.Payload
 	if err == nil {
 		payload, err = wire.Script.Do(s.client, &ref)
+	}
+	if errors.Is(err, job.ErrAccessDenied) {
+		err = job.ErrInvalidUser
+	} else if err == nil && len(payload.Script) == 0 {
+		err = job.Code("Job script not specified")
 	}
 	if err != nil {
 		return complaint("job script retrieval failed: %v", err)

@@ -17,7 +17,7 @@ import (
 )
 
 // Command is sinfo.
-var Command = &cli.Command{Name: "sinfo", Summary: "report on partitions and nodes", Run: run}
+var Command = &cli.Command{Name: "sinfo", Summary: "report on partitions and nodes", Run: run, Manual: manual}
 
 func run(call *cli.Call) int {
 	var s settings

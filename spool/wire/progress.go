@@ -1,0 +1,22 @@
+package wire
+
+import "sloop/compat/job"
+
+// Watch waits for news of the whole queue.
+var Watch = Call[Watching, Progress]{"watch"}
+
+// Watching asks to be answered when Pause has passed and the queue differs from Seen.
+type Watching struct {
+	Seen  Progress
+	Pause job.Span
+	// Rest has the answer come at once when the queue is at rest.
+	Rest bool `json:",omitempty"`
+}
+
+// Progress counts the jobs that are not over, each task of an array as one.
+type Progress struct {
+	Running, Pending int
+	// AtRest says that nothing runs, and that nothing pending can ever start unless
+	// a command changes something.
+	AtRest bool `json:",omitempty"`
+}
