@@ -1,7 +1,6 @@
 package pmix
 
 import (
-	"debug/elf"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,20 +23,17 @@ func Needs(program string) (homes []string, needs bool) {
 }
 
 func linked(path string) (homes []string, needs bool) {
-	file, err := elf.Open(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, false
 	}
 	defer file.Close()
-	libraries, _ := file.ImportedLibraries() // a damaged program fails when it is run
-	if !slices.ContainsFunc(libraries, speaksOnlyPMIx) {
+	found := readLinkage(file)
+	if !slices.ContainsFunc(found.libraries, speaksOnlyPMIx) {
 		return nil, false
 	}
-	for _, tag := range []elf.DynTag{elf.DT_RUNPATH, elf.DT_RPATH} {
-		lists, _ := file.DynString(tag)
-		for _, dir := range filepath.SplitList(strings.Join(lists, ":")) {
-			homes = append(homes, filepath.Join(strings.ReplaceAll(dir, "$ORIGIN", filepath.Dir(path)), "../bin"))
-		}
+	for _, dir := range filepath.SplitList(strings.Join(found.runPaths, ":")) {
+		homes = append(homes, filepath.Join(strings.ReplaceAll(dir, "$ORIGIN", filepath.Dir(path)), "../bin"))
 	}
 	return homes, true
 }

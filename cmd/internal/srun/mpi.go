@@ -101,10 +101,10 @@ func (s *step) serveMPI() (err error) {
 func (s *step) needsPMIx() (homes []string, needed bool) {
 	for _, p := range s.parts {
 		argv := p.tasks[0].argv
-		for i, word := range argv[:min(len(argv), wrappedPrograms)] {
+		for _, word := range argv[:min(len(argv), wrappedPrograms)] {
 			path := filename.Under(p.dir, p.locate(word))
 			// One Python is a world of one in any case, and need not wait for a server.
-			if i > 0 && !executable(path) || len(s.tasks) == 1 && strings.HasPrefix(filepath.Base(path), "python") {
+			if !executable(path) || len(s.tasks) == 1 && strings.HasPrefix(filepath.Base(path), "python") {
 				continue
 			}
 			if homes, needed = pmix.Needs(path); needed && p.Container == nil {
