@@ -7,6 +7,7 @@ import (
 	"io"
 	"log"
 	"os"
+	"slices"
 
 	"sloop/compat/job"
 	"sloop/spool/cluster"
@@ -137,6 +138,9 @@ func (d *Dispatcher) setCluster(base *cluster.Cluster) {
 	down := map[string]bool{}
 	for _, node := range c.Nodes {
 		d.setting.NodeNames = append(d.setting.NodeNames, node.Name)
+		if slices.ContainsFunc(node.GRES, func(g cluster.GRES) bool { return g.Name == job.GPU }) {
+			d.setting.GPUNodes = append(d.setting.GPUNodes, node.Name)
+		}
 		down[node.Name] = node.Down
 	}
 	d.retireIdle(d.now)

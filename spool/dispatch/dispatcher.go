@@ -97,6 +97,7 @@ func (d *Dispatcher) run(change func() error) (changeErr, diskErr error) {
 	changeErr = d.locked(func() error {
 		err := change()
 		d.settle()
+		d.wakeWatchers(anyFamily)
 		diskErr = d.write()
 		d.post(diskErr)
 		d.setAlarm()

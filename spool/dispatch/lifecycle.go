@@ -114,7 +114,7 @@ func (d *Dispatcher) nextAttempt(j *job.Job) {
 
 // clearAttempt removes from a record what it got by starting.
 func (d *Dispatcher) clearAttempt(j *job.Job) {
-	j.Allocation, j.Supervisor, j.Steps, j.Mailed = nil, "", nil, 0
+	j.Allocation, j.Supervisor, j.Steps, j.Mailed, j.Stopped = nil, "", nil, 0, false
 	j.StartTime, j.SuspendTime, j.Suspended, j.PreemptTime, j.PreemptedBy = 0, 0, 0, 0, 0
 	j.Adaptations = slices.DeleteFunc(slices.Clone(j.Adaptations), func(a job.Adaptation) bool { return a.Rule == job.RuleBorrowed })
 	d.change.Steps = slices.DeleteFunc(d.change.Steps, func(step wire.StepReport) bool { return step.Job == j.ID })

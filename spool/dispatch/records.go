@@ -96,12 +96,7 @@ func (d *Dispatcher) stateChanged(j *job.Job) {
 		d.ended = append(d.ended, ending{j.ID, j.EndTime})
 	}
 	d.wakeDependents(j)
-	for _, watcher := range d.watchers[j.Family()] {
-		select {
-		case watcher <- struct{}{}:
-		default:
-		}
-	}
+	d.wakeWatchers(j.Family())
 }
 
 // forget drops the record of a job that is over.

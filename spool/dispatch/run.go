@@ -6,7 +6,6 @@ import (
 	"log"
 	"net"
 	"os"
-	"path/filepath"
 	"runtime/debug"
 	"time"
 
@@ -101,7 +100,7 @@ func open(options Options) (*Dispatcher, error) {
 	if d.alarm, err = newAlarm(); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(os.MkdirAll(d.spool.Supervisors(), 0o711), linkCommands(d.spool, options.Commands)); err != nil {
+	if err := errors.Join(os.MkdirAll(d.spool.Supervisors(), 0o711), d.spool.LinkCommands(options.Commands)); err != nil {
 		return nil, err
 	}
 	d.meta, d.host = state.Meta, d.inspectHost()
@@ -114,32 +113,6 @@ func open(options Options) (*Dispatcher, error) {
 		return nil, err
 	}
 	return d, d.recover(state)
-}
-
-// linkCommands fills the directory through which jobs find the commands.
-func linkCommands(spool layout.Spool, commands []string) error {
-	binary, err := os.Executable()
-	if err == nil {
-		err = os.MkdirAll(spool.Bin(), 0o755)
-	}
-	if err != nil {
-		return err
-	}
-	link := filepath.Join(spool.Bin(), "sloop")
-	if target, _ := os.Readlink(link); target == binary {
-		return nil
-	}
-	for _, name := range commands {
-		if err := os.Symlink("sloop", filepath.Join(spool.Bin(), name)); err != nil && !os.IsExist(err) {
-			return err
-		}
-	}
-	// Running jobs use the link, so it is replaced in one step.
-	os.Remove(link + ".new")
-	if err := os.Symlink(binary, link+".new"); err != nil {
-		return err
-	}
-	return os.Rename(link+".new", link)
 }
 
 func (d *Dispatcher) socketMode() os.FileMode {

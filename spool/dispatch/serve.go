@@ -46,6 +46,8 @@ func (d *Dispatcher) handlerFor(method wire.Method) handler {
 		return unary(wire.Reconfigure, d.reconfigure)
 	case wire.ResumeHeld.Method:
 		return unary(wire.ResumeHeld, d.resumeHeld)
+	case wire.Watch.Method:
+		return unary(wire.Watch, d.watch)
 	case wire.Stop.Method:
 		return unary(wire.Stop, d.stop)
 	}

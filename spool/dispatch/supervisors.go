@@ -71,6 +71,13 @@ func (d *Dispatcher) idleSupervisor() *supervisor {
 func (d *Dispatcher) launch(s *supervisor, components []*job.Job) {
 	s.job, s.launched = components[0].ID, make(chan struct{})
 	launch := &wire.Launch{Components: components}
+	for _, j := range components {
+		limit := job.Unlimited
+		if partition := d.cluster.Partition(j.Partitions[0]); partition != nil {
+			limit = partition.MaxTime
+		}
+		launch.MaxTimes = append(launch.MaxTimes, limit)
+	}
 	if s.setting != d.setting {
 		s.setting, launch.Setting = d.setting, d.setting
 	}

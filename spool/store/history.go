@@ -193,9 +193,9 @@ func (e entry) load(file *os.File) (*job.Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, _ := verified(line)
+	text, whole := verified(line)
 	j := new(job.Job)
-	if _, value, ok := parseKey(text); !ok || codec.DecodeShared(value, j) != nil {
+	if _, value, ok := parseKey(text); !whole || !ok || codec.DecodeShared(value, j) != nil {
 		return nil, &DamageError{file.Name(), e.at.offset}
 	}
 	return j, nil

@@ -63,11 +63,17 @@ func New(t testing.TB) *Box {
 	if os.Geteuid() == 0 {
 		return NewAs(t, LookupUser(t, "nobody"))
 	}
+	return NewAs(t, CurrentUser(t))
+}
+
+// CurrentUser is the one who runs the tests.
+func CurrentUser(t testing.TB) User {
+	t.Helper()
 	me, err := user.Current()
 	if err != nil {
 		t.Fatal(err)
 	}
-	return NewAs(t, userOf(me))
+	return userOf(me)
 }
 
 // NewAs makes a box for a user, who must be the current one unless that is root.
