@@ -89,6 +89,7 @@ func Open() (Pair, error) {
 	if err != nil {
 		return Pair{}, errors.Join(err, slave.Close())
 	}
+	slave.Fd() // programs expect their streams to block
 	return Pair{os.NewFile(uintptr(fd), "pty"), slave}, nil
 }
 

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -71,6 +73,9 @@ func (s *session) environment() *jobenv.Env {
 	env := jobenv.NewEnv(os.Environ())
 	records := s.held.Components
 	env.Add(s.held.Environment...)
+	if bin := s.spool.Bin(); !slices.Contains(filepath.SplitList(env.Get("PATH")), bin) {
+		env.Set("PATH", strings.TrimSuffix(bin+":"+env.Get("PATH"), ":"))
+	}
 	jobenv.Submitted(env, records[0])
 	jobenv.Launchers(env)
 	if len(records) == 1 {

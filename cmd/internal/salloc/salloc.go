@@ -17,6 +17,7 @@ import (
 	"sloop/compat/message"
 	"sloop/compat/option"
 	"sloop/runner/term"
+	"sloop/spool/layout"
 	"sloop/spool/wire"
 )
 
@@ -33,6 +34,7 @@ type session struct {
 	options    *option.Options
 	components []*option.Options
 	signals    chan os.Signal
+	spool      layout.Spool
 	held       *allocate.Held
 	revoked    bool
 }
@@ -80,6 +82,7 @@ func (s *session) allocate() int {
 	if err != nil {
 		return s.refused(err)
 	}
+	s.spool = client.Spool
 	signal.Notify(s.signals, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGUSR1, syscall.SIGUSR2)
 	if !signal.Ignored(syscall.SIGHUP) {
 		signal.Notify(s.signals, syscall.SIGHUP)

@@ -44,6 +44,10 @@ func (s *step) request(i int) (*wire.StepRequest, error) {
 		s.call.Errorf("--begin is ignored because nodes are already allocated.")
 	}
 	request.TimeLimit = p.TimeLimit
+	if typed(p.Options, "gpus-per-task") && !typed(p.Options, "gpus") {
+		// The job's own total says nothing of this step's.
+		request.GRES = slices.DeleteFunc(slices.Clone(p.GRES), func(r job.GRESRequest) bool { return r.Per == job.PerJob })
+	}
 	if len(s.parts) > 1 && len(s.job.Components) == 1 {
 		request.HetPart = i + 1
 		if err := s.avoidEarlierParts(i, &request.StepShape); err != nil {
@@ -138,12 +142,13 @@ func (s *step) fit(p *part, shape *job.StepShape) error {
 		usable -= *shape.Relative
 	}
 	if most := cmp.Or(shape.MaxNodes, usable); shape.TasksPerNode > 0 && shape.Tasks > shape.TasksPerNode*most {
-		s.infof("warning: can't honor --ntasks-per-node set to %d which doesn't match the requested tasks %d "+
+		s.call.Infof("warning: can't honor --ntasks-per-node set to %d which doesn't match the requested tasks %d "+
 			"with the maximum number of requested nodes %d. Ignoring --ntasks-per-node.", shape.TasksPerNode, shape.Tasks, most)
 		shape.TasksPerNode = 0
 	}
 	if shape.MinNodes == 0 && shape.TasksPerNode == 0 {
-		shape.MinNodes, shape.MaxNodes = 1, min(usable, cmp.Or(shape.Tasks, usable))
+		shape.MinNodes = min(usable, cmp.Or(shape.Tasks, usable))
+		shape.MaxNodes = shape.MinNodes
 	}
 	return nil
 }
@@ -163,7 +168,7 @@ func (s *step) settleCounts(p *part, shape *job.StepShape, listed []string) {
 		shape.Tasks = shape.MinNodes * shape.TasksPerNode
 	}
 	if shape.Tasks > 0 && shape.Tasks < shape.MinNodes {
-		s.infof("warning: can't run %d processes on %d nodes, setting nnodes to %d", shape.Tasks, shape.MinNodes, shape.Tasks)
+		s.call.Infof("warning: can't run %d processes on %d nodes, setting nnodes to %d", shape.Tasks, shape.MinNodes, shape.Tasks)
 		shape.MinNodes, shape.MaxNodes = shape.Tasks, shape.Tasks
 	}
 }
