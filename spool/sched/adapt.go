@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sloop/compat/job"
+	"sloop/compat/unit"
 	"sloop/spool/cluster"
 	"sloop/spool/sched/place"
 )
@@ -78,7 +79,7 @@ func (s *site) gpuAdaptations(d *place.Demand) []job.Adaptation {
 	case asked == 0 || present == 0 && s.Runner.PretendGPUs:
 		return nil
 	case present == 0:
-		return fewer(counted(asked, "GPU") + " and runs on the CPU, as this host has none")
+		return fewer(unit.Counted(asked, "GPU") + " and runs on the CPU, as this host has none")
 	case asked > present:
 		return fewer(fmt.Sprintf("%d GPUs and gets this host's %d", asked, present))
 	case s.leastMemory(s.suitableGPUs(wish)) < wish.memory:
@@ -89,12 +90,4 @@ func (s *site) gpuAdaptations(d *place.Demand) []job.Adaptation {
 		return []job.Adaptation{{Rule: job.RuleName, Text: "asked for GPUs of type " + wish.kind + " and gets those that this host has"}}
 	}
 	return nil
-}
-
-// counted is a number and a noun, as in "1 GPU" and "2 GPUs".
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

@@ -96,6 +96,7 @@ func (a *admission) findAccountAndQOS() error {
 		}
 	}
 	terms := a.Inherit(association.Terms, association.Account)
+	j.QOSAsked = j.QOSAsked || j.QOS != "" && !a.how.Update
 	j.QOS = cmp.Or(j.QOS, terms.UsualQOS())
 	qos := a.qosOf(j)
 	if qos == nil || !a.AllowsQOS(terms, qos.Name) {
@@ -113,6 +114,7 @@ func (a *admission) fillDefaults() error {
 	first := a.partition(j.Partitions[0])
 	if j.TimeLimit == 0 {
 		j.TimeLimit = a.usualTimeLimit(first)
+		j.PartitionLimit = first.DefaultTime == 0 && j.TimeLimit == cmp.Or(first.MaxTime, job.Unlimited)
 	}
 	if usual := cmp.Or(first.DefaultMemPerCPU, a.DefaultMemPerCPU); j.MemoryPer == 0 && usual > 0 {
 		j.Memory, j.MemoryPer = usual, job.PerCPU

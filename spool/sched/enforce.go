@@ -10,14 +10,14 @@ import (
 
 // Tally counts the unfinished jobs, for the limits on submission. Each task of an
 // array counts. The zero value is empty.
-type Tally struct{ counts map[holder]int }
+type Tally struct{ counts map[membership]int }
 
 // Add counts j in, if sign is 1, or out, if it is -1.
 func (t *Tally) Add(j *job.Job, sign int) {
 	if t.counts == nil {
-		t.counts = map[holder]int{}
+		t.counts = map[membership]int{}
 	}
-	key := holder{j.User, j.Account, j.QOS, ""}
+	key := membership{j.User, j.Account, j.QOS, ""}
 	if len(j.Partitions) > 0 {
 		key.partition = j.Partitions[0]
 	}
@@ -26,7 +26,7 @@ func (t *Tally) Add(j *job.Job, sign int) {
 	}
 }
 
-func (t *Tally) submitted(s *site, pool holders) int {
+func (t *Tally) submitted(s *site, pool audience) int {
 	if t == nil {
 		return 0
 	}
@@ -113,7 +113,7 @@ func (l *ledger) sharers(limit Limit) []*entry {
 	}
 	var sharers []*entry
 	for _, e := range l.entries {
-		if e.from == l.now && l.includes(limit.pool, holder{e.job.User, e.job.Account, e.job.QOS, e.partition}) {
+		if e.from == l.now && l.includes(limit.pool, membership{e.job.User, e.job.Account, e.job.QOS, e.partition}) {
 			sharers = append(sharers, e)
 		}
 	}

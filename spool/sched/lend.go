@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"sloop/compat/job"
+	"sloop/compat/unit"
 )
 
 // lender returns the running job that submitted j and may lend to it, or nil.
@@ -78,7 +79,7 @@ func shrink(a *job.Allocation, cpus int, memory job.Megabytes) []job.Adaptation 
 	var adaptations []job.Adaptation
 	if a.HostCPUCount > cpus {
 		a.HostCPUCount = cpus
-		adaptations = append(adaptations, job.Adaptation{Rule: job.RuleBorrowed, Text: fmt.Sprintf("runs on %s, %s", counted(cpus, "CPU"), cause)})
+		adaptations = append(adaptations, job.Adaptation{Rule: job.RuleBorrowed, Text: fmt.Sprintf("runs on %s, %s", unit.Counted(cpus, "CPU"), cause)})
 	}
 	if a.HostMemory > memory {
 		a.HostMemory = memory

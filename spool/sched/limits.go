@@ -19,7 +19,7 @@ type Limit struct {
 	Resource string
 	Bound    int64
 
-	pool holders
+	pool audience
 	// denies has a job refused that breaks the limit all by itself.
 	denies bool
 }
@@ -39,17 +39,17 @@ const (
 	SubmittedJobs
 )
 
-// holders selects the jobs that share a limit. An empty field matches any.
-type holders struct {
+// audience selects the jobs that share a limit. An empty field matches any.
+type audience struct {
 	user, account, qos string
 	// under matches the jobs of this account and of those below it.
 	under string
 }
 
-// holder is what decides the limits that a job is under.
-type holder struct{ user, account, qos, partition string }
+// membership is what decides the limits that a job is under.
+type membership struct{ user, account, qos, partition string }
 
-func (s *site) includes(h holders, j holder) bool {
+func (s *site) includes(h audience, j membership) bool {
 	if h.user != "" && h.user != j.user || h.account != "" && h.account != j.account {
 		return false
 	}
@@ -107,7 +107,7 @@ func (l *limitList) add(whose string, limit Limit) {
 	}
 }
 
-func (l *limitList) count(whose string, measure Measure, bound *int, pool holders, reason job.Reason) {
+func (l *limitList) count(whose string, measure Measure, bound *int, pool audience, reason job.Reason) {
 	if bound != nil {
 		l.add(whose, Limit{Reason: reason, Measure: measure, Bound: int64(*bound), pool: pool})
 	}
@@ -119,7 +119,7 @@ func (l *limitList) wall(bound job.Minutes, reason job.Reason) {
 	}
 }
 
-func (l *limitList) tres(whose string, measure Measure, bounds cluster.TRES, pool holders, reasons *tresReasons) {
+func (l *limitList) tres(whose string, measure Measure, bounds cluster.TRES, pool audience, reasons *tresReasons) {
 	if len(bounds) == 0 {
 		return
 	}
@@ -131,7 +131,7 @@ func (l *limitList) tres(whose string, measure Measure, bounds cluster.TRES, poo
 }
 
 func (l *limitList) addQOS(q *cluster.QOS, j *job.Job) {
-	all, user, account := holders{qos: q.Name}, holders{qos: q.Name, user: j.User}, holders{qos: q.Name, account: j.Account}
+	all, user, account := audience{qos: q.Name}, audience{qos: q.Name, user: j.User}, audience{qos: q.Name, account: j.Account}
 	l.source, l.isQOS, l.denies = "QOS "+q.Name, true, l.denies || q.DenyOnLimit
 	l.count("group", RunningJobs, q.GroupJobs, all, "QOSGrpJobsLimit")
 	l.count("group", SubmittedJobs, q.GroupSubmitJobs, all, "QOSGrpSubmitJobsLimit")
@@ -139,33 +139,33 @@ func (l *limitList) addQOS(q *cluster.QOS, j *job.Job) {
 	l.count("user", RunningJobs, q.MaxJobs, user, "QOSMaxJobsPerUserLimit")
 	l.wall(q.MaxWall, "QOSMaxWallDurationPerJobLimit")
 	l.tres("group", InUse, q.GroupTRES, all, &qosGroup)
-	l.tres("job", PerJob, q.MaxTRESPerJob, holders{}, &qosPerJob)
-	l.tres("job", PerNode, q.MaxTRESPerNode, holders{}, &qosPerNode)
-	l.tres("job", LeastPerJob, q.MinTRESPerJob, holders{}, &qosLeast)
+	l.tres("job", PerJob, q.MaxTRESPerJob, audience{}, &qosPerJob)
+	l.tres("job", PerNode, q.MaxTRESPerNode, audience{}, &qosPerNode)
+	l.tres("job", LeastPerJob, q.MinTRESPerJob, audience{}, &qosLeast)
 	l.tres("account", InUse, q.MaxTRESPerAccount, account, &qosPerAcct)
 	l.tres("user", InUse, q.MaxTRESPerUser, user, &qosPerUser)
 	l.count("account", SubmittedJobs, q.MaxSubmitJobsPerAccount, account, "MaxSubmitJobsPerAccount")
 	l.count("user", SubmittedJobs, q.MaxSubmitJobs, user, "QOSMaxSubmitJobPerUserLimit")
 }
 
-func (l *limitList) addGroup(limits cluster.Limits, pool holders) {
+func (l *limitList) addGroup(limits cluster.Limits, pool audience) {
 	l.count("group", RunningJobs, limits.GroupJobs, pool, "AssocGrpJobsLimit")
 	l.count("group", SubmittedJobs, limits.GroupSubmitJobs, pool, "AssocGrpSubmitJobsLimit")
 	l.tres("group", InUse, limits.GroupTRES, pool, &assocGroup)
 }
 
 func (l *limitList) addAssociation(c *cluster.Cluster, a cluster.Association) {
-	own, terms := holders{user: a.User, account: a.Account}, c.Inherit(a.Terms, a.Account)
+	own, terms := audience{user: a.User, account: a.Account}, c.Inherit(a.Terms, a.Account)
 	l.source, l.isQOS = "user "+a.User+" in account "+a.Account, false
 	l.addGroup(a.Limits, own)
 	l.count("user", RunningJobs, terms.MaxJobs, own, "AssocMaxJobsLimit")
 	l.count("user", SubmittedJobs, terms.MaxSubmitJobs, own, "AssocMaxSubmitJobLimit")
 	l.wall(terms.MaxWall, "AssocMaxWallDurationPerJobLimit")
-	l.tres("job", PerJob, terms.MaxTRESPerJob, holders{}, &assocPerJob)
-	l.tres("job", PerNode, terms.MaxTRESPerNode, holders{}, &assocNode)
+	l.tres("job", PerJob, terms.MaxTRESPerJob, audience{}, &assocPerJob)
+	l.tres("job", PerNode, terms.MaxTRESPerNode, audience{}, &assocNode)
 	for _, account := range c.Chain(a.Account) {
 		l.source = "account " + account.Name
-		l.addGroup(account.Limits, holders{under: account.Name})
+		l.addGroup(account.Limits, audience{under: account.Name})
 	}
 }
 

@@ -3,6 +3,7 @@ package sched
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 
 	"sloop/compat/job"
@@ -38,7 +39,7 @@ func (s *site) asVictim(e *entry, r *request) victim {
 		v.mode, v.grace, v.rank = home.PreemptMode, home.GraceTime, home.PriorityTier
 	case slices.Contains(s.preemptedBy(r.job), strings.ToLower(e.job.QOS)):
 		if qos := s.qosOf(e.job); qos != nil {
-			v.mode, v.grace, v.rank = cmp.Or(qos.PreemptMode, home.PreemptMode), qos.GraceTime, int(qos.Priority)
+			v.mode, v.grace, v.rank = cmp.Or(qos.PreemptMode, s.PreemptMode), qos.GraceTime, int(qos.Priority)
 		}
 	}
 	return v
@@ -62,7 +63,7 @@ func (p *pass) preemptable(r *request) []victim {
 		if e.job.Completing {
 			v.mode = cluster.PreemptCancel
 		}
-		if p.givingWay(e.job) {
+		if e.job.Completing || e.job.PreemptedBy != 0 || p.told(e.job) {
 			v.rank = -1
 		}
 		victims = append(victims, v)
@@ -73,9 +74,9 @@ func (p *pass) preemptable(r *request) []victim {
 	return victims
 }
 
-// givingWay reports whether j needs no further telling to give up its CPUs.
-func (p *pass) givingWay(j *job.Job) bool {
-	return j.Completing || j.PreemptedBy != 0 || slices.ContainsFunc(p.plan.Preempt, func(x Preemption) bool { return x.Job == j.ID })
+// told reports whether the plan preempts j already.
+func (p *pass) told(j *job.Job) bool {
+	return slices.ContainsFunc(p.plan.Preempt, func(x Preemption) bool { return x.Job == j.ID })
 }
 
 // preempt makes room for r at the cost of as few jobs as will do, and reports whether
@@ -86,43 +87,47 @@ func (p *pass) preempt(r *request) (*entry, bool) {
 	if len(victims) == 0 {
 		return nil, false
 	}
-	o := outlook{window: p.windowFrom(p.now, r.job.TimeLimit), victims: map[job.ID]cluster.PreemptMode{}}
-	victims, a := p.fewestVictims(r, o, victims)
+	w := p.windowFrom(p.now, r.job.TimeLimit)
+	victims, a := p.fewestVictims(r, w, victims)
 	if a == nil || len(victims) == 0 || p.brokenLimit(r.job, r.partitionName, a).reason != "" {
 		return nil, false
 	}
 	atOnce := true
 	for _, v := range victims {
-		if !p.givingWay(v.job) {
+		if !v.job.Completing && !p.told(v.job) && !(v.mode == cluster.PreemptSuspend && awaitsResumption(v.job)) {
 			p.plan.Preempt = append(p.plan.Preempt, Preemption{Job: v.job.ID, By: r.job.ID, Mode: v.mode, Grace: v.grace})
 		}
 		atOnce = atOnce && v.mode == cluster.PreemptSuspend
 	}
 	if atOnce {
-		return r.entry(a, o.window), true
+		return r.entry(a, w), true
 	}
 	// The room is r's from now on, so that the next in line looks for other victims.
-	p.add(r.entry(a, window{p.now + 1, o.until}))
+	p.add(r.entry(a, window{p.now + 1, w.until}))
 	return nil, true
 }
 
 // fewestVictims takes victims in order until r fits, and then spares those that made
 // no difference.
-func (p *pass) fewestVictims(r *request, o outlook, victims []victim) ([]victim, *job.Allocation) {
-	var a *job.Allocation
-	taken := 0
-	for ; taken < len(victims) && a == nil; taken++ {
-		o.victims[victims[taken].job.ID] = victims[taken].mode
-		a = p.fit(r, o, nil)
+func (p *pass) fewestVictims(r *request, w window, victims []victim) ([]victim, *job.Allocation) {
+	without := func(victims []victim) outlook {
+		o := outlook{window: w, victims: map[job.ID]cluster.PreemptMode{}}
+		for _, v := range victims {
+			o.victims[v.job.ID] = v.mode
+		}
+		return o
 	}
-	if a == nil {
+	if p.fit(r, without(victims), nil) == nil {
 		return nil, nil
 	}
+	taken := sort.Search(len(victims), func(n int) bool { return p.fit(r, without(victims[:n]), nil) != nil })
+	o := without(victims[:taken])
+	a := p.fit(r, o, nil)
 	var needed []victim
 	for _, v := range slices.Backward(victims[:taken]) {
 		delete(o.victims, v.job.ID)
-		if without := p.fit(r, o, nil); without != nil {
-			a = without
+		if spared := p.fit(r, o, nil); spared != nil {
+			a = spared
 		} else {
 			o.victims[v.job.ID] = v.mode
 			needed = append(needed, v)

@@ -61,8 +61,8 @@ type Wait struct {
 	Detail string
 }
 
-// Preemption makes a job give way. The job's PreemptTime and PreemptedBy must be set
-// from then until it has ended, been requeued or been resumed.
+// Preemption makes a job give way. It is repeated in each plan throughout the grace
+// time. The job's PreemptedBy must be set until it has been requeued or resumed.
 type Preemption struct {
 	Job, By job.ID
 	Mode    cluster.PreemptMode

@@ -137,7 +137,7 @@ func (p *parser) terms(closing byte) Formula {
 			break
 		}
 	}
-	if closing != 0 && !p.take(closing) {
+	if closing != 0 && (terms == nil || !p.take(closing)) {
 		p.failed = true
 	}
 	return terms

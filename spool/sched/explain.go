@@ -1,0 +1,95 @@
+package sched
+
+import (
+	"cmp"
+	"slices"
+
+	"sloop/compat/job"
+	"sloop/spool/cluster"
+)
+
+// Explanation is what stands between a queued job and its start.
+type Explanation struct {
+	// Limit is the limit that the job would break, if any.
+	Limit *Limit `json:",omitempty"`
+	// Holders are the running jobs that use up that limit, or else those whose end
+	// would make room.
+	Holders []Holder `json:",omitempty"`
+	// Ahead holds the first few of the jobs that are ahead of it in its partitions,
+	// and AheadCount says how many they are.
+	Ahead      []job.Ref `json:",omitempty"`
+	AheadCount int       `json:",omitempty"`
+	// Expected is its start if every job runs to its time limit, where that is known.
+	Expected *Booking `json:",omitempty"`
+}
+
+// Holder is a running job that is in another's way.
+type Holder struct {
+	Job *job.Job
+	// Until is 0 if it has no time limit.
+	Until job.Time `json:",omitempty"`
+}
+
+// aheadShown is the most jobs that Explanation.Ahead names.
+const aheadShown = 5
+
+// Explain finds out why a queued job has not started. Of any other it says nothing.
+func Explain(v View, j *job.Job, now job.Time) Explanation {
+	p := newPass(v, v.site(), now)
+	requests := slices.DeleteFunc(p.requests(j), func(r *request) bool { return r.partition == nil })
+	if len(requests) == 0 || v.Queue.jobs[j.ID] == nil {
+		return Explanation{}
+	}
+	r := requests[0]
+	limit, sharers := p.firstBroken(j, r.partitionName, nil)
+	if limit.Reason == "" {
+		limit, sharers = p.firstBroken(j, r.partitionName, p.fit(r, outlook{window: p.windowFrom(now, j.TimeLimit)}, nil))
+	}
+	if limit.Reason != "" {
+		return Explanation{Limit: &limit, Holders: holdersOf(sharers)}
+	}
+	e := Explanation{Holders: holdersOf(p.inTheWay(r))}
+	for ahead := range v.Queue.All() {
+		if ahead.ID == j.ID {
+			break
+		}
+		if slices.ContainsFunc(ahead.Partitions, func(name string) bool { return p.partition(name) == r.partition }) {
+			if e.AheadCount++; e.AheadCount <= aheadShown {
+				e.Ahead = append(e.Ahead, ahead.Ref())
+			}
+		}
+	}
+	if booking, known := Forecast(v, now)[j.ID]; known {
+		e.Expected = &booking
+	}
+	return e
+}
+
+// inTheWay returns the fewest running jobs, of those due to end first, without which r
+// would fit.
+func (p *pass) inTheWay(r *request) []*entry {
+	var running []victim
+	for _, e := range p.entries {
+		running = append(running, victim{entry: e, mode: cluster.PreemptCancel})
+	}
+	slices.SortStableFunc(running, func(a, b victim) int { return cmp.Compare(a.until, b.until) })
+	needed, _ := p.fewestVictims(r, p.windowFrom(p.now, r.job.TimeLimit), running)
+	var entries []*entry
+	for _, v := range needed {
+		entries = append(entries, v.entry)
+	}
+	return entries
+}
+
+func holdersOf(entries []*entry) []Holder {
+	var holders []Holder
+	for _, e := range entries {
+		h := Holder{Job: e.job}
+		if e.job.TimeLimit.Finite() {
+			h.Until = e.until
+		}
+		holders = append(holders, h)
+	}
+	slices.SortFunc(holders, func(a, b Holder) int { return cmp.Compare(a.Job.ID, b.Job.ID) })
+	return holders
+}

@@ -1,0 +1,150 @@
+package sched
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"sloop/compat/job"
+	"sloop/spool/cluster"
+)
+
+const tiers = twoNodes + `preempt = "partition"
+[[partitions]]
+name = "low"
+nodes = "node[1-2]"
+default = true
+preempt_mode = "cancel"
+[[partitions]]
+name = "patient"
+nodes = "node[1-2]"
+preempt_mode = "suspend"
+[[partitions]]
+name = "high"
+nodes = "node[1-2]"
+priority_tier = 10
+`
+
+func TestPreemptionTakesTheFewestAndYoungest(t *testing.T) {
+	s := newSim(t, tiers)
+	var low []*job.Job
+	for range 4 {
+		low = append(low, s.submit(cpus(2)))
+		s.now++
+	}
+	urgent := s.submit(in("high"), cpus(2))
+	if want := []Preemption{{Job: low[3].ID, By: urgent.ID, Mode: cluster.PreemptCancel}}; !slices.Equal(s.last.Preempt, want) {
+		t.Fatalf("got %v, want %v", s.last.Preempt, want)
+	}
+	s.expect(urgent, "Resources")
+	second := s.submit(in("high"), cpus(2))
+	if low[2].PreemptedBy != second.ID || low[0].PreemptedBy+low[1].PreemptedBy != 0 {
+		t.Errorf("the second job preempts %v", s.last.Preempt)
+	}
+	s.end(low[3])
+	s.expect(urgent, "node2:2")
+}
+
+func TestSuspendedVictimKeepsItsPlace(t *testing.T) {
+	s := newSim(t, tiers)
+	victim := s.submit(in("patient"), nodes(2), tasks(8))
+	urgent := s.submit(in("high"), cpus(2))
+	s.expect(victim, "SUSPENDED")
+	s.expect(urgent, "node1:2")
+	s.expect(s.submit(), "Resources")
+	s.end(urgent)
+	s.expect(victim, "node1:4 node2:4")
+}
+
+func TestSuspensionFreesNoMemory(t *testing.T) {
+	s := newSim(t, tiers)
+	victim := s.submit(in("patient"), nodes(2), memory(8000))
+	s.expect(s.submit(in("high")), "Resources")
+	s.expect(victim, "node1:1 node2:1")
+}
+
+func TestFloodHidesNoOtherJob(t *testing.T) {
+	s := newSim(t, twoNodes+"[[qos]]\nname = \"normal\"\nmax_jobs_per_user = 1\nmax_wall = \"00:40:00\"")
+	for i := range 3000 {
+		s.enqueue(memory(job.Megabytes(1+i)), minutes(job.Minutes(1+i%40)))
+	}
+	for range 100 {
+		s.enqueue(user("bob"), minutes(41))
+	}
+	last := s.enqueue(minutes(5))
+	s.expect(s.submit(user("bob"), minutes(40)), "node1:1")
+	s.expect(last, "QOSMaxJobsPerUserLimit")
+}
+
+func TestArrayStopsAtItsThrottle(t *testing.T) {
+	s := newSim(t, twoNodes)
+	s.submit(func(j *job.Job) {
+		j.Array = &job.Array{Tasks: job.Indices{{First: 1, Last: 1_000_000, Step: 1}}, Throttle: 3}
+		j.ArrayID, j.ArrayTasks, j.Unsplit = j.ID, j.Array.Tasks, true
+	})
+	s.end(s.Running[0])
+	if len(s.Running) != 3 || len(s.last.Start) != 1 {
+		t.Errorf("%d tasks run, of which %d just started", len(s.Running), len(s.last.Start))
+	}
+}
+
+func TestWithoutBackfillNoJobOvertakes(t *testing.T) {
+	s := newSim(t, twoNodes+"backfill = false")
+	s.submit(exclusive, minutes(60))
+	s.submit(nodes(2))
+	s.expect(s.submit(minutes(1)), "Priority")
+}
+
+func TestReservationWakesTheScheduler(t *testing.T) {
+	s := newSim(t, twoNodes)
+	start := s.now.Add(job.Hour)
+	s.Cluster.Reservations = []cluster.Reservation{{Name: "class", Start: start, End: start.Add(job.Hour), Nodes: []string{"node1", "node2"}, Users: []string{"ada"}}}
+	long := s.submit(minutes(61))
+	member := s.submit(minutes(10), func(j *job.Job) { j.Reservation = "class" })
+	s.expect(long, "ReqNodeNotAvail")
+	s.expect(member, "Reservation")
+	if got := Forecast(s.View, s.now); got[member.ID].Start != start || got[long.ID].Start != start.Add(job.Hour) {
+		t.Errorf("forecast: %v", got)
+	}
+	s.now = s.last.Wake
+	s.schedule()
+	s.expect(member, "node1:1")
+}
+
+func TestUsageLowersPriorityAndFades(t *testing.T) {
+	s := newSim(t, twoNodes+"[priority]\nfair_share_weight = 1000\ndecay_half_life = \"1-00:00:00\"")
+	heavy := s.submit(cpus(4))
+	s.now = s.now.Add(job.Minute)
+	s.end(heavy)
+	if bob, ada := s.enqueue(user("bob")), s.enqueue(); ada.Priority != 500 || bob.Priority != 1000 {
+		t.Errorf("priorities: %d after use, %d without", ada.Priority, bob.Priority)
+	}
+	if used := Shares(s.View, s.now.Add(job.Day))[0].RawUsage; math.Abs(used-120) > 0.1 {
+		t.Errorf("240 CPU-seconds are %v after a half-life", used)
+	}
+}
+
+func TestFairTreeRanksAccountsBeforeUsers(t *testing.T) {
+	s := newSim(t, twoNodes+`
+[[accounts]]
+name = "big"
+[[accounts]]
+name = "small"
+[[users]]
+name = "ada"
+accounts = ["big"]
+[[users]]
+name = "bob"
+accounts = ["big"]
+[[users]]
+name = "cy"
+accounts = ["small"]`)
+	s.Usage.Accounts = map[string]map[string]Balance{"big": {"ada": {100, s.now}}, "small": {"cy": {10, s.now}}}
+	got := map[string]float64{}
+	for _, row := range Shares(s.View, s.now) {
+		got[row.User] = row.FairShare
+	}
+	if got["cy"] <= got["bob"] || got["bob"] <= got["ada"] {
+		t.Errorf("fair shares: %v", got)
+	}
+}
