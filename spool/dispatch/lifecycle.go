@@ -191,7 +191,7 @@ func (d *Dispatcher) recordResult(j *job.Job, result *wire.Result) {
 		j.ReasonDetail = raisedSignal(result.Exit.Signal())
 	}
 	j.Completing, j.Cause = false, cmp.Or(j.Cause, result.Cause)
-	if j.HetID == 0 || j.HetID == j.ID {
+	if j.HetID == 0 || j.HetID == j.ID || j.Kind != job.Batch {
 		j.Exit = result.Exit
 		if result.Batch != nil {
 			d.addStep(j, result.Batch)

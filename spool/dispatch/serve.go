@@ -48,6 +48,8 @@ func (d *Dispatcher) handlerFor(method wire.Method) handler {
 		return unary(wire.ResumeHeld, d.resumeHeld)
 	case wire.Watch.Method:
 		return unary(wire.Watch, d.watch)
+	case wire.Why.Method:
+		return unary(wire.Why, d.why)
 	case wire.Stop.Method:
 		return unary(wire.Stop, d.stop)
 	}
