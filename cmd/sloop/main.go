@@ -4,10 +4,8 @@ package main
 
 import (
 	"bufio"
-	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"sloop/cmd/internal/cli"
 )
@@ -16,26 +14,29 @@ import (
 // are the processes that sloop itself starts.
 var slurmCommands, ownCommands, roles []*cli.Command
 
-func main() { os.Exit(run(filepath.Base(os.Args[0]), os.Args[1:])) }
-
-func run(name string, args []string) int {
-	command := find(name, slurmCommands, roles)
-	if command == nil && len(args) > 0 {
-		name, args = args[0], args[1:]
-		if command = find(name, slurmCommands); command == nil {
-			command, name = find(name, ownCommands), "sloop "+name
-		}
-	}
-	if command == nil {
-		fmt.Fprintf(os.Stderr, "sloop: unknown command %q\n", strings.TrimPrefix(name, "sloop "))
-		return 2
-	}
-	call := &cli.Call{Name: name, Args: args, Out: bufio.NewWriterSize(os.Stdout, 32<<10), Err: os.Stderr}
+func main() {
+	command, call := choose(filepath.Base(os.Args[0]), os.Args[1:])
+	call.Out, call.Err = bufio.NewWriterSize(os.Stdout, 32<<10), os.Stderr
 	status := command.Run(call)
 	if err := call.Out.Flush(); err != nil && status == 0 {
-		return call.Fail("", err)
+		status = call.Fail("", err)
 	}
-	return status
+	os.Exit(status)
+}
+
+func choose(name string, args []string) (*cli.Command, *cli.Call) {
+	if command := find(name, slurmCommands, roles); command != nil {
+		return command, &cli.Call{Name: name, Args: args}
+	}
+	if len(args) > 0 {
+		if command := find(args[0], slurmCommands); command != nil {
+			return command, &cli.Call{Name: args[0], Args: args[1:]}
+		}
+		if command := find(args[0], ownCommands); command != nil {
+			return command, &cli.Call{Name: "sloop " + args[0], Args: args[1:]}
+		}
+	}
+	return &cli.Command{Run: overview}, &cli.Call{Name: "sloop", Args: args}
 }
 
 func find(name string, lists ...[]*cli.Command) *cli.Command {

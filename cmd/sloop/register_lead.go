@@ -7,22 +7,9 @@ import (
 
 func init() {
 	roles = append(roles, serve.Dispatcher(slurmNames))
-	ownCommands = append(ownCommands, serve.Serve(slurmNames), serve.Stop(), serve.Resume(), &cli.Command{
-		Name:    "commands",
-		Summary: "list the Slurm commands that sloop provides",
-		Run: func(call *cli.Call) int {
-			for _, name := range slurmNames() {
-				call.Printf("%s\n", name)
-			}
-			return 0
-		},
-	})
-}
-
-func slurmNames() []string {
-	names := make([]string, len(slurmCommands))
-	for i, command := range slurmCommands {
-		names[i] = command.Name
-	}
-	return names
+	ownCommands = append(ownCommands, serve.Serve(slurmNames), serve.Stop(), serve.Resume(),
+		&cli.Command{Name: "commands", Summary: "list the Slurm commands that sloop provides", Run: printSlurmNames},
+		&cli.Command{Name: "version", Summary: "print sloop's own version", Run: printVersion},
+		&cli.Command{Name: "help", Summary: "list the commands, or describe one", Run: help},
+	)
 }

@@ -9,9 +9,8 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"strconv"
 	"syscall"
-
-	"github.com/coreos/go-systemd/v22/activation"
 
 	"sloop/cmd/internal/cli"
 	"sloop/compat/getopt"
@@ -108,9 +107,12 @@ func claimForService(spool layout.Spool) (*os.File, error) {
 	return lock, errors.Join(os.Chmod(string(spool), 0o755), os.WriteFile(spool.ServiceMarker(), nil, 0o644))
 }
 
+// serviceListener takes the socket that systemd passes, or else makes one.
+// go-systemd's activation package would link TLS into every command's start.
 func serviceListener(spool layout.Spool) (*net.UnixListener, error) {
-	if files := activation.Files(true); len(files) > 0 {
-		return listenerOf(files[0])
+	const firstActivatedFD = 3
+	if os.Getenv("LISTEN_PID") == strconv.Itoa(os.Getpid()) {
+		return listenerOf(os.NewFile(firstActivatedFD, "socket"))
 	}
 	return wire.Listen(spool.Socket(), 0o666)
 }
