@@ -27,6 +27,13 @@ type Patch struct {
 	PendingPatch
 }
 
+// NoteComment marks a comment that an update has cleared. Slurm shows an empty one as
+// empty, and one that was never given as "(null)".
+const NoteComment Note = "comment"
+
+// HasComment reports whether the request has a comment, even an empty one.
+func (r *Request) HasComment() bool { return r.Comment != "" || r.Notes[NoteComment] != "" }
+
 // PendingPatch is the part of a Patch that only a pending job takes. Its texts
 // are written as the options of sbatch take them.
 type PendingPatch struct {

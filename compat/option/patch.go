@@ -44,9 +44,13 @@ func assign[T any](field, value *T) {
 }
 
 func patchNotes(p *job.Patch, r *job.Request) {
+	var commented *string
+	if p.Comment != nil && *p.Comment == "" {
+		commented = new("cleared")
+	}
 	for note, value := range map[job.Note]*string{
 		job.NoteExtra: p.Extra, job.NoteWCKey: p.WCKey, job.NoteSwitches: p.Switches, job.NoteDelayBoot: p.DelayBoot,
-		job.NoteReboot: p.Reboot, job.NoteTRESBind: p.TRESBind, job.NoteTRESFreq: p.TRESFreq,
+		job.NoteReboot: p.Reboot, job.NoteTRESBind: p.TRESBind, job.NoteTRESFreq: p.TRESFreq, job.NoteComment: commented,
 	} {
 		if value == nil {
 			continue

@@ -78,11 +78,18 @@ func (s *session) change(subjects []subject, args []string, unnamed func() error
 	}
 	settings := parseSettings(args)
 	for _, candidate := range subjects {
-		i := slices.IndexFunc(settings, func(v setting) bool { _, ok := find(candidate.names, v.key); return ok })
-		if i >= 0 {
-			name := settings[i]
-			return candidate.change(s, name, slices.Delete(settings, i, i+1))
+		names := func(v setting) bool { _, ok := find(candidate.names, v.key); return ok }
+		i := slices.IndexFunc(settings, names)
+		if i < 0 {
+			continue
 		}
+		name, rest := settings[i], slices.Delete(settings, i, i+1)
+		// "reservation ReservationName=x" gives the kind first, and the name later.
+		if i := slices.IndexFunc(rest, names); name.bare && i >= 0 {
+			name = rest[i]
+			rest = slices.Delete(rest, i, i+1)
+		}
+		return candidate.change(s, name, rest)
 	}
 	return unnamed()
 }

@@ -189,7 +189,7 @@ func orStar(count int) string {
 // nodeRange has an upper end only until the job starts, and only if its request bounds the nodes.
 func nodeRange(j *job.Job) string {
 	least := strconv.Itoa(jobtext.NodeCount(j))
-	if j.Allocation != nil || j.MinNodes == 0 && j.Tasks == 0 && jobtext.TRESPer(j, job.PerJob) == "" {
+	if j.Allocation != nil || (j.MinNodes == 0 || j.NodeList != "") && j.MaxNodes == 0 && j.Tasks == 0 && jobtext.TRESPer(j, job.PerJob) == "" {
 		return least
 	}
 	return least + "-" + strconv.Itoa(jobtext.MaxNodes(j))
@@ -254,7 +254,9 @@ func describeCommand(r *record, j *job.Job) {
 	r.add("WorkDir=%s", j.WorkDir)
 	r.addAny("AdminComment", j.AdminComment)
 	r.addAny("SystemComment", jobtext.SystemComment(j))
-	r.addAny("Comment", j.Comment)
+	if j.HasComment() {
+		r.add("Comment=%s", j.Comment)
+	}
 	r.addAny("Extra", j.Notes[job.NoteExtra])
 	if j.Kind == job.Batch {
 		streams := jobtext.Streams(j, true)

@@ -1,0 +1,89 @@
+package rehearse
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"sloop/cmd/internal/joblog"
+	"sloop/compat/job"
+)
+
+// testCase is an entry of a JUnit report.
+type testCase struct {
+	class, name string
+	time        job.Span
+	// element is "failure", "skipped" or empty.
+	element, message, detail string
+	notes                    []string
+}
+
+func (r *rehearsal) writeJUnit(v *verdict) error {
+	total := job.SpanOf(time.Since(r.began))
+	cases := []testCase{{class: "command", name: strings.Join(r.argv, " "), time: total, message: r.commandFailure()}}
+	if cases[0].message != "" {
+		cases[0].element = "failure"
+	}
+	for _, f := range v.findings {
+		cases = append(cases, caseOf(f))
+	}
+	var body strings.Builder
+	counts := map[string]int{}
+	for _, c := range cases {
+		counts[c.element]++
+		c.write(&body)
+	}
+	suite := fmt.Sprintf(`name="sloop run" tests="%d" failures="%d" errors="0" skipped="%d" time="%.3f"`,
+		len(cases), counts["failure"], counts["skipped"], total.Duration().Seconds())
+	text := `<?xml version="1.0" encoding="UTF-8"?>` + "\n<testsuites>\n<testsuite " + suite + ">\n" + body.String() + "</testsuite>\n</testsuites>\n"
+	if err := os.MkdirAll(filepath.Dir(r.junit), 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(r.junit, []byte(text), 0o666)
+}
+
+func caseOf(f finding) testCase {
+	c := testCase{class: f.Name, name: f.Name + " (job " + f.label() + ")", time: f.runTime(), message: f.why}
+	for _, adaptation := range f.Adaptations {
+		c.notes = append(c.notes, "adapted: "+adaptation.Text)
+	}
+	switch {
+	case f.outcome.bad():
+		c.element = "failure"
+		for _, tail := range joblog.Tails(f.Job, tailLines) {
+			c.detail += "The end of " + tail.Path + ":\n" + strings.Join(tail.Lines, "\n") + "\n"
+		}
+	case f.outcome != passed:
+		c.element = "skipped"
+	}
+	return c
+}
+
+func (c *testCase) write(out *strings.Builder) {
+	fmt.Fprintf(out, `<testcase classname="%s" name="%s" time="%.3f">`, escape(c.class), escape(c.name), c.time.Duration().Seconds())
+	if c.element != "" {
+		fmt.Fprintf(out, `<%s message="%s">%s</%[1]s>`, c.element, escape(c.message), escape(c.detail))
+	}
+	if c.notes != nil {
+		fmt.Fprintf(out, "<system-out>%s</system-out>", escape(strings.Join(c.notes, "\n")))
+	}
+	out.WriteString("</testcase>\n")
+}
+
+// escape makes any bytes into XML text. encoding/xml would slow every command's start.
+func escape(text string) string {
+	var out strings.Builder
+	for _, c := range text {
+		switch {
+		case strings.ContainsRune("<>&\"\t\n\r", c):
+			fmt.Fprintf(&out, "&#%d;", c)
+		case c < ' ' || c == 0xfffe || c == 0xffff:
+			out.WriteByte('?')
+		default:
+			out.WriteRune(c)
+		}
+	}
+	return out.String()
+}

@@ -1,0 +1,62 @@
+package rehearse
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"time"
+
+	"sloop/cmd/internal/cli"
+	"sloop/compat/getopt"
+)
+
+type settings struct {
+	cluster, timeScale, junit string
+	timeout                   time.Duration
+	quiet                     bool
+}
+
+var options = []getopt.Option[settings]{
+	{Long: "cluster", Short: 'c', Arg: "FILE|PRESET", Complete: getopt.Files, Help: "the cluster to pretend to be",
+		Set: func(s *settings, v string) error { s.cluster = v; return nil }},
+	{Long: "time-scale", Arg: "N", Help: "let N seconds of time limits and delays pass in each real one", Set: (*settings).setTimeScale},
+	{Long: "timeout", Arg: "DURATION", Help: "cancel everything after this long, as in 90s, 10m or 1h30m", Set: (*settings).setTimeout},
+	{Long: "junit", Arg: "FILE", Complete: getopt.Files, Help: "write a JUnit report, with a test case for each job",
+		Set: func(s *settings, v string) error { s.junit = v; return nil }},
+	{Long: "quiet", Short: 'q', Help: "show no progress, and a report only on failure",
+		Set: func(s *settings, _ string) error { s.quiet = true; return nil }},
+	{Long: "help", Short: 'h'},
+}
+
+var syntax = cli.Syntax[settings]{Options: options, Order: getopt.StopAtOperand, Manual: manual, Status: statusUsage}
+
+func manual() *getopt.Manual {
+	return &getopt.Manual{
+		Synopsis: []string{"[OPTION]... SCRIPT [ARGUMENT]...", "[OPTION]... -- COMMAND [ARGUMENT]..."},
+		Description: "Submit a script, or run a command, on a private cluster; wait for every job; and report on each.\n\n" +
+			"The exit status is the command's if that failed, 1 if a job failed or can never start, 2 if the run could not be set up, " +
+			"124 after --timeout, and 128 plus the signal's number after a signal. " +
+			"A job that was cancelled on purpose, or an afternotok branch that was not needed, is no failure.",
+		Options: getopt.Rows(options),
+		Operand: getopt.Files,
+		Examples: []getopt.Example{
+			{Command: "sloop run job.sh", Help: "Submit a script and wait for the verdict."},
+			{Command: "sloop run --timeout 10m --junit report.xml -- ./pipeline.sh", Help: "Run a script that submits jobs, in CI."},
+		},
+	}
+}
+
+func (s *settings) setTimeScale(text string) error {
+	if scale, err := strconv.ParseFloat(text, 64); err != nil || !(scale > 0) || math.IsInf(scale, 0) {
+		return fmt.Errorf("--time-scale takes a number above 0, not %q", text)
+	}
+	s.timeScale = text
+	return nil
+}
+
+func (s *settings) setTimeout(text string) (err error) {
+	if s.timeout, err = time.ParseDuration(text); err != nil || s.timeout <= 0 {
+		return fmt.Errorf("--timeout takes a length with its unit, as in 90s or 10m, not %q", text)
+	}
+	return nil
+}

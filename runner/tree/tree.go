@@ -1,0 +1,101 @@
+// Package tree runs one command in the foreground and answers for all that it
+// leaves behind, as process 1 of a container must.
+//
+// Unlike a runner it sets no limits, and the command keeps its terminal.
+package tree
+
+import (
+	"errors"
+	"os"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"sloop/runner/internal/proc"
+)
+
+// Tree is a command with its descendants.
+type Tree struct {
+	// Exited gets the command's status.
+	Exited <-chan syscall.WaitStatus
+
+	command *os.Process
+}
+
+// Start runs a program with this process's streams. From then on this process
+// adopts the orphans among its descendants, and is their only waiter.
+func Start(path string, argv []string) (*Tree, error) {
+	if err := proc.Adopt(); err != nil {
+		return nil, err
+	}
+	command, err := os.StartProcess(path, argv, &os.ProcAttr{Files: []*os.File{os.Stdin, os.Stdout, os.Stderr}})
+	if err != nil {
+		return nil, err
+	}
+	exited := make(chan syscall.WaitStatus, 1)
+	go reap(command.Pid, exited)
+	return &Tree{Exited: exited, command: command}, nil
+}
+
+// reap collects children for as long as there are any.
+func reap(command int, exited chan<- syscall.WaitStatus) {
+	for {
+		var status syscall.WaitStatus
+		switch pid, err := syscall.Wait4(-1, &status, 0, nil); {
+		case pid == command:
+			exited <- status
+			command = 0 // the id may be used again
+		case err != nil && !errors.Is(err, syscall.EINTR):
+			return
+		}
+	}
+}
+
+// Signal sends the command a signal, unless it has ended.
+func (t *Tree) Signal(signal os.Signal) { _ = t.command.Signal(signal) }
+
+// Pass hands on a signal that this process got, unless the terminal has sent it
+// to the command as well.
+func (t *Tree) Pass(signal os.Signal) {
+	if signal == syscall.SIGINT || signal == syscall.SIGQUIT {
+		if group, err := unix.IoctlGetInt(0, unix.TIOCGPGRP); err == nil && group == syscall.Getpgrp() {
+			return
+		}
+	}
+	t.Signal(signal)
+}
+
+// Close kills every descendant and waits until they are gone. Those whose
+// arguments leaving picks out have grace to exit by themselves.
+func (t *Tree) Close(grace time.Duration, leaving func(argv []string) bool) {
+	began := time.Now()
+	// A process that is stuck in the kernel, or is not ours to kill, must not hold us up for ever.
+	for pause := time.Millisecond; time.Since(began) < 2*grace; pause = min(2*pause, 20*time.Millisecond) {
+		for reaped := true; reaped; {
+			_, reaped = proc.Reap(func(int) bool { return true })
+		}
+		left := children()
+		if len(left) == 0 {
+			return
+		}
+		for _, pid := range left {
+			if time.Since(began) > grace || !leaving(proc.Argv(pid)) {
+				_ = syscall.Kill(pid, syscall.SIGKILL) // it may have ended since
+			}
+		}
+		time.Sleep(pause)
+	}
+}
+
+func children() (pids []int) {
+	if !proc.HasChildren() {
+		return nil
+	}
+	for _, entry := range proc.List() {
+		if info, ok := proc.Stat(entry.PID); ok && info.Parent == os.Getpid() {
+			pids = append(pids, info.PID)
+		}
+	}
+	return pids
+}
