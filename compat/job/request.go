@@ -39,7 +39,7 @@ type Request struct {
 	// WorkDir and SubmitDir are absolute.
 	WorkDir   string `json:",omitempty"`
 	SubmitDir string `json:",omitempty"`
-	// Stdin, Stdout and Stderr are file name patterns, as typed.
+	// Stdin, Stdout and Stderr are file name patterns. sbatch puts relative ones under WorkDir.
 	Stdin    string   `json:",omitempty"`
 	Stdout   string   `json:",omitempty"`
 	Stderr   string   `json:",omitempty"`
@@ -144,6 +144,8 @@ const GPU = "gpu"
 type License struct {
 	Name  string
 	Count int
+	// Uncounted is set where the name was given alone, which is how Slurm shows it back.
+	Uncounted bool `json:",omitempty"`
 }
 
 // Sharing is the meaning of --exclusive and --oversubscribe.
@@ -247,6 +249,7 @@ const (
 	NoteContainer     Note = "container"
 	NoteContainerID   Note = "container-id"
 	NoteBatchFeatures Note = "batch"
+	NoteCPUFreq       Note = "cpu-freq"
 	NoteReboot        Note = "reboot"
 )
 

@@ -102,6 +102,10 @@ func (o *Options) settleMemory() error {
 			o.Memory, _ = unit.ParseMegabytes(o.Text(way.long))
 		}
 	}
+	if o.Memory == 0 && o.MemoryPer != job.PerNode {
+		// Nothing for each CPU is all that a node has, and nothing for each GPU is no request.
+		o.MemoryPer = [...]job.Scope{job.PerCPU: job.PerNode, job.PerGPU: 0}[o.MemoryPer]
+	}
 	return nil
 }
 

@@ -124,7 +124,9 @@ func (o *Options) SizeVariables() []string {
 	v.count("SLURM_NTASKS", o.Tasks)
 	v.count("SLURM_NPROCS", o.Tasks)
 	v.count("SLURM_CPUS_PER_TASK", o.CPUsPerTask)
-	v.count("SLURM_NTASKS_PER_NODE", o.TasksPerNode)
+	if o.Given("ntasks-per-node") {
+		v.count("SLURM_NTASKS_PER_NODE", o.TasksPerNode)
+	}
 	v.text("SLURM_NTASKS_PER_GPU", o.Text("ntasks-per-gpu"))
 	v.text("SLURM_NTASKS_PER_TRES", o.Text("ntasks-per-tres"))
 	if shape := o.Topology; shape != nil {
@@ -154,6 +156,7 @@ func (o *Options) Variables() []string {
 	v.count("SLURM_CPUS_PER_GPU", o.CPUsPerGPU)
 	v.text("SLURM_TRES_PER_TASK", o.TRESPerTask())
 	v.text("SLURM_TRES_BIND", o.TRESBind())
+	v.text("SLURM_CPU_FREQ_REQ", o.Notes[job.NoteCPUFreq])
 	v.text("SLURM_PROFILE", o.Notes[job.NoteProfile])
 	v.text("SLURM_OPEN_MODE", [...]string{job.OpenAppend: "a", job.OpenTruncate: "t"}[o.OpenMode])
 	v.text("SLURM_OOM_KILL_STEP", [...]string{job.Yes: "1", job.No: "0"}[o.OOMKillStep])

@@ -38,9 +38,6 @@ func (o *Options) checkGPUCounts() error {
 	if len(types) == 0 {
 		return o.checkWithoutGPUs()
 	}
-	if len(types) > 1 && counts[""] != nil {
-		return failed("Invalid GRES specification (with and without type identification)")
-	}
 	for _, name := range types {
 		c := counts[name]
 		for _, check := range [...]func() error{c.checkOrder, c.checkNodes, c.checkTasks, c.checkTasksPerPlace} {
@@ -48,6 +45,12 @@ func (o *Options) checkGPUCounts() error {
 				return err
 			}
 		}
+		if c.perNode > 0 && c.perTask > 0 {
+			o.TasksPerNode = c.perNode / c.perTask
+		}
+	}
+	if len(types) > 1 && counts[""] != nil {
+		return failed("Invalid GRES specification (with and without type identification)")
 	}
 	return nil
 }
@@ -69,7 +72,7 @@ func (o *Options) checkWithoutGPUs() error {
 
 // askedTasks leaves out a number of tasks that follows from --ntasks-per-node without --nodes.
 func (o *Options) askedTasks() int {
-	if !o.Given("ntasks") && o.MinNodes == 0 && o.TasksPerNode > 0 {
+	if !o.Given("ntasks") && !o.Given("nodes") && o.TasksPerNode > 0 {
 		return 0
 	}
 	return o.Tasks

@@ -19,7 +19,7 @@ func isNumber(text string) bool {
 
 // among reports whether text is one of the space-separated words, in any case.
 func among(text, words string) bool {
-	return slices.Contains(strings.Fields(words), strings.ToLower(text))
+	return spelled(text, words) != ""
 }
 
 func checkNumber(text, what string, least int64) error {
@@ -116,26 +116,42 @@ func checkMemUpdate(_ *Options, text string) error {
 	return require(isNumber(margin) && timed, "mem-update")
 }
 
-// checkCPUFrequency reads SPEED, GOVERNOR or MIN-MAX:GOVERNOR.
-func checkCPUFrequency(_ *Options, text string) error {
-	const governors = "conservative ondemand performance powersave schedutil userspace"
-	mistake := rejected("Invalid --cpu-freq argument")
-	speeds, governor, governed := strings.Cut(text, ":")
-	if among(text, governors) {
+// spelled returns the one of the space-separated words that text is in any case, or "".
+func spelled(text, words string) string {
+	for word := range strings.FieldsSeq(words) {
+		if strings.EqualFold(word, text) {
+			return word
+		}
+	}
+	return ""
+}
+
+// setCPUFrequency reads SPEED, GOVERNOR or MIN-MAX:GOVERNOR.
+func (o *Options) setCPUFrequency(text string) error {
+	const governors = "Conservative OnDemand Performance PowerSave SchedUtil UserSpace"
+	if governor := spelled(text, governors); governor != "" {
+		o.note(job.NoteCPUFreq, governor)
 		return nil
 	}
-	for speed := range strings.SplitSeq(speeds, "-") {
-		if !isNumber(speed) && !among(speed, "low medium high highm1") {
+	mistake := rejected("Invalid --cpu-freq argument")
+	list, governor, governed := strings.Cut(text, ":")
+	speeds := strings.SplitN(list, "-", 2)
+	for i, speed := range speeds {
+		if isNumber(speed) {
+			continue
+		}
+		if speeds[i] = spelled(speed, "Low Medium High Highm1"); speeds[i] == "" {
 			return mistake.after(Failure, "unrecognized --cpu-freq argument \"%s\"", speed)
 		}
 	}
-	switch ranged := strings.Contains(speeds, "-"); {
-	case ranged && !governed:
+	switch governor = spelled(governor, governors); {
+	case len(speeds) > 1 && !governed:
 		return mistake.after(Failure, "You must explicitly choose a governor when defining a range. "+
 			"Please specify only one value for the desired frequency (p1) or choose a specific governor (p3).")
-	case governed && (!ranged || !among(governor, governors)):
+	case governed && (len(speeds) == 1 || governor == ""):
 		return mistake
 	}
+	o.note(job.NoteCPUFreq, strings.TrimSuffix(strings.Join(speeds, "-")+":"+governor, ":"))
 	return nil
 }
 
@@ -213,8 +229,12 @@ func (o *Options) setDelayBoot(text string) error {
 }
 
 func (o *Options) setSwitches(text string) error {
+	const longestWait = 5 * job.Minute
 	count, wait, _ := strings.Cut(text, "@")
-	span, _ := unit.ParseSpan(wait) // Slurm takes a bad time without complaint.
+	span, ok := unit.ParseSpan(wait)
+	if !ok || span == 0 || span > longestWait {
+		span = longestWait
+	}
 	o.note(job.NoteSwitches, count+"@"+unit.Span(span))
 	return checkNumber(count, "--switches", 1)
 }

@@ -42,7 +42,8 @@ func (o *Options) NewJob() (err error) {
 		return err
 	}
 	if o.Dependency, err = ParseDependency(o.Text("dependency")); err != nil {
-		return err
+		// Slurm finds this mistake last, and spends a job id on it. So does the dispatcher, for a job that never was.
+		o.Dependency = &job.Dependency{Conditions: []job.Condition{{Type: job.AfterOK}}}
 	}
 	return o.refusal()
 }

@@ -1,6 +1,7 @@
 package option
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -62,29 +63,28 @@ func (o *Options) settleCounts() error {
 	if err != nil {
 		return fatal("Invalid node list specified")
 	}
-	distinct := len(slices.Compact(slices.Sorted(slices.Values(listed))))
-	if o.Distribution != nil && o.Distribution.Nodes == job.Arbitrary {
-		if distinct == 0 {
-			return failed("With Arbitrary distribution you need to specify a nodelist or hostfile with the -w option")
-		}
-		if o.MinNodes, o.MaxNodes = distinct, distinct; o.Tasks == 0 {
-			o.Tasks = len(listed)
+	distinct := slices.Compact(slices.SortedFunc(slices.Values(listed), hostlist.Compare))
+	switch arbitrary := o.Distribution != nil && o.Distribution.Nodes == job.Arbitrary; {
+	case arbitrary && len(listed) == 0:
+		return failed("With Arbitrary distribution you need to specify a nodelist or hostfile with the -w option")
+	case arbitrary:
+		o.MinNodes, o.MaxNodes, o.Tasks = len(distinct), len(distinct), cmp.Or(o.Tasks, len(listed))
+	case len(listed) > 0:
+		if o.NodeList = hostlist.Compress(distinct); !o.Given("nodes") {
+			o.MinNodes = len(distinct)
 		}
 	}
-	if !o.Given("nodes") && distinct > 0 {
-		o.MinNodes = distinct
+	if d := o.Distribution; d != nil && d.PlaneSize > 0 && o.MinNodes > 1 && (o.MinNodes-1)*d.PlaneSize >= cmp.Or(o.Tasks, o.MinNodes) {
+		return failed("Too few processes for the requested {plane,node} distribution")
 	}
 	switch {
-	case o.Distribution != nil && o.Tasks > 0 && o.MinNodes > 0 && (o.MinNodes-1)*o.Distribution.PlaneSize >= o.Tasks:
-		return failed("Too few processes for the requested {plane,node} distribution")
 	case o.Tasks == 0 && (o.MaxNodes == 0 || o.MaxNodes == o.MinNodes):
 		o.Tasks = o.impliedTasks()
 	case o.Tasks > 0 && o.Tasks < o.MinNodes:
 		o.say(Warning, "can't run %d processes on %d nodes, setting nnodes to %d", o.Tasks, o.MinNodes, o.Tasks)
 		o.MinNodes, o.MaxNodes = o.Tasks, o.Tasks
-		if len(listed) > o.Tasks {
-			o.NodeList = hostlist.Compress(listed[:o.Tasks])
-		}
+	case o.Tasks > 0:
+		o.MaxNodes = min(o.MaxNodes, o.Tasks)
 	}
 	return nil
 }
@@ -95,8 +95,11 @@ func (o *Options) impliedTasks() int {
 	if o.TasksPerNode > 0 {
 		return nodes * o.TasksPerNode
 	}
+	if o.TasksPerGPU > 0 && o.Given("nodes") && len(o.GRES) == 0 {
+		return nodes * o.TasksPerGPU
+	}
 	shape := o.Topology
-	if shape == nil || o.MinNodes == 0 && !o.Given("extra-node-info") || shape.SocketsPerNode+shape.CoresPerSocket+shape.ThreadsPerCore == 0 {
+	if shape == nil || !o.Given("nodes") && !o.Given("extra-node-info") || shape.SocketsPerNode+shape.CoresPerSocket+shape.ThreadsPerCore == 0 {
 		return 0
 	}
 	return nodes * max(shape.SocketsPerNode, 1) * max(shape.CoresPerSocket, 1) * max(shape.ThreadsPerCore, 1)

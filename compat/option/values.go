@@ -194,9 +194,11 @@ func ParseLicenses(text string) ([]job.License, error) {
 		}
 		if _, known := index[name]; !known {
 			index[name] = len(licenses)
-			licenses = append(licenses, job.License{Name: name})
+			licenses = append(licenses, job.License{Name: name, Uncounted: !counted})
 		}
-		licenses[index[name]].Count += int(count)
+		license := &licenses[index[name]]
+		license.Count += int(count)
+		license.Uncounted = license.Uncounted && license.Count == 1
 	}
 	return licenses, nil
 }

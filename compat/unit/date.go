@@ -170,6 +170,7 @@ func (p *dateParser) seconds() (seconds int64, ok bool) {
 	}
 	factor, hasUnit := p.timeUnit()
 	if !hasUnit && p.peek(0) != 0 && p.peek(0) != '\n' {
+		p.at--
 		return 0, false
 	}
 	if !ok {

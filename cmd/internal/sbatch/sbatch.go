@@ -4,6 +4,7 @@ package sbatch
 import (
 	"cmp"
 	"errors"
+	"strings"
 
 	"sloop/cmd/internal/cli"
 	"sloop/cmd/internal/submit"
@@ -48,7 +49,9 @@ func (b *Batch) Submit(c *cli.Call, client *wire.Client) (*wire.Receipt, error) 
 		return nil, err
 	}
 	if err := c.CheckClusters(client, o.Text("clusters")); err != nil {
-		return nil, &option.Error{Status: 1, Messages: []option.Message{{Level: option.Bare, Text: err.Error()}}}
+		// sbatch gives up without the last words of the other commands.
+		text, _, _ := strings.Cut(err.Error(), "\n"+c.Name+": fatal: ")
+		return nil, &option.Error{Status: 1, Messages: []option.Message{{Level: option.Bare, Text: text}}}
 	}
 	receipt, err := submit.Send(client, b.Submission)
 	if err == nil {

@@ -44,7 +44,7 @@ func NewCaller(command option.Command, args []string) (*option.Caller, error) {
 func Say(c *cli.Call, components ...*option.Options) {
 	for _, o := range components {
 		for _, message := range o.Messages {
-			if !o.Quiet || message.Level != option.Info && message.Level != option.Warning {
+			if !o.Quiet || message.Level != option.Info {
 				say(c, message)
 			}
 		}
@@ -88,10 +88,6 @@ func NewSubmission(components []*option.Options) (*wire.Submission, error) {
 		if o.OldOption != nil && submission.OldOptionRefusal == nil {
 			submission.OldOptionRefusal = &job.Refusal{Code: job.Code(o.OldOption.Message)}
 		}
-	}
-	for i := range submission.Components {
-		// A held job is not checked against the nodes, which a test must be.
-		submission.Components[i].StartHeld = submission.Components[i].StartHeld && !submission.TestOnly
 	}
 	return submission, nil
 }
