@@ -61,7 +61,7 @@ func recordFields() report.Table[Row] {
 			Value: func(b []byte, r Row) []byte { return jobtext.AppendExit(b, r.Outcome()) }},
 		{Name: "Extra", Width: 14, Help: "value of --extra",
 			Value: jobText(func(j *job.Job) string { return j.Notes[job.NoteExtra] })},
-		{Name: "FailedNode", Width: 8, Help: "node whose failure ended the job", Value: jobText(FailedNode)},
+		{Name: "FailedNode", Width: 8, Help: "node whose failure ended the job", Value: jobText(jobtext.FailedNode)},
 		{Name: "Flags", Width: 19, Help: "how the job was scheduled",
 			Value: jobText(func(j *job.Job) string { return strings.Join(Flags(j), ",") })},
 		{Name: "GID", Width: 6, Help: "number of the user's group", Fit: report.Spill,
@@ -148,7 +148,7 @@ func StatFields() report.Table[Row] {
 	table := merge(usageFields(), report.Table[Row]{
 		{Name: "AllocTRES", Width: 10, Help: "resources held", Value: ofNumberedStep(appendHeld)},
 		{Name: "Nodelist", Width: 20, Help: "nodes of the step", Value: report.Text(Row.NodeList)},
-		{Name: "Pids", Width: 20, Help: "processes of the step", Value: appendPIDs},
+		{Name: "Pids", Width: 20, Help: "process of each running task", Value: appendPIDs},
 	})
 	table.ByName("AveDiskRead").Width, table.ByName("AveDiskWrite").Width = 12, 12
 	governor, least := table.ByName("ReqCPUFreqGov"), table.ByName("ReqCPUFreqMin")
@@ -189,13 +189,13 @@ func usageFields() report.Table[Row] {
 		{Name: "MinCPUNode", Width: 10, Help: "node of the task with the most memory", Value: node},
 		{Name: "MinCPUTask", Width: 10, Help: "rank of the task with the most memory", Value: task},
 		{Name: "NTasks", Width: 8, Help: "number of tasks of a step", Fit: report.Spill, Value: ofStep(report.Number(taskCount))},
-		{Name: "ReqCPUFreq", Width: 10, Help: "CPU frequency or governor asked for", Inert: true, Value: report.Text(frequency)},
+		{Name: "ReqCPUFreq", Width: 10, Help: "CPU frequency or governor asked for", Inert: true, Value: report.Text(Row.Frequency)},
 		{Name: "ReqCPUFreqGov", Width: 13, Help: "CPU frequency or governor asked for", Inert: true,
-			Value: report.Text(frequency)},
+			Value: report.Text(Row.Frequency)},
 		{Name: "ReqCPUFreqMax", Width: 13, Help: "CPU frequency or governor asked for", Inert: true,
-			Value: report.Text(frequency)},
+			Value: report.Text(Row.Frequency)},
 		{Name: "ReqCPUFreqMin", Width: 13, Help: "CPU frequency or governor asked for", Inert: true,
-			Value: report.Text(frequency)},
+			Value: report.Text(Row.Frequency)},
 		{Name: "SLUID", Width: 14, Help: "unique name of this attempt at the job", Fit: report.Spill,
 			Value: report.Text(func(r Row) string { return jobtext.SLUID(r.ID, r.Restarts) })},
 		{Name: "TRESUsageInAve", Width: 14, Help: "what the average task used and read", Value: usageIn(Average)},

@@ -199,16 +199,8 @@ func LastReason(j *job.Job) job.Reason {
 
 // AskedQOS is the job's QOS, unless that was left to the default.
 func AskedQOS(j *job.Job) string {
-	if j.QOS == "normal" {
+	if !j.QOSAsked {
 		return ""
 	}
 	return j.QOS
-}
-
-// FailedNode is the node whose failure ended the job.
-func FailedNode(j *job.Job) string {
-	if shares := jobtext.Shares(j); j.State == job.NodeFail && len(shares) > 0 {
-		return shares[0].Node
-	}
-	return ""
 }

@@ -137,7 +137,7 @@ func appendReservationID(b []byte, r Row) []byte {
 
 // HasPartitionLimit reports whether the job's time limit is yet to be taken from
 // the partition that it starts in.
-func HasPartitionLimit(j *job.Job) bool { return j.TimeLimit == 0 && j.Allocation == nil }
+func HasPartitionLimit(j *job.Job) bool { return j.PartitionLimit && j.Allocation == nil }
 
 func timeLimit(format func(job.Minutes) string) value {
 	return func(b []byte, r Row) []byte {
@@ -153,7 +153,8 @@ func timeLimit(format func(job.Minutes) string) value {
 
 func minutes(limit job.Minutes) string { return strconv.FormatUint(uint64(limit), 10) }
 
-func frequency(r Row) string {
+// Frequency is Slurm's word for a CPU frequency or governor that was not asked for.
+func (r Row) Frequency() string {
 	if r.Step != nil && !r.Step.ID.Numbered() {
 		return "0"
 	}
@@ -168,7 +169,7 @@ func appendEnergy(b []byte, r Row) []byte {
 }
 
 func appendPIDs(b []byte, r Row) []byte {
-	for i, pid := range []int{r.Step.ClientPID} {
+	for i, pid := range r.Step.PIDs {
 		if i > 0 {
 			b = append(b, ',')
 		}

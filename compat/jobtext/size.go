@@ -80,9 +80,12 @@ func OverSubscribe(j *job.Job) string {
 }
 
 // Licenses lists the licences that the job asks for, as in "matlab:1".
-func Licenses(j *job.Job) string {
+func Licenses(j *job.Job) string { return LicenseList(j.Licenses) }
+
+// LicenseList lists licences with their counts.
+func LicenseList(licenses []job.License) string {
 	var b []byte
-	for _, license := range j.Licenses {
+	for _, license := range licenses {
 		b = appendInt(append(b, ","+license.Name+":"...), license.Count)
 	}
 	return strings.TrimPrefix(string(b), ",")
@@ -134,6 +137,3 @@ func StepTasks(step *job.Step) int {
 	}
 	return job.Total(step.Shares).Tasks
 }
-
-// NoteSegment is the value of --segment.
-const NoteSegment job.Note = "segment"

@@ -136,7 +136,15 @@ func LastSchedEval(j *job.Job) job.Time {
 // ContainerImage is the image that the job runs in.
 func ContainerImage(j *job.Job) string {
 	if j.Container == nil {
-		return ""
+		return j.Notes[job.NoteContainer]
 	}
 	return j.Container.Image
+}
+
+// FailedNode is the node whose failure ended the job.
+func FailedNode(j *job.Job) string {
+	if shares := Shares(j); j.State == job.NodeFail && len(shares) > 0 {
+		return shares[0].Node
+	}
+	return ""
 }

@@ -35,8 +35,7 @@ func JobFields() report.Table[Row] {
 			Compare: report.By(func(r Row) string { return jobtext.BatchHost(r.Job) })},
 		{Name: "BoardsPerNode", Header: "BOARDS_PER_NODE", Help: "boards asked for on each node", Inert: true,
 			Value: report.Fixed[Row]("0")},
-		{Name: "BurstBuffer", Header: "BURST_BUFFER", Help: "burst buffer asked for", Inert: true,
-			Value: report.Fixed[Row](report.Null)},
+		{Name: "BurstBuffer", Header: "BURST_BUFFER", Help: "value of --bb", Value: noteOr(report.Null, job.NoteBurstBuffer)},
 		{Name: "BurstBufferState", Header: "BURST_BUFFER_STATE", Help: "state of the burst buffer", Inert: true,
 			Value: report.Fixed[Row](report.Null)},
 		{Name: "Cluster", Header: "CLUSTER", Help: "name of the cluster",
@@ -70,7 +69,7 @@ func JobFields() report.Table[Row] {
 			Value: report.Fixed[Row]("No")},
 		{Name: "Deadline", Header: "DEADLINE", Help: "when the job must have ended",
 			Value: date(func(j *job.Job) job.Time { return j.Deadline })},
-		{Name: "DelayBoot", Header: "DELAY_BOOT", Help: "value of --delay-boot", Value: noteSpan(job.NoteDelayBoot, false)},
+		{Name: "DelayBoot", Header: "DELAY_BOOT", Help: "value of --delay-boot", Value: duration(func(r Row) job.Span { return jobtext.BootDelay(r.Job) })},
 		{Name: "Dependency", Letter: 'E', Header: "DEPENDENCY", Help: "conditions that the job still waits for",
 			Value: textOr(report.Null, jobtext.Dependency)},
 		{Name: "DerivedEC", Header: "DERIVED_EC", Help: "worst exit code and signal of the steps",
@@ -177,7 +176,7 @@ func JobFields() report.Table[Row] {
 		{Name: "ReasonList", Letter: 'R', Header: "NODELIST(REASON)", Help: "nodes, or the reason for a job that waits or failed",
 			Value: appendReasonOrNodes},
 		{Name: "Reboot", Header: "REBOOT", Help: "1 if --reboot was given",
-			Value: flag(func(r Row) bool { return has(r.Notes, job.NoteReboot) })},
+			Value: flag(func(r Row) bool { return jobtext.Reboots(r.Job) })},
 		{Name: "ReqNodes", Letter: 'n', Header: "REQ_NODES", Help: "nodes that the job must have",
 			Value:   textOr("", func(j *job.Job) string { return j.NodeList }),
 			Compare: report.By(func(r Row) string { return r.NodeList })},
@@ -257,7 +256,7 @@ func JobFields() report.Table[Row] {
 		{Name: "UserName", Letter: 'u', Header: "USER", Help: "name of the user",
 			Value:   textOr(report.Null, func(j *job.Job) string { return j.User }),
 			Compare: report.By(func(r Row) string { return r.User })},
-		{Name: "Wait4Switch", Header: "WAIT4SWITCH", Help: "time in --switches", Value: noteSpan(job.NoteSwitches, true)},
+		{Name: "Wait4Switch", Header: "WAIT4SWITCH", Help: "time in --switches", Value: duration(switchWait)},
 		{Name: "WCKey", Letter: 'w', Header: "WCKEY", Help: "value of --wckey", Value: noteOr(report.Null, job.NoteWCKey)},
 		{Name: "WorkDir", Letter: 'Z', Header: "WORK_DIR", Help: "directory that the job starts in",
 			Value: textOr(report.Null, func(j *job.Job) string { return j.WorkDir })},
@@ -269,9 +268,4 @@ func asNumber(yes bool) int {
 		return 1
 	}
 	return 0
-}
-
-func has(notes map[job.Note]string, note job.Note) bool {
-	_, ok := notes[note]
-	return ok
 }

@@ -37,18 +37,6 @@ func noteOr(absent string, note job.Note) value {
 	return textOr(absent, func(j *job.Job) string { return j.Notes[note] })
 }
 
-// noteSpan shows the duration in a note, after any "COUNT@".
-func noteSpan(note job.Note, counted bool) value {
-	return func(b []byte, r Row) []byte {
-		text := r.Notes[note]
-		if counted {
-			_, text, _ = strings.Cut(text, "@")
-		}
-		span, _ := unit.ParseSpan(text)
-		return unit.AppendShortSpan(b, span)
-	}
-}
-
 func flag(get func(Row) bool) value {
 	return func(b []byte, r Row) []byte {
 		if get(r) {
@@ -189,8 +177,13 @@ func compareTopology(a, b Row) int {
 func cpuCount(r Row) int { return jobtext.Size(r.Job).CPUs }
 
 func switchCount(r Row) int64 {
-	count, _, _ := unit.LeadingInt(r.Notes[job.NoteSwitches])
+	count, _ := jobtext.Switches(r.Job)
 	return count
+}
+
+func switchWait(r Row) job.Span {
+	_, wait := jobtext.Switches(r.Job)
+	return wait
 }
 
 func profile(j *job.Job) string {

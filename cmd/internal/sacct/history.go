@@ -2,9 +2,11 @@ package sacct
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"sloop/cmd/internal/cli"
+	"sloop/cmd/internal/dump"
 	"sloop/cmd/internal/lookup"
 	"sloop/compat/accounting"
 	"sloop/compat/job"
@@ -30,6 +32,37 @@ func (h *history) checkQOS() error {
 
 // each calls visit with each row, and stops at its first error.
 func (h *history) each(visit func(accounting.Row) error) error {
+	return h.eachJob(func(j *job.Job) error {
+		for row := range h.Rows(j, &h.view) {
+			if err := visit(row); err != nil {
+				return err
+			}
+		}
+		return h.Err
+	})
+}
+
+// printDocument prints JSON or YAML, in which steps are inside their job.
+func (h *history) printDocument(call *cli.Call) (err error) {
+	h.EachTask = false
+	if h.Cluster(); h.Err != nil {
+		return h.Err
+	}
+	h.dump.Print(call, h.Cluster(), func(d *dump.Document) {
+		d.History(func(add func(accounting.Row, []accounting.Row)) {
+			err = h.eachJob(func(j *job.Job) error {
+				if rows := slices.Collect(h.Rows(j, &h.view)); rows != nil {
+					add(accounting.Row{Job: j, View: &h.view}, slices.DeleteFunc(rows, func(r accounting.Row) bool { return r.Step == nil }))
+				}
+				return nil
+			})
+		})
+	})
+	return err
+}
+
+// eachJob calls visit with each record that may have rows.
+func (h *history) eachJob(visit func(*job.Job) error) error {
 	if !h.coversThisCluster() {
 		return h.Err
 	}
@@ -42,14 +75,7 @@ func (h *history) each(visit func(accounting.Row) error) error {
 		Refs: h.Refs, UIDs: h.Users, Names: h.Names, Since: max(0, h.Window.Start-1), Until: h.Window.End.Add(job.Second),
 		Duplicates: h.duplicates, Steps: !h.Allocations,
 	}
-	return wire.History.Each(h.client, source, func(j *job.Job) error {
-		for row := range h.Rows(j, &h.view) {
-			if err := visit(row); err != nil {
-				return err
-			}
-		}
-		return h.Err
-	})
+	return wire.History.Each(h.client, source, visit)
 }
 
 // coversThisCluster applies -M. The open cluster answers to any name.

@@ -1,6 +1,7 @@
 package sacct
 
 import (
+	"sloop/cmd/internal/dump"
 	"sloop/compat/accounting"
 	"sloop/compat/getopt"
 	"sloop/compat/job"
@@ -14,6 +15,7 @@ type settings struct {
 	accounting.Filter
 	style report.Style
 	view  accounting.View
+	dump  dump.Format
 
 	format      string
 	brief, long bool
@@ -121,6 +123,10 @@ var options = []getopt.Option[settings]{
 	{Long: "whole-hetjob", Arg: "yes|no", Optional: true, Choices: []string{"yes", "no"},
 		Help: "whether naming a component shows all of its heterogeneous job", Set: setWholeHet},
 	{Long: "associations", Short: 'x', Arg: "LIST", Help: "only jobs charged to the associations with these numbers", Set: addAssociations},
+	{Long: "json", Arg: "VERSION", Optional: true, Help: dump.JSONHelp,
+		Set: func(s *settings, v string) error { return s.dump.SetJSON(v) }},
+	{Long: "yaml", Arg: "VERSION", Optional: true, Help: dump.YAMLHelp,
+		Set: func(s *settings, v string) error { return s.dump.SetYAML(v) }},
 }
 
 func manual() *getopt.Manual {

@@ -65,6 +65,9 @@ func (s *settings) report(call *cli.Call, operands []string) error {
 	if err := source.checkQOS(); err != nil {
 		return err
 	}
+	if s.dump.Wanted() {
+		return source.printDocument(call)
+	}
 	if s.script || s.environment {
 		return source.each(func(row accounting.Row) error { return s.printPayload(call, client, row.Job) })
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"sloop/cmd/internal/cli"
+	"sloop/cmd/internal/dump"
 	"sloop/cmd/internal/lookup"
 	"sloop/compat/getopt"
 	"sloop/compat/hostlist"
@@ -25,6 +26,7 @@ type settings struct {
 	clusters                                             *string
 	long, start, verbose                                 bool
 	interval                                             job.Span
+	dump                                                 dump.Format
 	// topic is the list that a --help option asked for.
 	topic topic
 }
@@ -111,6 +113,10 @@ var options = []getopt.Option[settings]{
 	{Long: "verbose", Short: 'v', Help: "print the date ahead of the listing",
 		Set: func(s *settings, _ string) error { s.verbose = true; return nil }},
 	{Long: "version", Short: 'V'},
+	{Long: "json", Arg: "VERSION", Optional: true, Help: dump.JSONHelp,
+		Set: func(s *settings, v string) error { return s.dump.SetJSON(v) }},
+	{Long: "yaml", Arg: "VERSION", Optional: true, Help: dump.YAMLHelp,
+		Set: func(s *settings, v string) error { return s.dump.SetYAML(v) }},
 }
 
 func setFields(s *settings, format string) error {

@@ -78,6 +78,12 @@ func (s *settings) watch(call *cli.Call, client *wire.Client) int {
 		heading = "CLUSTER: " + state.Cluster.Name + "\n"
 	}
 	layout := s.prepare(call)
+	if s.dump.Wanted() {
+		if err := s.printDocument(call, client, layout); err != nil {
+			return fail(call, err)
+		}
+		return 0
+	}
 	for {
 		if !s.NoHeader && (s.long || s.verbose || s.interval > 0) {
 			call.Printf("%s\n", cli.Now().Format("Mon Jan 02 15:04:05 2006"))

@@ -1,0 +1,234 @@
+package dump
+
+import (
+	"cmp"
+	"fmt"
+	"math/big"
+	"os/user"
+	"slices"
+	"strings"
+
+	"sloop/compat/accounting"
+	"sloop/compat/job"
+	"sloop/compat/jobtext"
+	"sloop/compat/tree"
+)
+
+// History describes jobs as sacct does. It calls each, which must call add for
+// every job, with the rows of those of its steps that are to be shown.
+func (d *Document) History(each func(add func(r accounting.Row, steps []accounting.Row))) {
+	d.List("jobs", func() {
+		each(func(r accounting.Row, steps []accounting.Row) {
+			d.Object("", func() {
+				d.recordIdentity(r)
+				d.recordTimes(r)
+				d.recordOutcome(r)
+				d.recordRequest(r)
+				tree.Each(d.Writer, "steps", steps, d.stepRecord)
+				d.recordResources(r)
+			})
+		})
+	})
+}
+
+func (d *Document) recordIdentity(r accounting.Row) {
+	d.Text("account", r.Account)
+	d.Text("comment.administrator", r.AdminComment)
+	d.Text("comment.job", r.Comment)
+	d.Text("comment.system", jobtext.SystemComment(r.Job))
+	d.count("allocation_nodes", len(jobtext.Shares(r.Job)))
+	d.Int("array.job_id", int64(r.ArrayID))
+	d.Int("array.limits.max.running.tasks", throttle(r.Job))
+	d.arrayTask("array.task_id", r.Job)
+	d.Text("array.task", taskMask(r.Job))
+	d.Blank("association.account")
+	d.Text("association.cluster", d.cluster.Name)
+	d.Blank("association.partition", "association.user")
+	d.count("association.id", d.cluster.AssociationID(r.Job))
+	d.Blank("block")
+	d.Text("cluster", d.cluster.Name)
+	d.Text("constraints", r.Constraint)
+	d.Text("container", jobtext.ContainerImage(r.Job))
+	d.Text("sluid", jobtext.SLUID(r.ID, r.Restarts))
+	d.exit("derived_exit_code", r.DerivedExit)
+}
+
+// taskMask has a bit for each waiting task of an array.
+func taskMask(j *job.Job) string {
+	if !j.Unsplit {
+		return ""
+	}
+	var mask big.Int
+	mask.SetBit(&mask, int(j.ArrayTasks.Last()), 1) // to grow it only once
+	for index := range j.ArrayTasks.All() {
+		mask.SetBit(&mask, int(index), 1)
+	}
+	return fmt.Sprintf("0x%X", &mask)
+}
+
+func (d *Document) recordTimes(r accounting.Row) {
+	start, limit := r.Start().Unix(), r.TimeLimit
+	if r.Start() == 0 && r.End() != 0 {
+		start = noValue
+	}
+	if accounting.HasPartitionLimit(r.Job) {
+		limit = 0
+	}
+	d.Int("time.elapsed", r.Elapsed().Seconds())
+	d.Int("time.eligible", r.Eligible().Unix())
+	d.Int("time.end", r.End().Unix())
+	d.given("time.planned", max(0, r.Planned().Seconds()))
+	d.Int("time.start", start)
+	d.Int("time.submission", r.SubmitTime.Unix())
+	d.timeUsed(r, limit)
+}
+
+func (d *Document) timeUsed(r accounting.Row, limit job.Minutes) {
+	split := func(path string, span job.Span) {
+		d.Int(path+".seconds", span.Seconds())
+		d.Int(path+".microseconds", (span % job.Second).Duration().Microseconds())
+	}
+	used := r.CPUUsed()
+	d.Int("time.suspended", r.Suspension().Seconds())
+	split("time.system", used.SystemCPU)
+	d.limit("time.limit", limit)
+	split("time.total", used.UserCPU+used.SystemCPU)
+	split("time.user", used.UserCPU)
+}
+
+func (d *Document) recordOutcome(r accounting.Row) {
+	d.Text("exclusive", jobtext.Exclusive(r.Job))
+	d.exit("exit_code", r.Exit)
+	d.Text("extra", r.Notes[job.NoteExtra])
+	d.Text("failed_node", jobtext.FailedNode(r.Job))
+	how := accounting.Flags(r.Job)[0]
+	d.flags("flags", flag{"STARTED_ON_SUBMIT", how == "SchedSubmit"}, flag{"STARTED_ON_SCHEDULE", how == "SchedMain"},
+		flag{"STARTED_ON_BACKFILL", how == "SchedBackfill"}, flag{"START_RECEIVED", true})
+	d.Text("group", r.Group)
+	d.Int("het.job_id", int64(r.HetID))
+	d.number("het.job_offset", int64(r.ID-cmp.Or(r.HetID, r.ID)), r.HetID != 0, false)
+	d.Int("job_id", int64(r.ID))
+	d.Text("name", r.Name)
+	d.Text("licenses", jobtext.Licenses(r.Job))
+	d.Text("mcs.label", r.Notes[job.NoteMCSLabel])
+	d.Text("nodes", r.NodeList())
+}
+
+func (d *Document) recordRequest(r accounting.Row) {
+	d.Text("oversubscribe", jobtext.OverSubscribe(r.Job))
+	d.Text("partition", jobtext.Partitions(r.Job))
+	d.Bool("hold", r.Hold != job.NotHeld)
+	d.given("priority", int64(r.Priority))
+	d.Text("qos", r.QOS)
+	d.Text("qosreq", accounting.AskedQOS(r.Job))
+	d.count("required.CPUs", r.Asked.CPUs)
+	d.memory("required.", r.Job)
+	d.Text("kill_request_user", canceller(r))
+	d.count("restart_cnt", r.Restarts)
+	d.count("reservation.id", slices.Index(r.View.Site().Reservations, r.Reservation)+1)
+	d.Text("reservation.name", r.Reservation)
+	d.Text("reservation.requested", r.Reservation)
+	d.Blank("script")
+	d.segment(r.Job)
+	d.Text("original_sluid", jobtext.SLUID(r.ID, 0))
+	d.expandedFiles(r.Job)
+	patterns := jobtext.Streams(r.Job, false)
+	d.Text("stdout", patterns.Stdout)
+	d.Text("stderr", patterns.Stderr)
+	d.Text("stdin", patterns.Stdin)
+	d.Words("state.current", string(r.State))
+	d.Text("state.reason", accounting.LastReason(r.Job).String())
+}
+
+func canceller(r accounting.Row) string {
+	uid, ok := r.Canceller()
+	if !ok {
+		return ""
+	}
+	if uid == r.UID {
+		return r.User
+	}
+	if entry, err := user.LookupId(fmt.Sprint(uid)); err == nil {
+		return entry.Username
+	}
+	return fmt.Sprint(uid)
+}
+
+func (d *Document) recordResources(r accounting.Row) {
+	d.Text("submit_line", r.SubmitLine)
+	d.tres("tres.allocated", r.Held())
+	d.tres("tres.requested", jobtext.AskedTRES(r.Job))
+	d.Blank("used_gres")
+	d.Text("user", r.User)
+	d.Text("wckey.wckey", r.Notes[job.NoteWCKey])
+	d.Words("wckey.flags")
+	d.Text("working_directory", r.WorkDir)
+}
+
+func (d *Document) tres(path string, tres jobtext.TRES) {
+	all := tres.Amounts()
+	tree.Each(d.Writer, path, slices.DeleteFunc(all[:], func(a jobtext.Amount) bool { return a.Count == 0 }), d.amount)
+}
+
+func (d *Document) amount(a jobtext.Amount) {
+	kind, name, _ := strings.Cut(a.Name, "/")
+	d.Text("type", kind)
+	d.Text("name", name)
+	d.count("id", a.ID)
+	d.Int("count", a.Count)
+}
+
+func (d *Document) stepRecord(r accounting.Row) {
+	d.Int("time.elapsed", r.Elapsed().Seconds())
+	d.moment("time.end", r.End())
+	d.moment("time.start", r.Start())
+	d.timeUsed(r, cmp.Or(r.Step.TimeLimit, job.Unlimited))
+	d.exit("exit_code", r.Outcome())
+	d.count("nodes.count", len(r.Step.Shares))
+	d.Text("nodes.range", r.NodeList())
+	d.Words("nodes.list", job.NodeNames(r.Step.Shares)...)
+	d.count("tasks.count", jobtext.StepTasks(r.Step))
+	d.frequencies(r.Step, "CPU.requested_frequency.min", "CPU.requested_frequency.max")
+	d.Text("CPU.governor", r.Frequency())
+	d.Text("kill_request_user", canceller(r))
+	d.Words("state", string(r.Status()))
+	d.zero("statistics.CPU.actual_frequency")
+	d.given("statistics.energy.consumed", 0)
+	d.Text("step.id", r.ID.String()+"."+r.Step.ID.String())
+	d.Text("step.name", r.Step.Name)
+	d.Blank("step.stderr", "step.stdin", "step.stdout", "step.stderr_expanded", "step.stdin_expanded", "step.stdout_expanded")
+	d.Text("submit_line", r.Step.SubmitLine)
+	d.Text("task.distribution", r.Layout())
+	d.usage("tres.requested", r, takenIn)
+	d.usage("tres.consumed", r, givenOut)
+	d.tres("tres.allocated", r.Held())
+}
+
+func takenIn(use accounting.Use) []jobtext.Amount {
+	return []jobtext.Amount{
+		{ID: 1, Name: "cpu", Count: int64(use.CPU)}, {ID: 2, Name: "mem", Count: use.RSS}, {ID: 3, Name: "energy"},
+		{ID: 6, Name: "fs/disk", Count: use.Read}, {ID: 7, Name: "vmem", Count: use.VM}, {ID: 8, Name: "pages", Count: use.Faults},
+	}
+}
+
+func givenOut(use accounting.Use) []jobtext.Amount {
+	return []jobtext.Amount{{ID: 3, Name: "energy"}, {ID: 6, Name: "fs/disk", Count: use.Written}}
+}
+
+func (d *Document) usage(path string, r accounting.Row, amounts func(accounting.Use) []jobtext.Amount) {
+	of := func(measure func(accounting.Row) accounting.Use) []jobtext.Amount {
+		if !r.Measured() {
+			return nil
+		}
+		return amounts(measure(r))
+	}
+	placed := func(a jobtext.Amount) {
+		d.amount(a)
+		d.count("task", r.Step.MaxTask)
+		d.Text("node", r.MaxNode())
+	}
+	tree.Each(d.Writer, path+".max", of(accounting.Largest), placed)
+	tree.Each(d.Writer, path+".min", of(accounting.Average), placed)
+	tree.Each(d.Writer, path+".average", of(accounting.Average), d.amount)
+	tree.Each(d.Writer, path+".total", of(accounting.Total), d.amount)
+}

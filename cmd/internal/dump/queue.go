@@ -1,0 +1,293 @@
+package dump
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"sloop/cmd/internal/nodeview"
+	"sloop/compat/hostlist"
+	"sloop/compat/job"
+	"sloop/compat/jobtext"
+	"sloop/compat/option"
+	"sloop/compat/tree"
+	"sloop/compat/unit"
+)
+
+// Jobs describes jobs of the queue, as squeue and scontrol show job do. They
+// should have their steps and estimates.
+func (d *Document) Jobs(jobs []*job.Job) {
+	tree.Each(d.Writer, "jobs", jobs, func(j *job.Job) {
+		d.jobIdentity(j)
+		d.jobCommand(j)
+		d.jobOutcome(j)
+		d.jobSize(j)
+		d.jobScheduling(j)
+		d.jobFiles(j)
+		d.jobTRES(j)
+	})
+	d.moment("last_backfill", d.now)
+	d.moment("last_update", d.now)
+}
+
+// JobStates lists only ids and states, with each waiting task by itself.
+func (d *Document) JobStates(jobs []*job.Job) {
+	write := func(j *job.Job) {
+		d.Object("", func() {
+			d.Text("job_id", j.Label())
+			d.Words("state", states(j)...)
+		})
+	}
+	d.List("jobs", func() {
+		for _, j := range jobs {
+			if !j.Unsplit {
+				write(j)
+				continue
+			}
+			for task := range jobtext.EachTask(j) {
+				write(task)
+			}
+		}
+	})
+}
+
+// states is the job's state, and then any that it shows in its place.
+func states(j *job.Job) []string {
+	return slices.Compact([]string{string(j.State), string(j.ShownState())})
+}
+
+func throttle(j *job.Job) int64 {
+	if j.Array == nil {
+		return 0
+	}
+	return int64(j.Array.Throttle)
+}
+
+func (d *Document) arrayTask(path string, j *job.Job) {
+	index, ok := j.ArrayTask()
+	d.number(path, int64(index), ok, false)
+}
+
+// The methods below keep Slurm's order of keys, and so only roughly have a theme.
+
+func (d *Document) jobIdentity(j *job.Job) {
+	d.Text("account", j.Account)
+	d.moment("accrue_time", jobtext.AccrueTime(j))
+	d.Text("admin_comment", j.AdminComment)
+	d.Text("allocating_node", j.SubmitHost)
+	d.given("array_job_id", int64(j.ArrayID))
+	d.arrayTask("array_task_id", j)
+	d.given("array_max_tasks", throttle(j))
+	if j.Unsplit {
+		d.Text("array_task_string", jobtext.Tasks(j, 0))
+	} else {
+		d.Blank("array_task_string")
+	}
+	d.count("association_id", d.cluster.AssociationID(j))
+	d.Text("batch_features", j.Notes[job.NoteBatchFeatures])
+	d.Bool("batch_flag", j.Kind == job.Batch)
+	d.Text("batch_host", jobtext.BatchHost(j))
+	d.flags("flags",
+		flag{"KILL_INVALID_DEPENDENCY", j.KillOnInvalidDep == job.Yes},
+		flag{"NO_KILL_INVALID_DEPENDENCY", j.KillOnInvalidDep == job.No},
+		flag{"SPREAD_JOB", j.SpreadJob},
+		flag{"PREFER_MINIMUM_NODE_COUNT", j.UseMinNodes},
+		flag{"EXACT_TASK_COUNT_REQUESTED", j.Tasks > 0},
+		flag{"EXACT_CPU_COUNT_REQUESTED", j.CPUsPerTask > 0},
+		flag{"USING_DEFAULT_QOS", !j.QOSAsked},
+		flag{"USING_DEFAULT_WCKEY", j.Notes[job.NoteWCKey] == ""},
+		flag{"DEPENDENT", j.Dependency != nil})
+}
+
+func (d *Document) jobCommand(j *job.Job) {
+	d.Text("burst_buffer", j.Notes[job.NoteBurstBuffer])
+	d.Blank("burst_buffer_state")
+	d.Text("cluster", d.cluster.Name)
+	d.Blank("cluster_features")
+	d.Text("command", j.Command)
+	d.Text("comment", j.Comment)
+	d.Text("container", jobtext.ContainerImage(j))
+	d.Text("container_id", j.Notes[job.NoteContainerID])
+	d.Blank("container_type")
+	d.Bool("contiguous", j.Contiguous)
+	d.zero("core_spec")
+	d.Int("thread_spec", 32766)
+	d.optional("cores_per_socket", int64(jobtext.Topology(j).CoresPerSocket))
+	d.Bool("billable_tres.set", j.Allocation != nil)
+	d.Bool("billable_tres.infinite", false)
+	d.Float("billable_tres.number", int64(jobtext.HeldTRES(j).CPUs))
+	d.given("cpus_per_task", int64(max(1, j.CPUsPerTask)))
+	d.missing("cpu_frequency_minimum", "cpu_frequency_maximum", "cpu_frequency_governor")
+	d.Text("cpus_per_tres", jobtext.CPUsPerTRES(j))
+	d.Blank("cron")
+	d.moment("deadline", j.Deadline)
+	d.given("delay_boot", jobtext.BootDelay(j).Seconds())
+	d.Text("dependency", jobtext.Dependency(j))
+}
+
+func (d *Document) jobOutcome(j *job.Job) {
+	d.exit("derived_exit_code", j.DerivedExit)
+	d.moment("eligible_time", j.EligibleTime)
+	d.moment("end_time", j.ExpectedEnd())
+	d.Text("excluded_nodes", j.Exclude)
+	d.exit("exit_code", j.Exit)
+	d.Text("extra", j.Notes[job.NoteExtra])
+	d.Text("failed_node", jobtext.FailedNode(j))
+	d.Text("features", j.Constraint)
+	d.Blank("federation_origin", "federation_siblings_active", "federation_siblings_viable")
+	d.Words("gres_detail", gresDetail(j)...)
+	d.Int("group_id", int64(j.GID))
+	d.Text("group_name", j.Group)
+	d.given("het_job_id", int64(j.HetID))
+	d.Text("het_job_id_set", jobtext.HetIDSet(j))
+	d.given("het_job_offset", int64(j.ID-cmp.Or(j.HetID, j.ID)))
+	d.Int("job_id", int64(j.ID))
+	d.resources(j)
+	d.Words("job_size_str")
+	d.Words("job_state", states(j)...)
+	d.moment("last_sched_evaluation", jobtext.LastSchedEval(j))
+	d.Text("licenses", jobtext.Licenses(j))
+	d.Text("licenses_allocated", jobtext.LicensesHeld(j))
+	if j.MailType == 0 {
+		d.Words("mail_type")
+	} else {
+		d.Words("mail_type", strings.Split(option.FormatMailType(j.MailType), ",")...)
+	}
+	d.Text("mail_user", cmp.Or(j.MailUser, j.User))
+}
+
+// gresDetail has an entry for each node, if the job holds generic resources.
+func gresDetail(j *job.Job) []string {
+	var details []string
+	if j.Occupies() && slices.ContainsFunc(jobtext.Shares(j), func(s job.Share) bool { return s.GRES != nil }) {
+		for _, share := range jobtext.Shares(j) {
+			details = append(details, nodeview.GrantsText(share.GRES))
+		}
+	}
+	return details
+}
+
+func (d *Document) jobSize(j *job.Job) {
+	topology, mostNodes := jobtext.Topology(j), 0
+	if j.Allocation == nil {
+		mostNodes = jobtext.MaxNodes(j)
+	}
+	d.given("max_cpus", 0)
+	d.given("max_nodes", int64(mostNodes))
+	d.Text("mcs_label", j.Notes[job.NoteMCSLabel])
+	d.Text("memory_per_tres", jobtext.MemoryPerTRES(j))
+	d.zero("memory_update_delay", "memory_update_margin")
+	d.Text("name", j.Name)
+	d.Text("network", j.Notes[job.NoteNetwork])
+	d.Text("nodes", jobtext.NodeList(jobtext.Shares(j)))
+	d.Int("nice", int64(j.Nice))
+	d.bound("tasks_per_core", int64(topology.TasksPerCore))
+	d.given("tasks_per_tres", int64(j.TasksPerGPU))
+	d.given("tasks_per_node", int64(j.TasksPerNode))
+	d.bound("tasks_per_socket", int64(topology.TasksPerSocket))
+	d.given("tasks_per_board", 0)
+	d.given("cpus", int64(jobtext.Size(j).CPUs))
+	d.given("node_count", int64(jobtext.NodeCount(j)))
+	d.given("tasks", int64(jobtext.TaskCount(j)))
+	d.Text("partition", jobtext.Partitions(j))
+	d.Text("prefer", j.Prefer)
+	d.memory("", j)
+	d.given("minimum_cpus_per_node", int64(jobtext.MinCPUsPerNode(j)))
+	d.given("minimum_tmp_disk_per_node", int64(j.TmpDisk))
+}
+
+func (d *Document) memory(prefix string, j *job.Job) {
+	per := func(path string, scope job.Scope) {
+		if j.MemoryPer == scope {
+			d.given(prefix+path, int64(j.Memory))
+		} else {
+			d.missing(prefix + path)
+		}
+	}
+	per("memory_per_cpu", job.PerCPU)
+	per("memory_per_node", job.PerNode)
+}
+
+func (d *Document) jobScheduling(j *job.Job) {
+	d.moment("preempt_time", j.PreemptTime)
+	d.moment("preemptable_time", 0)
+	d.given("pre_sus_time", runBeforeSuspension(j).Seconds())
+	d.Bool("hold", j.Hold != job.NotHeld)
+	d.given("priority", int64(j.Priority))
+	d.Words("priority_by_partition")
+	d.Words("profile", strings.Split(strings.ToUpper(cmp.Or(j.Notes[job.NoteProfile], "NOT_SET")), ",")...)
+	d.Text("qos", j.QOS)
+	d.Bool("reboot", jobtext.Reboots(j))
+	d.Text("required_nodes", j.NodeList)
+	switches, _ := jobtext.Switches(j)
+	d.Int("required_switches", switches)
+	d.Bool("requeue", j.Requeue != job.No)
+	d.moment("resize_time", 0)
+	d.count("restart_cnt", j.Restarts)
+	d.Text("resv_name", j.Reservation)
+	d.Text("scheduled_nodes", hostlist.CompressSorted(j.PlannedNodes))
+	d.segment(j)
+	d.Blank("selinux_context")
+	d.flags("shared", flag{"oversubscribe", j.Sharing == job.Oversubscribe}, flag{"user", j.Sharing == job.ExclusiveUser},
+		flag{"mcs", j.Sharing == job.ExclusiveMCS}, flag{"topo", j.Sharing == job.ExclusiveTopo})
+	d.Text("step_id.sluid", jobtext.SLUID(j.ID, j.Restarts))
+	d.given("step_id.job_id", int64(j.ID))
+	d.missing("step_id.step_het_component")
+	d.Text("step_id.step_id", "entire")
+	d.zero("sockets_per_board")
+	d.optional("sockets_per_node", int64(jobtext.Topology(j).SocketsPerNode))
+	d.moment("start_time", cmp.Or(j.StartTime, j.EndTime))
+	d.Text("state_description", j.ReasonDetail)
+	d.Text("state_reason", j.Reason.String())
+}
+
+func (d *Document) segment(j *job.Job) {
+	size, _, _ := unit.LeadingInt(j.Notes[jobtext.NoteSegment])
+	d.Int("segment_size", size)
+}
+
+func runBeforeSuspension(j *job.Job) job.Span {
+	if j.SuspendTime == 0 {
+		return 0
+	}
+	return max(0, j.SuspendTime.Sub(j.StartTime)-j.Suspended)
+}
+
+func (d *Document) jobFiles(j *job.Job) {
+	patterns := jobtext.Streams(j, false)
+	d.Text("standard_input", patterns.Stdin)
+	d.Text("standard_output", patterns.Stdout)
+	d.Text("standard_error", patterns.Stderr)
+	d.expandedFiles(j)
+	d.moment("submit_time", j.SubmitTime)
+	d.Text("submit_line", j.SubmitLine)
+	d.moment("suspend_time", j.SuspendTime)
+	d.Text("system_comment", jobtext.SystemComment(j))
+	d.limit("time_limit", j.TimeLimit)
+	d.given("time_minimum", int64(j.TimeMin))
+	d.optional("threads_per_core", int64(jobtext.Topology(j).ThreadsPerCore))
+}
+
+func (d *Document) expandedFiles(j *job.Job) {
+	paths := jobtext.Streams(j, true)
+	d.Text("stdin_expanded", paths.Stdin)
+	d.Text("stdout_expanded", paths.Stdout)
+	d.Text("stderr_expanded", paths.Stderr)
+}
+
+func (d *Document) jobTRES(j *job.Job) {
+	d.Text("tres_bind", j.Notes[job.NoteTRESBind])
+	d.Text("tres_freq", j.Notes[job.NoteTRESFreq])
+	d.Text("tres_per_job", jobtext.TRESPer(j, job.PerJob))
+	d.Text("tres_per_node", jobtext.TRESPer(j, job.PerNode))
+	d.Text("tres_per_socket", jobtext.TRESPer(j, job.PerSocket))
+	d.Text("tres_per_task", jobtext.TRESPer(j, job.PerTask))
+	d.Text("tres_req_str", jobtext.AskedTRES(j).String())
+	d.Text("tres_alloc_str", jobtext.HeldTRES(j).String())
+	d.Int("user_id", int64(j.UID))
+	d.Text("user_name", j.User)
+	_, wait := jobtext.Switches(j)
+	d.Int("maximum_switch_wait_time", wait.Seconds())
+	d.Text("wckey", j.Notes[job.NoteWCKey])
+	d.Text("current_working_directory", j.WorkDir)
+}

@@ -1,0 +1,83 @@
+package dump
+
+import (
+	"cmp"
+	"slices"
+
+	"sloop/compat/job"
+	"sloop/compat/jobtext"
+	"sloop/compat/tree"
+	"sloop/spool/cluster"
+)
+
+// resources describes what a job holds, core by core.
+func (d *Document) resources(j *job.Job) {
+	shares := jobtext.Shares(j)
+	if shares == nil {
+		d.Null("job_resources")
+		return
+	}
+	d.Object("job_resources", func() {
+		d.Words("select_type", "CR_CORE_MEMORY")
+		d.count("nodes.count", len(shares))
+		d.Words("nodes.select_type", "ONE_ROW")
+		d.Text("nodes.list", jobtext.NodeList(shares))
+		d.Bool("nodes.whole", j.Sharing == job.Exclusive)
+		index := 0
+		tree.Each(d.Writer, "nodes.allocation", shares, func(share job.Share) {
+			d.count("index", index)
+			d.share(share, usedBySteps(j, share.Node))
+			index++
+		})
+		d.count("cpus", job.Total(shares).CPUs)
+		d.optional("threads_per_core", int64(jobtext.Topology(j).ThreadsPerCore))
+	})
+}
+
+// usedBySteps is what the steps that srun made hold of a node.
+func usedBySteps(j *job.Job, node string) job.Size {
+	var shares []job.Share
+	for _, step := range j.Steps {
+		for _, share := range step.Shares {
+			if step.ID.Numbered() && !step.State.Ended() && share.Node == node {
+				shares = append(shares, share)
+			}
+		}
+	}
+	return job.Total(shares)
+}
+
+func (d *Document) share(share job.Share, used job.Size) {
+	d.Text("name", share.Node)
+	d.count("cpus.count", len(share.CPUs))
+	d.count("cpus.used", min(used.CPUs, len(share.CPUs)))
+	d.Int("memory.used", int64(min(used.Memory, share.Memory)))
+	d.Int("memory.allocated", int64(share.Memory))
+	// The open cluster has no record of the nodes that it makes up for a job.
+	node := cmp.Or(d.cluster.Node(share.Node), &cluster.Node{})
+	sockets, threads := max(1, node.Sockets), max(1, node.ThreadsPerCore)
+	cores := max(node.CPUs, len(share.CPUs)) / sockets / threads
+	d.List("sockets", func() {
+		for socket := range sockets {
+			d.Object("", func() {
+				d.count("index", socket)
+				d.cores(share.CPUs, socket*cores*threads, cores, threads)
+			})
+		}
+	})
+}
+
+func (d *Document) cores(held []int, firstCPU, cores, threads int) {
+	d.List("cores", func() {
+		for core := range cores {
+			status := "UNALLOCATED"
+			if _, ok := slices.BinarySearch(held, firstCPU+core*threads); ok {
+				status = "ALLOCATED"
+			}
+			d.Object("", func() {
+				d.count("index", core)
+				d.Words("status", status)
+			})
+		}
+	})
+}

@@ -1,0 +1,50 @@
+package squeue
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"sloop/cmd/internal/cli"
+	"sloop/cmd/internal/dump"
+	"sloop/cmd/internal/lookup"
+	"sloop/compat/job"
+	"sloop/compat/queue"
+	"sloop/spool/wire"
+)
+
+// printDocument prints JSON or YAML, for which the command needs the records.
+// As in Slurm, they are filtered but not sorted.
+func (s *settings) printDocument(call *cli.Call, client *wire.Client, layout *queue.Layout) error {
+	s.EachPartition, s.AllStates = false, s.AllStates || s.OnlyState && s.States == nil
+	state, err := wire.Cluster.Do(client, &wire.None{})
+	if err != nil {
+		return err
+	}
+	all, err := wire.Jobs.All(client, &wire.JobFilter{
+		Refs: s.Roots(), UIDs: s.Users, Unfinished: s.OnlyUnfinished(), Steps: true, Estimates: !s.OnlyState,
+	})
+	if err != nil {
+		return err
+	}
+	rows, err := s.Select(layout, all, state.Cluster.QueueSite(job.TimeOf(time.Now()), lookup.Me() == 0))
+	if err != nil {
+		return err
+	}
+	slices.SortStableFunc(rows, func(a, b queue.Row) int { return cmp.Compare(a.ID, b.ID) })
+	jobs, steps := make([]*job.Job, len(rows)), make([]dump.Step, len(rows))
+	for i, row := range rows {
+		jobs[i], steps[i] = row.Job, dump.Step{Job: row.Job, Step: row.Step}
+	}
+	s.dump.Print(call, &state.Cluster, func(d *dump.Document) {
+		switch {
+		case s.Steps:
+			d.Steps(steps)
+		case s.OnlyState:
+			d.JobStates(jobs)
+		default:
+			d.Jobs(jobs)
+		}
+	})
+	return nil
+}

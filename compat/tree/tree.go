@@ -1,0 +1,229 @@
+// Package tree owns the spelling of Slurm's --json and --yaml: the layout, the
+// escapes and the tags. It writes a document as it is told it, in constant memory.
+//
+// Values are named by dotted paths, as in "time.limit". The objects along a path
+// are opened and closed as needed, so those of one object must come together.
+package tree
+
+import (
+	"bufio"
+	"strconv"
+	"strings"
+)
+
+// Syntax is JSON or YAML.
+type Syntax uint8
+
+// The syntaxes. The zero value is neither.
+const (
+	JSON Syntax = iota + 1
+	YAML
+)
+
+// Writer writes one document, which is an object.
+type Writer struct {
+	out    *bufio.Writer
+	syntax Syntax
+	open   []level
+	// base is the number of levels that paths start from.
+	base int
+}
+
+// level is an object or a list that is being written.
+type level struct {
+	key          string
+	list, filled bool
+}
+
+// Write writes the document that fill describes.
+func Write(out *bufio.Writer, syntax Syntax, fill func(*Writer)) {
+	w := &Writer{out: out, syntax: syntax}
+	w.spell("", "%YAML 1.1\n---")
+	w.nest(level{}, func() { fill(w) })
+	w.spell("\n", "\n...\n")
+}
+
+func (w *Writer) spell(json, yaml string) {
+	if w.syntax == JSON {
+		w.out.WriteString(json)
+	} else {
+		w.out.WriteString(yaml)
+	}
+}
+
+func (w *Writer) push(l level) {
+	if w.open = append(w.open, l); l.list {
+		w.spell("[", " !!seq")
+	} else {
+		w.spell("{", " !!map")
+	}
+}
+
+// closeTo closes all but the first n levels.
+func (w *Writer) closeTo(n int) {
+	for len(w.open) > n {
+		l := w.open[len(w.open)-1]
+		w.open = w.open[:len(w.open)-1]
+		switch {
+		case l.filled && w.syntax == JSON:
+			w.newLine()
+		case l.filled:
+		case l.list:
+			w.spell("", " []")
+		default:
+			w.spell("", " {}")
+		}
+		if l.list {
+			w.spell("]", "")
+		} else {
+			w.spell("}", "")
+		}
+	}
+}
+
+// newLine indents by the open levels. YAML does not count lists, or the root.
+func (w *Writer) newLine() {
+	w.out.WriteByte('\n')
+	for i, l := range w.open {
+		if w.syntax == JSON || i > 0 && !l.list {
+			w.out.WriteString("  ")
+		}
+	}
+}
+
+// entry begins the next value of the innermost level.
+func (w *Writer) entry(key string) {
+	l := &w.open[len(w.open)-1]
+	if l.filled {
+		w.spell(",", "")
+	}
+	l.filled = true
+	if w.newLine(); l.list {
+		w.spell("", "-")
+		return
+	}
+	w.spell(`"`, "!!str ")
+	w.out.WriteString(key)
+	w.spell(`": `, ":")
+}
+
+// begin starts the value at path, or the next one of a list for "".
+func (w *Writer) begin(path string) {
+	for depth := w.base; ; depth++ {
+		key, rest, deeper := strings.Cut(path, ".")
+		if !deeper || depth == len(w.open) || w.open[depth].key != key {
+			w.closeTo(depth)
+			if w.entry(key); !deeper {
+				return
+			}
+			w.push(level{key: key})
+		}
+		path = rest
+	}
+}
+
+func (w *Writer) nest(l level, fill func()) {
+	base, depth := w.base, len(w.open)
+	w.push(l)
+	w.base = len(w.open)
+	fill()
+	w.closeTo(depth)
+	w.base = base
+}
+
+// Object writes an object, to which the paths in fill are relative.
+func (w *Writer) Object(path string, fill func()) {
+	w.begin(path)
+	w.nest(level{}, fill)
+}
+
+// List writes a list, whose values fill gives with the path "".
+func (w *Writer) List(path string, fill func()) {
+	w.begin(path)
+	w.nest(level{list: true}, fill)
+}
+
+// Each writes a list with an object for each item.
+func Each[Item any](w *Writer, path string, items []Item, fill func(Item)) {
+	w.List(path, func() {
+		for _, item := range items {
+			w.Object("", func() { fill(item) })
+		}
+	})
+}
+
+func (w *Writer) scalar(path, tag, text string) {
+	w.begin(path)
+	w.spell("", tag)
+	w.out.WriteString(text)
+}
+
+// Int writes a whole number.
+func (w *Writer) Int(path string, n int64) { w.scalar(path, " !!int ", strconv.FormatInt(n, 10)) }
+
+// Float writes a whole number that Slurm keeps as a real one.
+func (w *Writer) Float(path string, n int64) {
+	w.scalar(path, " !!float ", strconv.FormatInt(n, 10))
+	w.spell(".0", ".000000")
+}
+
+// Bool writes true or false.
+func (w *Writer) Bool(path string, yes bool) { w.scalar(path, " !!bool ", strconv.FormatBool(yes)) }
+
+// Null writes that there is no value.
+func (w *Writer) Null(path string) { w.scalar(path, " !!null ", "null") }
+
+// Blank writes an empty string at each path.
+func (w *Writer) Blank(paths ...string) {
+	for _, path := range paths {
+		w.Text(path, "")
+	}
+}
+
+// Text writes a string. Bytes that are not UTF-8 become U+FFFD.
+func (w *Writer) Text(path, text string) {
+	w.begin(path)
+	switch w.spell("", " !!str"); {
+	case w.syntax == JSON:
+		w.out.Write(appendQuoted(w.out.AvailableBuffer(), text, true))
+	case text == "":
+	case isPlain(text):
+		w.out.WriteString(" " + text)
+	default:
+		w.out.Write(appendQuoted(append(w.out.AvailableBuffer(), ' '), text, false))
+	}
+}
+
+// Words writes a list of strings.
+func (w *Writer) Words(path string, words ...string) {
+	w.List(path, func() {
+		for _, word := range words {
+			w.Text("", word)
+		}
+	})
+}
+
+// isPlain reports whether YAML reads text, which is not empty, back unquoted.
+func isPlain(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) &&
+		!strings.ContainsAny(text[:1], " -?:,[]{}#&*!|>'\"%@`") && !strings.ContainsAny(text[len(text)-1:], " :") &&
+		!strings.Contains(text, ": ") && !strings.Contains(text, " #")
+}
+
+// appendQuoted uses only the escapes that JSON and YAML share, but for the
+// slashes that Slurm escapes in JSON.
+func appendQuoted(b []byte, text string, escapeSlashes bool) []byte {
+	const hex = "0123456789abcdef"
+	b = append(b, '"')
+	for _, r := range text {
+		switch short := strings.IndexRune("\"\\\b\f\n\r\t/", r); {
+		case short >= 0 && (r != '/' || escapeSlashes):
+			b = append(b, '\\', `"\bfnrt/`[short])
+		case r <= 0xffff && !strconv.IsPrint(r):
+			b = append(b, '\\', 'u', hex[r>>12], hex[r>>8&15], hex[r>>4&15], hex[r&15])
+		default:
+			b = append(b, string(r)...)
+		}
+	}
+	return append(b, '"')
+}
