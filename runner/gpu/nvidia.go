@@ -3,7 +3,6 @@ package gpu
 import (
 	"cmp"
 	"context"
-	"encoding/xml"
 	"fmt"
 	"io/fs"
 	"os/exec"
@@ -99,28 +98,26 @@ func findSlices(root fs.FS, program string, card Device, minor string) ([]Device
 	if err != nil {
 		return nil, err
 	}
-	var details struct {
-		Slices []struct {
-			GPUInstance     string `xml:"gpu_instance_id"`
-			ComputeInstance string `xml:"compute_instance_id"`
-			Memory          string `xml:"fb_memory_usage>total"`
-		} `xml:"gpu>mig_devices>mig_device"`
-	}
-	if err := xml.Unmarshal([]byte(report), &details); err != nil {
-		return nil, fmt.Errorf("cannot read the report: %w", err)
-	}
-	slices := parseSlices(list, card)
-	for i, detail := range details.Slices[:min(len(details.Slices), len(slices))] {
-		megabytes, _ := strconv.ParseInt(strings.TrimSuffix(detail.Memory, " MiB"), 10, 32)
+	slices, details := parseSlices(list, card), strings.Split(report, "<mig_device>")[1:]
+	for i, detail := range details[:min(len(details), len(slices))] {
+		megabytes, _ := strconv.ParseInt(strings.TrimSuffix(element(detail, "total"), " MiB"), 10, 32)
 		slices[i].MemoryBytes = megabytes << 20
-		instance := capabilities + "/gpu" + minor + "/mig/gi" + detail.GPUInstance
-		for _, dir := range []string{instance, instance + "/ci" + detail.ComputeInstance} {
+		instance := capabilities + "/gpu" + minor + "/mig/gi" + element(detail, "gpu_instance_id")
+		for _, dir := range []string{instance, instance + "/ci" + element(detail, "compute_instance_id")} {
 			if number := valueOf(readText(root, dir+"/access"), "DeviceFileMinor:"); number != "" {
 				slices[i].Files = append(slices[i].Files, "/dev/nvidia-caps/nvidia-cap"+number)
 			}
 		}
 	}
 	return slices, nil
+}
+
+// element returns the text of the first such element. Package encoding/xml would
+// add to the start of every command.
+func element(xml, name string) string {
+	_, rest, _ := strings.Cut(xml, "<"+name+">")
+	text, _, _ := strings.Cut(rest, "<")
+	return text
 }
 
 // parseSlices reads the lines below a card's, such as

@@ -183,6 +183,17 @@ func TestPretendHost(t *testing.T) {
 	}
 }
 
+func TestPretendHostsCanReadEachOther(t *testing.T) {
+	f := confine(t, runner.Spec{LocalNames: []string{"pretend1", "pretend2"}})
+	g, first := f.group(runner.GroupSpec{}), f.shell("sleep 999")
+	first.Hostname = "pretend1"
+	second := f.shell(fmt.Sprintf("readlink /proc/%d/fd/1", must(g.Start(first))))
+	second.Hostname = "pretend2"
+	if f.finish(must(g.Start(second))); f.output() != f.out.Name()+"\n" {
+		t.Errorf("got %q", f.output())
+	}
+}
+
 func TestDaemonsEndWithTheirOwnGroup(t *testing.T) {
 	f := confine(t, runner.Spec{})
 	batch, step := f.group(runner.GroupSpec{}), f.group(runner.GroupSpec{Marker: "STEP=1"})

@@ -2,7 +2,6 @@ package spawn
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"runtime"
@@ -24,24 +23,10 @@ func Start(request Request) (int, error) {
 	return pid, err
 }
 
-// ProbeNamespaces tries all that a Hostname takes, and says what the host forbids.
-func ProbeNamespaces() error {
-	request := Request{Hosts: "/etc/hosts"}
-	request.Hostname = "probe"
-	_, err := start(request) // with no program, it fails at the latest in exec
-	if forbidden, ok := errors.AsType[namespaceError](err); ok {
-		return forbidden
-	}
-	return nil
-}
-
-// namespaceError is a failure to make or to furnish namespaces.
-type namespaceError struct{ error }
-
 func start(request Request) (int, error) {
 	s, err := compose(request)
 	if err != nil {
-		return 0, &fs.PathError{Op: "exec", Path: request.Path, Err: err}
+		return 0, err
 	}
 	var pipe [2]int
 	if err := unix.Pipe2(pipe[:], unix.O_CLOEXEC); err != nil {
@@ -50,7 +35,7 @@ func start(request Request) (int, error) {
 	defer unix.Close(pipe[0])
 	s.report = uintptr(pipe[1])
 	s.spare = max(s.spare, s.report+1)
-	pid, err := s.fork(request)
+	pid, err := s.fork(request.Cgroup)
 	unix.Close(pipe[1])
 	runtime.KeepAlive(s)
 	if err != nil {
@@ -66,19 +51,12 @@ func start(request Request) (int, error) {
 
 // fork places the child in its cgroup with clone3 where it can: a later move
 // waits for a lock that is common to the whole host, for milliseconds.
-func (s *script) fork(request Request) (int, error) {
-	// Sharing memory until exec saves copying it, but memory belongs to one user namespace.
-	flags := uintptr(unix.CLONE_VM | unix.CLONE_VFORK)
-	if request.Hostname != "" {
-		flags |= unix.CLONE_NEWUTS | unix.CLONE_NEWNS
-		if os.Geteuid() != 0 {
-			flags = flags&^unix.CLONE_VM | unix.CLONE_NEWUSER
-		}
-	}
+func (s *script) fork(cgroup string) (int, error) {
+	const flags = unix.CLONE_VM | unix.CLONE_VFORK // sharing memory until exec saves copying it
 	pid, errno := 0, syscall.ENOSYS
-	if request.Cgroup != "" {
-		if fd, err := unix.Open(request.Cgroup, unix.O_PATH|unix.O_CLOEXEC, 0); err == nil {
-			args := &cloneArgs{flags: uint64(flags) | unix.CLONE_INTO_CGROUP, exitSignal: uint64(unix.SIGCHLD), cgroup: uint64(fd)}
+	if cgroup != "" {
+		if fd, err := unix.Open(cgroup, unix.O_PATH|unix.O_CLOEXEC, 0); err == nil {
+			args := &cloneArgs{flags: flags | unix.CLONE_INTO_CGROUP, exitSignal: uint64(unix.SIGCHLD), cgroup: uint64(fd)}
 			s.placed = true
 			pid, errno = s.run(unix.SYS_CLONE3, s.address(unsafe.Pointer(args)), unsafe.Sizeof(*args))
 			unix.Close(fd)
@@ -89,13 +67,10 @@ func (s *script) fork(request Request) (int, error) {
 		s.placed = false
 		pid, errno = s.run(unix.SYS_CLONE, flags|uintptr(unix.SIGCHLD), 0)
 	}
-	switch {
-	case errno == 0:
-		return pid, nil
-	case request.Hostname != "":
-		return 0, namespaceError{fmt.Errorf("cannot create namespaces: %w", errno)}
+	if errno != 0 {
+		return 0, os.NewSyscallError("fork", errno)
 	}
-	return 0, os.NewSyscallError("fork", errno)
+	return pid, nil
 }
 
 // cloneArgs is struct clone_args.
@@ -115,7 +90,9 @@ func compose(request Request) (*script, error) {
 		s.write(joinsCgroup, request.Cgroup+"/cgroup.procs", "0")
 	}
 	if request.Hostname != "" {
-		s.pretend(request.Hostname, request.Hosts)
+		if err := s.pretend(request.Hostname, request.Hosts); err != nil {
+			return nil, namespaceError{err}
+		}
 	}
 	if owner := request.Owner; owner != nil {
 		groups := s.address(unsafe.Pointer(unsafe.SliceData(owner.Groups)))
@@ -131,21 +108,10 @@ func compose(request Request) (*script, error) {
 	}
 	s.limit(request)
 	s.exec(request)
-	return s, s.err
-}
-
-// pretend names the child's host. An ordinary user's power to do so ends at exec.
-func (s *script) pretend(name, hosts string) {
-	if uid, gid := os.Geteuid(), os.Getegid(); uid != 0 {
-		s.write(furnishes, "/proc/self/setgroups", "deny")
-		s.write(furnishes, "/proc/self/uid_map", fmt.Sprintf("%d %d 1", uid, uid))
-		s.write(furnishes, "/proc/self/gid_map", fmt.Sprintf("%d %d 1", gid, gid))
+	if s.err != nil {
+		return nil, &fs.PathError{Op: "exec", Path: request.Path, Err: s.err}
 	}
-	s.add(call{op: "sethostname", role: furnishes, trap: unix.SYS_SETHOSTNAME, args: arguments{s.text(name), uintptr(len(name))}})
-	// As a slave, the namespace still sees what the host mounts later.
-	s.add(call{op: "mount", path: "/", role: furnishes, trap: unix.SYS_MOUNT, args: arguments{0, s.text("/"), 0, unix.MS_REC | unix.MS_SLAVE}})
-	s.add(call{op: "mount", path: "/etc/hosts", role: furnishes, trap: unix.SYS_MOUNT,
-		args: arguments{s.text(hosts), s.text("/etc/hosts"), 0, unix.MS_BIND}})
+	return s, nil
 }
 
 func (s *script) limit(request Request) {

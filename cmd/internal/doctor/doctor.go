@@ -1,0 +1,103 @@
+// Package doctor owns `sloop doctor`, which says what sloop uses and enforces on
+// this machine, and how to mend what falls short.
+package doctor
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+
+	"sloop/cmd/internal/cli"
+	"sloop/compat/getopt"
+	"sloop/spool/cluster"
+	"sloop/spool/wire"
+)
+
+// Command is `sloop doctor`.
+var Command = &cli.Command{Name: "doctor", Summary: "show what is enforced here, and how to fix what is not", Manual: manual, Run: run}
+
+var options = []getopt.Option[struct{}]{{Long: "help"}, {Long: "usage"}}
+
+func manual() *getopt.Manual {
+	return &getopt.Manual{
+		Synopsis: []string{""},
+		Description: "Show the spool, the configuration and the runner in use, which limits are really enforced, the GPUs, " +
+			"and whether node names resolve. Under each shortfall stands the command that would fix it.\n\n" +
+			"The limits are read back from an empty job's confinement, which is made for the purpose and is in no queue. " +
+			"The exit status is 1 where jobs cannot run at all.",
+		Options: options,
+	}
+}
+
+// finding is one line of the report.
+type finding struct {
+	topic, text string
+	// fix is a command, for a finding that is a shortfall.
+	fix string
+}
+
+func run(call *cli.Call) int {
+	syntax := cli.Syntax[struct{}]{Options: options, Manual: manual}
+	operands, status, done := syntax.Parse(call, &struct{}{})
+	if done {
+		return status
+	}
+	if len(operands) > 0 {
+		return call.Fail("", fmt.Errorf("unexpected argument %q", operands[0]))
+	}
+	findings, err := examine()
+	for _, f := range findings {
+		call.Printf("%-12s %s\n", f.topic, f.text)
+		if f.fix != "" {
+			call.Printf("%-12s fix: %s\n", "", f.fix)
+		}
+	}
+	if err != nil {
+		return call.Fail("", err)
+	}
+	return 0
+}
+
+// examine returns what it found before any error.
+func examine() ([]finding, error) {
+	client, err := wire.NewClient()
+	if err != nil {
+		return nil, err
+	}
+	findings := []finding{{topic: "Spool", text: string(client.Spool)}}
+	state, err := wire.Cluster.Do(client, &wire.None{})
+	if err != nil {
+		return findings, err
+	}
+	c := &state.Cluster
+	findings = append(findings, finding{topic: "Config", text: describeConfig(state.ConfigPath)}, finding{topic: "Cluster", text: describeCluster(c)})
+	// A mistake in the file leaves the last good cluster in force, so only this call tells of it.
+	if !c.Shared {
+		if _, err := wire.Reconfigure.Do(client, &wire.None{}); err != nil {
+			return findings, err
+		}
+	}
+	devices, gpus := examineGPUs(c, client.Spool)
+	names := examineNames(c)
+	limits, err := examineRunner(c, client.Spool, len(devices) > 0) // last, as it takes over waiting for children
+	return slices.Concat(findings, limits, gpus, []finding{names}), err
+}
+
+func describeConfig(path string) string {
+	if _, err := os.Stat(path); os.IsNotExist(err) {
+		return "none (`sloop init` writes " + cmp.Or(path, "one") + ")"
+	}
+	return path
+}
+
+func describeCluster(c *cluster.Cluster) string {
+	kind, users := fmt.Sprintf("described, %d nodes", len(c.Nodes)), "personal"
+	if c.Open {
+		kind = "open"
+	}
+	if c.Shared {
+		users = "for all users"
+	}
+	return fmt.Sprintf("%s, %s; on %d CPUs and %d MiB of %s", kind, users, len(c.Host.CPUs), c.Host.Memory, c.Host.Name)
+}
