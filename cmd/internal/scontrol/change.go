@@ -83,11 +83,10 @@ func (s *session) change(subjects []subject, args []string, unnamed func() error
 		if i < 0 {
 			continue
 		}
-		name, rest := settings[i], slices.Delete(settings, i, i+1)
+		name, rest := settings[i], slices.Concat(settings[:i], settings[i+1:])
 		// "reservation ReservationName=x" gives the kind first, and the name later.
 		if i := slices.IndexFunc(rest, names); name.bare && i >= 0 {
-			name = rest[i]
-			rest = slices.Delete(rest, i, i+1)
+			name, rest = rest[i], slices.Concat(rest[:i], rest[i+1:])
 		}
 		return candidate.change(s, name, rest)
 	}

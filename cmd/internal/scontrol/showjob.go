@@ -186,10 +186,12 @@ func orStar(count int) string {
 	return strconv.Itoa(count)
 }
 
-// nodeRange has an upper end only until the job starts, and only if its request bounds the nodes.
+// nodeRange has an upper end only until the job starts. Slurm works none out
+// from the tasks where an option shapes them.
 func nodeRange(j *job.Job) string {
 	least := strconv.Itoa(jobtext.NodeCount(j))
-	if j.Allocation != nil || (j.MinNodes == 0 || j.NodeList != "") && j.MaxNodes == 0 && j.Tasks == 0 && jobtext.TRESPer(j, job.PerJob) == "" {
+	shaped := j.CPUsPerTask > 1 || j.TasksPerNode > 0 || jobtext.Topology(j).TasksPerCore > 0
+	if j.State != job.Pending || j.Allocation != nil || j.MaxNodes == 0 && shaped {
 		return least
 	}
 	return least + "-" + strconv.Itoa(jobtext.MaxNodes(j))
