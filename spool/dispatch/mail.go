@@ -56,8 +56,6 @@ func (d *Dispatcher) mailEnd(j *job.Job, stderrTail string) {
 		message.Event = mail.Failed
 	case j.MailType&job.MailEnd != 0:
 		message.Event = mail.Ended
-	case failed && j.MailType&job.MailFail != 0:
-		message.Event = mail.Failed
 	default:
 		return
 	}

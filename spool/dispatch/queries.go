@@ -35,6 +35,9 @@ func (d *Dispatcher) matching(filter *wire.JobFilter) []*job.Job {
 		if booking, ok := forecast[j.ID]; ok {
 			j = j.Clone()
 			j.StartTime, j.PlannedNodes = booking.Start, booking.Nodes
+		} else if j.Begin > d.now && j.State == job.Pending && !j.Completing {
+			j = j.Clone()
+			j.StartTime = j.Begin
 		}
 		jobs = append(jobs, j)
 	}

@@ -80,7 +80,7 @@ func (m *Message) outcome() string {
 	switch s := m.Summary; {
 	case m.Event != Ended && m.Event != Failed:
 		return ""
-	case s == nil && m.Job.Exit.Signal() != 0:
+	case s == nil && m.Job.State == job.Failed && m.Job.Exit.Signal() != 0:
 		return fmt.Sprintf(", %s", m.Job.State)
 	case s == nil:
 		return fmt.Sprintf(", %s, ExitCode %d", m.Job.State, m.Job.Exit.Code())

@@ -1,0 +1,5 @@
+# A job that keeps requeueing itself at once is slowed down, after a few free restarts.
+$ sbatch --wrap 'echo >>runs; scontrol requeue $SLURM_JOB_ID; exec sleep 999'
+  Submitted batch job 1
+$ reason 1 BeginTime; scancel 1; settle; [ $(wc -l <runs) -ge 6 ] && [ $(wc -l <runs) -le 12 ] && echo slowed
+  slowed
