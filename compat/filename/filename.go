@@ -80,7 +80,7 @@ func Under(dir, name string) string {
 	if strings.HasPrefix(name, "/") {
 		return name
 	}
-	return dir + "/" + name
+	return strings.TrimSuffix(dir, "/") + "/" + name
 }
 
 // Literal returns a pattern that expands to path, whatever that holds.

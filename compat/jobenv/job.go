@@ -96,7 +96,7 @@ func OnNode(env *Env, j *job.Job, node string) {
 func licenses(held []job.License) string {
 	items := make([]string, len(held))
 	for i, license := range held {
-		if items[i] = license.Name; license.Count != 1 {
+		if items[i] = license.Name; !license.Uncounted {
 			items[i] += ":" + strconv.Itoa(license.Count)
 		}
 	}

@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -69,20 +70,23 @@ func hasBit(mask string, bit int) bool {
 }
 
 // bind gives each task its part of its node's share.
-func (p *Pool) bind(want *demand, lease *Lease, ranks []int) []job.TaskPlace {
+func (p *Pool) bind(want *demand, lease *Lease, ranks []int) {
 	cpuBinding, gpuBinding := parseBinding(want.CPUBind), parseBinding(want.gpuBind())
-	places := make([]job.TaskPlace, len(ranks))
+	lease.Tasks = make([]job.TaskPlace, len(ranks))
 	placed := make([]int, len(lease.Shares))
 	for rank, at := range ranks {
-		share := lease.Shares[at]
-		gpus := gpuBinding.gpus(placed[at], p.nodes[lease.Nodes[at]].gpusIn(lease.holds[at].takes))
-		if gpus == nil {
-			gpus = GPUsOf(share)
+		share, nth := lease.Shares[at], placed[at]
+		gpus := GPUsOf(share)
+		if have := p.nodes[lease.Nodes[at]].gpusIn(lease.holds[at].takes); len(have) > 0 {
+			if gpus = asSet(gpuBinding.gpus(nth, have)); len(gpus) == 0 {
+				gpus = have[:1]
+				lease.Warnings = append(lease.Warnings, fmt.Sprintf("Bind request gres/gpu:%.200s does not specify any devices "+
+					"within the allocation for task %d. Binding to the first device in the allocation instead.", want.gpuBind(), nth))
+			}
 		}
-		places[rank] = job.TaskPlace{Node: at, CPUs: want.cpus(cpuBinding, placed[at], share), GPUs: gpus}
+		lease.Tasks[rank] = job.TaskPlace{Node: at, CPUs: want.cpus(cpuBinding, nth, share), GPUs: gpus}
 		placed[at]++
 	}
-	return places
 }
 
 // gpuBind is the binding that was given, or else the one that the request implies.
@@ -101,23 +105,17 @@ func (d *demand) gpuBind() string {
 	return ""
 }
 
-// gpus returns the GPUs of a node's nth task, or nil for all of the step's.
+// gpus returns the GPUs of a node's nth task, which may be none.
 func (b binding) gpus(nth int, have []int) []int {
-	if len(have) == 0 {
-		return nil
-	}
 	switch b.kind {
 	case "per_task":
-		return runOf(have, nth, b.count())
+		return have[min(nth*b.count(), len(have)):min((nth+1)*b.count(), len(have))]
 	case "single":
 		return runOf(have, nth/b.count(), 1)
 	case "map_gpu", "mask_gpu":
-		if listed := b.listed(nth, have); len(listed) > 0 {
-			return runOf(listed, 0, len(listed))
-		}
-		return have[:1]
+		return b.listed(nth, have)
 	}
-	return nil
+	return have
 }
 
 // cpus returns the CPUs of a node's nth task. Left to itself, Slurm binds tasks
@@ -144,6 +142,7 @@ func runOf(numbers []int, nth, length int) []int {
 	for i := range run {
 		run[i] = numbers[(nth*length+i)%len(numbers)]
 	}
-	slices.Sort(run)
-	return slices.Compact(run)
+	return asSet(run)
 }
+
+func asSet(numbers []int) []int { return slices.Compact(slices.Sorted(slices.Values(numbers))) }

@@ -13,8 +13,8 @@ type demand struct {
 	job.StepShape
 	// shared ignores what other steps hold.
 	shared bool
-	// inheritsGRES makes do with less than the job has on all its nodes together.
-	inheritsGRES bool
+	// few takes only as many nodes as the tasks need, and not all that it may.
+	few bool
 	// allowed marks the job's nodes that the step may use, and required lists
 	// those that it must.
 	allowed  []bool
@@ -36,17 +36,25 @@ func (p *Pool) demandOf(shape *job.StepShape) (*demand, error) {
 	if want.NoGRES {
 		want.GRES = nil
 	} else if len(want.GRES) == 0 {
-		want.GRES, want.inheritsGRES = p.job.GRES, true
+		want.GRES = p.job.GRES
+	}
+	want.GRES = prevailing(want.GRES)
+	if want.Overcommit && want.CPUsPerTask > 0 {
+		want.Exact = false
 	}
 	if want.Launcher {
 		want.Exact, want.Overcommit, want.Memory, want.MemoryPer = false, true, 0, job.PerNode
 	}
 	want.MinNodes = max(1, want.MinNodes)
+	want.few = want.MaxNodes == 0 || want.Distribution != nil && want.Distribution.Pack == job.Yes
 	if want.MaxNodes == 0 || want.MaxNodes > len(p.nodes) {
 		want.MaxNodes = len(p.nodes)
 	}
 	if err := p.chooseAllowed(want); err != nil {
 		return nil, err
+	}
+	if want.TasksPerGPU > 0 {
+		want.Tasks = max(want.Tasks, want.TasksPerGPU*want.leastGPUs())
 	}
 	if want.Tasks > 0 {
 		want.MaxNodes = min(want.MaxNodes, want.Tasks)
@@ -116,7 +124,7 @@ func (p *Pool) chooseAllowed(want *demand) error {
 		}
 		want.ranks, want.Tasks = listed, len(listed)
 	}
-	named := slices.Compact(slices.Sorted(slices.Values(listed)))
+	named := asSet(listed)
 	if want.ranks != nil {
 		want.MinNodes, want.MaxNodes = len(named), len(named)
 	}

@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"errors"
 	"math"
 	"slices"
 
@@ -24,7 +25,10 @@ func (p *Pool) fit(want *demand) (*Lease, error) {
 	if len(picked) < want.MinNodes {
 		return nil, shortage
 	}
-	ranks, err := want.deal(picked, room)
+	ranks, err := want.deal(p.taskCount(want, picked), picked, room)
+	if errors.Is(err, ErrTooManyCPUs) && want.NodeList+want.Exclude != "" && !p.uniform() {
+		err = job.ErrNodeConfiguration
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -75,12 +79,15 @@ func (p *Pool) pick(want *demand, room []int) []int {
 		total += room[index]
 	}
 	for _, index := range p.candidates(want, room) {
-		enough := len(picked) >= want.MinNodes && (want.Overcommit || total >= want.Tasks) && p.hasJobGRES(picked, want)
+		enough := want.few && len(picked) >= want.MinNodes && (want.Overcommit || total >= want.Tasks) &&
+			p.lackedJobGRES(want, picked...) == 0
 		if enough || len(picked) == want.MaxNodes {
 			break
 		}
 		picked, total = append(picked, index), total+room[index]
-		want.next = (index + 1) % len(p.nodes)
+		if want.Relative == nil {
+			want.next = (index + 1) % len(p.nodes)
+		}
 	}
 	slices.Sort(picked)
 	return picked
@@ -102,27 +109,45 @@ func (p *Pool) candidates(want *demand, room []int) []int {
 	}
 	evenPart := (want.Tasks + want.MaxNodes - 1) / want.MaxNodes
 	drawback := func(index int) int {
-		if !want.Overcommit && room[index] < evenPart && want.MaxNodes < len(order)+len(want.required) {
-			return 1 + evenPart - room[index]
+		lacked := int(min(p.lackedJobGRES(want, index), maxPretendGPUs))
+		if !want.Overcommit {
+			lacked += max(0, evenPart-room[index])
 		}
-		return min(p.nodes[index].steps, 1)
+		return 2*lacked + min(p.nodes[index].steps, 1)
 	}
-	if want.Relative == nil {
+	if want.Relative == nil && (want.few || want.MaxNodes < len(order)+len(want.required)) {
 		slices.SortStableFunc(order, func(a, b int) int { return drawback(a) - drawback(b) })
 	}
 	return order
 }
 
+// uniform reports whether the job has as many CPUs on every node. Slurm words a
+// refusal by that.
+func (p *Pool) uniform() bool {
+	return !slices.ContainsFunc(p.nodes, func(n node) bool { return len(n.CPUs) != len(p.nodes[0].CPUs) })
+}
+
+// taskCount is what was asked for, or else one task a node; but given only the
+// size of a task, it is as many as fill the nodes.
+func (p *Pool) taskCount(want *demand, picked []int) (tasks int) {
+	switch {
+	case want.Tasks > 0:
+		return want.Tasks
+	case want.TasksPerNode > 0 || want.CPUsPerTask == 0 || want.Launcher:
+		return len(picked) * max(1, want.TasksPerNode)
+	}
+	for _, index := range picked {
+		tasks += max(1, len(p.nodes[index].CPUs)/want.CPUsPerTask)
+	}
+	return tasks
+}
+
 // deal returns for each rank the index in picked of its node.
-func (d *demand) deal(picked, room []int) ([]int, error) {
+func (d *demand) deal(tasks int, picked, room []int) ([]int, error) {
 	rooms, total := make([]int, len(picked)), 0
 	for i, index := range picked {
 		rooms[i] = room[index]
 		total += room[index]
-	}
-	tasks := d.Tasks
-	if tasks == 0 {
-		tasks = len(picked) * max(1, d.TasksPerNode)
 	}
 	switch {
 	case tasks > job.MaxStepTasks:
@@ -159,7 +184,7 @@ func (p *Pool) lease(want *demand, picked, ranks []int) (*Lease, error) {
 			return nil, err
 		}
 	}
-	lease.Tasks = p.bind(want, lease, ranks)
+	p.bind(want, lease, ranks)
 	lease.Distribution = want.distributionName(len(ranks), len(picked))
 	if want.Overlap || want.Launcher {
 		lease.holds = nil
@@ -190,11 +215,17 @@ func (p *Pool) takeCPUsAndMemory(want *demand, share *job.Share, held *hold) err
 	default:
 		held.memory = want.Memory
 	}
-	if node.Memory > 0 && held.memory > node.freeMemory(want.shared) {
+	// Memory per CPU was checked for the tasks, and Slurm lets the idle CPUs have theirs.
+	if want.MemoryPer != job.PerCPU && node.Memory > 0 && held.memory > node.freeMemory(want.shared) {
 		return ErrMemory
 	}
 	if share.Memory = held.memory; held.memory == 0 {
 		share.Memory = node.Memory
+	}
+	if want.Overcommit && want.Exact {
+		if held.cpus = nil; want.MemoryPer == job.PerCPU {
+			held.memory = 0
+		}
 	}
 	return nil
 }

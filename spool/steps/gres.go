@@ -65,13 +65,38 @@ func (p *Pool) pretendMissingGRES() {
 	}
 }
 
+// prevailing keeps, of the requests for one resource, those of the narrowest
+// scope: a step may be asked for so many a node while it inherits so many a task.
+func prevailing(all []job.GRESRequest) []job.GRESRequest {
+	order := func(asked job.GRESRequest) int {
+		return slices.Index([]job.Scope{job.PerJob, job.PerSocket, job.PerTask, job.PerNode}, asked.Per)
+	}
+	best := map[string]int{}
+	for _, asked := range all {
+		best[asked.Name] = max(best[asked.Name], order(asked))
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(asked job.GRESRequest) bool { return order(asked) < best[asked.Name] })
+}
+
+// leastGPUs is how many GPUs a step asks for, on the fewest nodes that it may have.
+func (d *demand) leastGPUs() (count int) {
+	for _, asked := range d.GRES {
+		if each := int(min(asked.Count, maxPretendGPUs)); asked.Name == job.GPU && asked.Per == job.PerJob {
+			count += each
+		} else if asked.Name == job.GPU {
+			count += each * d.MinNodes
+		}
+	}
+	return count
+}
+
 // needOn is the least of a resource that a node with so many tasks must supply.
 func needOn(asked job.GRESRequest, tasks int) int64 {
 	switch asked.Per {
 	case job.PerTask:
 		return asked.Count * int64(tasks)
 	case job.PerJob:
-		return min(asked.Count, 1)
+		return 0
 	}
 	return asked.Count
 }
@@ -108,20 +133,18 @@ func (p *Pool) tasksWithGRES(index int, want *demand) int {
 	return int(tasks)
 }
 
-// hasJobGRES reports whether nodes have what a step counts over all of them.
-func (p *Pool) hasJobGRES(nodes []int, want *demand) bool {
+// lackedJobGRES is how much nodes lack of what a step counts over all of them.
+func (p *Pool) lackedJobGRES(want *demand, nodes ...int) (lacked int64) {
 	for _, asked := range want.GRES {
-		if asked.Per != job.PerJob || want.inheritsGRES {
+		if asked.Per != job.PerJob {
 			continue
 		}
 		for _, index := range nodes {
 			asked.Count -= p.free(index, asked, want.shared)
 		}
-		if asked.Count > 0 {
-			return false
-		}
+		lacked += max(0, asked.Count)
 	}
-	return true
+	return lacked
 }
 
 // takeGRES fills in the GRES of a lease whose tasks are counted.
@@ -131,15 +154,19 @@ func (p *Pool) takeGRES(want *demand, lease *Lease) error {
 		for at, index := range lease.Nodes {
 			need := needOn(asked, lease.Shares[at].Tasks)
 			if asked.Per == job.PerJob {
-				later := int64(len(lease.Nodes) - 1 - at)
-				need = max(need, min(p.free(index, asked, want.shared), left-later))
+				// Each later node that has any is left one, if there are enough to go round.
+				later := int64(0)
+				for _, other := range lease.Nodes[at+1:] {
+					later += min(1, p.free(other, asked, want.shared))
+				}
+				need = min(p.free(index, asked, want.shared), max(left-later, min(left, 1)))
 			}
 			if !p.takeFrom(&lease.holds[at], asked, need, want.shared) {
 				return ErrGRES
 			}
 			left -= need
 		}
-		if asked.Per == job.PerJob && left > 0 && !want.inheritsGRES {
+		if asked.Per == job.PerJob && left > 0 {
 			return ErrGRES
 		}
 	}

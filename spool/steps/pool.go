@@ -2,11 +2,7 @@
 // their tasks. It does no I/O and reads no clock.
 package steps
 
-import (
-	"slices"
-
-	"sloop/compat/job"
-)
+import "sloop/compat/job"
 
 // The refusals that only steps get.
 const (
@@ -45,6 +41,8 @@ type Lease struct {
 	Nodes []int
 	// Distribution is Slurm's name for the layout.
 	Distribution string
+	// Warnings are for the step's error log.
+	Warnings []string
 
 	holds []hold
 }
@@ -129,8 +127,7 @@ func GPUsOf(share job.Share) []int {
 	for _, grant := range share.GRES {
 		devices = append(devices, grant.Devices...)
 	}
-	slices.Sort(devices)
-	return slices.Compact(devices)
+	return asSet(devices)
 }
 
 // freeCPUs lists the places in the share of the CPUs that a step may take.
@@ -148,5 +145,5 @@ func (n *node) freeMemory(shared bool) job.Megabytes {
 	if shared {
 		return n.Memory
 	}
-	return n.Memory - n.memoryHeld
+	return max(0, n.Memory-n.memoryHeld)
 }

@@ -12,6 +12,7 @@ import (
 	"sloop/compat/steplog"
 	"sloop/runner"
 	"sloop/spool/steps"
+	"sloop/spool/supervise/standin"
 )
 
 // batch is the step that runs the job's script.
@@ -36,16 +37,17 @@ func batchRecord(j *job.Job) *job.Step {
 func (a *attempt) startBatch(ready *prepared, streams []*os.File) {
 	b := &batch{attempt: a, record: batchRecord(a.job())}
 	command, err := a.batchCommand(ready)
-	var marker string
+	var name string
 	if err == nil {
-		b.group, marker, err = a.openStepGroup(a.components[0], job.BatchStep, b.record.Shares, b)
+		b.group, name, err = a.openStepGroup(a.components[0], job.BatchStep, b.record.Shares, b)
 	}
 	if err != nil {
 		a.failLaunch(err)
 		return
 	}
 	a.batch = b
-	command.Env, command.Files = append(command.Env, marker), descriptors(streams)
+	command.Env, command.Files = append(command.Env, stepVariable+"="+name), descriptors(streams)
+	command = a.contain(command, a.job().Container, b.record, name)
 	b.pid, err = b.group.Start(command)
 	if failure, ok := errors.AsType[*fs.PathError](err); ok && failure.Op == "chdir" {
 		a.logError(steplog.ChdirFailure(command.Dir, err))
@@ -72,10 +74,14 @@ func (a *attempt) batchCommand(ready *prepared) (runner.Command, error) {
 		env.Unset("TMPDIR")
 		a.logError("Setting TMPDIR to " + a.tmpDir)
 	}
+	env.Default("PATH", defaultPath)
 	a.addOwnVariables(env, share.Node)
 	a.showGPUs(env, gpuView{allocation: j.Allocation, share: share, bound: steps.GPUsOf(share), variable: "SLURM_JOB_GPUS"})
 	env.Unset(jobenv.TaskPID, stepVariable)
-	argv := a.standIns.Launch(payload.Script, script, j.Arguments)
+	argv := append([]string{script}, j.Arguments...)
+	if j.Container == nil {
+		argv = standin.Launch(payload.Script, argv)
+	}
 	return runner.Command{
 		Path:        argv[0],
 		Argv:        argv,
@@ -146,8 +152,10 @@ func (b *batch) logEnd(cause steplog.Cause) {
 }
 
 func (b *batch) terminate() {
-	b.signal(syscall.SIGCONT, true)
-	b.signal(syscall.SIGTERM, true)
+	if !b.exited {
+		b.signal(syscall.SIGCONT, true)
+		b.signal(syscall.SIGTERM, true)
+	}
 }
 
 func (b *batch) kill() {

@@ -1,6 +1,7 @@
 package supervise
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 	"sloop/compat/job"
 	"sloop/runner"
 	"sloop/runner/gpu"
+	"sloop/spool/contain"
 )
 
 // stepVariable marks the processes of one step, so that a daemon can be traced.
@@ -71,18 +73,43 @@ func (a *attempt) hostname(node string) string {
 	return ""
 }
 
-// openStepGroup opens the group of a step that has these shares of component c.
+// openStepGroup opens the group of a step that has these shares of component c,
+// and returns it with the name that marks its processes.
 func (a *attempt) openStepGroup(c *component, id job.StepID, shares []job.Share, w watcher) (runner.Group, string, error) {
 	name := c.job.ID.String() + "." + id.String() + "-" + strconv.Itoa(len(a.status.Steps))
 	spec := runner.GroupSpec{Name: "step-" + name, Marker: stepVariable + "=" + name}
-	if memory, limit := job.Total(shares).Memory, a.memoryCap(); limit == 0 && id.Numbered() || memory < limit {
-		spec.Memory = memory.Bytes()
-	}
+	spec.Memory = a.stepMemoryCap(id, shares).Bytes()
 	group, err := a.confined.NewGroup(spec)
 	if err == nil {
 		a.watchers[group] = w
 	}
-	return group, spec.Marker, err
+	return group, name, err
+}
+
+// contain has a command run in a container, if one was asked for.
+func (a *attempt) contain(command runner.Command, container *job.Container, step *job.Step, name string) runner.Command {
+	if container == nil {
+		return command
+	}
+	size := job.Total(step.Shares)
+	plan := contain.Step{
+		Engine: a.setting.Runner.ContainerEngine,
+		Key:    string(a.id) + "-" + strconv.Itoa(a.job().Restarts) + "-" + name,
+		Tasks:  size.Tasks,
+		Memory: cmp.Or(a.stepMemoryCap(step.ID, step.Shares), a.memoryCap()).Bytes(),
+	}
+	if step.ID == job.BatchStep {
+		plan.Script = command.Path
+	}
+	return contain.Wrap(command, container, plan)
+}
+
+// stepMemoryCap is what a step may hold, or 0 where the job's cap says it all.
+func (a *attempt) stepMemoryCap(id job.StepID, shares []job.Share) job.Megabytes {
+	if memory, limit := job.Total(shares).Memory, a.memoryCap(); limit == 0 && id.Numbered() || memory < limit {
+		return memory
+	}
+	return 0
 }
 
 // closeGroup kills what is left of a group, and returns what it used.

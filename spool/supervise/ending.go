@@ -112,9 +112,6 @@ func (a *attempt) finish(exit job.Exit) {
 		a.result.State = job.Completed
 	}
 	a.result.EndTime = now()
-	if a.batch != nil {
-		a.batch.close()
-	}
 	if a.steps.idle() {
 		a.clean()
 	} else {
@@ -128,7 +125,7 @@ func (a *attempt) checkEnded() {
 	if a.phase != ending || len(a.steps.running()) > 0 || a.batch != nil && !a.batch.exited {
 		return
 	}
-	if a.steps.parting > 0 && a.batch != nil && !a.batch.closed {
+	if a.steps.parting > 0 && a.batch != nil {
 		a.after(&a.grace, partingTime, a.clean)
 		return
 	}

@@ -14,6 +14,9 @@ import (
 // tmpPrefix begins the name of a job's private TMPDIR.
 const tmpPrefix = "sloop-job-"
 
+// defaultPath is for a script that was given none.
+const defaultPath = "/usr/local/bin:/usr/bin:/bin"
+
 func (a *attempt) spoolEntries() []string {
 	return a.spool.JobEntries(layout.Inside{Job: a.job().ID, Supervisor: a.id})
 }
@@ -21,7 +24,7 @@ func (a *attempt) spoolEntries() []string {
 // addOwnVariables adds what sloop, unlike Slurm, gives each process on a node.
 func (a *attempt) addOwnVariables(env *jobenv.Env, node string) {
 	env.Add(a.spoolEntries()...)
-	a.standIns.Offer(env, a.spool, node != a.setting.Host.Name)
+	a.standIns.Offer(env, a.spool, a.pretend(node))
 	if a.tmpDir != "" {
 		if systemTmp(env.Get("TMPDIR")) {
 			env.Set("TMPDIR", a.tmpDir)
@@ -34,6 +37,9 @@ func (a *attempt) addOwnVariables(env *jobenv.Env, node string) {
 		env.Set("SCRATCH", scratch)
 	}
 }
+
+// pretend reports whether a node has another name than the host.
+func (a *attempt) pretend(node string) bool { return node != a.setting.Host.Name }
 
 // systemTmp reports whether dir is no choice of the user's: unset, a directory
 // that other programs share, or the private one of the job that submitted this.

@@ -23,7 +23,7 @@ type login struct{ User, Home, Shell string }
 func (l *login) environment() job.Environment {
 	const marker = "SLOOP-LOGIN-ENVIRONMENT"
 	shell := cmp.Or(l.Shell, "/bin/sh")
-	basics := []string{"HOME=" + l.Home, "USER=" + l.User, "LOGNAME=" + l.User, "SHELL=" + shell, "PATH=/usr/local/bin:/usr/bin:/bin"}
+	basics := []string{"HOME=" + l.Home, "USER=" + l.User, "LOGNAME=" + l.User, "SHELL=" + shell, "PATH=" + defaultPath}
 	ctx, cancel := context.WithTimeout(context.Background(), loginTime)
 	defer cancel()
 	command := exec.CommandContext(ctx, shell, "-c", "echo "+marker+"; /usr/bin/env -0; echo "+marker)

@@ -26,8 +26,9 @@ type step struct {
 	reportAt int
 	lease    *steps.Lease
 	group    runner.Group
-	marker   string
-	tasks    []task
+	// name is unique among the steps of this attempt.
+	name  string
+	tasks []task
 	// ranks has the rank of each process that is awaited, and left counts the
 	// tasks whose end is not yet told.
 	ranks map[int]int
@@ -63,11 +64,16 @@ func (s *step) begin(id job.StepID, lease *steps.Lease) {
 	a.status.Steps = append(a.status.Steps, wire.StepReport{})
 	s.publish()
 	tell(s.client, &wire.StepEvent{Granted: s.grant()})
+	for _, warning := range lease.Warnings {
+		s.logError(warning)
+	}
 	s.setDeadline()
 }
 
-// clip bounds the text that a step puts in the spool.
-func clip(text string) string { return text[:min(len(text), 4096)] }
+// maxText bounds each text that a job's own processes can put in the spool.
+const maxText = 8 << 10
+
+func clip(text string) string { return text[:min(len(text), maxText)] }
 
 func (s *step) grant() *wire.StepGrant { return &wire.StepGrant{Step: s.record, Tasks: s.lease.Tasks} }
 
@@ -82,7 +88,8 @@ func (s *step) setDeadline() {
 	if s.deadline.stop(); s.record.TimeLimit.Finite() && !a.suspended {
 		a.after(&s.deadline, s.began+a.real(s.record.TimeLimit.Span())-a.clock.read(), func() {
 			s.timedOut = true
-			s.abort(job.Timeout, steplog.TimeLimit)
+			s.logEnd(steplog.TimeLimit)
+			s.terminate()
 		})
 	}
 }
@@ -98,7 +105,7 @@ func (s *step) onOrder(order *wire.StepOrder, files []*os.File) {
 		s.logEnd(steplog.TaskFailure)
 		s.terminate()
 	case order.Signal != 0:
-		s.onSignal(&wire.SignalOrder{Signal: order.Signal, By: s.client.peer.UID})
+		s.onSignal(&wire.SignalOrder{Signal: order.Signal, Cancel: order.Signal == syscall.SIGKILL, By: s.client.peer.UID})
 	}
 }
 
@@ -112,14 +119,14 @@ func (s *step) onHangUp() {
 	case s.over:
 		a.steps.parting--
 		a.checkEnded()
-	case a.phase != ending || !a.cutShort || a.batch == nil:
+	case a.phase != ending || a.batch == nil:
 		s.doom(syscall.SIGKILL)
 	}
 }
 
 func (s *step) onSignal(order *wire.SignalOrder) {
 	switch {
-	case order.Cancel || order.Signal == syscall.SIGKILL:
+	case order.Cancel:
 		s.cancelledBy = &order.By
 		s.tellAborted(job.Cancelled)
 		s.logEnd(steplog.Signalled(syscall.SIGKILL))
@@ -131,7 +138,7 @@ func (s *step) onSignal(order *wire.SignalOrder) {
 	logFailure("signal a step", s.group.Signal(order.Signal))
 }
 
-// abort ends the step with its job, or at its time limit.
+// abort ends the step with its job.
 func (s *step) abort(why job.State, cause steplog.Cause) {
 	s.tellAborted(why)
 	s.logEnd(cause)

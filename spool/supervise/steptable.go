@@ -89,7 +89,7 @@ func (a *attempt) grant(s *step) error {
 	} else if request.Number != nil {
 		id = *request.Number
 	}
-	if s.group, s.marker, err = a.openStepGroup(c, id, lease.Shares, s); err != nil {
+	if s.group, s.name, err = a.openStepGroup(c, id, lease.Shares, s); err != nil {
 		c.pool.Release(lease)
 		return err
 	}

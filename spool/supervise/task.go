@@ -23,14 +23,14 @@ type task struct {
 }
 
 func (s *step) startTask(start *wire.TaskStart, files []*os.File) {
-	if start.Rank < 0 || start.Rank >= len(s.tasks) || s.tasks[start.Rank].started {
+	if start.Rank < 0 || start.Rank >= len(s.tasks) || len(start.Argv) == 0 || s.tasks[start.Rank].started {
 		return
 	}
 	t := &s.tasks[start.Rank]
 	t.started = true
 	command := s.taskCommand(start)
 	command.Files = descriptors(files)
-	pid, err := s.group.Start(command)
+	pid, err := s.group.Start(s.attempt.contain(command, s.request.Container, s.record, s.name))
 	if err != nil {
 		errno := errnoOf(err)
 		s.endTask(wire.TaskExit{Rank: start.Rank, Exit: job.ExitCode(int(errno)), Errno: errno})
@@ -54,10 +54,10 @@ func (s *step) taskCommand(start *wire.TaskStart) runner.Command {
 	env := jobenv.NewEnv(start.Environment.Entries())
 	a.addOwnVariables(env, share.Node)
 	a.showGPUs(env, view)
-	env.Add(s.marker)
+	env.Set(stepVariable, s.name)
 	env.Unset(jobenv.TaskPID)
 	return runner.Command{
-		Path:        start.Path,
+		Path:        a.standIns.Resolve(start.Path, start.Argv, a.spool, a.pretend(share.Node)),
 		Argv:        start.Argv,
 		Env:         env.Entries(),
 		PIDVariable: jobenv.TaskPID,
@@ -110,7 +110,9 @@ func (s *step) startEpilog(rank int) bool {
 }
 
 func (s *step) endTask(exit wire.TaskExit) {
-	s.exit = max(s.exit, exit.Exit)
+	if exit.Exit.ShellStatus() > s.exit.ShellStatus() {
+		s.exit = exit.Exit
+	}
 	if s.left--; s.left == 0 && s.oomKills > 0 {
 		s.logError(steplog.OutOfMemory(s.component.job.ID, s.record.ID, s.oomKills))
 	}

@@ -3,7 +3,6 @@ package supervise
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -11,13 +10,11 @@ import (
 	"syscall"
 
 	"sloop/compat/job"
+	"sloop/spool/logtail"
 )
 
-// The most of a log that a failure's mail quotes.
-const (
-	tailBytes = 4096
-	tailLines = 20
-)
+// tailLines is how much of a log a failure's mail quotes.
+const tailLines = 20
 
 // wrapping is the errand that follows a job's last process.
 type wrapping struct {
@@ -47,7 +44,7 @@ func (a *attempt) wrapUp(then func()) {
 		if done.Error != "" {
 			logFailure("tidy up after job "+j.ID.String(), fmt.Errorf("%q", clip(done.Error)))
 		}
-		a.result.StderrTail = clip(done.Tail)
+		a.result.StderrTail = done.Tail[max(0, len(done.Tail)-maxText):]
 		then()
 	}
 	switch e := (&errand{WrapUp: &plan}); {
@@ -62,7 +59,9 @@ func (a *attempt) wrapUp(then func()) {
 
 func (w *wrapping) do() (tail string, err error) {
 	if w.TailOf != "" {
-		tail = tailOf(w.TailOf)
+		if lines := logtail.Lines(w.TailOf, tailLines); len(lines) > 0 {
+			tail = strings.Join(lines, "\n") + "\n"
+		}
 	}
 	if w.StatsPath != "" {
 		restore := setUmask(w.Umask)
@@ -73,29 +72,6 @@ func (w *wrapping) do() (tail string, err error) {
 		err = errors.Join(err, removeTree(w.TmpDir))
 	}
 	return tail, err
-}
-
-// tailOf returns the last lines of a log that is a plain file, and else nothing.
-func tailOf(path string) string {
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil || !info.Mode().IsRegular() {
-		return ""
-	}
-	from := max(0, info.Size()-tailBytes)
-	text, _ := io.ReadAll(io.NewSectionReader(file, from, tailBytes)) // what was read will do
-	lines := strings.SplitAfter(strings.TrimSuffix(string(text), "\n"), "\n")
-	if from > 0 && len(lines) > 1 {
-		lines = lines[1:]
-	}
-	if tail := strings.Join(lines[max(0, len(lines)-tailLines):], ""); tail != "" {
-		return tail + "\n"
-	}
-	return ""
 }
 
 // removeTree removes a directory, even one that holds read-only directories.

@@ -80,6 +80,8 @@ type StepRequest struct {
 	Name string
 	job.StepShape
 	TimeLimit job.Minutes `json:",omitempty"`
+	// Container, if set, is where the tasks run.
+	Container *job.Container `json:",omitempty"`
 	// Number is set by the later parts of a heterogeneous step, to the number
 	// that the first was granted.
 	Number *job.StepID `json:",omitempty"`

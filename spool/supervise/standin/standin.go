@@ -29,9 +29,6 @@ const (
 	bashEnvVariable = "SLOOP_BASH_ENV"
 )
 
-// defaultPath is for a job that was given none.
-const defaultPath = "/usr/local/bin:/usr/bin:/bin"
-
 //go:embed files
 var files embed.FS
 
@@ -94,16 +91,14 @@ func (d Dir) Offer(env *jobenv.Env, spool layout.Spool, pretendNode bool) {
 	if pretendNode {
 		own += ":" + string(d) + "/node"
 	}
-	path := defaultPath
-	if env.Has("PATH") {
-		path = env.Get("PATH")
+	if path := env.Get("PATH"); env.Has("PATH") {
+		// An enclosing job or script has put its own there, and may have put more in front.
+		before, after, inherited := strings.Cut(path, env.Get(pathVariable)+":")
+		if !inherited || env.Get(pathVariable) == "" {
+			before, after = "", path
+		}
+		env.Set("PATH", before+own+":"+after)
 	}
-	// An enclosing job or script has put its own there, and may have put more in front.
-	before, after, inherited := strings.Cut(path, env.Get(pathVariable)+":")
-	if !inherited || env.Get(pathVariable) == "" {
-		before, after = "", path
-	}
-	env.Set("PATH", before+own+":"+after)
 	env.Set(pathVariable, own)
 
 	if previous := env.Get("BASH_ENV"); previous != "" && !strings.Contains(previous, "/stand-ins-") {
@@ -120,16 +115,30 @@ func unexpanded(path string) string {
 	return path
 }
 
-// Launch returns the command line that runs the script at path. Only bash reads
+// Resolve corrects the path that srun found for a task's program, as srun's own
+// PATH may have lacked what Offer adds.
+func (d Dir) Resolve(path string, argv []string, spool layout.Spool, pretendNode bool) string {
+	switch name := argv[0]; {
+	case name == "hostname" && pretendNode && (path == "/usr/bin/hostname" || path == "/bin/hostname" || path == name):
+		return string(d) + "/node/hostname"
+	case path == name && !strings.Contains(name, "/") && filepath.IsLocal(name):
+		if _, err := os.Lstat(spool.Bin() + "/" + name); err == nil {
+			return spool.Bin() + "/" + name
+		}
+	}
+	return path
+}
+
+// Launch returns the command line for argv, whose program is script. Only bash reads
 // BASH_ENV, so another shell that needs the stand-ins is told to read them first.
-func (d Dir) Launch(script []byte, path string, arguments []string) []string {
+func Launch(script []byte, argv []string) []string {
 	line, body, _ := bytes.Cut(script, []byte("\n"))
 	shell := strings.Fields(strings.TrimPrefix(string(line), "#!"))
 	if needsInit(shell, body) {
 		const prelude = `. "${SLOOP_PATH%%:*}/../init.sh"; . "$0"`
-		return slices.Concat(shell, []string{"-c", prelude, path}, arguments)
+		return slices.Concat(shell, []string{"-c", prelude}, argv)
 	}
-	return append([]string{path}, arguments...)
+	return argv
 }
 
 func needsInit(shell []string, body []byte) bool {
