@@ -1,19 +1,11 @@
 package dispatch
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"math"
-	"slices"
-
 	"sloop/compat/job"
 	"sloop/spool/sched"
 	"sloop/spool/store"
 	"sloop/spool/wire"
 )
-
-const errBusy job.Code = "Resource temporarily unavailable"
 
 // submit queues a job, and answers once it is on disk.
 func (d *Dispatcher) submit(c *caller, submission *wire.Submission) (*wire.Receipt, error) {
@@ -70,97 +62,6 @@ func (d *Dispatcher) submit(c *caller, submission *wire.Submission) (*wire.Recei
 		})
 	}
 	return &receipt, nil
-}
-
-// admit makes the records of a submission, which have the next ids but have not taken them.
-func (d *Dispatcher) admit(c *caller, owner job.Owner, submission *wire.Submission, receipt *wire.Receipt) ([]*job.Job, error) {
-	if submission.OldOptionRefusal != nil && (!d.cluster.Open || c.header.Strict) {
-		return nil, submission.OldOptionRefusal
-	}
-	if d.meta.LastID > math.MaxUint32-job.ID(d.cluster.MaxJobCount+len(submission.Components)) {
-		return nil, job.Refuse(errBusy, "this spool has used up its job ids")
-	}
-	receipt.ID = d.meta.LastID + 1
-	parts := make([]*job.Job, len(submission.Components))
-	for i, request := range submission.Components {
-		request.StartHeld = request.StartHeld && !submission.TestOnly
-		j := d.draft(c, request, receipt.ID+job.ID(i))
-		j.Owner, j.Adaptations = owner, slices.Clone(submission.Adaptations)
-		if len(parts) > 1 {
-			j.HetID, j.HetSize = receipt.ID, len(parts)
-		}
-		warnings, err := d.check(c, j)
-		if sched.UsesID(err) && !submission.TestOnly && len(parts) == 1 {
-			d.keepRefused(j)
-		}
-		if submission.TestOnly && errors.Is(err, job.ErrNodeConfiguration) {
-			return nil, job.ErrNodeConfiguration
-		}
-		if err != nil {
-			return nil, err
-		}
-		receipt.Warnings = append(receipt.Warnings, warnings...)
-		receipt.Adaptations = append(receipt.Adaptations, j.Adaptations...)
-		parts[i] = j
-	}
-	return parts, d.checkRoom(parts, submission.Payload)
-}
-
-func (d *Dispatcher) draft(c *caller, request job.Request, id job.ID) *job.Job {
-	j := &job.Job{ID: id, Request: request, State: job.Pending, SubmitTime: d.now}
-	if j.Array != nil {
-		j.ArrayID, j.ArrayTasks, j.Unsplit = id, j.Array.Tasks, true
-	}
-	if parent := d.jobs[c.header.Inside]; parent != nil && parent.UID == c.uid {
-		j.Parent = parent.ID
-	}
-	if j.StartHeld {
-		j.Hold = job.HeldByUser
-	}
-	j.Begin, j.Deadline = d.onClock(j.Begin), d.onClock(j.Deadline)
-	return j
-}
-
-// onClock brings a time of the future nearer, by the cluster's time scale.
-func (d *Dispatcher) onClock(t job.Time) job.Time {
-	if t <= d.now {
-		return t
-	}
-	return d.now.Add(d.cluster.Real(t.Sub(d.now)))
-}
-
-func (d *Dispatcher) check(c *caller, j *job.Job) (warnings []string, err error) {
-	switch {
-	case j.Array != nil && (j.HetID != 0 || j.Kind != job.Batch || j.ArrayTasks.Last() >= d.cluster.MaxArraySize):
-		return nil, job.ErrInvalidArray
-	case !c.admin && j.Nice < 0:
-		return nil, job.Code("Invalid --nice value")
-	case !c.admin:
-		j.FixedPriority = 0 // as in Slurm, without a word
-	}
-	if j.MailType != 0 {
-		j.MailUser = cmp.Or(j.MailUser, j.User)
-	}
-	if warnings, err = sched.Admit(d.view(), j, sched.Admission{Strict: c.header.Strict}, d.now); err != nil {
-		return nil, err
-	}
-	j.Dependency, err = d.resolveDependency(j, j.Dependency)
-	return warnings, err
-}
-
-// keepRefused records a job that no node could hold, as Slurm does.
-func (d *Dispatcher) keepRefused(j *job.Job) {
-	d.nextID()
-	j.State, j.Reason, j.Exit = job.Failed, job.ReasonBadConstraints, job.ExitCode(1)
-	j.EligibleTime, j.EndTime, j.Dependency = d.now, d.now, nil
-	d.put(j)
-}
-
-func (d *Dispatcher) checkRoom(parts []*job.Job, payload *job.Payload) error {
-	if count := d.unfinished + weight(parts[0]) + len(parts) - 1; count > d.cluster.MaxJobCount {
-		return job.Refuse(errBusy, fmt.Sprintf("the queue holds at most %d jobs", d.cluster.MaxJobCount))
-	}
-	return d.checkQuota(parts, payload)
 }
 
 func (d *Dispatcher) estimate(parts []*job.Job, receipt *wire.Receipt) error {
