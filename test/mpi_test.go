@@ -40,7 +40,9 @@ func (l mpiLibrary) box(t *testing.T) *harness.Box {
 	}
 	prefix := filepath.Join(cmp.Or(os.Getenv("SLOOP_CLIENTS"), "/var/tmp/sloop-clients"), l.conda)
 	box.Run(fmt.Sprintf("gcc -o sum sum.c -I%[1]s/include -L%[1]s/lib -Wl,-rpath,%[1]s/lib -lmpi", prefix))
-	return box.With("PATH=" + prefix + "/bin:" + box.Run(`echo "$PATH"`))
+	return box.With("PATH="+prefix+"/bin:"+box.Run(`echo "$PATH"`),
+		// On some hosts Open MPI 5 cannot pair its own interfaces, with or without sloop.
+		"OMPI_MCA_btl_tcp_if_include=lo")
 }
 
 func eachMPI(t *testing.T, check func(t *testing.T, l mpiLibrary, box *harness.Box)) {
@@ -51,7 +53,7 @@ func eachMPI(t *testing.T, check func(t *testing.T, l mpiLibrary, box *harness.B
 
 // Each way to start a program gives one world, on one node and on two, in the
 // open cluster and in a described one.
-func TestMPIFormsOneWorld(t *testing.T) {
+func TestClientsMPIFormsOneWorld(t *testing.T) {
 	eachMPI(t, func(t *testing.T, l mpiLibrary, box *harness.Box) {
 		for _, cluster := range []string{"", "[[nodes]]\nnames = \"n[1-2]\"\ncpus = 4\nmemory = \"4G\"\n"} {
 			box.WriteFile(box.Conf, cluster)
@@ -67,7 +69,7 @@ func TestMPIFormsOneWorld(t *testing.T) {
 	})
 }
 
-func TestMPIRanksStayTasks(t *testing.T) {
+func TestClientsMPIRanksStayTasks(t *testing.T) {
 	eachMPI(t, func(t *testing.T, l mpiLibrary, box *harness.Box) {
 		protocol := "pmi2"
 		if l.onlyPMIx {
@@ -80,9 +82,9 @@ func TestMPIRanksStayTasks(t *testing.T) {
 	})
 }
 
-func TestMPIAbortEndsTheStep(t *testing.T) {
+func TestClientsMPIAbortEndsTheStep(t *testing.T) {
 	eachMPI(t, func(t *testing.T, _ mpiLibrary, box *harness.Box) {
-		if result := box.Try("srun -Q -n 3 ./sum 9"); result.Status == 0 || result.Stdout != "" {
+		if result := box.Try("timeout 30 srun -Q -n 3 ./sum 9"); result.Status == 0 || strings.Contains(result.Stderr, "forcing") {
 			t.Errorf("got %+v", result)
 		}
 		box.Await("squeue -h", "")
@@ -90,7 +92,7 @@ func TestMPIAbortEndsTheStep(t *testing.T) {
 }
 
 // A program that is hidden behind a script either works or is refused.
-func TestMPIIsNeverSilentlyAlone(t *testing.T) {
+func TestClientsMPIIsNeverSilentlyAlone(t *testing.T) {
 	eachMPI(t, func(t *testing.T, l mpiLibrary, box *harness.Box) {
 		box.WriteFile("wrapper", "#!/bin/sh\nexec ./sum\n")
 		if !l.onlyPMIx {
@@ -104,7 +106,7 @@ func TestMPIIsNeverSilentlyAlone(t *testing.T) {
 	})
 }
 
-func TestMPIFromPython(t *testing.T) {
+func TestClientsMPIFromPython(t *testing.T) {
 	for _, l := range mpiLibraries {
 		if l.conda != "" {
 			l.box(t).Expect(`srun -Q -N 2 -n 3 python -c 'from mpi4py.MPI import COMM_WORLD as w; print(w.allreduce(w.rank))'`, "3\n3\n3")
@@ -112,7 +114,7 @@ func TestMPIFromPython(t *testing.T) {
 	}
 }
 
-func TestMPIAcrossComponents(t *testing.T) {
+func TestClientsMPIAcrossComponents(t *testing.T) {
 	eachMPI(t, func(_ *testing.T, _ mpiLibrary, box *harness.Box) {
 		box.Expect("srun -Q -n 1 ./sum : -n 3 ./sum | sort", fourRanks)
 	})

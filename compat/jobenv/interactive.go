@@ -35,3 +35,11 @@ func HetLeader(env *Env, components []*job.Job, cluster string, tasks int) {
 		env.SetInt("SLURM_NPROCS", tasks)
 	}
 }
+
+// Unbound keeps Open MPI 5 from binding a core to each rank, which fails where
+// the job has more CPUs than the host has cores behind them.
+func Unbound(env *Env, j *job.Job) {
+	if job.Total(j.Allocation.Shares).CPUs > 1 {
+		env.Default("PRTE_MCA_hwloc_default_binding_policy", "none")
+	}
+}

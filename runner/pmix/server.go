@@ -74,14 +74,14 @@ func (l Launch) Start() (*Server, error) {
 		return nil, err
 	}
 	go func() {
-		_ = s.launcher.Wait() // Failure tells of it
+		_ = s.launcher.Wait() // LastWords tells of it
 		listener.Close()
 		close(gone)
 	}()
 	for range l.Ranks {
 		if err := s.admit(listener); err != nil {
 			s.Stop()
-			return nil, errors.Join(fmt.Errorf("%s did not start its PMIx server", l.Launcher), s.Failure())
+			return nil, fmt.Errorf("%s did not start its PMIx server: %s", l.Launcher, s.LastWords())
 		}
 	}
 	return s, nil
@@ -138,19 +138,16 @@ func (s *Server) admit(listener net.Listener) error {
 func (s *Server) Environment(rank int) []string { return s.ranks[rank].variables }
 
 // Ended tells the launcher that a rank's process is gone. If that had joined
-// the others and not finalized, the launcher exits with a Failure.
+// the others and not finalized, the launcher exits.
 func (s *Server) Ended(rank int) {
 	if link := s.ranks[rank].link; link != nil {
 		link.Close()
 	}
 }
 
-// Failure is, once the launcher is Gone, its last words if it failed.
-func (s *Server) Failure() error {
-	if s.launcher.ProcessState.Success() {
-		return nil
-	}
-	return errors.New(strings.TrimSpace(s.launcher.ProcessState.String() + "\n" + s.log.String()))
+// LastWords is, once the launcher is Gone, how it ended and what it printed.
+func (s *Server) LastWords() string {
+	return strings.TrimSpace(s.launcher.ProcessState.String() + "\n" + s.log.String())
 }
 
 // Stop ends the launcher.

@@ -78,6 +78,7 @@ func (s *session) environment() *jobenv.Env {
 	}
 	jobenv.Submitted(env, records[0])
 	jobenv.Launchers(env)
+	jobenv.Unbound(env, records[0])
 	if len(records) == 1 {
 		env.Add(append(s.options.SizeVariables(), s.options.Variables()...)...)
 		jobenv.Allocation(env, records[0], s.held.Setting.ClusterName)

@@ -8,6 +8,7 @@ import (
 
 	"sloop/compat/job"
 	"sloop/compat/option"
+	"sloop/spool/contain"
 )
 
 // check finds the mistakes that need no job to be found.
@@ -38,7 +39,11 @@ func (s *step) check(o *option.Options) error {
 	if o.Tasks > job.MaxStepTasks && o.JobID == nil {
 		return failuref("a step may have at most %d tasks, not %d", job.MaxStepTasks, o.Tasks)
 	}
-	return checkContainer(o)
+	if o.Container != nil && !contain.Wanted(o.Container) {
+		s.call.Errorf("pyxis: ignoring the --container-* options because neither --container-image nor --container-name is set")
+		o.Container = nil
+	}
+	return nil
 }
 
 // checkMultiProg also takes the number of tasks from the file, where none is given.

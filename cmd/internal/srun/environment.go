@@ -50,6 +50,7 @@ func (s *step) describeJob(env *jobenv.Env, p *part) {
 		jobenv.Submitted(env, p.record)
 		jobenv.Memory(env, &p.Resources)
 		jobenv.Launchers(env)
+		jobenv.Unbound(env, p.record)
 		if len(s.parts) > 1 {
 			jobenv.Het(env, s.job.Components)
 		}

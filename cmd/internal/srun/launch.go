@@ -189,5 +189,3 @@ func (s *step) wrap(t *task, start *wire.TaskStart) (err error) {
 	}
 	return err
 }
-
-func checkContainer(*option.Options) error { return nil }

@@ -69,6 +69,8 @@ type mpi struct {
 	world    *pmi.World
 	tripwire *pmix.Tripwire
 	server   *pmix.Server
+	// homes are the directories that were made for the daemons of Open MPI.
+	homes []string
 }
 
 // inheritedMPI reports whether an entry leads to the world of an enclosing step.
@@ -131,11 +133,22 @@ func (s *step) borrowPMIx(homes []string) error {
 	}
 	s.mpi.server = server
 	go func() {
-		if <-server.Gone; server.Failure() != nil {
-			s.later(abortDelay, func() { s.terminate(&wire.StepOrder{TaskFailure: true}) })
-		}
+		<-server.Gone
+		s.later(abortDelay, s.mournServer)
 	}()
 	return nil
+}
+
+// mournServer ends the tasks that have outlived their PMIx server, which leaves
+// early when one of them aborts or does not finalize.
+func (s *step) mournServer() {
+	if s.exited == len(s.tasks) {
+		return
+	}
+	if s.worst == 0 && !s.terminating && s.abortDue == nil {
+		s.call.Errorf("the PMIx server has left: %v", s.mpi.server.LastWords())
+	}
+	s.terminate(&wire.StepOrder{TaskFailure: true})
 }
 
 // refuseLoneRanks ends a step whose program turned out to speak only PMIx.
@@ -152,6 +165,9 @@ func (s *step) joinMPI(t *task) (variables []string, link *os.File, err error) {
 	switch m := s.mpi; {
 	case m.server != nil:
 		return m.server.Environment(t.rank), nil, nil
+	case slices.Contains([]string{"orted", "prted"}, filepath.Base(t.argv[0])):
+		variables, err = s.mpi.houseDaemon()
+		return variables, nil, err
 	case m.world == nil:
 		return nil, nil, nil
 	case m.tripwire != nil:
@@ -163,14 +179,28 @@ func (s *step) joinMPI(t *task) (variables []string, link *os.File, err error) {
 	return append(variables, s.mpi.world.Environment(t.rank, pmiDescriptor)...), link, err
 }
 
-func (m mpi) ended(rank int) {
+// houseDaemon gives a daemon of Open MPI a directory of its own for the shared
+// memory of its ranks. That is named after the host, which pretend nodes may share.
+func (m *mpi) houseDaemon() (variables []string, err error) {
+	home, err := os.MkdirTemp("", "sloop-node-")
+	if err != nil {
+		return nil, err
+	}
+	m.homes = append(m.homes, home)
+	return []string{"TMPDIR=" + home, "OMPI_MCA_btl_vader_backing_directory=" + home, "OMPI_MCA_btl_sm_backing_directory=" + home}, nil
+}
+
+func (m *mpi) ended(rank int) {
 	if m.server != nil {
 		m.server.Ended(rank)
 	}
 }
 
-func (m mpi) stop() {
+func (m *mpi) stop() {
 	if m.server != nil {
 		m.server.Stop()
+	}
+	for _, home := range m.homes {
+		os.RemoveAll(home)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
 	"sloop/compat/option"
+	"sloop/spool/contain"
 	"sloop/spool/wire"
 )
 
@@ -20,7 +21,12 @@ func (s *step) request(i int) (*wire.StepRequest, error) {
 	p := s.parts[i]
 	request := &wire.StepRequest{
 		Job: p.record.ID, Name: path.Base(p.Operands[0]), SubmitLine: s.caller.Line,
-		Immediate: p.Immediate == job.Second, OOMKillsStep: p.OOMKillStep == job.Yes,
+		Immediate: p.Immediate == job.Second, OOMKillsStep: p.OOMKillStep == job.Yes, Container: p.Container,
+	}
+	if p.Container != nil {
+		if err := contain.Check(p.Container, s.job.Setting.Runner.ContainerEngine); err != nil {
+			return nil, err
+		}
 	}
 	if typed(p.Options, "job-name") || s.alone && p.Given("job-name") {
 		request.Name = p.Name
@@ -43,11 +49,7 @@ func (s *step) request(i int) (*wire.StepRequest, error) {
 	if p.Given("begin") {
 		s.call.Errorf("--begin is ignored because nodes are already allocated.")
 	}
-	request.TimeLimit = p.TimeLimit
-	if typed(p.Options, "gpus-per-task") && !typed(p.Options, "gpus") {
-		// The job's own total says nothing of this step's.
-		request.GRES = slices.DeleteFunc(slices.Clone(p.GRES), func(r job.GRESRequest) bool { return r.Per == job.PerJob })
-	}
+	request.TimeLimit, request.GRES = p.TimeLimit, s.gres(p)
 	if len(s.parts) > 1 && len(s.job.Components) == 1 {
 		request.HetPart = i + 1
 		if err := s.avoidEarlierParts(i, &request.StepShape); err != nil {
@@ -55,6 +57,21 @@ func (s *step) request(i int) (*wire.StepRequest, error) {
 		}
 	}
 	return request, s.fit(p, &request.StepShape)
+}
+
+// gres is what a step in a running job asks of its generic resources. GPUs that
+// are typed replace those that the job's variables count.
+func (s *step) gres(p *part) []job.GRESRequest {
+	if p.GPUs(job.PerSocket) > 0 {
+		s.call.Infof("warning: Ignoring --gpus-per-socket because it can only be specified at job allocation time, not during step allocation.")
+	}
+	own := slices.ContainsFunc([]string{"gpus", "gpus-per-node", "gpus-per-task"}, func(long string) bool { return typed(p.Options, long) })
+	ownGRES := typed(p.Options, "gres") && strings.Contains(p.Text("gres"), job.GPU)
+	return slices.DeleteFunc(slices.Clone(p.GRES), func(r job.GRESRequest) bool {
+		inherited := r.Per == job.PerJob && !typed(p.Options, "gpus") ||
+			r.Per == job.PerNode && r.Name == job.GPU && !typed(p.Options, "gpus-per-node") && !ownGRES
+		return r.Per == job.PerSocket || inherited && (own || ownGRES)
+	})
 }
 
 func (p *part) gpuBind() string {
