@@ -2,4 +2,4 @@ package main
 
 import "sloop/cmd/internal/supervisor"
 
-func init() { roles = append(roles, supervisor.Command, supervisor.Errand) }
+func init() { roles = append(roles, supervisor.Command, supervisor.Errand, supervisor.Module) }

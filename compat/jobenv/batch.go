@@ -15,6 +15,7 @@ func Batch(env *Env, components []*job.Job, cluster string) {
 	OnNode(env, j, first.Node)
 	Memory(env, &j.Resources)
 	Launchers(env)
+	Unbound(env, j)
 	Array(env, j)
 	sharing(env, j.Sharing)
 	env.Add("ENVIRONMENT=BATCH", "SLURM_GTIDS=0", "SLURM_LOCALID=0", "SLURM_NODEID=0", "SLURM_PROCID=0",

@@ -85,9 +85,7 @@ func (p *Pool) pick(want *demand, room []int) []int {
 			break
 		}
 		picked, total = append(picked, index), total+room[index]
-		if want.Relative == nil {
-			want.next = (index + 1) % len(p.nodes)
-		}
+		want.next = (index + 1) % len(p.nodes)
 	}
 	slices.Sort(picked)
 	return picked

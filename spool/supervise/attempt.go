@@ -2,6 +2,7 @@ package supervise
 
 import (
 	"os"
+	"slices"
 	"syscall"
 	"time"
 
@@ -154,10 +155,7 @@ func (a *attempt) onOrder(order *wire.Order) {
 	case order.Signal != nil:
 		a.onSignal(order.Signal)
 	case order.Update != nil:
-		if c := a.component(order.Update.ID); c != nil {
-			c.job = order.Update
-			a.setDeadline()
-		}
+		a.onUpdate(order.Update)
 	case order.Suspend || order.Resume:
 		a.setSuspended(order.Suspend)
 	case order.Notify != "":
@@ -175,8 +173,10 @@ func (a *attempt) onVisit(v *visitor, c *component) {
 		a.parked = append(a.parked, v)
 	case visit.Measure != 0:
 		answer(v, &wire.Measurement{Steps: a.measure(c)})
-	case visit.NoModules != 0:
-		a.noteNoModules()
+	case visit.Modules != 0:
+		if a.setting.Site.Modules == nil {
+			a.noteNoModules()
+		}
 		answer(v, a.describe())
 	case a.phase != running:
 		v.refuse(job.ErrAlreadyDone)
@@ -211,6 +211,24 @@ func (a *attempt) onEvent(event runner.Event) {
 		watcher.onExit(event.Exit)
 	case event.Kill != nil:
 		watcher.onKill(event.Kill)
+	}
+}
+
+// onUpdate takes a new name, or new time limits for the job and its steps.
+func (a *attempt) onUpdate(j *job.Job) {
+	c := a.component(j.ID)
+	if c == nil {
+		return
+	}
+	c.job = j
+	a.setDeadline()
+	for _, step := range a.steps.running() {
+		at := slices.IndexFunc(j.Steps, func(record *job.Step) bool {
+			return record.ID == step.record.ID && record.HetPart == step.record.HetPart
+		})
+		if step.component == c && at >= 0 {
+			step.setTimeLimit(j.Steps[at].TimeLimit)
+		}
 	}
 }
 

@@ -148,7 +148,7 @@ func subject(visit *wire.Visit) job.ID {
 	case visit.Attach != nil:
 		return visit.Attach.Job
 	}
-	return cmp.Or(visit.Describe, visit.Hold, visit.Measure, visit.NoModules)
+	return cmp.Or(visit.Describe, visit.Hold, visit.Measure, visit.Modules)
 }
 
 // awaitLaunch keeps a visitor who heard of its job before this supervisor did.

@@ -9,6 +9,7 @@ import (
 
 	"sloop/compat/jobenv"
 	"sloop/spool/layout"
+	"sloop/spool/supervise/standin"
 )
 
 // tmpPrefix begins the name of a job's private TMPDIR.
@@ -25,6 +26,9 @@ func (a *attempt) spoolEntries() []string {
 func (a *attempt) addOwnVariables(env *jobenv.Env, node string) {
 	env.Add(a.spoolEntries()...)
 	a.standIns.Offer(env, a.spool, a.pretend(node))
+	if a.setting.Site.Modules != nil {
+		env.Set(standin.ModulesVariable, standin.SiteModules)
+	}
 	if a.tmpDir != "" {
 		if systemTmp(env.Get("TMPDIR")) {
 			env.Set("TMPDIR", a.tmpDir)

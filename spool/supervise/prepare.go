@@ -57,7 +57,7 @@ func (a *attempt) preparation() *preparation {
 	}
 	plan.Umask = payload.Umask
 	plan.Streams = &streamPlan{Paths: filename.Paths(j), Append: j.OpenMode == job.OpenAppend}
-	if a.setting.Open && !strict(payload.Environment) {
+	if a.setting.Open && !wire.IsStrict(lookUp(payload.Environment, wire.StrictVariable)) {
 		plan.Streams.Fallback = filename.Under(j.SubmitDir, "slurm-"+j.ID.String()+"-")
 	}
 	if dir := lookUp(payload.Environment, "TMPDIR"); !systemTmp(dir) {
@@ -77,11 +77,6 @@ func lookUp(env job.Environment, name string) string {
 	}
 	value, _, _ = bytes.Cut(value, []byte{0})
 	return string(value)
-}
-
-func strict(env job.Environment) bool {
-	value := lookUp(env, "SLOOP_STRICT")
-	return value != "" && value != "0"
 }
 
 func (p *preparation) do() (ready *prepared, streams []*os.File, err error) {

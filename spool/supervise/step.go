@@ -83,6 +83,15 @@ func (s *step) publish() {
 	s.attempt.report(&wire.Report{Step: &report})
 }
 
+func (s *step) setTimeLimit(limit job.Minutes) {
+	if record := *s.record; record.TimeLimit != limit {
+		record.TimeLimit = limit
+		s.record = &record
+		s.publish()
+		s.setDeadline()
+	}
+}
+
 func (s *step) setDeadline() {
 	a := s.attempt
 	if s.deadline.stop(); s.record.TimeLimit.Finite() && !a.suspended {

@@ -27,6 +27,12 @@ const (
 	SupervisorName = "sloop-supervisor"
 )
 
+// StrictVariable forbids adaptations, where its value IsStrict.
+const StrictVariable = "SLOOP_STRICT"
+
+// IsStrict reads the value of StrictVariable.
+func IsStrict(value string) bool { return value != "" && value != "0" }
+
 // Attempt is one run of a job.
 type Attempt struct {
 	Job      job.ID

@@ -23,9 +23,9 @@ type Visit struct {
 	Step *StepRequest `json:",omitempty"`
 	// Attach asks to be put through to the srun of a step. An Attachment answers.
 	Attach *StepName `json:",omitempty"`
-	// NoModules says that this job asked for a module and got none. A Description
-	// answers.
-	NoModules job.ID `json:",omitempty"`
+	// Modules says that this job wants a module. A Description answers, and where
+	// the site has none, the job is told so.
+	Modules job.ID `json:",omitempty"`
 	// Measure asks for the Measurement of this job's running steps.
 	Measure job.ID `json:",omitempty"`
 }

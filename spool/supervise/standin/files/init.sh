@@ -9,7 +9,7 @@
     . "$SLOOP_BASH_ENV" 2>&9
   fi
   # The first use of module decides what it is, so that other scripts pay nothing.
-  if [ -z "${BASH_VERSION-}" ] || ! declare -F module >/dev/null; then
+  if [ -n "${SLOOP_MODULES-}" ] || [ -z "${BASH_VERSION-}" ] || ! declare -F module >/dev/null; then
     module() { { . "${SLOOP_PATH%%:*}/../modules.sh"; } 2>/dev/null; module "$@"; }
     ml() { { . "${SLOOP_PATH%%:*}/../modules.sh"; } 2>/dev/null; ml "$@"; }
   fi
