@@ -36,10 +36,17 @@ func (a apptainer) create(p *plan, home string) error {
 	return a.run("build", "--force", "--fix-perms", "--sandbox", home+sandbox, a.source(p, ""))
 }
 
+// isolation begins a command that shows the container none of the user's directories.
+func isolation(verb, dir string) arguments {
+	args := arguments{verb, "--no-eval", "--no-mount", "home,cwd", "--pwd", dir}
+	args.addIf(os.Geteuid() == 0, "--userns") // otherwise it wants capabilities that root lacks in a container
+	return args
+}
+
 // inspect asks the container. An image that enroot made has its variables in /etc/environment.
 func (a apptainer) inspect(p *plan, home string) ([]string, error) {
-	out, err := a.output("exec", "--cleanenv", "--no-mount", "home,cwd", "--pwd", "/", a.source(p, home),
-		"/bin/sh", "-c", "[ ! -e /etc/rc ] || cat /etc/environment; env")
+	out, err := a.output(append(isolation("exec", "/"), "--cleanenv", a.source(p, home),
+		"/bin/sh", "-c", "[ ! -e /etc/rc ] || cat /etc/environment; env")...)
 	return slices.DeleteFunc(parseEnvironment(out), func(entry string) bool { return isApptainers(entry) || entry == "LANG=C" }), err
 }
 
@@ -52,11 +59,11 @@ func isApptainers(entry string) bool {
 }
 
 func (a apptainer) command(p *plan, home string, argv, env []string) (*exec.Cmd, error) {
-	args := arguments{"--silent", "exec"}
+	verb := "exec"
 	if p.Entrypoint {
-		args[1] = "run"
+		verb = "run"
 	}
-	args.add("--no-eval", "--no-mount", "home,cwd", "--pwd", cmp.Or(p.WorkDir, "/"))
+	args := append(arguments{"--silent"}, isolation(verb, cmp.Or(p.WorkDir, "/"))...)
 	args.addIf(p.Writable, "--writable")
 	args.addIf(p.RemapRoot && os.Geteuid() != 0, "--fakeroot")
 	args.addIf(hasNVIDIA(), "--nv")

@@ -127,7 +127,8 @@ func passEnvironment(env []string) (args arguments) {
 func (d docker) confinement(p *plan) arguments {
 	if d.isPodman {
 		// With no cgroup of its own, it stays in the job's.
-		args := arguments{"--cgroup-manager=cgroupfs", "run", "--cgroups=disabled", "--runtime=crun", "--log-driver=none", "--security-opt=label=disable"}
+		args := arguments{"--cgroup-manager=cgroupfs", "run", "--cgroups=disabled", "--runtime=crun"}
+		args.add("--ulimit=host", "--log-driver=none", "--security-opt=label=disable")
 		args.addIf(os.Geteuid() != 0 && !p.RemapRoot, "--userns=keep-id")
 		args.addIf(os.Geteuid() == 0 || p.RemapRoot, "--user=0")
 		args.addIf(hasNVIDIA(), "--device=nvidia.com/gpu=all")

@@ -11,9 +11,10 @@ import (
 
 // Main turns a test binary that was called as
 //
-//	BINARY load [touch=MIB] [reserve=MIB] [cpu=DURATION] [sleep=DURATION]...
+//	BINARY load [touch=MIB] [reserve=MIB] [cpu=DURATION] [sleep=DURATION] [mark=FILE] [until=FILE]...
 //
 // into that load, and exits. Otherwise it returns. cpu is the process's total.
+// mark writes the CPU time so far to a file, and until waits for one.
 func Main() {
 	if len(os.Args) < 2 || os.Args[1] != "load" {
 		return
@@ -31,9 +32,16 @@ func Main() {
 				memory[i] = 1
 			}
 		case "cpu":
-			burn(duration)
+			for cpuTime() < duration {
+			}
 		case "sleep":
 			time.Sleep(duration)
+		case "mark":
+			check(os.WriteFile(value, []byte(cpuTime().String()+"\n"), 0o644))
+		case "until":
+			for syscall.Access(value, 0) != nil {
+				time.Sleep(200 * time.Millisecond)
+			}
 		default:
 			panic("unknown load " + arg)
 		}
@@ -43,16 +51,18 @@ func Main() {
 
 func reserve(mebibytes, protection int) []byte {
 	memory, err := syscall.Mmap(-1, 0, mebibytes<<20, protection, syscall.MAP_ANON|syscall.MAP_PRIVATE)
-	if err != nil {
-		panic(err)
-	}
+	check(err)
 	return memory
 }
 
-func burn(total time.Duration) {
-	for used := (syscall.Rusage{}); time.Duration(used.Utime.Nano()+used.Stime.Nano()) < total; {
-		if err := syscall.Getrusage(syscall.RUSAGE_SELF, &used); err != nil {
-			panic(err)
-		}
+func cpuTime() time.Duration {
+	var used syscall.Rusage
+	check(syscall.Getrusage(syscall.RUSAGE_SELF, &used))
+	return time.Duration(used.Utime.Nano() + used.Stime.Nano())
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
 	}
 }
