@@ -29,9 +29,40 @@ func Compress(names []string) string {
 	return text.String()
 }
 
-// CompressSorted is Compress of the names in the order of Compare.
+// CompressSorted sorts the names and compresses them. The order is that of
+// Compare, except that among padded numbers a range such as 9-11 stays together.
 func CompressSorted(names []string) string {
-	return Compress(slices.SortedFunc(slices.Values(names), Compare))
+	type entry struct {
+		name, prefix, number string
+		// width and padded are those of the first number of the name's range.
+		width  int
+		padded bool
+	}
+	entries := make([]entry, len(names))
+	for i, name := range names {
+		prefix, number := split(name)
+		entries[i] = entry{name, prefix, number, len(number), len(number) > 1 && number[0] == '0'}
+		if i > 0 && entries[i-1].prefix == prefix && follows(entries[i-1].number, number) {
+			entries[i].width, entries[i].padded = entries[i-1].width, entries[i-1].padded
+		}
+	}
+	slices.SortFunc(entries, func(a, b entry) int {
+		if a.prefix == b.prefix && a.width != b.width && (a.padded || b.padded) {
+			return cmp.Compare(a.width, b.width)
+		}
+		return Compare(a.name, b.name)
+	})
+	sorted := make([]string, len(entries))
+	for i, e := range entries {
+		sorted[i] = e.name
+	}
+	return Compress(sorted)
+}
+
+// follows reports whether number is the next after previous, in the same padding.
+func follows(previous, number string) bool {
+	value, err := strconv.ParseUint(previous, 10, 64)
+	return err == nil && number == padded(value+1, len(previous))
 }
 
 // leadingGroup returns the numbers of the first names that differ in nothing else.
@@ -51,9 +82,8 @@ func ranges(numbers []string) string {
 	var parts []string
 	for len(numbers) > 0 {
 		part := numbers[0]
-		low, _ := strconv.ParseUint(part, 10, 64)
 		length := 1
-		for length < len(numbers) && numbers[length] == padded(low+uint64(length), len(part)) {
+		for length < len(numbers) && follows(numbers[length-1], numbers[length]) {
 			length++
 		}
 		if length > 1 {

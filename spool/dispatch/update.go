@@ -15,6 +15,8 @@ import (
 
 const errFleetingPriority job.Code = "Changes to job priority are not persistent, change nice instead"
 
+const maxAdminComment = 1 << 20
+
 // update changes jobs as `scontrol update` asks. Each record takes all of the patch or none of it.
 func (d *Dispatcher) update(c *caller, change *wire.Change) (*wire.Outcomes, error) {
 	var outcomes wire.Outcomes
@@ -35,8 +37,14 @@ func (d *Dispatcher) patch(c *caller, ref job.Ref, old *job.Job, p *job.Patch) e
 		return err
 	}
 	j := old.Clone()
+	if ref.Step != nil {
+		return d.patchStep(j, *ref.Step, p)
+	}
 	if err := option.ApplyPatch(p, &j.Request); err != nil {
 		return err
+	}
+	if j.MailType != 0 {
+		j.MailUser = cmp.Or(j.MailUser, j.User)
 	}
 	if p.AdminComment != nil {
 		j.AdminComment = *p.AdminComment
@@ -63,6 +71,8 @@ func mayPatch(c *caller, ref job.Ref, j *job.Job, p *job.Patch) error {
 	switch {
 	case !c.owns(j):
 		return job.ErrInvalidUser
+	case p.AdminComment != nil && len(*p.AdminComment) > maxAdminComment:
+		return job.Code("Pathname of a file, directory or other parameter too long")
 	case !c.admin && (p.AdminComment != nil || p.Reboot != nil || p.Nice != nil && *p.Nice < 0):
 		return job.ErrAccessDenied
 	case p.Throttle != nil && (j.ArrayID != ref.ID || ref.Tasks != nil):
@@ -72,6 +82,22 @@ func mayPatch(c *caller, ref job.Ref, j *job.Job, p *job.Patch) error {
 	case j.State != job.Pending && p.PendingPatch != (job.PendingPatch{}):
 		return job.ErrNotPending
 	}
+	return nil
+}
+
+// patchStep changes a step's time limit, which its job's own still bounds.
+func (d *Dispatcher) patchStep(j *job.Job, id job.StepID, p *job.Patch) (err error) {
+	live := liveStep(j, id)
+	if live == nil {
+		return job.ErrInvalidJobID
+	}
+	step := *live
+	if step.TimeLimit, err = d.patchedLimit(j, cmp.Or(step.TimeLimit, job.Unlimited), p); err != nil {
+		return err
+	}
+	d.addStep(j, &step)
+	d.put(j)
+	d.tell(j, wire.Order{Update: j})
 	return nil
 }
 
@@ -169,15 +195,16 @@ func (d *Dispatcher) readmit(c *caller, j *job.Job, p *job.Patch) error {
 	if p.Account != nil && *p.Account == "" {
 		return sched.ErrInvalidAccount
 	}
-	before := *j
-	if p.Partitions == nil {
-		// The limit was accepted for the partition that the job has, perhaps from an administrator.
+	// The limit was accepted for the partition that the job has, and the service's
+	// administrator may move it to any other.
+	before, keepsLimit := *j, p.Partitions == nil || c.admin && d.shared && !j.PartitionLimit
+	if keepsLimit {
 		j.TimeLimit, j.TimeMin = 1, 0
 	} else if j.PartitionLimit {
 		j.TimeLimit = 0
 	}
 	_, err := sched.Admit(d.view(), j, sched.Admission{Strict: c.header.Strict, Update: true}, d.now)
-	if j.QOSAsked = before.QOSAsked || p.QOS != nil; p.Partitions == nil {
+	if j.QOSAsked = before.QOSAsked || p.QOS != nil; keepsLimit {
 		j.TimeLimit, j.TimeMin, j.PartitionLimit = before.TimeLimit, before.TimeMin, before.PartitionLimit
 	}
 	if code, ok := errors.AsType[job.Code](err); ok && !c.header.Strict {

@@ -28,8 +28,7 @@ func (d *Dispatcher) kill(c *caller, action *wire.Action, ref job.Ref, j *job.Jo
 	case j.State.Ended() || ref.Step != nil && j.State == job.Pending:
 		return job.ErrAlreadyDone
 	case ref.Step != nil:
-		live := slices.ContainsFunc(j.Steps, func(s *job.Step) bool { return s.ID == *ref.Step && !s.State.Ended() })
-		if !live && cancels {
+		if cancels && liveStep(j, *ref.Step) == nil {
 			return job.ErrInvalidJobID
 		}
 		d.tell(j, order)
@@ -44,6 +43,13 @@ func (d *Dispatcher) kill(c *caller, action *wire.Action, ref job.Ref, j *job.Jo
 		if stopped := action.Signal == syscall.SIGSTOP; stopped != j.Stopped && (stopped || action.Signal == syscall.SIGCONT) {
 			d.edit(j, func(j *job.Job) { j.Stopped = stopped })
 		}
+	}
+	return nil
+}
+
+func liveStep(j *job.Job, id job.StepID) *job.Step {
+	if i := slices.IndexFunc(j.Steps, func(s *job.Step) bool { return s.ID == id && !s.State.Ended() }); i >= 0 {
+		return j.Steps[i]
 	}
 	return nil
 }

@@ -117,7 +117,7 @@ func (n *Node) GPUs() int {
 func (n *Node) GRESText() string {
 	items := make([]string, len(n.GRES))
 	for i, gres := range n.GRES {
-		items[i] = gresName(gres) + ":" + strconv.FormatInt(gres.Count, 10)
+		items[i] = gres.String()
 	}
 	return strings.Join(items, ",")
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"sloop/cmd/internal/joblog"
 	"sloop/compat/job"
 )
 
@@ -52,8 +51,8 @@ func caseOf(f finding) testCase {
 	switch {
 	case f.outcome.bad():
 		c.element = "failure"
-		for _, tail := range joblog.Tails(f.Job, tailLines) {
-			c.detail += "The end of " + tail.Path + ":\n" + strings.Join(tail.Lines, "\n") + "\n"
+		for _, tail := range tails(f.Job) {
+			c.detail += "The end of " + tail.path + ":\n" + strings.Join(tail.lines, "\n") + "\n"
 		}
 	case f.outcome != passed:
 		c.element = "skipped"

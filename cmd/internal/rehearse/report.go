@@ -10,7 +10,6 @@ import (
 	"time"
 	"unicode"
 
-	"sloop/cmd/internal/joblog"
 	"sloop/compat/job"
 	"sloop/compat/jobtext"
 	"sloop/compat/unit"
@@ -21,7 +20,6 @@ const (
 	foldAbove = 10
 	// mostExplained bounds the failures whose logs are shown. The JUnit report has all.
 	mostExplained = 10
-	tailLines     = 15
 )
 
 func (r *rehearsal) report(v *verdict) error {
@@ -165,9 +163,9 @@ func (r *rehearsal) printFailures(findings []finding) {
 			verb = "was " + verb
 		}
 		r.call.Printf("\nJob %s (%s) %s: %s.\n", f.label(), printable(f.Name), verb, printable(f.why))
-		for _, tail := range joblog.Tails(f.Job, tailLines) {
-			r.call.Printf("  The end of %s:\n", printable(tail.Path))
-			for _, line := range tail.Lines {
+		for _, tail := range tails(f.Job) {
+			r.call.Printf("  The end of %s:\n", printable(tail.path))
+			for _, line := range tail.lines {
 				r.call.Printf("  | %s\n", printable(line))
 			}
 		}

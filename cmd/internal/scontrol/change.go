@@ -37,6 +37,7 @@ type subjectKind struct {
 var (
 	jobKind         = subjectKind{"job", getopt.Jobs, []keyword{{"JobId", 3}}}
 	namedJobKind    = subjectKind{"jobname", getopt.JobNames, []keyword{{"JobName", 4}, {"Name", 2}}}
+	stepKind        = subjectKind{"step", getopt.Jobs, []keyword{{"StepId", 4}}}
 	nodeKind        = subjectKind{"node", getopt.Nodes, []keyword{{"NodeName", 3}}}
 	partitionKind   = subjectKind{"partition", getopt.Partitions, []keyword{{"PartitionName", 3}}}
 	reservationKind = subjectKind{"reservation", getopt.Reservations, []keyword{{"ReservationName", 3}}}
@@ -48,6 +49,7 @@ var (
 func updatable() []subject {
 	return []subject{
 		newSubject(jobKind, "change jobs", keyNames(jobKeys), (*session).updateJobs),
+		newSubject(stepKind, "change the time limit of a step", keyNames(stepKeys), (*session).updateStep),
 		newSubject(namedJobKind, "change the jobs of a name", keyNames(jobKeys), (*session).updateNamedJobs),
 		newSubject(reservationKind, "change a reservation", keyNames(reservationKeys), (*session).updateReservation),
 		newSubject(nodeKind, "drain, resume or describe nodes", keyNames(nodeKeys), (*session).updateNodes),
@@ -95,7 +97,7 @@ func (s *session) change(subjects []subject, args []string, unnamed func() error
 
 func (s *session) update(args []string) error {
 	return s.change(updatable(), args, func() error {
-		if key := parseSettings(args)[0].key; (keyword{"StepId", 4}).matches(key) || (keyword{"SlurmctldDebug", 2}).matches(key) {
+		if key := parseSettings(args)[0].key; (keyword{"SlurmctldDebug", 2}).matches(key) {
 			return fmt.Errorf("update %s is not supported", key)
 		}
 		return complaint("No valid entity in update command\n" +

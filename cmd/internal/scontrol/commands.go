@@ -3,8 +3,10 @@ package scontrol
 import (
 	"math"
 	"strings"
+	"time"
 
 	"sloop/cmd/internal/cli"
+	"sloop/cmd/internal/dump"
 	"sloop/compat/getopt"
 	"sloop/spool/wire"
 )
@@ -79,6 +81,9 @@ func commands() []command {
 		{keyword: keyword{"write", 5}, least: 1, most: 3, args: "batch_script JOB [FILE|-]",
 			help: "save the script that a job was submitted with", run: (*session).write},
 		{keyword: keyword{"completing", 2}, help: "list the jobs whose processes are still being ended", run: (*session).completing},
+		{keyword: keyword{"listpids", 1}, most: 2, args: "[JOB[.STEP]]", operand: getopt.Jobs,
+			help: "list the processes of jobs", run: (*session).listPIDs},
+		{keyword: keyword{"pidinfo", 3}, least: 1, most: 1, args: "PID", help: "say which job a process belongs to", run: (*session).pidInfo},
 		{keyword: keyword{"listjobs", 5}, most: 1, help: "list the running jobs", run: (*session).listJobs},
 		{keyword: keyword{"liststeps", 5}, most: 1, help: "list the running steps", run: (*session).listSteps},
 		{keyword: keyword{"ping", 3}, help: "check that the dispatcher answers", run: (*session).ping},
@@ -124,8 +129,9 @@ func lacking(name string, shortest int, why string) command {
 }
 
 func (s *session) ping([]string) error {
+	began := time.Now()
 	state, err := s.cluster()
-	if err == nil {
+	if err == nil && !s.dumped(state, func(d *dump.Document) { d.Ping(time.Since(began)) }) {
 		s.printUp(state)
 	}
 	return err

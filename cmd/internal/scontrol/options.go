@@ -2,6 +2,7 @@ package scontrol
 
 import (
 	"sloop/cmd/internal/cli"
+	"sloop/cmd/internal/dump"
 	"sloop/compat/getopt"
 	"sloop/compat/unit"
 )
@@ -9,6 +10,7 @@ import (
 type settings struct {
 	all, details, oneLine, quiet bool
 	clusters                     string
+	dump                         dump.Format
 }
 
 const oneCluster = "there is one cluster"
@@ -25,6 +27,8 @@ var options = []getopt.Option[settings]{
 	{Long: "help", Short: 'h'},
 	{Long: "hide", Help: "leave hidden partitions out, which is the default",
 		Set: func(s *settings, _ string) error { s.all, s.details = false, false; return nil }},
+	{Long: "json", Arg: "VERSION", Optional: true, Help: dump.JSONHelp,
+		Set: func(s *settings, v string) error { return s.dump.SetJSON(v) }},
 	{Long: "local", Help: "show this cluster only", Support: getopt.Ignores, Why: oneCluster},
 	{Long: "oneliner", Short: 'o', Help: "show each record on one line",
 		Set: func(s *settings, _ string) error { s.oneLine = true; return nil }},
@@ -37,6 +41,8 @@ var options = []getopt.Option[settings]{
 	{Long: "verbose", Short: 'v', Help: "say why a command fails, which is the default",
 		Set: func(s *settings, _ string) error { s.quiet = false; return nil }},
 	{Long: "version", Short: 'V'},
+	{Long: "yaml", Arg: "VERSION", Optional: true, Help: dump.YAMLHelp,
+		Set: func(s *settings, v string) error { return s.dump.SetYAML(v) }},
 }
 
 func syntax() *cli.Syntax[settings] { return &cli.Syntax[settings]{Options: options, Manual: manual} }

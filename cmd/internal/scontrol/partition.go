@@ -10,14 +10,11 @@ import (
 	"sloop/compat/job"
 	"sloop/compat/unit"
 	"sloop/spool/cluster"
+	"sloop/spool/sched"
 	"sloop/spool/wire"
 )
 
-const (
-	errPartitionName  job.Code = "Invalid partition name specified"
-	errPartitionInUse job.Code = "Partition is in use"
-	errQOS            job.Code = "Invalid qos specification"
-)
+const errPartitionInUse job.Code = "Partition is in use"
 
 // partitionDraft is a partition that is being changed, within its cluster.
 type partitionDraft struct {
@@ -114,7 +111,7 @@ func (p *partitionDraft) setNodes(v setting) error {
 
 func (p *partitionDraft) setQOS(v setting) error {
 	if p.QOS = v.value; p.QOS != "" && p.within.FindQOS(p.QOS) == nil {
-		return errQOS
+		return sched.ErrInvalidQOS
 	}
 	return nil
 }
@@ -168,7 +165,7 @@ func (s *session) updatePartition(name setting, settings []setting) error {
 	return s.edit(updateError, func(state *wire.ClusterState) (*cluster.Edits, error) {
 		p := state.Cluster.Partition(name.value)
 		if p == nil {
-			return nil, errPartitionName
+			return nil, sched.ErrInvalidPartition
 		}
 		return putPartition(&state.Cluster, *p, settings)
 	})
@@ -177,7 +174,7 @@ func (s *session) updatePartition(name setting, settings []setting) error {
 func (s *session) createPartition(name setting, settings []setting) error {
 	return s.edit("Error creating the partition", func(state *wire.ClusterState) (*cluster.Edits, error) {
 		if name.value == "" || strings.EqualFold(name.value, "default") || state.Cluster.HasPartition(name.value) {
-			return nil, errPartitionName
+			return nil, sched.ErrInvalidPartition
 		}
 		fresh := state.Cluster.NewPartition(name.value)
 		fresh.MinNodes = 1
@@ -188,7 +185,7 @@ func (s *session) createPartition(name setting, settings []setting) error {
 func (s *session) deletePartition(name setting, _ []setting) error {
 	return s.edit("delete_partition "+name.text, func(state *wire.ClusterState) (*cluster.Edits, error) {
 		if !state.Cluster.HasPartition(name.value) {
-			return nil, errPartitionName
+			return nil, sched.ErrInvalidPartition
 		}
 		used, err := s.anyJob(func(j *job.Job) bool { return slices.Contains(j.Partitions, name.value) })
 		if used {

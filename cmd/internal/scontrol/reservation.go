@@ -14,15 +14,13 @@ import (
 	"sloop/compat/option"
 	"sloop/compat/unit"
 	"sloop/spool/cluster"
+	"sloop/spool/sched"
 	"sloop/spool/wire"
 )
 
 const (
-	errNoReservation    job.Code = "Requested reservation is invalid"
 	errReservationInUse job.Code = "Requested reservation is in use"
 	errDuplicateName    job.Code = "Duplicate reservation name"
-	errAccount          job.Code = "Invalid account or account/partition combination specified"
-	errLicense          job.Code = "Invalid license specification"
 )
 
 // The flags that change how a reservation is made.
@@ -42,8 +40,8 @@ var reservationFlags = []keyword{
 	{"PART_NODES", 2}, {"MAGNETIC", 3},
 }
 
-// unlimitedReservation is how long Slurm makes one without an end.
-const unlimitedReservation = 365 * job.Day
+// year is how long Slurm takes something without an end to last.
+const year = 365 * job.Day
 
 // booking is a reservation that is being made or changed, within its cluster.
 type booking struct {
@@ -110,7 +108,7 @@ func (b *booking) setDuration(v setting) error {
 	case !ok || minutes == 0:
 		return badValue{fmt.Errorf("Invalid duration %s", v.text)}
 	case minutes == job.Unlimited:
-		b.duration = unlimitedReservation
+		b.duration = year
 	case v.sign != 0:
 		b.End = b.End.Add(job.Span(v.sign) * minutes.Span())
 	default:
@@ -147,7 +145,7 @@ func (b *booking) setFlags(v setting) error {
 
 func (b *booking) setAccounts(v setting) error {
 	if slices.ContainsFunc(v.list(), func(name string) bool { return b.within.Account(name) == nil }) {
-		return errAccount
+		return sched.ErrInvalidAccount
 	}
 	b.Accounts = v.edited(b.Accounts, v.list())
 	return nil
@@ -168,7 +166,7 @@ func (b *booking) setLicenses(v setting) error {
 		ok = ok && slices.ContainsFunc(b.within.Licenses, func(l job.License) bool { return l.Name == wanted.Name && l.Count >= wanted.Count })
 	}
 	if b.Licenses = licenses; !ok {
-		return errLicense
+		return sched.ErrInvalidLicense
 	}
 	return nil
 }
@@ -183,7 +181,7 @@ func (b *booking) setNodes(v setting) error {
 
 func (b *booking) setPartition(v setting) error {
 	if b.Partition = v.value; b.within.Partition(v.value) == nil {
-		return errPartitionName
+		return sched.ErrInvalidPartition
 	}
 	return nil
 }
@@ -264,7 +262,7 @@ func (s *session) updateReservation(name setting, settings []setting) error {
 			return nil, err
 		}
 		if old == nil {
-			return nil, errNoReservation
+			return nil, sched.ErrInvalidReservation
 		}
 		return s.book(&b)
 	})
@@ -277,7 +275,7 @@ func (s *session) updateReservation(name setting, settings []setting) error {
 func (s *session) deleteReservation(name setting, _ []setting) error {
 	return s.edit("delete_reservation "+name.text, func(state *wire.ClusterState) (*cluster.Edits, error) {
 		if state.Cluster.Reservation(name.value) == nil {
-			return nil, errNoReservation
+			return nil, sched.ErrInvalidReservation
 		}
 		used, err := s.anyJob(func(j *job.Job) bool { return j.Reservation == name.value })
 		if used {

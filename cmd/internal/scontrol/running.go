@@ -6,24 +6,19 @@ import (
 	"math/big"
 	"strings"
 
+	"sloop/cmd/internal/dump"
 	"sloop/compat/job"
 	"sloop/compat/jobtext"
 	"sloop/compat/unit"
 	"sloop/spool/wire"
 )
 
-// liveStep is a step that has not ended, with its job.
-type liveStep struct {
-	job *job.Job
-	*job.Step
-}
-
-func liveSteps(jobs []*job.Job, wanted *job.StepID) []liveStep {
-	var steps []liveStep
+func liveSteps(jobs []*job.Job, wanted *job.StepID) []dump.Step {
+	var steps []dump.Step
 	for _, j := range jobs {
 		for _, step := range j.Steps {
 			if j.Occupies() && !step.State.Ended() && (wanted == nil || *wanted == step.ID) {
-				steps = append(steps, liveStep{j, step})
+				steps = append(steps, dump.Step{Job: j, Step: step})
 			}
 		}
 	}
@@ -43,6 +38,8 @@ func (s *session) showSteps(args []string) error {
 	jobs, err := wire.Jobs.All(s.client, filter)
 	steps := liveSteps(jobs, ref.Step)
 	switch {
+	case s.dump.Wanted():
+		return s.dumpJobs(err, func(d *dump.Document) { d.Steps(steps) })
 	case err != nil:
 		return err
 	case len(args) > 0 && len(jobs) == 0:
@@ -58,8 +55,8 @@ func (s *session) showSteps(args []string) error {
 	return nil
 }
 
-func (s *session) describeStep(step liveStep) record {
-	j, size, host := step.job, job.Total(step.Shares), step.job.SubmitHost
+func (s *session) describeStep(step dump.Step) record {
+	j, size, host := step.Job, job.Total(step.Shares), step.Job.SubmitHost
 	id, nodes, tres := j.ID.String(), step.Shares, jobtext.StepTRES(step.Step).String()
 	if j.ArrayID != 0 {
 		id = j.Label()
@@ -119,7 +116,7 @@ func (s *session) completing([]string) error {
 }
 
 // stepsHere returns every live step: all nodes are this machine.
-func (s *session) stepsHere() ([]liveStep, error) {
+func (s *session) stepsHere() ([]dump.Step, error) {
 	jobs, err := wire.Jobs.All(s.client, &wire.JobFilter{Steps: true, Unfinished: true})
 	steps := liveSteps(jobs, nil)
 	if err == nil && len(steps) == 0 {
@@ -135,8 +132,8 @@ func (s *session) listJobs([]string) error {
 	}
 	s.call.Printf("JOBID\n")
 	for i, step := range steps {
-		if i == 0 || steps[i-1].job != step.job {
-			s.call.Printf("%-8s\n", step.job.ID)
+		if i == 0 || steps[i-1].Job != step.Job {
+			s.call.Printf("%-8s\n", step.Job.ID)
 		}
 	}
 	return nil
@@ -150,7 +147,7 @@ func (s *session) listSteps([]string) error {
 	const line = "%-8s %-8s\n"
 	s.call.Printf(line, "JOBID", "STEPID")
 	for _, step := range steps {
-		s.call.Printf(line, step.job.ID, step.ID)
+		s.call.Printf(line, step.Job.ID, step.ID)
 	}
 	return nil
 }

@@ -95,8 +95,12 @@ func (s *session) fail(err error) {
 	}
 }
 
-// missing says on standard output that something was not found, and fails.
+// missing says on standard output that something was not found, and fails. A
+// document just leaves it out.
 func (s *session) missing(format string, args ...any) error {
+	if s.dump.Wanted() {
+		return nil
+	}
 	if !s.quiet {
 		s.call.Printf(format+"\n", args...)
 	}

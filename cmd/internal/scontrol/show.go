@@ -2,11 +2,15 @@ package scontrol
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 
+	"sloop/cmd/internal/cli"
+	"sloop/cmd/internal/dump"
 	"sloop/compat/getopt"
 	"sloop/compat/job"
+	"sloop/spool/wire"
 )
 
 func entities() []command {
@@ -60,6 +64,26 @@ func (s *session) show(args []string) error {
 		return complaint("invalid entity:%s for keyword:%s", word, s.word)
 	}
 	return entity.run(s, rest)
+}
+
+// dumped prints a document if --json or --yaml asks for one, and reports whether it did.
+func (s *session) dumped(state *wire.ClusterState, body func(*dump.Document)) bool {
+	if s.dump.Wanted() {
+		s.dump.Print(s.call, &state.Cluster, body)
+	}
+	return s.dump.Wanted()
+}
+
+// dumpJobs is dumped for jobs and steps, where what was not found is an empty list.
+func (s *session) dumpJobs(lookup error, body func(*dump.Document)) error {
+	if _, unknown := errors.AsType[cli.Verbatim](lookup); lookup != nil && !unknown {
+		return lookup
+	}
+	state, err := s.cluster()
+	if err == nil {
+		s.dumped(state, body)
+	}
+	return err
 }
 
 // record is the lines that describe one thing.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sloop/cmd/internal/cli"
+	"sloop/cmd/internal/dump"
 	"sloop/cmd/internal/nodeview"
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
@@ -21,21 +22,28 @@ func (s *session) showNodes(args []string) error {
 		return err
 	}
 	nodes := nodeview.Of(state, now())
-	if len(args) == 0 {
-		for _, node := range nodes {
-			s.print(s.describeNode(node, state.Started))
-		}
-		return nil
+	names := make([]string, len(nodes))
+	for i, node := range nodes {
+		names[i] = node.Name
 	}
-	names, err := s.expand(args[0])
-	for _, name := range names {
-		i, found := slices.BinarySearchFunc(nodes, name, func(n *nodeview.Node, name string) int { return hostlist.Compare(n.Name, name) })
-		if found {
-			s.print(s.describeNode(nodes[i], state.Started))
-		} else {
+	wanted := names
+	if len(args) > 0 {
+		if wanted, err = s.expand(args[0]); err != nil {
+			return err
+		}
+	}
+	var found []*nodeview.Node
+	for _, name := range wanted {
+		switch i, ok := slices.BinarySearchFunc(names, name, hostlist.Compare); {
+		case !ok:
 			err = s.missing("Node %s not found", name)
+		case s.dump.Wanted():
+			found = append(found, nodes[i])
+		default:
+			s.print(s.describeNode(nodes[i], state.Started))
 		}
 	}
+	s.dumped(state, func(d *dump.Document) { d.Nodes(found, state.Started) })
 	return err
 }
 
@@ -96,6 +104,9 @@ func (s *session) showPartitions(args []string) error {
 	}
 	partitions, err := s.selectPartitions(&state.Cluster, args)
 	nodes := nodeview.Of(state, now())
+	if s.dumped(state, func(d *dump.Document) { d.Partitions(partitions, nodes) }) {
+		return nil
+	}
 	for _, p := range partitions {
 		s.print(describePartition(&p, nodeview.Total(nodes, p.Nodes)))
 	}
@@ -157,10 +168,13 @@ func (s *session) showReservations(args []string) error {
 		return err
 	}
 	reservations, err := s.selectReservations(&state.Cluster, args)
+	nodes := nodeview.Of(state, now())
+	if s.dumped(state, func(d *dump.Document) { d.Reservations(reservations, nodes) }) {
+		return nil
+	}
 	if err == nil && len(reservations) == 0 && !s.quiet {
 		s.call.Printf("No reservations in the system\n")
 	}
-	nodes := nodeview.Of(state, now())
 	for _, v := range reservations {
 		cpus := nodeview.Total(nodes, v.Nodes).CPUs
 		var r record
@@ -170,15 +184,11 @@ func (s *session) showReservations(args []string) error {
 		r.add("TRES=%s", orNull(jobtext.TRES{Size: job.Size{CPUs: cpus}}.String()))
 		r.add("AllowedPartitions=(null) QOS=(null)")
 		r.add("Users=%s Groups=(null) Accounts=%s Licenses=%s State=%s BurstBuffer=(null)", listOr(v.Users, "(null)"),
-			listOr(v.Accounts, "(null)"), orNull(licenseList(v.Licenses)), nodeview.ReservationState(&v, now()))
+			listOr(v.Accounts, "(null)"), orNull(jobtext.LicenseList(v.Licenses)), nodeview.ReservationState(&v, now()))
 		r.add("MaxStartDelay=(null)")
 		s.print(r)
 	}
 	return err
-}
-
-func licenseList(licenses []job.License) string {
-	return jobtext.Licenses(&job.Job{Request: job.Request{Resources: job.Resources{Licenses: licenses}}})
 }
 
 func (s *session) showLicenses(args []string) error {
@@ -191,6 +201,9 @@ func (s *session) showLicenses(args []string) error {
 		if licenses = slices.DeleteFunc(licenses, func(l nodeview.License) bool { return l.Name != args[0] }); len(licenses) == 0 {
 			return fmt.Errorf("query \"%s\" matched zero licenses.", args[0])
 		}
+	}
+	if s.dumped(state, func(d *dump.Document) { d.Licenses(licenses) }) {
+		return nil
 	}
 	gap := "\n    "
 	if s.oneLine {

@@ -3,12 +3,14 @@ package scontrol
 import (
 	"cmp"
 	_ "embed"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 
 	"sloop/cmd/internal/cli"
+	"sloop/compat/jobtext"
 	"sloop/compat/unit"
 	"sloop/spool/cluster"
 	"sloop/spool/wire"
@@ -22,6 +24,9 @@ import (
 var configKeys string
 
 func (s *session) showConfig([]string) error {
+	if s.dump.Wanted() {
+		return errors.New("show config is not supported with --json or --yaml")
+	}
 	state, err := s.cluster()
 	if err != nil {
 		return err
@@ -57,7 +62,7 @@ func (s *session) configValues(state *wire.ClusterState) map[string]string {
 		"ClusterName":              c.Name,
 		"GresTypes":                listOr(gresTypes(c), "(null)"),
 		"KillWait":                 fmt.Sprintf("%d sec", c.KillWait.Seconds()),
-		"Licenses":                 orNull(licenseList(c.Licenses)),
+		"Licenses":                 orNull(jobtext.LicenseList(c.Licenses)),
 		"MailProg":                 orNull(c.Site.MailProgram),
 		"MaxArraySize":             fmt.Sprint(c.MaxArraySize),
 		"MaxJobCount":              fmt.Sprint(c.MaxJobCount),

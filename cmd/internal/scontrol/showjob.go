@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"sloop/cmd/internal/dump"
 	"sloop/cmd/internal/nodeview"
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
@@ -22,6 +23,9 @@ func now() job.Time { return job.TimeOf(time.Now()) }
 
 func (s *session) showJobs(args []string) error {
 	jobs, err := s.selectJobs(strings.Join(args, ""))
+	if s.dump.Wanted() {
+		return s.dumpJobs(err, func(d *dump.Document) { d.Jobs(jobs) })
+	}
 	if err != nil {
 		return err
 	}
@@ -36,7 +40,7 @@ func (s *session) showJobs(args []string) error {
 
 // selectJobs returns the jobs that text names, or all if it names none.
 func (s *session) selectJobs(text string) ([]*job.Job, error) {
-	filter := &wire.JobFilter{Estimates: true}
+	filter := &wire.JobFilter{Estimates: true, Steps: s.dump.Wanted()}
 	if text == "" || text == "0" {
 		jobs, err := wire.Jobs.All(s.client, filter)
 		return inSlurmOrder(jobs), err
@@ -108,7 +112,7 @@ func (s *session) describeStanding(r *record, j *job.Job) {
 	r.add("Priority=%d Nice=%d Account=%s QOS=%s", j.Priority, j.Nice, orNull(j.Account), orNull(j.QOS))
 	r.add("JobState=%s Reason=%s Dependency=%s", j.ShownState(), strings.ReplaceAll(jobtext.Reason(j), " ", "_"), orNull(jobtext.Dependency(j)))
 	r.add("Requeue=%d Restarts=%d BatchFlag=%d Reboot=%d ExitCode=%s", bit(j.Requeue != job.No), j.Restarts,
-		bit(j.Kind == job.Batch), bit(j.Notes[job.NoteReboot] != ""), jobtext.AppendExit(nil, j.Exit))
+		bit(j.Kind == job.Batch), bit(jobtext.Reboots(j)), jobtext.AppendExit(nil, j.Exit))
 	if s.details {
 		r.add("DerivedExitCode=%s", jobtext.AppendExit(nil, j.DerivedExit))
 	}
@@ -186,15 +190,35 @@ func orStar(count int) string {
 	return strconv.Itoa(count)
 }
 
-// nodeRange has an upper end only until the job starts. Slurm works none out
-// from the tasks where an option shapes them.
+// nodeRange has an upper end only until the job starts, which Slurm works out
+// from the tasks unless an option shapes them.
 func nodeRange(j *job.Job) string {
-	least := strconv.Itoa(jobtext.NodeCount(j))
-	shaped := j.CPUsPerTask > 1 || j.TasksPerNode > 0 || jobtext.Topology(j).TasksPerCore > 0
-	if j.State != job.Pending || j.Allocation != nil || j.MaxNodes == 0 && shaped {
-		return least
+	least, most := jobtext.NodeCount(j), j.MinNodes
+	switch {
+	case j.State != job.Pending || j.Allocation != nil:
+		return strconv.Itoa(least)
+	case j.MaxNodes > 0:
+		most = j.MaxNodes
+	case j.Tasks > 0 && j.TasksPerNode > 0:
+		most = (j.Tasks + j.TasksPerNode - 1) / j.TasksPerNode
+	case j.Tasks > 0:
+		most = j.Tasks
+	case j.CPUsPerTask > 1 || j.TasksPerNode > 0 || jobtext.Topology(j).TasksPerCore > 0:
+		return strconv.Itoa(least)
 	}
-	return least + "-" + strconv.Itoa(jobtext.MaxNodes(j))
+	return fmt.Sprintf("%d-%d", least, max(least, most))
+}
+
+// frequency shows --cpu-freq, which is SPEED, GOVERNOR or MIN-MAX[:GOVERNOR].
+func frequency(text string) string {
+	speeds, governor, _ := strings.Cut(text, ":")
+	if least, most, ranged := strings.Cut(speeds, "-"); ranged {
+		return strings.TrimSuffix("CPU_min_freq="+least+" CPU_max_freq="+most+" Governor="+governor, " Governor=")
+	}
+	if slices.Contains([]string{"Conservative", "OnDemand", "Performance", "PowerSave", "SchedUtil", "UserSpace"}, speeds) {
+		return "Governor=" + speeds
+	}
+	return "CPU_max_freq=" + speeds + " Governor=UserSpace"
 }
 
 // describeShares gives neighbouring nodes with the same share one line.
@@ -209,9 +233,9 @@ func describeShares(r *record, shares []job.Share) {
 			}
 		}
 	}
-	r.add("JOB_GRES=%s", orNull(grantsText(total)))
+	r.add("JOB_GRES=%s", orNull(nodeview.GrantsText(total)))
 	text := func(share job.Share) string {
-		return fmt.Sprintf("CPU_IDs=%s Mem=%d GRES=%s", nodeview.Ranges(share.CPUs), share.Memory, grantsText(share.GRES))
+		return fmt.Sprintf("CPU_IDs=%s Mem=%d GRES=%s", nodeview.Ranges(share.CPUs), share.Memory, nodeview.GrantsText(share.GRES))
 	}
 	for len(shares) > 0 {
 		first, count := text(shares[0]), 1
@@ -221,17 +245,6 @@ func describeShares(r *record, shares []job.Share) {
 		r.add("  Nodes=%s %s", jobtext.NodeList(shares[:count]), first)
 		shares = shares[count:]
 	}
-}
-
-func grantsText(grants []job.Grant) string {
-	items := make([]string, len(grants))
-	for i, grant := range grants {
-		items[i] = fmt.Sprintf("%s:%d", strings.TrimSuffix(grant.Name+":"+grant.Type, ":"), grant.Count)
-		if len(grant.Devices) > 0 {
-			items[i] += "(IDX:" + nodeview.Ranges(grant.Devices) + ")"
-		}
-	}
-	return strings.Join(items, ",")
 }
 
 func describeNeeds(r *record, j *job.Job) {
@@ -267,7 +280,11 @@ func describeCommand(r *record, j *job.Job) {
 }
 
 func describeExtras(r *record, j *job.Job) {
+	r.addAny("BurstBuffer", j.Notes[job.NoteBurstBuffer])
 	r.addAny("Switches", j.Notes[job.NoteSwitches])
+	if text := j.Notes[job.NoteCPUFreq]; text != "" {
+		r.add("%s", frequency(text))
+	}
 	var flags record
 	if strings.Contains(j.Notes[job.NoteGRESFlags], "disable-binding") {
 		flags.add("GresEnforceBind=No")
@@ -295,4 +312,6 @@ func describeExtras(r *record, j *job.Job) {
 	if j.TasksPerGPU > 0 {
 		r.add("NtasksPerTRES=%d", j.TasksPerGPU)
 	}
+	r.addAny("Container", j.Notes[job.NoteContainer])
+	r.addAny("ContainerID", j.Notes[job.NoteContainerID])
 }

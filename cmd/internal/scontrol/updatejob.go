@@ -49,6 +49,41 @@ func (s *session) updateNamedJobs(name setting, settings []setting) error {
 	return s.sendPatch(refs, patch)
 }
 
+func stepKeys() []jobKey { return []jobKey{{keyword{"TimeLimit", 5}, setTimeLimit}} }
+
+// updateStep changes one step, or all those of a job.
+func (s *session) updateStep(id setting, settings []setting) error {
+	change := &wire.Change{}
+	if err := apply(stepKeys(), settings, &change.Patch); err != nil {
+		return aborted(err)
+	}
+	ref, err := job.ParseRef(id.value)
+	switch {
+	case err != nil:
+		return complaint("Invalid StepID parameter: %s\nRequest aborted", id.text)
+	case len(settings) == 0:
+		return complaint("No changes specified")
+	}
+	jobs, err := wire.Jobs.All(s.client, &wire.JobFilter{Refs: []job.Ref{ref}, Steps: true})
+	if err != nil {
+		return err
+	}
+	for _, step := range liveSteps(jobs, ref.Step) {
+		if step.ID.Numbered() {
+			change.Targets = append(change.Targets, job.Ref{ID: step.Job.ID, Exact: true, Step: &step.ID})
+		}
+	}
+	if change.Targets == nil {
+		return complaint("%s: %s", updateError, job.ErrInvalidJobID)
+	}
+	outcomes, err := wire.Update.Do(s.client, change)
+	if err == nil && len(outcomes.Failures) > 0 {
+		failure := outcomes.Failures[0]
+		return complaint("%s: %s%s", updateError, failure.Code, strings.Join(failure.Details, ""))
+	}
+	return err
+}
+
 func (s *session) parsePatch(settings []setting) (job.Patch, error) {
 	var patch job.Patch
 	for _, v := range settings {

@@ -9,11 +9,11 @@ import (
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
 	"sloop/spool/cluster"
+	"sloop/spool/sched"
 	"sloop/spool/wire"
 )
 
 const (
-	errNodeName       job.Code = "Invalid node name specified"
 	errNodeTransition job.Code = "Invalid node state transition"
 	errActiveFeatures job.Code = "Active features not subset of available features"
 )
@@ -24,6 +24,7 @@ type nodeChange struct {
 	reason, comment, extra *string
 	weight                 *int
 	features, active       []string
+	gres                   []cluster.GRES
 }
 
 // The states that a node can be given, and those that only Slurm's own can.
@@ -44,6 +45,7 @@ func nodeKeys() []key[nodeChange] {
 		{keyword{"Comment", 1}, func(c *nodeChange, v setting) error { c.comment = &v.value; return nil }},
 		{keyword{"Extra", 1}, func(c *nodeChange, v setting) error { c.extra = &v.value; return nil }},
 		{keyword{"Features", 1}, features},
+		{keyword{"Gres", 1}, (*nodeChange).setGRES},
 		{keyword{"Reason", 1}, func(c *nodeChange, v setting) error { c.reason = &v.value; return nil }},
 		{keyword{"State", 1}, (*nodeChange).setState},
 		{keyword{"Weight", 1}, func(c *nodeChange, v setting) error {
@@ -54,6 +56,18 @@ func nodeKeys() []key[nodeChange] {
 			return nil
 		}},
 	}
+}
+
+func (c *nodeChange) setGRES(v setting) error {
+	c.gres = []cluster.GRES{}
+	for _, item := range v.list() {
+		gres, err := cluster.ParseGRES(item)
+		if err != nil {
+			return complaint("%s: %s", updateError, sched.ErrInvalidGRES)
+		}
+		c.gres = append(c.gres, gres)
+	}
+	return nil
 }
 
 func (c *nodeChange) setState(v setting) error {
@@ -101,7 +115,7 @@ func nodesIn(c *cluster.Cluster, list string) ([]cluster.Node, error) {
 	}
 	nodes := slices.DeleteFunc(slices.Clone(c.Nodes), func(n cluster.Node) bool { return !wanted[n.Name] })
 	if err != nil || len(nodes) < len(wanted) {
-		return nil, errNodeName
+		return nil, sched.ErrInvalidNodeName
 	}
 	return nodes, nil
 }
@@ -133,6 +147,13 @@ func (c *nodeChange) applyTo(n *cluster.Node) error {
 	if c.weight != nil {
 		n.Weight = *c.weight
 	}
+	if c.gres != nil {
+		// As in Slurm, the count of a device is its node's to tell.
+		if !slices.Equal(gpusIn(c.gres), gpusIn(n.GRES)) {
+			return sched.ErrInvalidGRES
+		}
+		n.GRES = c.gres
+	}
 	// Every feature is active here, so those that are active must be among those kept.
 	active := n.Features
 	if c.active != nil {
@@ -145,6 +166,10 @@ func (c *nodeChange) applyTo(n *cluster.Node) error {
 		return errActiveFeatures
 	}
 	return nil
+}
+
+func gpusIn(list []cluster.GRES) []cluster.GRES {
+	return slices.DeleteFunc(slices.Clone(list), func(g cluster.GRES) bool { return g.Name != job.GPU })
 }
 
 func (c *nodeChange) applyState(n *cluster.Node) error {

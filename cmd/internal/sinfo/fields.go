@@ -3,6 +3,7 @@ package sinfo
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,7 +39,7 @@ func partitionFields() report.Table[*row] {
 	byName := report.By(func(r *row) string { return r.partition.Name })
 	return report.Table[*row]{
 		{Name: "Partition", Letter: 'P', Header: "PARTITION", Help: "the partition, with a star if it is the default",
-			Value: ofPartition(starredName), Compare: byName},
+			Value: ofPartition(func(p *partition) string { return starredName(p, report.MaxWidth) }), Compare: byName},
 		{Name: "PartitionName", Letter: 'R', Header: "PARTITION", Help: "the partition",
 			Value: ofPartition(func(p *partition) string { return p.Name }), Compare: byName},
 		{Name: "Available", Letter: 'a', Header: "AVAIL", Help: "the partition's state",
@@ -52,7 +53,10 @@ func partitionFields() report.Table[*row] {
 		{Name: "DefaultTime", Letter: 'L', Header: "DEFAULTTIME", Help: "the time limit of a job that gives none",
 			Value: ofPartition(func(p *partition) string { return limit(p.DefaultTime) })},
 		{Name: "Size", Letter: 's', Header: "JOB_SIZE", Help: "the fewest and the most nodes of a job", Value: ofPartition(jobSize),
-			Compare: report.By(func(r *row) int { return r.partition.MinNodes + r.partition.MaxNodes })},
+			Compare: func(a, b *row) int {
+				most := func(r *row) int { return cmp.Or(r.partition.MaxNodes, math.MaxInt) }
+				return cmp.Or(cmp.Compare(most(a), most(b)), cmp.Compare(a.partition.MinNodes, b.partition.MinNodes))
+			}},
 		{Name: "MaxCPUsPerNode", Letter: 'B', Header: "MAX_CPUS_PER_NODE", Help: "the most CPUs of a node that the partition may use",
 			Value: ofPartition(func(p *partition) string { return nodeview.Bound(p.MaxCPUsPerNode) })},
 		{Name: "PreemptMode", Letter: 'M', Header: "PREEMPT_MODE", Help: "what happens to a preempted job",
@@ -105,7 +109,12 @@ func sizeFields() report.Table[*row] {
 
 func stateFields(dates unit.DateFormat) report.Table[*row] {
 	byState := report.By(func(r *row) nodeview.State { return r.first().State })
-	byUser := report.By(func(r *row) string { return r.first().ReasonUser })
+	byUser := report.By(func(r *row) job.UID {
+		if len(r.nodes) > 0 && r.first().ReasonUser == "" {
+			return math.MaxUint32
+		}
+		return r.first().ReasonUID
+	})
 	return report.Table[*row]{
 		{Name: "StateCompact", Letter: 't', Header: "STATE", Help: "the state, in short", Compare: byState,
 			Value: ofNode("n/a", func(n *node) string { _, short := n.State.Words(); return short })},
@@ -118,11 +127,11 @@ func stateFields(dates unit.DateFormat) report.Table[*row] {
 			Value:   func(b []byte, r *row) []byte { return dates.Append(b, r.first().ReasonTime) },
 			Compare: report.By(func(r *row) job.Time { return r.first().ReasonTime.Whole() })},
 		{Name: "User", Letter: 'u', Header: "USER", Help: "who gave the reason", Compare: byUser,
-			Value: ofNode("Unknown", func(n *node) string { return n.ReasonUser })},
+			Value: ofNode("root", func(n *node) string { return cmp.Or(n.ReasonUser, "Unknown") })},
 		{Name: "UserLong", Letter: 'U', Header: "USER", Help: "who gave the reason, with their uid", Compare: byUser,
-			Value: ofNode("Unknown", func(n *node) string {
+			Value: ofNode("root(0)", func(n *node) string {
 				if n.ReasonUser == "" {
-					return ""
+					return "Unknown"
 				}
 				return fmt.Sprintf("%s(%d)", n.ReasonUser, n.ReasonUID)
 			})},

@@ -71,12 +71,17 @@ func fit(template *report.Template[*row], rows []*row) {
 	for i := range template.Columns {
 		if column := &template.Columns[i]; column.Auto {
 			column.Width = max(column.Width, leastAutoWidth)
+		} else if column.Field != nil && column.Field.Name == "Partition" && column.Width > 0 {
+			// A name that is cut keeps its star.
+			cut := *column.Field
+			cut.Value = ofPartition(func(p *partition) string { return starredName(p, column.Width) })
+			column.Field = &cut
 		}
 	}
 }
 
 // order sorts the rows. "#P" is the partitions' order in the cluster's description.
-func (s *settings) order(rows []*row, table report.Table[*row]) {
+func (s *settings) order(rows []*row, table report.Table[*row], template *report.Template[*row]) {
 	keys := "#P,-t"
 	switch {
 	case s.sort != nil:
@@ -86,5 +91,9 @@ func (s *settings) order(rows []*row, table report.Table[*row]) {
 	}
 	table = append(table, field{Letter: '#', Compare: report.By(func(r *row) int { return r.rank })})
 	order, _ := table.ParseOrder(strings.NewReplacer("#P", "#", "#R", "#", "#", "").Replace(keys))
+	// Slurm gathers a row's host names and addresses only to show them.
+	order = slices.DeleteFunc(order, func(key report.Key[*row]) bool {
+		return (key.Field.Name == "NodeHost" || key.Field.Name == "NodeAddr") && !template.Uses(key.Field.Name)
+	})
 	slices.SortStableFunc(rows, order.Compare)
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sloop/cmd/internal/cli"
+	"sloop/cmd/internal/dump"
 	"sloop/compat/getopt"
 	"sloop/compat/hostlist"
 	"sloop/compat/unit"
@@ -29,6 +30,7 @@ type settings struct {
 
 	clusters string
 	interval time.Duration
+	dump     dump.Format
 	// list prints one of the lists that --helpformat and its kin ask for.
 	list func(*cli.Call)
 }
@@ -88,6 +90,10 @@ var options = []getopt.Option[settings]{
 	{Long: "verbose", Short: 'v', Help: "print the date above the report",
 		Set: func(s *settings, _ string) error { s.verbose = true; return nil }},
 	{Long: "version", Short: 'V'},
+	{Long: "json", Arg: "VERSION", Optional: true, Help: dump.JSONHelp,
+		Set: func(s *settings, v string) error { return s.dump.SetJSON(v) }},
+	{Long: "yaml", Arg: "VERSION", Optional: true, Help: dump.YAMLHelp,
+		Set: func(s *settings, v string) error { return s.dump.SetYAML(v) }},
 }
 
 var syntax = cli.Syntax[settings]{Options: options, Manual: manual}

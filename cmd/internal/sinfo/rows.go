@@ -92,14 +92,24 @@ func (s *settings) group(c *cluster.Cluster, nodes []*nodeview.Node, template *r
 		}
 		for _, node := range members[p] {
 			single := &row{p, rank, []*nodeview.Node{node}}
-			if s.perNode {
+			switch {
+			case s.perNode:
 				g.rows = append(g.rows, single)
-			} else {
+			case s.reasons: // partitions count for nothing, so any vacant row will do
+				g.add(single, g.vacant())
+			default:
 				g.add(single, first[p])
 			}
 		}
 	}
 	return g.rows
+}
+
+func (g *grouping) vacant() *row {
+	if i := slices.IndexFunc(g.rows, func(r *row) bool { return len(r.nodes) == 0 }); i >= 0 {
+		return g.rows[i]
+	}
+	return nil
 }
 
 // add merges a row of one node into its like, or else into the vacant row.

@@ -4,9 +4,11 @@ package sinfo
 import (
 	"cmp"
 	"os"
+	"slices"
 	"time"
 
 	"sloop/cmd/internal/cli"
+	"sloop/cmd/internal/dump"
 	"sloop/cmd/internal/nodeview"
 	"sloop/compat/getopt"
 	"sloop/compat/hostlist"
@@ -30,6 +32,10 @@ func run(call *cli.Call) int {
 	if s.list != nil {
 		s.list(call)
 		return 0
+	}
+	if s.long && s.format != nil {
+		call.Infof("fatal: Options -o(--format) and -l(--long) are mutually exclusive. Please remove one and retry.")
+		return 1
 	}
 	if err := s.watch(call); err != nil {
 		return syntax.Report(call, err)
@@ -66,6 +72,19 @@ func (s *settings) watch(call *cli.Call) error {
 }
 
 func (s *settings) report(call *cli.Call, state *wire.ClusterState, now time.Time) {
+	s.adopt(&state.Cluster)
+	nodes := nodeview.Of(state, job.TimeOf(now))
+	if s.dump.Wanted() {
+		s.dump.Print(call, &state.Cluster, func(d *dump.Document) {
+			if s.reservations {
+				d.Reservations(state.Cluster.Reservations, nodes)
+				return
+			}
+			hidden := func(p cluster.Partition) bool { return !s.shows(&p) }
+			d.NodeGroups(slices.DeleteFunc(slices.Clone(state.Cluster.Partitions), hidden), nodes, s.selects)
+		})
+		return
+	}
 	dates := call.DateFormat()
 	table := fields(dates)
 	template := s.template(call, table)
@@ -79,9 +98,8 @@ func (s *settings) report(call *cli.Call, state *wire.ClusterState, now time.Tim
 		s.listReservations(call, state.Cluster.Reservations, dates, job.TimeOf(now))
 		return
 	}
-	s.adopt(&state.Cluster)
-	rows := s.group(&state.Cluster, nodeview.Of(state, job.TimeOf(now)), template)
-	s.order(rows, table)
+	rows := s.group(&state.Cluster, nodes, template)
+	s.order(rows, table, template)
 	fit(template, rows)
 	if !s.noHeader {
 		template.WriteHeader(call.Out)

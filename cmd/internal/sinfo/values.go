@@ -112,9 +112,9 @@ func compareFirst(a, b []string) int {
 	return slices.CompareFunc(a[:min(1, len(a))], b[:min(1, len(b))], hostlist.Natural)
 }
 
-func starredName(p *partition) string {
+func starredName(p *partition, width int) string {
 	if p.Default {
-		return p.Name + "*"
+		return p.Name[:min(len(p.Name), width-1)] + "*"
 	}
 	return p.Name
 }

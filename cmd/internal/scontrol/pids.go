@@ -1,0 +1,90 @@
+package scontrol
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sloop/cmd/internal/cli"
+	"sloop/compat/job"
+	"sloop/runner/tree"
+	"sloop/spool/layout"
+	"sloop/spool/wire"
+)
+
+// jobProcess is a process of a job, as its environment tells.
+type jobProcess struct {
+	tree.Process
+	// task is set for one that the job's supervisor started.
+	task bool
+}
+
+func (p jobProcess) variable(name string) string {
+	for _, entry := range p.Environment {
+		if value, ok := strings.CutPrefix(entry, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+func (p jobProcess) job() string  { return p.variable("SLURM_JOB_ID") }
+func (p jobProcess) step() string { return cmp.Or(p.variable("SLURM_STEP_ID"), job.BatchStep.String()) }
+
+func (s *session) jobProcesses() []jobProcess {
+	marked := tree.Marked(func(entry string) bool {
+		return strings.HasPrefix(entry, layout.JobVariable+"=") && strings.HasSuffix(entry, ":"+string(s.client.Spool))
+	})
+	processes := make([]jobProcess, len(marked))
+	for i, p := range marked {
+		_, inherited := slices.BinarySearchFunc(marked, p.Parent, func(q tree.Process, pid int) int { return q.PID - pid })
+		processes[i] = jobProcess{p, !inherited}
+	}
+	return processes
+}
+
+func (s *session) listPIDs(args []string) error {
+	processes := s.jobProcesses()
+	if len(args) > 0 && args[0] != "*" {
+		id, step, narrowed := strings.Cut(args[0], ".")
+		processes = slices.DeleteFunc(processes, func(p jobProcess) bool { return p.job() != id || narrowed && p.step() != step })
+		if len(processes) == 0 {
+			return complaint("%sId=%s does not exist on node (null).", either(narrowed, "Step", "Job"), args[0])
+		}
+	}
+	if len(processes) == 0 {
+		return complaint("No job steps exist on this node.")
+	}
+	s.call.Printf("PID      JOBID    STEPID   LOCALID GLOBALID\n")
+	for _, p := range processes {
+		local, global := "-", "-"
+		if p.task {
+			local, global = cmp.Or(p.variable("SLURM_LOCALID"), local), cmp.Or(p.variable("SLURM_PROCID"), global)
+		}
+		s.call.Printf("%-8d %-8s %-8s %-7s %-8s \n", p.PID, p.job(), p.step(), local, global)
+	}
+	return nil
+}
+
+func (s *session) pidInfo(args []string) error {
+	unknown := complaint("Failed to locate job for requested pid")
+	processes := s.jobProcesses()
+	i := slices.IndexFunc(processes, func(p jobProcess) bool { return strconv.Itoa(p.PID) == args[0] })
+	if i < 0 {
+		return unknown
+	}
+	ref, err := job.ParseRef(processes[i].job())
+	if err != nil {
+		return unknown
+	}
+	ref.Exact = true
+	jobs, err := wire.Jobs.All(s.client, &wire.JobFilter{Refs: []job.Ref{ref}})
+	if err != nil || len(jobs) == 0 {
+		return cmp.Or(err, unknown)
+	}
+	end := cmp.Or(jobs[0].ExpectedEnd(), jobs[0].StartTime.Add(year))
+	s.call.Printf("Slurm JobId=%s.%s ends at %s\nJob remaining time is %d seconds\n", ref, processes[i].step(),
+		end.Time().In(cli.Now().Location()).Format("Mon Jan 02 15:04:05 2006"), max(0, end.Sub(now()).Seconds()))
+	return nil
+}
