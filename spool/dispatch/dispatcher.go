@@ -65,7 +65,8 @@ type Dispatcher struct {
 	// claims counts the commands that wait for each pending salloc or srun job.
 	claims map[job.ID]int
 	// callers counts each user's connections.
-	callers map[job.UID]int
+	callers  map[job.UID]int
+	leanHeap bool
 	// lastMail is closed once the latest message has been delivered.
 	lastMail chan struct{}
 	leaving  bool
@@ -101,6 +102,7 @@ func (d *Dispatcher) run(change func() error) (changeErr, diskErr error) {
 		diskErr = d.write()
 		d.post(diskErr)
 		d.setAlarm()
+		d.fitHeap()
 		position = d.store.Position()
 		return err
 	})

@@ -16,7 +16,10 @@ type records struct {
 	arrays  map[job.ID]*array
 	// dependents are the pending jobs with a condition on each family or task.
 	dependents map[job.ID]map[job.ID]struct{}
-	namesakes  map[namesake]*namesakes
+	// unheeded counts, for a job with very many conditions, the changes of their
+	// targets since its last review.
+	unheeded  map[job.ID]int
+	namesakes map[namesake]*namesakes
 	// unfinished counts the jobs that are not over, each array task as one.
 	unfinished int
 	tally      sched.Tally
@@ -30,6 +33,7 @@ func newRecords() records {
 		jobs:         map[job.ID]*job.Job{},
 		arrays:       map[job.ID]*array{},
 		dependents:   map[job.ID]map[job.ID]struct{}{},
+		unheeded:     map[job.ID]int{},
 		namesakes:    map[namesake]*namesakes{},
 		payloadUsers: map[job.ID]int{},
 		footprints:   map[job.UID]footprint{},
@@ -102,6 +106,7 @@ func (d *Dispatcher) stateChanged(j *job.Job) {
 // forget drops the record of a job that is over.
 func (d *Dispatcher) forget(j *job.Job) {
 	delete(d.jobs, j.ID)
+	delete(d.unheeded, j.ID)
 	d.count(j, -1)
 	d.indexTask(j, nil)
 }

@@ -135,6 +135,5 @@ func (d *Dispatcher) keepTime() {
 		if err != nil || d.leaveIf(func() bool { return d.reached(d.exitTime()) }) {
 			return
 		}
-		d.trimMemory()
 	}
 }

@@ -116,13 +116,12 @@ func retryable(err error) error {
 }
 
 func exchange[Request any](c *Client, method Method, request *Request, read func(*Conn) error) error {
-	strict := os.Getenv("SLOOP_STRICT")
 	header := &Header{
 		Method:   method,
 		Token:    strconv.FormatUint(rand.Uint64(), 36),
 		Build:    Build(),
 		Inside:   c.inside.Job,
-		Strict:   strict != "" && strict != "0",
+		Strict:   IsStrict(os.Getenv(StrictVariable)),
 		Settings: c.Settings,
 	}
 	var deadline time.Time
