@@ -1,5 +1,17 @@
 package main
 
-import "sloop/cmd/internal/sbatch"
+import (
+	"slices"
 
-func init() { slurmCommands = append(slurmCommands, sbatch.Command) }
+	"sloop/cmd/internal/check"
+	"sloop/cmd/internal/cli"
+	"sloop/cmd/internal/complete"
+	"sloop/cmd/internal/newscript"
+	"sloop/cmd/internal/sbatch"
+)
+
+func init() {
+	slurmCommands = append(slurmCommands, sbatch.Command)
+	ownCommands = append(ownCommands, check.Command, newscript.Command,
+		complete.New(func() []*cli.Command { return slices.Concat(slurmCommands, ownCommands) }))
+}

@@ -13,8 +13,6 @@ import (
 const MaxScript = 4 << 20
 
 // Each line of these errors is a message of Slurm's.
-//
-//nolint:staticcheck // The capitals and the full stops are Slurm's.
 var (
 	ErrEmpty     = errors.New("Batch script is empty!")
 	ErrBlank     = errors.New("Batch script contains only whitespace!")
@@ -149,4 +147,12 @@ func cutWord(text string) (word, rest string, quote byte) {
 		}
 	}
 	return string(b), "", quote
+}
+
+// Quote writes a word, which has no newline, so that a directive gives it back unchanged.
+func Quote(word string) string {
+	if !strings.ContainsAny(word, blanks+`#"'\`) && !strings.HasPrefix(word, ":") {
+		return word
+	}
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(word) + `"`
 }

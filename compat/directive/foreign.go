@@ -44,7 +44,7 @@ func Translate(marker Marker, lines []Line) (Translation, error) {
 	var t Translation
 	strays, err := getopt.Parse(table, getopt.StopAtOperand, words, &t)
 	if err == nil && len(strays) > 0 {
-		err = fmt.Errorf("Invalid argument: %s", strays[0]) //nolint:staticcheck // The capital is Slurm's.
+		err = fmt.Errorf("Invalid argument: %s", strays[0])
 	}
 	return t, err
 }

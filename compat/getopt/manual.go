@@ -84,7 +84,7 @@ func (o *Option[T]) Caveat() string {
 // Shown returns the options that are not hidden.
 func (m *Manual) Shown() []Row {
 	var rows []Row
-	for _, row := range m.Options {
+	for _, row := range Rows(m.Options) {
 		if !row.Hidden {
 			rows = append(rows, row)
 		}

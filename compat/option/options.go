@@ -193,6 +193,14 @@ func (o *Options) Uses() []Use {
 	return uses
 }
 
+// Last describes the option that was set last, which after an error is the one at fault.
+func (o *Options) Last() (row getopt.Row, ok bool) {
+	if len(o.given) == 0 {
+		return row, false
+	}
+	return o.given[len(o.given)-1].row.describe(o.caller.Command), true
+}
+
 func (o *Options) note(name job.Note, value string) {
 	if o.Notes == nil {
 		o.Notes = map[job.Note]string{}

@@ -222,7 +222,7 @@ func (o *Options) applyVariables(hetGroup int) error {
 	command := o.caller.Command
 	values := map[string]string{}
 	for _, entry := range slices.Backward(o.caller.Environment) {
-		if strings.HasPrefix(entry, "SLURM") || strings.HasPrefix(entry, "SRUN_") || strings.HasPrefix(entry, command.prefix()) {
+		if family, _, _ := strings.Cut(entry, "_"); slices.Contains([]string{"SLURM", "SLURMD", "SBATCH", "SALLOC", "SRUN", "PYXIS"}, family) {
 			name, value, _ := strings.Cut(entry, "=")
 			values[name] = value
 		}

@@ -11,6 +11,7 @@ import (
 	"sloop/compat/getopt"
 	"sloop/compat/job"
 	"sloop/compat/option"
+	"sloop/spool/contain"
 	"sloop/spool/wire"
 )
 
@@ -52,6 +53,12 @@ func (b *Batch) Submit(c *cli.Call, client *wire.Client) (*wire.Receipt, error) 
 		// sbatch gives up without the last words of the other commands.
 		text, _, _ := strings.Cut(err.Error(), "\n"+c.Name+": fatal: ")
 		return nil, &option.Error{Status: 1, Messages: []option.Message{{Level: option.Bare, Text: text}}}
+	}
+	if err := contain.Check(o.Container, ""); err != nil {
+		return nil, failure(err)
+	}
+	if o.Container != nil && !contain.Wanted(o.Container) {
+		c.Errorf("pyxis: ignoring the --container-* options, as neither --container-image nor --container-name is set")
 	}
 	receipt, err := submit.Send(client, b.Submission)
 	if err == nil {

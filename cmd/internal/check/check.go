@@ -1,0 +1,116 @@
+// Package check is `sloop check`: it reads job scripts, runs nothing, and reports
+// what Slurm would refuse and what it would get wrong without a word.
+package check
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+
+	"sloop/cmd/internal/cli"
+	"sloop/cmd/internal/offline"
+	"sloop/cmd/internal/preset"
+	"sloop/compat/directive"
+	"sloop/compat/getopt"
+	"sloop/spool/cluster"
+)
+
+// Command is `sloop check`.
+var Command = &cli.Command{Name: "check", Summary: "find the mistakes in job scripts, running nothing", Run: run, Manual: manual}
+
+// The exit statuses.
+const (
+	statusFindings = 1
+	statusTrouble  = 2
+)
+
+type settings struct {
+	cluster string
+	json    bool
+}
+
+var options = []getopt.Option[settings]{
+	{Long: "cluster", Arg: "FILE|PRESET", Complete: getopt.Files, Help: "check against this cluster, and not the current one",
+		Set: func(s *settings, v string) error { s.cluster = v; return nil }},
+	{Long: "json", Help: "print the findings as a JSON array", Set: func(s *settings, _ string) error { s.json = true; return nil }},
+	{Long: "help", Short: 'h'},
+}
+
+var syntax = cli.Syntax[settings]{Options: options, Manual: manual, Status: statusTrouble}
+
+func manual() *getopt.Manual {
+	return &getopt.Manual{
+		Synopsis: []string{"[OPTION]... SCRIPT..."},
+		Description: `Report, by file and line, what Slurm would refuse in each SCRIPT (an error) and what it would get wrong
+without a word (a warning), and how to fix it. Nothing is run or queued. A SCRIPT of - is standard input.
+
+The exit status is 0 with no findings, 1 with any, and 2 if a file cannot be read. SBATCH_* variables are not consulted.`,
+		Options: getopt.Rows(options),
+		Operand: getopt.Files,
+		Examples: []getopt.Example{
+			{Command: "sloop check jobs/*.sh", Help: "Check scripts before they go to a cluster."},
+			{Command: "sloop check --cluster site.toml train.sh", Help: "Also check the partition, the account and that the job fits a node."},
+		},
+	}
+}
+
+func run(call *cli.Call) int {
+	var s settings
+	paths, status, done := syntax.Parse(call, &s)
+	if done {
+		return status
+	}
+	if len(paths) == 0 {
+		return syntax.Report(call, errors.New("name a script to check"))
+	}
+	target, err := s.describeCluster()
+	if err != nil {
+		return syntax.Report(call, err)
+	}
+	findings := []Finding{}
+	for _, path := range paths {
+		text, err := read(path)
+		if err != nil {
+			status = syntax.Report(call, err)
+			continue
+		}
+		findings = append(findings, Script(path, text, target)...)
+	}
+	if s.json {
+		encoder := json.NewEncoder(call.Out)
+		encoder.SetIndent("", "  ")
+		encoder.SetEscapeHTML(false)
+		_ = encoder.Encode(findings) // A failed write comes out when the output is flushed.
+	} else {
+		for _, f := range findings {
+			call.Printf("%s:%d: %s: %s [%s]\n  fix: %s\n", f.File, f.Line, f.Severity, f.Message, f.Rule, f.Fix)
+		}
+	}
+	if len(findings) > 0 {
+		return max(status, statusFindings)
+	}
+	return status
+}
+
+func (s *settings) describeCluster() (*cluster.Cluster, error) {
+	if s.cluster == "" {
+		return offline.Cluster()
+	}
+	path, text, err := preset.Resolve(s.cluster)
+	if err != nil {
+		return nil, err
+	}
+	return offline.Parse(path, text)
+}
+
+func read(path string) (text []byte, err error) {
+	file := os.Stdin
+	if path != "-" {
+		if file, err = os.Open(path); err != nil {
+			return nil, err
+		}
+		defer file.Close()
+	}
+	return io.ReadAll(io.LimitReader(file, directive.MaxScript+1))
+}

@@ -1,0 +1,144 @@
+package check
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"sloop/compat/directive"
+	"sloop/spool/cluster"
+)
+
+// Finding is one mistake in a script.
+type Finding struct {
+	File     string   `json:"file"`
+	Line     int      `json:"line"`
+	Severity Severity `json:"severity"`
+	Rule     Rule     `json:"rule"`
+	Message  string   `json:"message"`
+	Fix      string   `json:"fix"`
+}
+
+// Severity tells what Slurm does about a mistake.
+type Severity string
+
+// The severities.
+const (
+	// Error is a mistake for which Slurm refuses the job.
+	Error Severity = "error"
+	// Warning is one with which the job runs, but not as it was meant to.
+	Warning Severity = "warning"
+)
+
+// Rule names a kind of mistake.
+type Rule string
+
+const (
+	ruleEncoding     Rule = "encoding"
+	ruleShebang      Rule = "shebang"
+	ruleLineEnds     Rule = "line-ends"
+	ruleSize         Rule = "size"
+	ruleLate         Rule = "late-directive"
+	ruleIndented     Rule = "indented-directive"
+	ruleMisspelt     Rule = "misspelt-directive"
+	ruleTypography   Rule = "typography"
+	ruleExpansion    Rule = "no-expansion"
+	ruleComment      Rule = "comment"
+	ruleOption       Rule = "option"
+	ruleRepeated     Rule = "repeated-option"
+	ruleMemoryUnit   Rule = "memory-unit"
+	ruleMailEvent    Rule = "mail-event"
+	ruleSharedOutput Rule = "shared-output"
+	ruleNoLauncher   Rule = "no-launcher"
+	ruleOwnPath      Rule = "own-path"
+	ruleCluster      Rule = "cluster"
+)
+
+// review is the check of one script.
+type review struct {
+	name string
+	// text has had its faults of format mended, so that they hide no others.
+	text     []byte
+	lines    []string
+	cluster  *cluster.Cluster
+	findings []Finding
+	// lineOf has the last line that gives an option, by its long name.
+	lineOf map[string]int
+}
+
+// Script returns the mistakes in a script that is meant for a cluster, in the order of their lines.
+func Script(name string, text []byte, target *cluster.Cluster) []Finding {
+	r := &review{name: name, text: text, cluster: target, lineOf: map[string]int{}}
+	if r.checkFormat() {
+		body := r.checkLayout()
+		r.checkOwnPath(body)
+		if components := r.checkDirectives(); components != nil {
+			r.checkRequest(components, body)
+		}
+	}
+	slices.SortStableFunc(r.findings, func(a, b Finding) int { return cmp.Compare(a.Line, b.Line) })
+	return r.findings
+}
+
+func (r *review) add(line int, severity Severity, rule Rule, message, fix string) {
+	r.findings = append(r.findings, Finding{r.name, line, severity, rule, message, fix})
+}
+
+// lineAt is the number of the line that holds the first occurrence of part.
+func (r *review) lineAt(part string) int {
+	before, _, _ := bytes.Cut(r.text, []byte(part))
+	return 1 + bytes.Count(before, []byte("\n"))
+}
+
+// line is the text of a line, without its end.
+func (r *review) line(number int) string {
+	if r.lines == nil {
+		r.lines = strings.Split(string(r.text), "\n")
+	}
+	return r.lines[number-1]
+}
+
+const byteOrderMark = "\ufeff"
+
+// checkFormat reports whether the file is text that is worth reading on.
+func (r *review) checkFormat() bool {
+	switch err := directive.Validate(r.text); {
+	case len(r.text) > directive.MaxScript:
+		r.add(1, Error, ruleSize, fmt.Sprintf("the script is larger than %d MiB", directive.MaxScript>>20), "move its data to a file of its own")
+		return false
+	case errors.Is(err, directive.ErrEmpty), errors.Is(err, directive.ErrBlank):
+		r.add(1, Error, ruleShebang, "the script is empty", "write one, or let `sloop new` write it")
+		return false
+	case bytes.IndexByte(r.text, 0) >= 0:
+		r.add(r.lineAt("\x00"), Error, ruleEncoding, "the file has NUL bytes, as UTF-16 text and binary files do", "save it as UTF-8 text")
+		return false
+	}
+	if rest, marked := bytes.CutPrefix(r.text, []byte(byteOrderMark)); marked {
+		r.text = rest
+		r.add(1, Error, ruleEncoding, "a byte order mark stands before the #!", `save the file as UTF-8 "without BOM"`)
+	}
+	if bytes.Contains(r.text, []byte("\r\n")) {
+		r.add(r.lineAt("\r\n"), Error, ruleLineEnds, "lines end as on Windows (CRLF)", "save the file with Unix (LF) line ends, or run dos2unix on it")
+		r.text = bytes.ReplaceAll(r.text, []byte("\r\n"), []byte("\n"))
+	} else if bytes.Contains(r.text, []byte("\r")) && !bytes.Contains(bytes.TrimSpace(r.text), []byte("\n")) {
+		r.add(1, Warning, ruleLineEnds, "lines end with CR alone, so the whole script is one line", "save the file with Unix (LF) line ends")
+		r.text = bytes.ReplaceAll(r.text, []byte("\r"), []byte("\n"))
+	}
+	r.checkShebang()
+	return true
+}
+
+func (r *review) checkShebang() {
+	interpreter, ok := strings.CutPrefix(r.line(1), "#!")
+	switch words := strings.Fields(interpreter); {
+	case !ok && bytes.Contains(r.text, []byte("#!/")):
+		r.add(r.lineAt("#!/"), Error, ruleShebang, "the #! line is not at the very start of the file", "remove all that comes before it")
+	case !ok:
+		r.add(1, Error, ruleShebang, "the script does not begin with #!", "make #!/bin/bash its first line")
+	case len(words) == 0 || !strings.HasPrefix(words[0], "/"):
+		r.add(1, Warning, ruleShebang, "the #! line has no absolute path, so the job fails as it starts", "write it as in #!/bin/bash")
+	}
+}
