@@ -16,7 +16,7 @@ func WriteEfficiency(out io.Writer, r Row) {
 	}
 	fmt.Fprintf(out, "Cluster: %s\nUser/Group: %s/%s\nState: %s", r.View.Site().Cluster, r.User, r.Group, r.State)
 	if r.State.Ended() {
-		fmt.Fprintf(out, " (exit code %d)", r.Exit.Code())
+		fmt.Fprintf(out, " (exit code %d)", r.Outcome().Code())
 	}
 	size := r.Asked
 	if r.Allocation != nil {

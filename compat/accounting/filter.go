@@ -51,6 +51,7 @@ func (f *Filter) Prepare(now time.Time) {
 // Rows yields the rows that the filter admits of a job and its steps.
 func (f *Filter) Rows(j *job.Job, view *View) iter.Seq[Row] {
 	return func(yield func(Row) bool) {
+		j := asRecorded(j)
 		whole, steps := f.named(j)
 		if !whole && steps == nil || !f.inWindow(j) || !f.admits(j, view) {
 			return
@@ -72,6 +73,16 @@ func (f *Filter) Rows(j *job.Job, view *View) iter.Seq[Row] {
 			}
 		}
 	}
+}
+
+// asRecorded hides that a waiting job is heterogeneous, which Slurm's accounting
+// learns only later.
+func asRecorded(j *job.Job) *job.Job {
+	if j.HetID != 0 && j.State == job.Pending {
+		j = j.Clone()
+		j.HetID = 0
+	}
+	return j
 }
 
 // named tells whether Refs name the whole job, or else which of its steps.
@@ -101,7 +112,7 @@ func (f *Filter) inWindow(j *job.Job) bool {
 	case f.Refs != nil:
 		return f.Window.holds(j, j.SubmitTime)
 	}
-	return f.Window.holds(j, j.EligibleTime)
+	return f.Window.holds(j, jobtext.Eligible(j))
 }
 
 func (f *Filter) admits(j *job.Job, view *View) bool {

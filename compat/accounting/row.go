@@ -71,10 +71,17 @@ func (r Row) Status() job.State {
 	return r.Step.State
 }
 
-// Outcome is how the job or the step ended.
+// Outcome is how the job or the step ended. Slurm records a job that is ended
+// from outside at once, before its script has a status.
 func (r Row) Outcome() job.Exit {
 	if r.Step != nil {
 		return r.Step.Exit
+	}
+	switch r.State {
+	case job.Cancelled, job.Timeout, job.Preempted, job.Requeued:
+		return 0
+	case job.NodeFail:
+		return job.ExitCode(1)
 	}
 	return r.Exit
 }
@@ -118,7 +125,7 @@ func (r Row) Eligible() job.Time {
 	if r.Step != nil {
 		return r.Start()
 	}
-	return r.EligibleTime
+	return jobtext.Eligible(r.Job)
 }
 
 // Suspension is the time spent suspended. A step has the job's, if it ran when
@@ -147,10 +154,10 @@ func (r Row) Elapsed() job.Span {
 // for a job that will be free only later.
 func (r Row) Planned() job.Span {
 	start, end := r.shownTimes()
-	if r.EligibleTime == 0 {
+	if r.Eligible() == 0 {
 		return 0
 	}
-	return cmp.Or(start, end, r.View.Now.Whole()).Sub(r.EligibleTime.Whole())
+	return cmp.Or(start, end, r.View.Now.Whole()).Sub(r.Eligible().Whole())
 }
 
 // Layout is how a step's tasks were dealt to nodes.

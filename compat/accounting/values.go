@@ -142,6 +142,10 @@ func HasPartitionLimit(j *job.Job) bool { return j.PartitionLimit && j.Allocatio
 func timeLimit(format func(job.Minutes) string) value {
 	return func(b []byte, r Row) []byte {
 		switch {
+		case r.Step != nil && r.Step.TimeLimit.Finite():
+			return append(b, format(r.Step.TimeLimit)...)
+		case r.Step != nil:
+			return b
 		case HasPartitionLimit(r.Job):
 			return append(b, "Partition_Limit"...)
 		case !r.TimeLimit.Finite():
@@ -162,7 +166,7 @@ func (r Row) Frequency() string {
 }
 
 func appendEnergy(b []byte, r Row) []byte {
-	if r.Step == nil && r.Occupies() {
+	if r.Step == nil && r.Allocation != nil && !slices.ContainsFunc(r.Steps, func(s *job.Step) bool { return s.State.Ended() }) {
 		return b
 	}
 	return append(b, '0')

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"sloop/compat/job"
+	"sloop/compat/jobtext"
 )
 
 // Window is the time that a report covers, in whole seconds. End is not part of it.
@@ -42,10 +43,11 @@ func (w Window) holds(j *job.Job, since job.Time) bool {
 // sees reports whether the job was in one of the states at some time in w.
 func (w Window) sees(j *job.Job, states []job.State) bool {
 	start, end := Row{Job: j}.times()
+	eligible := jobtext.Eligible(j)
 	return slices.ContainsFunc(states, func(state job.State) bool {
 		switch state {
 		case job.Pending:
-			return j.EligibleTime != 0 && j.EligibleTime < w.End && (j.State == job.Pending || w.Start < cmp.Or(start, end))
+			return eligible != 0 && eligible < w.End && (j.State == job.Pending || w.Start < cmp.Or(start, end))
 		case job.Running:
 			return start != 0 && start < w.End && (j.State == job.Running || w.Start < end)
 		case job.Suspended:

@@ -117,12 +117,21 @@ func Streams(j *job.Job, expand bool) filename.Streams {
 	return streams
 }
 
-// AccrueTime is when the job began to gain priority by waiting, or 0.
-func AccrueTime(j *job.Job) job.Time {
-	if j.State == job.Pending && j.Hold != job.NotHeld {
+// Eligible is when the job became or will become free to start, or 0. Tasks that
+// wait for their array's throttle are not free.
+func Eligible(j *job.Job) job.Time {
+	if j.Unsplit && j.Reason == job.ReasonArrayTaskLimit {
 		return 0
 	}
 	return j.EligibleTime
+}
+
+// AccrueTime is when the job began to gain priority by waiting, or 0.
+func AccrueTime(j *job.Job) job.Time {
+	if j.State == job.Pending && (j.Hold != job.NotHeld || j.Reason == job.ReasonBeginTime) {
+		return 0
+	}
+	return Eligible(j)
 }
 
 // LastSchedEval is when the scheduler last looked at the job with any result.
@@ -147,4 +156,21 @@ func FailedNode(j *job.Job) string {
 		return shares[0].Node
 	}
 	return ""
+}
+
+// Start is when the job started or is expected to, or 0. Slurm has a job that
+// was cancelled as it waited start and end at that moment.
+func Start(j *job.Job, now job.Time) job.Time {
+	if j.StartTime == 0 && j.State == job.Pending && j.Begin > now {
+		return j.Begin
+	}
+	return cmp.Or(j.StartTime, j.EndTime)
+}
+
+// End is when the job ended or will reach its limit, or 0.
+func End(j *job.Job, now job.Time) job.Time {
+	if start := Start(j, now); start != 0 && j.StartTime == 0 && j.EndTime == 0 && j.TimeLimit.Finite() {
+		return start.Add(j.TimeLimit.Span())
+	}
+	return j.ExpectedEnd()
 }

@@ -137,7 +137,7 @@ func (m *matcher) picked(j *job.Job) *job.Job {
 	}
 	j = j.Clone()
 	j.ArrayTasks = job.IndicesOf(tasks)
-	j.Unsplit = j.ArrayTasks.Len() > 1
+	j.Unsplit, j.Array = j.ArrayTasks.Len() > 1, nil
 	return j
 }
 

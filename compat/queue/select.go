@@ -1,7 +1,6 @@
 package queue
 
 import (
-	"cmp"
 	"slices"
 
 	"sloop/compat/job"
@@ -41,12 +40,7 @@ func (q *Query) Select(layout *Layout, jobs []*job.Job, site Site) ([]Row, error
 			rows = append(rows, Row{Job: j, view: v})
 		}
 	}
-	slices.SortFunc(rows, func(a, b Row) int {
-		if order := layout.order.Compare(a, b); order != 0 {
-			return order
-		}
-		return breakTie(a, b)
-	})
+	slices.SortFunc(rows, func(a, b Row) int { return compare(layout.order, a, b) })
 	return rows, nil
 }
 
@@ -68,48 +62,4 @@ func onlyState(j *job.Job) *job.Job {
 		ID: j.ID, ArrayID: j.ArrayID, ArrayTasks: j.ArrayTasks, Unsplit: j.Unsplit, HetID: j.HetID, HetSize: j.HetSize,
 		State: j.State, Completing: j.Completing, Owner: job.Owner{User: "root", Group: "root"},
 	}
-}
-
-// breakTie puts the latest start first, and then the jobs that have no start,
-// newest first.
-func breakTie(a, b Row) int {
-	if a.Step != nil {
-		return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(int32(a.Step.ID), int32(b.Step.ID)))
-	}
-	startA, startB := tieStart(a.Job), tieStart(b.Job)
-	switch {
-	case startA != startB:
-		return cmp.Compare(startB, startA)
-	case a.ID == b.ID:
-		return slices.Compare(a.Partitions, b.Partitions)
-	case startA == 0:
-		return cmp.Compare(b.ID, a.ID)
-	}
-	return compareIDs(a, b)
-}
-
-// tieStart leaves estimates out, so that the order does not hang on the format.
-// Slurm has a job that was cancelled as it waited start and end at that moment.
-func tieStart(j *job.Job) job.Time {
-	if j.State == job.Pending {
-		return 0
-	}
-	return startOf(j).Whole()
-}
-
-func startOf(j *job.Job) job.Time { return cmp.Or(j.StartTime, j.EndTime) }
-
-func compareIDs(a, b Row) int {
-	if a.Family() != b.Family() {
-		return cmp.Compare(a.Family(), b.Family())
-	}
-	return cmp.Or(cmp.Compare(place(a.Job), place(b.Job)), cmp.Compare(a.ID, b.ID))
-}
-
-// place is a task's index. The waiting tasks come last.
-func place(j *job.Job) uint32 {
-	if index, ok := j.ArrayTask(); ok {
-		return index
-	}
-	return 1<<32 - 1
 }

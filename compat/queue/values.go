@@ -3,7 +3,6 @@ package queue
 import (
 	"cmp"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -116,18 +115,30 @@ func plannedNodes(j *job.Job) string {
 	return hostlist.CompressSorted(j.PlannedNodes)
 }
 
-func appendEnd(b []byte, r Row) []byte {
-	if r.TimeLimit == job.Unlimited && r.StartTime != 0 && r.EndTime == 0 {
-		return append(b, "NONE"...)
+func startOf(r Row) job.Time { return jobtext.Start(r.Job, r.view.Now) }
+
+// never is the end of a job that has no limit.
+const never job.Time = math.MaxInt64
+
+func endOf(r Row) job.Time {
+	if r.TimeLimit == job.Unlimited && startOf(r) != 0 && r.EndTime == 0 {
+		return never
 	}
-	return r.appendDate(b, cmp.Or(r.EndTime, expectedEnd(r)))
+	return jobtext.End(r.Job, r.view.Now).Whole()
 }
 
-func expectedEnd(r Row) job.Time {
-	if r.TimeLimit == job.Unlimited && r.StartTime != 0 && r.EndTime == 0 {
-		return math.MaxInt64
+func appendEnd(b []byte, r Row) []byte {
+	if endOf(r) == never {
+		return append(b, "NONE"...)
 	}
-	return r.ExpectedEnd()
+	return r.appendDate(b, endOf(r))
+}
+
+func appendComment(b []byte, r Row) []byte {
+	if !r.HasComment() {
+		return append(b, report.Null...)
+	}
+	return append(b, r.Comment...)
 }
 
 func timeUsed(r Row) job.Span { return r.Elapsed(r.view.Now) }
@@ -144,7 +155,7 @@ func timeLeft(r Row) job.Span {
 func secondsPending(r Row) int64 {
 	until := r.view.Now
 	if r.State != job.Pending {
-		until = startOf(r.Job)
+		until = startOf(r)
 	}
 	return until.Unix() - r.SubmitTime.Unix()
 }
@@ -170,11 +181,15 @@ func appendTopology(b []byte, r Row) []byte {
 	return countOr("*", threads)(b, r)
 }
 
-func compareTopology(a, b Row) int {
-	return cmp.Or(cmp.Compare(sockets(a), sockets(b)), cmp.Compare(cores(a), cores(b)), cmp.Compare(threads(a), threads(b)))
-}
-
 func cpuCount(r Row) int { return jobtext.Size(r.Job).CPUs }
+
+// taskCount has Slurm's word for "no value" where a job ended before it had tasks.
+func taskCount(r Row) int64 {
+	if r.Tasks == 0 && r.Allocation == nil && r.State.Ended() {
+		return math.MaxUint32 - 1
+	}
+	return int64(jobtext.TaskCount(r.Job))
+}
 
 func switchCount(r Row) int64 {
 	count, _ := jobtext.Switches(r.Job)
@@ -202,33 +217,3 @@ func stream(get func(stdin, stdout, stderr string) string) value {
 		return append(b, cmp.Or(get(s.Stdin, s.Stdout, s.Stderr), report.Null)...)
 	}
 }
-
-func comparePartitions(a, b Row) int { return slices.Compare(a.Partitions, b.Partitions) }
-
-func compareStateCodes(a, b Row) int {
-	if a.ShownState() == b.ShownState() {
-		return 0
-	}
-	return strings.Compare(a.ShownState().Code(), b.ShownState().Code())
-}
-
-// comparePriorities ranks jobs as the scheduler does: by their partitions' tiers first.
-func comparePriorities(a, b Row) int {
-	if len(a.Partitions) > 0 && len(b.Partitions) > 0 && a.Partitions[0] != b.Partitions[0] {
-		if order := cmp.Compare(a.view.Tier(a.Partitions[0]), a.view.Tier(b.Partitions[0])); order != 0 {
-			return order
-		}
-	}
-	return cmp.Compare(a.Priority, b.Priority)
-}
-
-// compareNodes orders by the first node, and puts rows without one first.
-func compareNodes(a, b []job.Share) int {
-	if len(a) == 0 || len(b) == 0 {
-		return cmp.Compare(len(a), len(b))
-	}
-	return hostlist.Compare(a[0].Node, b[0].Node)
-}
-
-// sortedStart puts the jobs that have no start last.
-func sortedStart(r Row) job.Time { return cmp.Or(startOf(r.Job).Whole(), math.MaxInt64) }

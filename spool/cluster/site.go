@@ -32,17 +32,26 @@ func (c *Cluster) QueueSite(now job.Time, administrator bool) queue.Site {
 }
 
 // AssociationID numbers the association that a job is charged to, or is 0 if
-// there is none any more. Slurm numbers root's own, then the accounts', then the users'.
+// there is none any more. Slurm numbers the root account, then its user, then the
+// other accounts, then the other users' associations from the last one given.
 func (c *Cluster) AssociationID(j *job.Job) int {
-	for _, user := range []string{j.User, AnyUser} {
-		place := slices.IndexFunc(c.Associations, func(a Association) bool {
-			return a.User == user && a.Account == j.Account
-		})
-		if place >= 0 {
-			return len(c.Accounts) + 1 + len(c.Associations) - place
+	if j.Account == RootAccount && j.UID == 0 {
+		return 2
+	}
+	id, anyones := len(c.Accounts)+1, 0
+	for _, a := range slices.Backward(c.Associations) {
+		if a.Account == RootAccount && a.User == "root" {
+			continue
+		}
+		switch id++; {
+		case a.Account != j.Account:
+		case a.User == j.User:
+			return id
+		case a.User == AnyUser:
+			anyones = id
 		}
 	}
-	return 0
+	return anyones
 }
 
 // AccountingSite is the cluster as a report on history needs to know it.

@@ -98,7 +98,7 @@ func (d *Document) timeUsed(r accounting.Row, limit job.Minutes) {
 
 func (d *Document) recordOutcome(r accounting.Row) {
 	d.Text("exclusive", jobtext.Exclusive(r.Job))
-	d.exit("exit_code", r.Exit)
+	d.exit("exit_code", r.Outcome())
 	d.Text("extra", r.Notes[job.NoteExtra])
 	d.Text("failed_node", jobtext.FailedNode(r.Job))
 	how := accounting.Flags(r.Job)[0]

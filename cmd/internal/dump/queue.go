@@ -127,8 +127,8 @@ func (d *Document) jobCommand(j *job.Job) {
 
 func (d *Document) jobOutcome(j *job.Job) {
 	d.exit("derived_exit_code", j.DerivedExit)
-	d.moment("eligible_time", j.EligibleTime)
-	d.moment("end_time", j.ExpectedEnd())
+	d.moment("eligible_time", jobtext.Eligible(j))
+	d.moment("end_time", jobtext.End(j, d.now))
 	d.Text("excluded_nodes", j.Exclude)
 	d.exit("exit_code", j.Exit)
 	d.Text("extra", j.Notes[job.NoteExtra])
@@ -236,7 +236,7 @@ func (d *Document) jobScheduling(j *job.Job) {
 	d.Text("step_id.step_id", "entire")
 	d.zero("sockets_per_board")
 	d.optional("sockets_per_node", int64(jobtext.Topology(j).SocketsPerNode))
-	d.moment("start_time", cmp.Or(j.StartTime, j.EndTime))
+	d.moment("start_time", jobtext.Start(j, d.now))
 	d.Text("state_description", j.ReasonDetail)
 	d.Text("state_reason", j.Reason.String())
 }

@@ -118,6 +118,9 @@ func (s *settings) prepare(call *cli.Call) *queue.Layout {
 	for _, name := range layout.BadFields {
 		call.Errorf("Invalid %s format specification: %s", kind, name)
 	}
+	if strings.Contains(s.Sort, "b") && !s.Steps {
+		call.Infof("Invalid sort specification: b")
+	}
 	if layout.ShowsDates() {
 		s.TimeFormat, s.Zone = os.Getenv(unit.TimeFormatVariable), cli.Zone()
 		if _, err := unit.NewDateFormat(s.TimeFormat, time.Time{}); err != nil {
