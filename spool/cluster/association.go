@@ -11,6 +11,11 @@ import (
 // has, as in "@students".
 const GroupPrefix = "@"
 
+// IsCollective reports whether a is that of AnyUser or of a group.
+func (a Association) IsCollective() bool {
+	return a.User == AnyUser || strings.HasPrefix(a.User, GroupPrefix)
+}
+
 // AssociationsOf returns the associations of a user who is in the given Unix
 // groups: those under the user's name and the groups' names or, if there are
 // none, those of AnyUser. Each bears the user's name and only its own terms, and
@@ -113,4 +118,32 @@ func (t Terms) UsualQOS() string {
 // AllowsQOS reports whether a job under inherited terms may use the named QOS.
 func (c *Cluster) AllowsQOS(terms Terms, name string) bool {
 	return c.AnyQOS || slices.Contains(terms.QOS, name)
+}
+
+// AssociationNumber is the id of a user's association, or of an account's own if
+// user is empty, or 0. As in a new Slurm database, the root account and root's
+// association come first, then the other accounts, then their users.
+func (c *Cluster) AssociationNumber(account, user string) int {
+	if account == RootAccount && (user == "" || user == RootUser) {
+		return 1 + min(len(user), 1)
+	}
+	if user == "" {
+		if i := slices.IndexFunc(c.Accounts, func(a Account) bool { return a.Name == account }); i >= 0 {
+			return i + 2
+		}
+		return 0
+	}
+	for _, holder := range []string{user, AnyUser} {
+		if find(c.Associations, Association{User: holder, Account: account}.key()) == nil {
+			continue
+		}
+		number := len(c.Accounts) + 2
+		for _, a := range c.Associations {
+			if a.key() != RootUser+"/"+RootAccount && cmp.Or(cmp.Compare(a.Account, account), cmp.Compare(a.User, holder)) < 0 {
+				number++
+			}
+		}
+		return number
+	}
+	return 0
 }

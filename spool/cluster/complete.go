@@ -17,14 +17,6 @@ const (
 	usualAccount   = "default"
 )
 
-// The resources through which jobs share a GPU.
-const (
-	// Shard is an equal part of one GPU.
-	Shard = "shard"
-	// GPUMemory is counted in bytes.
-	GPUMemory = "gpumem"
-)
-
 // RootUser has an association with the root account, as in Slurm.
 const RootUser = "root"
 
@@ -81,7 +73,7 @@ func hostGRES(gpus []HostGPU, shardsPerGPU int) []GRES {
 		offered[len(offered)-1].Count++
 		memory += gpu.Memory
 	}
-	offered = append(offered, GRES{Name: Shard, Count: int64(shardsPerGPU * len(gpus))}, GRES{Name: GPUMemory, Count: memory.Bytes()})
+	offered = append(offered, GRES{Name: job.Shard, Count: int64(shardsPerGPU * len(gpus))}, GRES{Name: job.GPUMemory, Count: memory.Bytes()})
 	if offered = slices.DeleteFunc(offered, func(g GRES) bool { return g.Count == 0 }); len(offered) == 0 {
 		return nil
 	}

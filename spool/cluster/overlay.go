@@ -36,14 +36,14 @@ func (o Overlay) With(base *Cluster, edits *Edits) (Overlay, error) {
 	if slices.Contains(edits.DeleteAccounts, RootAccount) || slices.Contains(edits.DeleteQOS, NormalQOS) {
 		return o, errors.New("the root account and the normal QOS cannot be deleted")
 	}
-	current := o.Apply(base)
+	current, deleted := o.Apply(base), keysOf(edits.DeleteAssociations)
 	next := Overlay{
 		Nodes:        record(o.Nodes, base.Nodes, edits.Nodes, edits.DeleteNodes),
 		Partitions:   record(o.Partitions, base.Partitions, withOldDefaultPartition(current, edits.Partitions), edits.DeletePartitions),
 		Reservations: record(o.Reservations, base.Reservations, edits.Reservations, edits.DeleteReservations),
 		QOS:          record(o.QOS, base.QOS, edits.QOS, edits.DeleteQOS),
 		Accounts:     record(o.Accounts, base.Accounts, edits.Accounts, edits.DeleteAccounts),
-		Associations: record(o.Associations, base.Associations, withOldDefaultAssociations(current, edits.Associations), keysOf(edits.DeleteAssociations)),
+		Associations: record(o.Associations, base.Associations, withOldDefaultAssociations(current, edits.Associations, deleted), deleted),
 	}
 	result := next.lay(base)
 	if len(result.Nodes) == 0 || base.Open && len(result.Nodes) > 1 {
@@ -67,19 +67,26 @@ func withOldDefaultPartition(current *Cluster, puts []Partition) []Partition {
 }
 
 // withOldDefaultAssociations adds to puts the unmarking that new defaults imply.
-func withOldDefaultAssociations(current *Cluster, puts []Association) []Association {
-	moved := map[string]bool{}
+func withOldDefaultAssociations(current *Cluster, puts []Association, deleted []string) []Association {
+	moved := map[string]string{}
 	for _, a := range puts {
-		moved[a.User] = moved[a.User] || a.Default
-	}
-	var unmarked []Association
-	for _, a := range current.Associations {
-		if a.Default && moved[a.User] {
-			a.Default = false
-			unmarked = append(unmarked, a)
+		if a.Default {
+			moved[a.User] = a.Account
 		}
 	}
-	return append(unmarked, puts...)
+	var all []Association
+	for _, a := range current.Associations {
+		if a.Default && moved[a.User] != "" && !slices.Contains(deleted, a.key()) {
+			all = append(all, a)
+		}
+	}
+	all = append(all, puts...)
+	for i, a := range all {
+		if usual := moved[a.User]; usual != "" {
+			all[i].Default = a.Account == usual
+		}
+	}
+	return all
 }
 
 // record returns changes after the deletions and then the puts. A change that

@@ -67,7 +67,7 @@ func TestOpenCluster(t *testing.T) {
 	c := mustParse(t, Source{Host: host, Text: []byte("[host]\ncpus = 2\nmemory = '1G'"), CPUs: "8", TimeScale: "60"})
 	same(t, "node", c.Nodes, []Node{{
 		Name: "laptop", CPUs: 8, Sockets: 1, ThreadsPerCore: 1, Memory: 1024, Weight: 1,
-		GRES: []GRES{{Name: "gpu", Type: "a100", Count: 2}, {Name: Shard, Count: 16}, {Name: GPUMemory, Count: 80 << 30}},
+		GRES: []GRES{{Name: "gpu", Type: "a100", Count: 2}, {Name: job.Shard, Count: 16}, {Name: job.GPUMemory, Count: 80 << 30}},
 	}})
 	same(t, "time scale", c.TimeScale, 60)
 	same(t, "any partition", c.Partition("skylake").Nodes, []string{"laptop"})

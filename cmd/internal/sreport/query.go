@@ -1,0 +1,125 @@
+package sreport
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"sloop/cmd/internal/clause"
+	"sloop/cmd/internal/cli"
+	"sloop/compat/job"
+	"sloop/compat/unit"
+)
+
+// query is the conditions of one report. An empty list allows all.
+type query struct {
+	start, end, now                                   job.Time
+	clusters, accounts, users, qos, partitions, sizes []string
+	format, tres                                      []string
+	top                                               int
+	tree, group, flat, asParent, countJobs            bool
+}
+
+func allows(list []string, name string) bool {
+	return len(list) == 0 || slices.ContainsFunc(list, func(allowed string) bool { return strings.EqualFold(allowed, name) })
+}
+
+func (r *reporter) readQuery(words []string) (*query, error) {
+	now := cli.Now()
+	q := &query{now: job.TimeOf(now), top: 10, clusters: clause.Parse(r.clusters).Items()}
+	for _, word := range words {
+		if c := clause.Parse(word); !q.take(c) && !r.takeValue(q, c, now) {
+			r.call.Sayf(" Unknown condition: %s\nUse keyword set to modify value", word)
+			r.status = 1
+		}
+	}
+	q.roundPeriod(now)
+	if r.tres == "" {
+		q.tres = []string{"cpu"}
+		return q, nil
+	}
+	asked := strings.Split(r.tres, ",")
+	q.tres = slices.DeleteFunc(r.cluster.TrackedTRES(), func(name string) bool { return !allows(asked, name) && !allows(asked, "all") })
+	if len(q.tres) == 0 {
+		return nil, cli.Verbatim("sreport: fatal: No valid TRES given")
+	}
+	return q, nil
+}
+
+// take reads a clause that is a flag or a list.
+func (q *query) take(c clause.Clause) bool {
+	for _, flag := range []struct {
+		word clause.Keyword
+		into *bool
+	}{{"Tree", &q.tree}, {"Group", &q.group}, {"Flat|View", &q.flat}, {"AcctAs|Parent", &q.asParent}, {"Print|JobCount", &q.countJobs}, {"All_|Clusters Where", new(bool)}} {
+		if c.IsFlag(flag.word) {
+			*flag.into = true
+			return true
+		}
+	}
+	for _, list := range []struct {
+		word clause.Keyword
+		into *[]string
+	}{
+		{"U|sers", &q.users}, {"A|ccounts Acct", &q.accounts}, {"C|lusters", &q.clusters}, {"Q|OS", &q.qos},
+		{"P|artitions", &q.partitions}, {"Gr|ouping", &q.sizes}, {"F|ormat", &q.format},
+	} {
+		if c.Operator == clause.Bare || c.Is(list.word) {
+			*list.into = append(*list.into, c.Items()...)
+			return true
+		}
+	}
+	return false
+}
+
+// takeValue reads a clause that has one value. As in Slurm, a bad date leaves the default.
+func (r *reporter) takeValue(q *query, c clause.Clause, now time.Time) bool {
+	var err error
+	switch {
+	case c.Is("S|tart"):
+		q.start, err = unit.ParseDate(c.Value, now, unit.Past)
+	case c.Is("E|nd"):
+		q.end, err = unit.ParseDate(c.Value, now, unit.Past)
+	case c.Is("T|opCount"):
+		if q.top, err = strconv.Atoi(c.Value); err != nil || q.top < 0 {
+			q.top, err = 10, fmt.Errorf("sreport: error: Invalid value for TopCount (%s)", c.Value)
+		}
+	default:
+		return false
+	}
+	if err != nil {
+		r.call.Sayf("%v", err)
+	}
+	return true
+}
+
+// roundPeriod widens the period to whole hours. Slurm's default runs from the
+// start of yesterday through the first hour of today.
+func (q *query) roundPeriod(now time.Time) {
+	at := func(t time.Time, days, hour int) job.Time {
+		return job.TimeOf(time.Date(t.Year(), t.Month(), t.Day()+days, hour, 0, 0, 0, t.Location()))
+	}
+	floor := func(moment job.Time) job.Time {
+		t := moment.Time().In(now.Location())
+		return at(t, 0, t.Hour())
+	}
+	if q.start == 0 {
+		q.start = at(now, -1, 0)
+	}
+	if q.end == 0 {
+		q.end = at(now, 0, 1)
+	}
+	q.start = floor(q.start)
+	q.end = max(floor(q.end.Whole().Add(job.Hour-job.Second)), q.start.Add(job.Hour))
+}
+
+// overlap is how many seconds of the period, up to now, lie between two moments.
+// An end of 0 has not come yet.
+func (q *query) overlap(from, to job.Time) int64 {
+	if to == 0 {
+		to = q.now
+	}
+	return max(0, min(to, q.end, q.now).Unix()-max(from, q.start).Unix())
+}

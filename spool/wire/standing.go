@@ -1,0 +1,35 @@
+package wire
+
+import (
+	"sloop/compat/job"
+	"sloop/spool/sched"
+)
+
+// The calls that explain the order of the queue.
+var (
+	// Shares lists the tree of accounts depth first.
+	Shares = Stream[None, Share]{"shares"}
+	// Priorities lists the pending jobs that could start, by id, once for each
+	// of their partitions.
+	Priorities = Stream[JobFilter, Priority]{"priorities"}
+	// ForgetUsage sets past usage to zero. Only an administrator may make the call.
+	ForgetUsage = Call[[]Holder, None]{"forget-usage"}
+)
+
+// Share is the standing of an account or a user. An infinite LevelFS, which JSON
+// cannot hold, comes as math.MaxFloat64.
+type Share struct {
+	sched.Share
+	// Mine marks the caller's own.
+	Mine bool `json:",omitempty"`
+}
+
+// Priority is the parts of a job's priority in one partition.
+type Priority struct {
+	ID                            job.ID
+	Partition, User, Account, QOS string
+	sched.Factors                 `json:"Factors"`
+}
+
+// Holder is one user in an account, or all of them if User is empty.
+type Holder struct{ Account, User string }
