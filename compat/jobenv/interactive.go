@@ -43,3 +43,17 @@ func Unbound(env *Env, j *job.Job) {
 		env.Default("PRTE_MCA_hwloc_default_binding_policy", "none")
 	}
 }
+
+// Pack tells the tasks of an srun that made a heterogeneous job the little that
+// Slurm tells them of its components.
+func Pack(env *Env, components []*job.Job) {
+	env.SetInt("SLURM_HET_SIZE", len(components))
+	env.SetInt("SLURM_PACK_SIZE", len(components))
+	for offset, j := range components {
+		own := NewEnv(nil)
+		Allocation(own, j, "")
+		for _, name := range []string{"ID", "ACCOUNT", "CPUS_PER_NODE", "NODELIST", "PARTITION", "QOS"} {
+			env.setGiven("SLURM_JOB_"+name+HetSuffixes(offset)[1], own.Get("SLURM_JOB_"+name))
+		}
+	}
+}

@@ -29,8 +29,8 @@ const (
 // Output relays what the tasks of a step write. Set its fields before use.
 type Output struct {
 	Tasks int
-	// Labels puts its task's rank before each line.
-	Labels bool
+	// Label, unless it is nil, returns what goes before each line of a task.
+	Label func(rank int) string
 	// Unbuffered passes on parts of lines.
 	Unbuffered bool
 	// Failed is called once for each sink that cannot be written.
@@ -90,10 +90,10 @@ func (o *Output) Add(rank int, stream Stream, file *os.File, sink *Sink) error {
 }
 
 func (o *Output) label(rank int) string {
-	if !o.Labels {
+	if o.Label == nil {
 		return ""
 	}
-	return Label(rank, o.Tasks)
+	return o.Label(rank)
 }
 
 // follow copies until s has nothing more for now, and reports whether it has ended.
@@ -171,7 +171,7 @@ func (o *Output) copy(s *source) bool {
 	}
 	text := o.buffer[:held+n]
 	whole := o.whole(s, text)
-	if s.mode == byLines && o.Tasks == 1 && !o.Labels && n >= atomicBytes && bytes.IndexByte(text, 0) >= 0 {
+	if s.mode == byLines && o.Tasks == 1 && s.label == "" && n >= atomicBytes && bytes.IndexByte(text, 0) >= 0 {
 		// Binary data has no lines to keep whole.
 		s.mode, whole = spliced, len(text)
 		growPipes(s.fd, s.sink.fd)
@@ -190,7 +190,7 @@ func (o *Output) whole(s *source, text []byte) int {
 		return len(text)
 	case rest < lineBytes:
 		return lines
-	case o.Labels:
+	case s.label != "":
 		return len(text) - rest%lineBytes
 	case len(text) == readBytes && lines > 0: // the rest of the line is most likely in the pipe
 		return lines

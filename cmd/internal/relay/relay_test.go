@@ -47,6 +47,10 @@ func relay(t *testing.T, out *Output, texts ...[]byte) []byte {
 	return got
 }
 
+func labelled(tasks int) *Output {
+	return &Output{Label: func(rank int) string { return Label(rank, tasks) }}
+}
+
 func TestBinaryDataArrivesUnchanged(t *testing.T) {
 	data := make([]byte, 5<<20)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(data)
@@ -62,7 +66,7 @@ func TestLinesOfTasksAreNeverMixed(t *testing.T) {
 		texts[rank] = bytes.Repeat(fmt.Appendf(nil, "%s\n", strings.Repeat(string(rune('a'+rank)), 40)), lines)
 	}
 	counts := map[string]int{}
-	for line := range strings.Lines(string(relay(t, &Output{Labels: true}, texts...))) {
+	for line := range strings.Lines(string(relay(t, labelled(tasks), texts...))) {
 		counts[line]++
 	}
 	for rank, text := range texts {
@@ -74,7 +78,7 @@ func TestLinesOfTasksAreNeverMixed(t *testing.T) {
 
 func TestLongLinesAreLabelledInPieces(t *testing.T) {
 	piece := strings.Repeat("x", lineBytes)
-	got := relay(t, &Output{Labels: true}, []byte(piece+piece+"rest"))
+	got := relay(t, labelled(1), []byte(piece+piece+"rest"))
 	if want := "0: " + piece + "\n0: " + piece + "\n0: rest\n"; string(got) != want {
 		t.Errorf("got %q", got)
 	}

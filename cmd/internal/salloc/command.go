@@ -115,12 +115,16 @@ func (s *session) wait(command *exec.Cmd, interactive bool) job.Exit {
 			}
 			return job.ExitCode(status.ExitStatus())
 		case signal := <-s.signals:
-			// The terminal's own signals have reached the command too.
-			if !interactive || signal != syscall.SIGINT && signal != syscall.SIGQUIT {
+			switch {
+			case signal == syscall.SIGHUP:
 				tell(signal)
-			}
-			if signal == syscall.SIGHUP {
 				return job.KilledBy(syscall.SIGHUP)
+			case signal == syscall.SIGTERM:
+				tell(signal)
+			case interactive && (signal == syscall.SIGINT || signal == syscall.SIGQUIT):
+				// These are keys, which were meant for the command.
+			case !s.revoked:
+				s.held.Release(job.KilledBy(signal.(syscall.Signal)))
 			}
 		case event, open := <-events:
 			if event.Message != "" {

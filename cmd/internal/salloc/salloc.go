@@ -54,7 +54,9 @@ func run(call *cli.Call) int {
 	// The command follows the last component, and does not name the job.
 	last := components[len(components)-1]
 	command := last.Operands
-	last.Operands = nil
+	for _, o := range components {
+		o.Operands = nil
+	}
 	if dir := s.options.WorkDir; dir != "" {
 		if err := os.Chdir(dir); err != nil {
 			call.Errorf("chdir(%s): %s", dir, message.Strerror(err))

@@ -52,16 +52,18 @@ func (s *step) describeJob(env *jobenv.Env, p *part) {
 		jobenv.Launchers(env)
 		jobenv.Unbound(env, p.record)
 		if len(s.parts) > 1 {
-			jobenv.Het(env, s.job.Components)
+			jobenv.Pack(env, s.job.Components)
 		}
 	case env.Get("SLURM_JOB_ID") != s.job.Components[0].ID.String():
-		env.Unset("SLURM_JOB_NODELIST", "SLURM_JOB_NAME")
+		env.Unset("SLURM_JOB_NODELIST")
+		env.Set("SLURM_JOB_NAME", p.grant.Step.Name)
 		if p.record.MemoryPer == job.PerNode {
 			jobenv.Memory(env, &p.record.Resources)
 		}
-	}
-	if name := p.grant.Step.Name; name == p.Name && !p.Interactive || !env.Has("SLURM_JOB_NAME") {
-		env.Set("SLURM_JOB_NAME", name)
+	case p.Given("job-name"):
+		env.Set("SLURM_JOB_NAME", p.Name)
+	default:
+		env.Set("SLURM_JOB_NAME", p.grant.Step.Name)
 	}
 }
 
@@ -92,7 +94,13 @@ func (s *step) describeOptions(env *jobenv.Env, p *part) {
 	if p.MPI != "" {
 		env.Set("SLURM_MPI_TYPE", p.MPI)
 	}
+	if speed := p.Text("gpu-freq"); speed != "" {
+		env.Set("SLURMD_TRES_FREQ", "gpu:"+speed)
+	}
 	env.Add(p.cpuBindVariables()...)
+	if text := p.Text("mem-bind"); text != "" {
+		env.Add(parseMemBind(text).variables("SLURM_MEM_BIND")...)
+	}
 }
 
 // logLevel is how much srun says, on the scale of Slurm's logs.

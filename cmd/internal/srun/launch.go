@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"sloop/cmd/internal/broadcast"
+	"sloop/cmd/internal/relay"
 	"sloop/cmd/internal/submit"
 	"sloop/compat/filename"
 	"sloop/compat/job"
@@ -24,7 +25,9 @@ import (
 // prepare does all that can fail before the first task starts.
 func (s *step) prepare() error {
 	s.out.Tasks, s.out.Failed = len(s.tasks), s.outputFailed
-	s.out.Labels, s.out.Unbuffered = s.options.Label, s.options.Unbuffered
+	if s.out.Unbuffered = s.options.Unbuffered; s.options.Label {
+		s.out.Label = func(rank int) string { return relay.Label(rank, len(s.tasks[rank].part.tasks)) }
+	}
 	for _, p := range s.parts {
 		p.limits = submit.Limits(p.Options)
 		p.dir, p.env = cmp.Or(p.WorkDir, s.caller.Dir), s.environment(p)
@@ -122,7 +125,14 @@ func (s *step) broadcast(t *task, made map[string]string) error {
 	if t.argv = append([]string{copyPath}, t.argv[1:]...); made[copyPath] != "" {
 		return nil
 	}
-	if err := (broadcast.Options{Force: true}).CopyPath(source, copyPath); err != nil && !errors.Is(err, broadcast.ErrSameFile) {
+	copier := broadcast.Options{Force: true}
+	err := copier.CopyPath(source, copyPath)
+	if err == nil && p.Given("send-libs") && !strings.HasPrefix(strings.ToLower(p.Text("send-libs")), "n") {
+		var dir string
+		dir, err = copier.CopyLibraries(source, copyPath, cmp.Or(p.Text("bcast-exclude"), broadcast.SystemLibraries))
+		p.env.Set("LD_LIBRARY_PATH", strings.TrimSuffix(dir+":"+p.env.Get("LD_LIBRARY_PATH"), ":"))
+	}
+	if err != nil && !errors.Is(err, broadcast.ErrSameFile) {
 		s.call.Errorf("REQUEST_FILE_BCAST(%s): %s", t.node, message.Strerror(err))
 		return fatal("Failed to broadcast '%s'. Step launch aborted.", source)
 	}
@@ -131,10 +141,6 @@ func (s *step) broadcast(t *task, made map[string]string) error {
 
 // launch hands each task over to the supervisor.
 func (s *step) launch() error {
-	s.events = make(chan event, len(s.tasks))
-	for _, p := range s.parts {
-		go s.listen(p)
-	}
 	for _, t := range s.tasks {
 		if err := s.start(t); err != nil {
 			return err

@@ -2,9 +2,11 @@ package srun
 
 import (
 	"errors"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -92,11 +94,22 @@ func (s *step) serveMPI() (err error) {
 	case s.protocol == automatic && len(s.tasks) == 1:
 		return nil
 	}
-	s.mpi.world = pmi.NewWorld(s.parts[0].record.ID.String()+"."+s.id.String(), s.view.Nodes, func(int, string) { s.later(0, s.kill) })
+	s.mpi.world = pmi.NewWorld(s.worldName(), s.view.Nodes, func(int, string) { s.later(0, s.kill) })
 	if len(s.tasks) > 1 {
 		s.mpi.tripwire, err = pmix.SetTripwire(func() { s.later(0, s.refuseLoneRanks) })
 	}
 	return err
+}
+
+// worldName is Slurm's, JOB.STEP, where a described cluster is asked for PMI.
+// Elsewhere it is unique, because MPICH names shared memory after it, and hangs
+// on what a killed step with the same numbers, of another spool, has left there.
+func (s *step) worldName() string {
+	name := s.parts[0].record.ID.String() + "." + s.id.String()
+	if s.protocol == automatic || s.job.Setting.Open {
+		name += "." + strconv.FormatUint(uint64(rand.Uint32()), 10)
+	}
+	return name
 }
 
 // needsPMIx looks at the programs that the first task of each part names.

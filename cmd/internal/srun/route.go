@@ -113,7 +113,7 @@ func (s *step) openOutlet(r route, t *task, opened map[string]*outlet) (*outlet,
 	if err != nil {
 		return nil, err
 	}
-	opened[path] = newOutlet(file, r.kind == ownFiles && !s.out.Labels)
+	opened[path] = newOutlet(file, r.kind == ownFiles && s.out.Label == nil)
 	return opened[path], nil
 }
 

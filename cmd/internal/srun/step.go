@@ -106,12 +106,18 @@ func (s *step) run() int {
 		s.worst = job.ExitCode(1)
 		return s.fail(err)
 	}
+	s.events = make(chan event, len(s.tasks))
+	for _, p := range s.parts {
+		go s.listen(p)
+	}
 	if status := s.runBeside(s.options.Prolog); status != 0 {
 		s.call.Errorf("srun prolog failed rc = %d. Aborting step.", status)
-		s.worst = killed
-		return shellStatus(s.worst)
+		s.infof("%s aborted before step completely launched.", s.nameOf(s.parts[0]))
+		s.kill()
+	} else {
+		err = s.launch()
 	}
-	if err = s.launch(); err == nil {
+	if err == nil {
 		err = s.watch()
 	}
 	if s.terminal != nil {

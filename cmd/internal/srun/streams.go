@@ -112,7 +112,7 @@ func (s *step) openTerminal() error {
 		return err
 	}
 	s.terminal = &terminal{Pair: pair, console: console, size: size, restore: func() {}}
-	s.out.Unbuffered, s.out.Labels = true, false
+	s.out.Unbuffered, s.out.Label = true, nil
 	signal.Notify(s.signals, syscall.SIGWINCH)
 	return pair.Resize(size)
 }

@@ -44,6 +44,12 @@ func (s *step) listen(p *part) {
 			}
 			s.out.Exited(t.rank, exit.Exit)
 		}
+		if e.Aborted != "" {
+			// Unlike an event, an action is taken before this goes on to the daemon's line.
+			said := make(chan struct{})
+			s.actions <- func() { s.aborted(); close(said) }
+			<-said
+		}
 		if e.Log != "" {
 			s.log(p.tasks[0], e.Log)
 		}
@@ -56,6 +62,7 @@ func (s *step) listen(p *part) {
 		if s.events <- e; e.lost || e.Ended != nil {
 			return
 		}
+
 	}
 }
 
@@ -112,7 +119,10 @@ func (s *step) handle(e event) {
 	if e.Message != "" {
 		s.infof("%s", e.Message)
 	}
-	if e.Aborted != "" && s.abortDue == nil {
+}
+
+func (s *step) aborted() {
+	if s.abortDue == nil {
 		patience := s.job.Setting.KillWait.Duration() + abortGrace
 		s.infof("Job step aborted: Waiting up to %d seconds for job step to finish.", int(patience.Seconds()))
 		s.abortDue = time.After(patience)
@@ -217,6 +227,3 @@ func (s *step) interrupt() {
 		s.later(interruptGrace, s.kill)
 	}
 }
-
-// killed is the exit of a step that srun gave up on.
-var killed = job.Exit(syscall.SIGKILL)

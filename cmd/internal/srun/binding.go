@@ -8,9 +8,8 @@ import (
 	"sloop/compat/option"
 )
 
-// cpuBinding is a value of --cpu-bind. The supervisor acts on it; srun checks
-// it, and tells the tasks of it.
-type cpuBinding struct {
+// binding is a value of --cpu-bind or --mem-bind, of which the tasks are told.
+type binding struct {
 	verbose bool
 	// kind ends in a colon where a list follows it.
 	kind, list string
@@ -19,40 +18,40 @@ type cpuBinding struct {
 const cpuBindHelp = "--cpu-bind takes quiet or verbose, and one of none, sockets, cores, threads, ldoms,\n" +
 	"map_cpu:CPU,..., mask_cpu:MASK,..., rank_ldom, map_ldom:DOMAIN,... and mask_ldom:MASK,...\n"
 
-func parseCPUBind(text string) (binding cpuBinding, err error) {
+func parseCPUBind(text string) (b binding, err error) {
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' }) {
 		kind, list, _ := strings.Cut(strings.ToLower(word), ":")
 		switch {
-		case binding.list != "" && strings.Trim(kind, "0123456789abcdefx*") == "":
-			binding.list += "," + word
+		case b.list != "" && strings.Trim(kind, "0123456789abcdefx*") == "":
+			b.list += "," + word
 		case slices.Contains([]string{"map_cpu", "mask_cpu", "map_ldom", "mask_ldom"}, kind):
 			if list == "" {
-				return binding, fmt.Errorf(`missing list for "--cpu-bind=%s:<list>"`, kind)
+				return b, fmt.Errorf(`missing list for "--cpu-bind=%s:<list>"`, kind)
 			}
-			binding.kind, binding.list = kind+":", list
+			b.kind, b.list = kind+":", list
 		case kind == "q" || kind == "quiet" || kind == "v" || kind == "verbose":
-			binding.verbose = kind[0] == 'v'
+			b.verbose = kind[0] == 'v'
 		case kind == "no" || kind == "none":
-			binding.kind = "none"
+			b.kind = "none"
 		case kind == "rank" || kind == "rank_ldom":
-			binding.kind = kind
+			b.kind = kind
 		case slices.Contains([]string{"socket", "core", "thread", "ldom"}, strings.TrimSuffix(kind, "s")):
-			binding.kind = strings.TrimSuffix(kind, "s") + "s"
+			b.kind = strings.TrimSuffix(kind, "s") + "s"
 		default:
-			return binding, fmt.Errorf("unrecognized --cpu-bind argument %q", word)
+			return b, fmt.Errorf("unrecognized --cpu-bind argument %q", word)
 		}
 	}
-	return binding, nil
+	return b, nil
 }
 
 func (s *step) checkCPUBind(o *option.Options) error {
-	switch binding, err := parseCPUBind(o.Text("cpu-bind")); {
+	switch b, err := parseCPUBind(o.Text("cpu-bind")); {
 	case o.Text("cpu-bind") == "help":
 		return &option.Error{Status: 1, Messages: []option.Message{{Level: option.Output, Text: cpuBindHelp}}}
 	case err != nil:
 		s.call.Errorf("%v", err)
 		return fatal("Failed to parse --cpu-bind= values.")
-	case binding.kind == "rank":
+	case b.kind == "rank":
 		s.infof("Ignoring --cpu-bind=rank. Rank binding is obsolete.")
 	}
 	return nil
@@ -74,12 +73,31 @@ func (p *part) cpuBindVariables() []string {
 	case !p.Given("cpu-bind"):
 		return nil
 	}
+	return b.variables("SLURM_CPU_BIND")
+}
+
+// parseMemBind reads a value that has been checked.
+func parseMemBind(text string) (b binding) {
+	for _, word := range []string{"quiet", "q", "verbose", "v"} {
+		if rest, found := strings.CutPrefix(text+",", word+","); found {
+			b.verbose, text = word[0] == 'v', strings.TrimSuffix(rest, ",")
+		}
+	}
+	end := strings.IndexByte(text, ':') + 1
+	if end == 0 {
+		end = len(text)
+	}
+	b.kind, b.list = text[:end], text[end:]
+	return b
+}
+
+func (b binding) variables(name string) []string {
 	verbosity := "quiet"
 	if b.verbose {
 		verbosity = "verbose"
 	}
 	return []string{
-		"SLURM_CPU_BIND=" + strings.TrimSuffix(verbosity+","+b.kind+b.list, ","),
-		"SLURM_CPU_BIND_VERBOSE=" + verbosity, "SLURM_CPU_BIND_TYPE=" + b.kind, "SLURM_CPU_BIND_LIST=" + b.list,
+		name + "=" + strings.TrimSuffix(verbosity+","+b.kind+b.list, ","),
+		name + "_LIST=" + b.list, name + "_TYPE=" + b.kind, name + "_VERBOSE=" + verbosity,
 	}
 }
