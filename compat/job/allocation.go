@@ -8,9 +8,13 @@ type Size struct {
 	GPUs   int       `json:",omitempty"`
 	// Tasks is the number of tasks that the request comes to.
 	Tasks int `json:",omitempty"`
-	// LeastNodes is the fewest nodes that could hold the request, which may be
-	// more than Nodes: it is what squeue shows for a pending job.
+	// LeastNodes is Slurm's guess at the nodes that the request takes, which may be
+	// more than Nodes: it is what squeue shows for a pending job. MostNodes is the
+	// upper end of the range that scontrol shows, or 0 if it shows none.
 	LeastNodes int `json:",omitempty"`
+	MostNodes  int `json:",omitempty"`
+	// NodeCPUs is the fewest CPUs on each node.
+	NodeCPUs int `json:",omitempty"`
 }
 
 // Allocation is what a job holds: a share of each of its nodes, as Slurm would

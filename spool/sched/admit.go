@@ -108,54 +108,6 @@ func (a *admission) findAccountAndQOS() error {
 	return a.acceptName(true, "QOS", j.QOS, ErrInvalidQOS)
 }
 
-// fillDefaults gives the job its time limit and memory, and works out its size.
-func (a *admission) fillDefaults() error {
-	j := a.job
-	first := a.partition(j.Partitions[0])
-	if j.TimeLimit == 0 {
-		j.TimeLimit = a.usualTimeLimit(first)
-		j.PartitionLimit = first.DefaultTime == 0 && j.TimeLimit == cmp.Or(first.MaxTime, job.Unlimited)
-	}
-	if usual := cmp.Or(first.DefaultMemPerCPU, a.DefaultMemPerCPU); j.MemoryPer == 0 && usual > 0 {
-		j.Memory, j.MemoryPer = usual, job.PerCPU
-	}
-	payForMemory(&j.Resources, first.MaxMemPerCPU)
-	a.requests = a.site.requests(j)
-	d := &a.requests[0].demand
-	j.Asked = d.Size(first.largestMemory)
-	j.Asked.LeastNodes = d.MinNodes
-	if !a.Open {
-		j.Asked.LeastNodes = max(d.MinNodes, place.CeilDiv(d.LeastTasks(), cmp.Or(d.TasksPerNode, max(1, first.largestCPUs/d.TaskCPUs))))
-	}
-	return nil
-}
-
-// usualTimeLimit is the partition's default, or else the longest that the job may have.
-func (a *admission) usualTimeLimit(first *partition) job.Minutes {
-	limit := cmp.Or(first.DefaultTime, job.Unlimited)
-	for _, name := range a.job.Partitions {
-		limit = min(limit, cmp.Or(a.partition(name).MaxTime, job.Unlimited))
-	}
-	for _, l := range a.limitsOf(a.view, a.job, first.Name) {
-		if l.Measure == WallTime && first.DefaultTime == 0 {
-			limit = min(limit, job.Minutes(l.Bound))
-		}
-	}
-	return limit
-}
-
-// payForMemory gives a job more CPUs where it asks for more memory than they may have.
-func payForMemory(r *job.Resources, maxPerCPU job.Megabytes) {
-	switch {
-	case maxPerCPU == 0 || r.Memory <= maxPerCPU:
-	case r.MemoryPer == job.PerCPU:
-		factor := place.CeilDiv(r.Memory, maxPerCPU)
-		r.CPUsPerTask, r.Memory = max(1, r.CPUsPerTask)*int(factor), place.CeilDiv(r.Memory, factor)
-	case r.MemoryPer == job.PerNode:
-		r.MinCPUsPerNode = max(r.MinCPUsPerNode, int(place.CeilDiv(r.Memory, maxPerCPU)))
-	}
-}
-
 // checkPartitions holds the job to the rules of every partition that it names.
 func (a *admission) checkPartitions() error {
 	open := false
@@ -186,7 +138,7 @@ func (s *site) partitionRule(r *request) (job.Reason, job.Code) {
 		return ReasonPartitionConfig, ErrNotInPartition
 	case !s.Open && d.MinNodes > len(p.nodes), d.MinNodes < p.MinNodes, p.MaxNodes > 0 && max(d.MinNodes, j.MaxNodes) > p.MaxNodes:
 		return ReasonPartitionNodes, ErrNodeCount
-	case p.MaxTime.Finite() && j.TimeLimit > p.MaxTime:
+	case p.MaxTime.Finite() && r.timeLimit > p.MaxTime:
 		return ReasonPartitionTime, job.ErrInvalidTimeLimit
 	case p.MaxMemPerNode > 0 && d.MemoryFor(d.NodeCPUs, 0, p.largestMemory) > p.MaxMemPerNode:
 		if j.MemoryPer == job.PerCPU && j.Memory <= p.MaxMemPerNode {
@@ -259,7 +211,8 @@ func (a *admission) checkFit() error {
 		return nil
 	}
 	for _, r := range a.requests {
-		if a.fitsIdle(r, func(int) bool { return true }) {
+		if shares := a.placeIdle(r, everyNode); shares != nil {
+			a.job.Asked.LeastNodes, a.job.Asked.MostNodes = len(shares), a.mostNodes(&r.demand)
 			return nil
 		}
 	}

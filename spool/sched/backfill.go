@@ -1,6 +1,7 @@
 package sched
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 
@@ -29,6 +30,7 @@ func (p *pass) fitAt(r *request, t job.Time, limit job.Minutes) []*entry {
 	if leader == nil {
 		return nil
 	}
+	leader.timeLimit = limit
 	entries := []*entry{leader}
 	if r.job.HetSize <= 1 {
 		return entries
@@ -44,13 +46,14 @@ func (p *pass) fitAt(r *request, t job.Time, limit job.Minutes) []*entry {
 }
 
 func (p *pass) fitComponent(j *job.Job, t job.Time, siblings []*entry) *entry {
-	trial, w := p.with(siblings...), p.windowFrom(t, j.TimeLimit)
+	trial := p.with(siblings...)
 	for _, r := range p.requests(j) {
 		if p.barrier(r).reason != "" {
 			continue
 		}
-		if a := trial.fit(r, outlook{window: w}, siblings); a != nil {
-			return r.entry(a, w)
+		o := outlook{window: p.windowFrom(t, r.timeLimit)}
+		if a := trial.fit(r, o, siblings); a != nil {
+			return r.entry(a, o.window)
 		}
 	}
 	return nil
@@ -58,14 +61,14 @@ func (p *pass) fitComponent(j *job.Job, t job.Time, siblings []*entry) *entry {
 
 // fitNow fits r with its whole time limit or, if it has a --time-min, with the longest
 // that ends before a promise, a reservation or its deadline.
-func (p *pass) fitNow(r *request) ([]*entry, job.Minutes) {
+func (p *pass) fitNow(r *request) []*entry {
 	j := r.job
-	limit := j.TimeLimit
+	limit := r.timeLimit
 	if j.TimeMin > 0 && j.Deadline > p.now {
 		limit = max(j.TimeMin, min(limit, p.minutesUntil(j.Deadline)))
 	}
 	if entries := p.fitAt(r, p.now, limit); entries != nil || j.TimeMin == 0 {
-		return entries, limit
+		return entries
 	}
 	var gaps []job.Minutes
 	for _, promise := range p.promises {
@@ -78,24 +81,16 @@ func (p *pass) fitNow(r *request) ([]*entry, job.Minutes) {
 	for _, gap := range slices.Backward(slices.Compact(gaps)) {
 		if gap >= j.TimeMin && gap < limit {
 			if entries := p.fitAt(r, p.now, gap); entries != nil {
-				return entries, gap
+				return entries
 			}
 		}
 	}
-	return nil, 0
+	return nil
 }
 
 // minutesUntil is the longest time limit that ends by t.
 func (p *pass) minutesUntil(t job.Time) job.Minutes {
 	return job.Minutes(max(0, min(float64(t.Sub(p.now))*p.TimeScale, float64(year))) / float64(job.Minute))
-}
-
-// keepPromises promises each waiting job the earliest start that it can have.
-func (p *pass) keepPromises() {
-	for _, requests := range p.unpromised {
-		p.promise(p.earliest(requests, p.now+1))
-	}
-	p.unpromised = nil
 }
 
 func (p *pass) promise(entries []*entry) {
@@ -110,13 +105,16 @@ func (p *pass) promise(entries []*entry) {
 func (p *pass) earliest(requests []*request, notBefore job.Time) []*entry {
 	fit := func(t job.Time) []*entry {
 		for _, r := range requests {
-			if entries := p.fitAt(r, t, r.job.TimeLimit); entries != nil {
+			if entries := p.fitAt(r, t, r.timeLimit); entries != nil {
 				return entries
 			}
 		}
 		return nil
 	}
-	moments := p.moments(notBefore)
+	if len(requests) == 0 {
+		return nil
+	}
+	moments := p.moments(max(notBefore, p.enoughCPUs(requests[0].demand.CPUs)))
 	exact := min(len(moments), exactMoments)
 	for _, t := range moments[:exact] {
 		if entries := fit(t); entries != nil {
@@ -128,6 +126,24 @@ func (p *pass) earliest(requests []*request, notBefore job.Time) []*entry {
 		return fit(later[i])
 	}
 	return nil
+}
+
+// enoughCPUs is a time before which the nodes together cannot have that many CPUs
+// free. It spares the search most of the moments on a large cluster.
+func (l *ledger) enoughCPUs(cpus int) job.Time {
+	if l.Open {
+		return 0
+	}
+	for i := range l.books {
+		cpus -= l.books[i].room.CPUs()
+	}
+	var enough job.Time
+	for _, e := range slices.SortedFunc(slices.Values(l.entries), func(a, b *entry) int { return cmp.Compare(a.until, b.until) }) {
+		if cpus > 0 && e.from == l.now {
+			cpus, enough = cpus-job.Total(e.allocation.Shares).CPUs, e.until
+		}
+	}
+	return enough
 }
 
 // moments lists notBefore and the later times at which something comes free.
@@ -163,6 +179,10 @@ func Estimate(v View, j *job.Job, now job.Time) (Booking, bool) {
 	priority := Priority(v, j, now).Total()
 	p.promiseWhile(func(ahead *job.Job) bool { return ahead.Priority >= priority }, func(*entry) {})
 	requests := slices.DeleteFunc(p.requests(j), func(r *request) bool { return r.partition == nil })
+	for _, r := range requests {
+		// Slurm's estimate takes as many nodes as the job could have, unlike its placement.
+		r.demand.Widen(p.mostNodes(&r.demand))
+	}
 	entries := p.earliest(requests, max(now, j.Begin))
 	if entries == nil {
 		return Booking{}, false

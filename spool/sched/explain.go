@@ -43,7 +43,7 @@ func Explain(v View, j *job.Job, now job.Time) Explanation {
 	r := requests[0]
 	limit, sharers := p.firstBroken(j, r.partitionName, nil)
 	if limit.Reason == "" {
-		limit, sharers = p.firstBroken(j, r.partitionName, p.fit(r, outlook{window: p.windowFrom(now, j.TimeLimit)}, nil))
+		limit, sharers = p.firstBroken(j, r.partitionName, p.fit(r, outlook{window: p.windowFrom(now, r.timeLimit)}, nil))
 	}
 	if limit.Reason != "" {
 		return Explanation{Limit: &limit, Holders: holdersOf(sharers)}
@@ -73,7 +73,7 @@ func (p *pass) inTheWay(r *request) []*entry {
 		running = append(running, victim{entry: e, mode: cluster.PreemptCancel})
 	}
 	slices.SortStableFunc(running, func(a, b victim) int { return cmp.Compare(a.until, b.until) })
-	needed, _ := p.fewestVictims(r, p.windowFrom(p.now, r.job.TimeLimit), running)
+	needed, _ := p.fewestVictims(r, p.windowFrom(p.now, r.timeLimit), running)
 	var entries []*entry
 	for _, v := range needed {
 		entries = append(entries, v.entry)

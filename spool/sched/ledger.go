@@ -27,6 +27,8 @@ type entry struct {
 	partition  string
 	allocation *job.Allocation
 	window
+	// timeLimit is set for a job that has yet to start.
+	timeLimit job.Minutes
 	// paused marks a job that was suspended by command, which gives up its CPUs.
 	paused bool
 	// wholeNodes keeps all others off the nodes.
@@ -158,8 +160,10 @@ func take(room *place.Room, share *job.Share, cpus bool) {
 func (l *ledger) room(position int, r *request, o outlook) (place.Room, bool) {
 	b := &l.books[position]
 	ownUsersOnly := r.job.Sharing == job.ExclusiveUser
-	if !b.special && !ownUsersOnly && o.from == l.now && o.victims == nil {
-		return b.room, b.room.CPUs() > 0
+	if o.from == l.now && o.victims == nil {
+		if full := b.room.CPUs() == 0; full || !b.special && !ownUsersOnly {
+			return b.room, !full
+		}
 	}
 	room := place.Idle(b.room.Node)
 	for _, line := range b.lines {
@@ -194,6 +198,12 @@ func (s *site) reservedFrom(r *request, node *cluster.Node, w window) *cluster.R
 	return nil
 }
 
+// hosts reports whether any of the entries has a share of a node. Slurm keeps the
+// components of a heterogeneous job apart.
+func (l *ledger) hosts(position int, entries []*entry) bool {
+	return len(entries) > 0 && slices.ContainsFunc(l.books[position].lines, func(line line) bool { return slices.Contains(entries, line.entry) })
+}
+
 // hasFreeCPU reports whether any of the nodes has a CPU to give now.
 func (l *ledger) hasFreeCPU(positions []int) bool {
 	if l.Open {
@@ -216,7 +226,7 @@ func (l *ledger) fit(r *request, o outlook, siblings []*entry) *job.Allocation {
 		return l.fitOnHost(r, o, free, siblings)
 	}
 	shares := r.placeOn(l.candidates(r, func(position int) (place.Room, bool) {
-		if !l.available(position, r, o.window) {
+		if !l.available(position, r, o.window) || l.hosts(position, siblings) {
 			return place.Room{}, false
 		}
 		return l.room(position, r, o)

@@ -55,7 +55,7 @@ func (p *pass) borrow(r *request) (*entry, []job.Adaptation) {
 		adaptations = append(adaptations, shrink(&a, cpus, memory)...)
 	}
 	a.BorrowedCPUs, a.BorrowedMemory = min(a.HostCPUCount, spareCPUs), min(a.HostMemory, spareMemory)
-	w := p.windowFrom(p.now, r.job.TimeLimit)
+	w := p.windowFrom(p.now, r.timeLimit)
 	if !p.licensed(r, p.free, w) {
 		return nil, nil
 	}

@@ -87,7 +87,7 @@ func (p *pass) preempt(r *request) (*entry, bool) {
 	if len(victims) == 0 {
 		return nil, false
 	}
-	w := p.windowFrom(p.now, r.job.TimeLimit)
+	w := p.windowFrom(p.now, r.timeLimit)
 	victims, a := p.fewestVictims(r, w, victims)
 	if a == nil || len(victims) == 0 || p.brokenLimit(r.job, r.partitionName, a).reason != "" {
 		return nil, false

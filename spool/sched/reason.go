@@ -78,7 +78,7 @@ func (p *pass) barrier(r *request) obstacle {
 	if r.reservation != nil && p.now < r.reservation.Start {
 		return obstacle{reason: ReasonReservation, scope: ofGroup}
 	}
-	if !p.licensed(r, p.free, p.windowFrom(p.now, j.TimeLimit)) {
+	if !p.licensed(r, p.free, p.windowFrom(p.now, r.timeLimit)) {
 		return obstacle{reason: ReasonLicenses}
 	}
 	return obstacle{}
@@ -133,11 +133,11 @@ func (p *pass) shortage(r *request, line *waitingLine) obstacle {
 	if p.claimed == nil {
 		p.claimed = make([]bool, len(p.nodes))
 	}
-	w := p.windowFrom(p.now, r.job.TimeLimit)
+	w := p.windowFrom(p.now, r.timeLimit)
 	usable := func(position int) bool { return !p.claimed[position] && p.available(position, r, w) }
 	why, awaited := noRoom, r.required
 	if !p.fitsIdle(r, usable) {
-		if !p.fitsIdle(r, func(int) bool { return true }) {
+		if !p.fitsIdle(r, everyNode) {
 			return obstacle{reason: job.ReasonBadConstraints}
 		}
 		if detail := p.unavailable(r, w, usable); detail != "" {

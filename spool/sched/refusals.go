@@ -23,6 +23,7 @@ const (
 	ErrInvalidReservation job.Code = "Requested reservation is invalid"
 	ErrReservationAccess  job.Code = "Access denied to requested reservation"
 	ErrNodeCount          job.Code = "Node count specification invalid"
+	ErrTaskCount          job.Code = "Task count specification invalid"
 	ErrTooManyCPUs        job.Code = "More processors requested than permitted"
 	ErrNotInPartition     job.Code = "Requested nodes not in this partition"
 	ErrTaskMemory         job.Code = "Memory required by task is not available"
@@ -33,4 +34,6 @@ const (
 
 // UsesID reports whether Slurm makes a refusal only after it has given the job an id,
 // and so keeps a record of it as FAILED.
-func UsesID(err error) bool { return errors.Is(err, job.ErrNodeConfiguration) }
+func UsesID(err error) bool {
+	return errors.Is(err, job.ErrNodeConfiguration) || errors.Is(err, ErrPartitionConfig)
+}

@@ -1,6 +1,7 @@
 package sched
 
 import (
+	"cmp"
 	"slices"
 
 	"sloop/compat/hostlist"
@@ -18,36 +19,58 @@ type request struct {
 	partition     *partition
 	partitionName string
 	// reservation is nil if the job names none that exists.
-	reservation        *cluster.Reservation
-	required, excluded []int
+	reservation *cluster.Reservation
+	// pool, if not nil, holds the only nodes to choose from.
+	required, excluded, pool []int
+	// ranks names the node of each task, under an arbitrary distribution.
+	ranks []string
+	// timeLimit is the job's, or else the partition's if the job leaves it to each.
+	timeLimit          job.Minutes
 	constraint, prefer feature.Expression
 }
 
 // request reads j. What cannot be read is left out, as Admit refuses it.
 func (s *site) request(j *job.Job, partitionName string) *request {
-	r := &request{job: j, partition: s.partition(partitionName), partitionName: partitionName}
+	r := &request{job: j, partition: s.partition(partitionName), partitionName: partitionName, timeLimit: j.TimeLimit}
 	if j.Reservation != "" {
 		r.reservation = s.Reservation(j.Reservation)
 	}
 	named := distinctHosts(j.NodeList)
 	if !s.Open {
-		r.required, _ = s.locate(named)
+		if place.NamesPool(&j.Resources, len(named)) {
+			r.pool, _ = s.locate(named)
+		} else {
+			r.required, _ = s.locate(named)
+		}
 		r.excluded, _ = s.locate(distinctHosts(j.Exclude))
 		r.constraint, _ = feature.Parse(j.Constraint)
 		r.prefer, _ = feature.Parse(j.Prefer)
 	}
-	r.demand = place.NewDemand(&j.Resources, len(named))
-	if p := r.partition; p != nil {
-		r.demand.Whole = r.demand.Whole || p.Exclusive
-		if p.MaxNodes > 0 {
-			r.demand.MaxNodes = min(r.demand.MaxNodes, p.MaxNodes)
-			r.demand.WantNodes = min(r.demand.WantNodes, p.MaxNodes)
-		}
-		if p.MaxCPUsPerNode > 0 {
-			r.demand.CPULimit = p.MaxCPUsPerNode
-		}
+	resources := &j.Resources
+	if j.Distribution != nil && j.Distribution.Nodes == job.Arbitrary {
+		r.ranks, _ = hostlist.Expand(j.NodeList)
+		resources = new(j.Resources)
+		resources.Tasks, resources.MinNodes, resources.MaxNodes = len(r.ranks), len(named), len(named)
+	}
+	r.demand = place.NewDemand(resources, len(named))
+	if r.partition != nil {
+		r.bindToPartition()
 	}
 	return r
+}
+
+func (r *request) bindToPartition() {
+	p, d := r.partition, &r.demand
+	d.Whole = d.Whole || p.Exclusive
+	if p.MaxNodes > 0 {
+		d.MaxNodes, d.WantNodes = min(d.MaxNodes, p.MaxNodes), min(d.WantNodes, p.MaxNodes)
+	}
+	if p.MaxCPUsPerNode > 0 {
+		d.CPULimit = p.MaxCPUsPerNode
+	}
+	if r.job.PartitionLimit && len(r.job.Partitions) > 1 {
+		r.timeLimit = cmp.Or(p.DefaultTime, p.MaxTime, job.Unlimited)
+	}
 }
 
 // requests returns j in each of its partitions, the highest tier first.
@@ -83,11 +106,16 @@ func (s *site) candidates(r *request, room func(position int) (place.Room, bool)
 	required := 0
 	for _, position := range r.partition.nodes {
 		node := s.nodes[position]
-		if has(r.excluded, position) || !r.constraint.Every.Matches(node.Features) || !r.mayUse(node) {
+		if has(r.excluded, position) || r.pool != nil && !has(r.pool, position) || !r.constraint.Every.Matches(node.Features) || !r.mayUse(node) {
 			continue
 		}
 		if free, ok := room(position); ok {
 			c := place.Candidate{Room: free, Position: position, Required: has(r.required, position)}
+			for _, name := range r.ranks {
+				if name == node.Name {
+					c.Tasks++
+				}
+			}
 			if candidates = append(candidates, c); c.Required {
 				required++
 			}
@@ -171,12 +199,18 @@ func matching(candidates []place.Candidate, f feature.Formula) ([]place.Candidat
 	return passed, true
 }
 
-// fitsIdle reports whether r could run if the nodes that pass the test were idle.
+// placeIdle places r as if the nodes that pass the test were idle.
+func (s *site) placeIdle(r *request, usable func(position int) bool) []job.Share {
+	return r.placeOn(s.candidates(r, func(position int) (place.Room, bool) {
+		return place.Idle(s.nodes[position]), usable(position)
+	}))
+}
+
 func (s *site) fitsIdle(r *request, usable func(position int) bool) bool {
 	if s.Open {
 		return usable(0)
 	}
-	return r.placeOn(s.candidates(r, func(position int) (place.Room, bool) {
-		return place.Idle(s.nodes[position]), usable(position)
-	})) != nil
+	return s.placeIdle(r, usable) != nil
 }
+
+func everyNode(int) bool { return true }

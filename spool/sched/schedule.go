@@ -156,7 +156,7 @@ func (p *pass) startOne(requests []*request) obstacle {
 		return why
 	}
 	if entries, adaptations := p.makeRoom(waiting); entries != nil {
-		if why = p.commit(entries, waiting[0].job.TimeLimit, adaptations); why.reason == "" {
+		if why = p.commit(entries, adaptations); why.reason == "" {
 			return why
 		}
 	}
@@ -168,15 +168,19 @@ func (p *pass) start(r *request) obstacle {
 	if !p.hasFreeCPU(r.partition.nodes) {
 		return noRoom
 	}
-	entries, limit := p.fitNow(r)
-	if entries != nil && len(p.unpromised) > 0 {
-		p.keepPromises()
-		entries, limit = p.fitNow(r)
-	}
-	if entries == nil || !p.Backfill && p.jumpsLine(r, entries) {
+	entries := p.fitNow(r)
+	if entries != nil && !p.Backfill && p.jumpsLine(r, entries) {
 		return noRoom
 	}
-	return p.commit(entries, limit, nil)
+	for entries != nil && len(p.unpromised) > 0 {
+		p.promise(p.earliest(p.unpromised[0], p.now+1))
+		p.unpromised = p.unpromised[1:]
+		entries = p.fitNow(r)
+	}
+	if entries == nil {
+		return noRoom
+	}
+	return p.commit(entries, nil)
 }
 
 // makeRoom finds room in what other jobs hold: by borrowing, or else by preempting.
@@ -198,19 +202,16 @@ func (p *pass) makeRoom(requests []*request) ([]*entry, []job.Adaptation) {
 }
 
 // commit starts the components of a job, unless what they would get breaks a limit.
-func (p *pass) commit(entries []*entry, limit job.Minutes, adaptations []job.Adaptation) obstacle {
+func (p *pass) commit(entries []*entry, adaptations []job.Adaptation) obstacle {
 	for _, e := range entries {
 		if why := p.brokenLimit(e.job, e.partition, e.allocation); why.reason != "" {
 			return why
 		}
 	}
-	for i, e := range entries {
-		if i > 0 {
-			limit = e.job.TimeLimit
-		}
+	for _, e := range entries {
 		e.allocation.Backfilled = p.overtaken
 		p.add(e)
-		p.plan.Start = append(p.plan.Start, Start{e.job.ID, e.partition, limit, e.allocation, adaptations})
+		p.plan.Start = append(p.plan.Start, Start{e.job.ID, e.partition, e.timeLimit, e.allocation, adaptations})
 	}
 	return obstacle{}
 }
@@ -220,7 +221,7 @@ func (r *request) entry(a *job.Allocation, w window) *entry {
 	if a == nil {
 		return nil
 	}
-	return &entry{job: r.job, partition: r.partitionName, allocation: a, window: w}
+	return &entry{job: r.job, partition: r.partitionName, allocation: a, window: w, timeLimit: r.timeLimit}
 }
 
 func (s *site) windowFrom(start job.Time, limit job.Minutes) window {

@@ -95,11 +95,9 @@ func (c *choice) done() bool {
 	return len(c.chosen) >= c.MaxNodes || c.nodesLeft() <= 0 && c.provided()
 }
 
-// add takes as many CPUs of o as are left to find, less one for each node to come.
 func (c *choice) add(o offer) {
-	toCome := max(0, c.MinNodes-len(c.chosen)-1) * c.threadsUsed(o.Node)
-	if !c.Whole && !c.SpreadJob {
-		o.cpus = min(o.cpus, max(c.cpusLeft-toCome, c.NodeCPUs, c.cpusForGPUs(o)))
+	if !c.Whole && o.Tasks == 0 {
+		o.cpus = min(o.cpus, c.cpusToTake(o))
 	}
 	c.cpusLeft -= o.cpus
 	for i := range c.needsLeft {
@@ -108,13 +106,29 @@ func (c *choice) add(o offer) {
 	c.chosen = append(c.chosen, o)
 }
 
-// cpusForGPUs is how many CPUs go with the GPUs that o may be asked for.
-func (c *choice) cpusForGPUs(o offer) int {
-	cpus := 0
+// cpusToTake is as many CPUs as are left to find, less one for each node to come,
+// unless the node's GPUs decide.
+func (c *choice) cpusToTake(o offer) int {
+	toCome := max(0, c.MinNodes-len(c.chosen)-1)
+	cpus := max(c.cpusLeft-toCome*c.threadsUsed(o.Node), c.NodeCPUs, c.TasksPerNode*c.TaskCPUs)
+	if c.SpreadJob && c.CPUsPerGPU == 0 {
+		cpus = o.cpus
+	}
 	for i, n := range c.Needs {
-		if n.Name == job.GPU {
-			cpus += count(o.supplies[i]) * max(c.CPUsPerGPU, c.TasksPerGPU*c.TaskCPUs)
+		if n.PerTask > 0 {
+			return min(cpus, max(c.NodeCPUs, c.taskSlots(o)*c.TaskCPUs))
 		}
+		if n.Name != job.GPU {
+			continue
+		}
+		gpus := count(o.supplies[i])
+		if n.PerJob > 0 {
+			gpus = min(gpus, count(n.PerJob)-toCome)
+		}
+		if c.CPUsPerGPU > 0 && c.Resources.MaxNodes != c.MinNodes {
+			cpus = c.NodeCPUs
+		}
+		cpus = max(cpus, gpus*max(c.CPUsPerGPU, c.TasksPerGPU*c.TaskCPUs))
 	}
 	return cpus
 }

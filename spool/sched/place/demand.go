@@ -42,6 +42,9 @@ const unbounded = math.MaxInt32
 
 // NewDemand works out r, which names the given number of distinct nodes.
 func NewDemand(r *job.Resources, namedNodes int) Demand {
+	if NamesPool(r, namedNodes) {
+		namedNodes = 0
+	}
 	d := Demand{
 		Resources: r,
 		Tasks:     r.Tasks,
@@ -56,6 +59,12 @@ func NewDemand(r *job.Resources, namedNodes int) Demand {
 	d.countNodes()
 	d.countCPUs()
 	return d
+}
+
+// NamesPool reports whether r names more nodes than it may have, and so only says
+// which to choose from.
+func NamesPool(r *job.Resources, namedNodes int) bool {
+	return r.MaxNodes > 0 && namedNodes > r.MaxNodes
 }
 
 func gather(r *job.Resources) []Need {
@@ -102,6 +111,9 @@ func (d *Demand) inferFromGRES() {
 		if n.PerJob > 0 && n.PerTask > 0 && d.Tasks == 0 {
 			d.Tasks = count(n.PerJob / n.PerTask)
 		}
+		if n.Name == job.GPU {
+			d.TaskCPUs = max(d.TaskCPUs, count(times(n.PerTask, d.CPUsPerGPU)))
+		}
 	}
 	if d.TasksPerGPU == 0 {
 		return
@@ -114,7 +126,6 @@ func (d *Demand) inferFromGRES() {
 }
 
 func (d *Demand) countNodes() {
-	ranged := d.Resources.MaxNodes > 0
 	if d.TasksPerNode > 0 && d.Tasks > 0 && d.Resources.MinNodes == 0 {
 		d.MinNodes = max(d.MinNodes, CeilDiv(d.Tasks, d.TasksPerNode))
 	}
@@ -123,8 +134,18 @@ func (d *Demand) countNodes() {
 	}
 	d.MaxNodes = max(d.MaxNodes, d.MinNodes)
 	d.WantNodes = d.MinNodes
-	if ranged && !d.UseMinNodes && !d.hasJobNeed() || d.SpreadJob && d.MaxNodes < unbounded {
+	if d.SpreadJob && d.MaxNodes < unbounded {
 		d.WantNodes = d.MaxNodes
+	} else if !d.UseMinNodes {
+		d.Widen(d.Resources.MaxNodes)
+	}
+}
+
+// Widen has the job take up to that many nodes if it can, unless it counts its devices
+// over all of them.
+func (d *Demand) Widen(nodes int) {
+	if !d.hasJobNeed() {
+		d.WantNodes = max(d.WantNodes, min(d.MaxNodes, nodes))
 	}
 }
 
@@ -142,8 +163,8 @@ func (d *Demand) countCPUs() {
 	d.NodeCPUs = max(d.TaskCPUs, d.MinCPUsPerNode)
 	if d.Overcommit {
 		d.CPUs = max(1, d.Resources.MinNodes)
-	} else if d.TasksPerNode > 0 {
-		d.NodeCPUs = max(d.NodeCPUs, count(int64(min(d.TasksPerNode, d.LeastTasks()))*int64(d.TaskCPUs)))
+	} else if d.Tasks != 1 {
+		d.NodeCPUs = max(d.NodeCPUs, count(int64(d.TasksPerNode)*int64(d.TaskCPUs)))
 	}
 	d.CPUs = max(d.CPUs, count(int64(d.GPUs())*int64(d.CPUsPerGPU)))
 }
@@ -187,7 +208,7 @@ func (d *Demand) MemoryFor(cpus, gpus int, nodeMemory job.Megabytes) job.Megabyt
 
 // Size is what Slurm reports as requested, where a node has nodeMemory.
 func (d *Demand) Size(nodeMemory job.Megabytes) job.Size {
-	size := job.Size{CPUs: d.CPUs, Nodes: d.MinNodes, GPUs: d.GPUs(), Tasks: d.LeastTasks()}
+	size := job.Size{CPUs: d.CPUs, Nodes: d.MinNodes, GPUs: d.GPUs(), Tasks: d.LeastTasks(), NodeCPUs: d.NodeCPUs}
 	size.Memory = d.MemoryFor(size.CPUs, size.GPUs, nodeMemory)
 	if d.MemoryPer == job.PerNode || d.Memory == 0 {
 		size.Memory = times(size.Memory, size.Nodes)

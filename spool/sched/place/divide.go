@@ -99,6 +99,11 @@ func (d *Demand) fill(s *job.Share, o offer, tasks int) bool {
 	_, threads := shape(o.Node)
 	used := d.threadsUsed(o.Node)
 	cpus := max(min(o.cpus, tasks*d.TaskCPUs), s.GPUs()*d.CPUsPerGPU)
+	if d.CPUsPerGPU > 0 {
+		cpus = max(cpus, o.cpus)
+	} else if d.Overcommit && d.TasksPerNode == 0 {
+		cpus = d.TaskCPUs
+	}
 	cores := CeilDiv(cpus, used)
 	if d.Whole {
 		cores, s.GRES = min(o.Node.CPUs, d.CPULimit)/threads, o.everything()

@@ -1,6 +1,8 @@
 package place
 
 import (
+	"cmp"
+
 	"sloop/compat/job"
 	"sloop/spool/cluster"
 )
@@ -11,6 +13,8 @@ type Candidate struct {
 	// Position is the node's place among all the cluster's.
 	Position int
 	Required bool
+	// Tasks is how many the node must run, where the job says so.
+	Tasks int
 }
 
 // offer is the most that a candidate can give to one job.
@@ -82,13 +86,10 @@ func (d *Demand) offerOf(c *Candidate) offer {
 		if n.PerNode > 0 {
 			supply = n.PerNode
 		}
-		if n.PerTask > 0 && !d.Whole && d.CPUsPerGPU == 0 {
-			cpus = min(cpus, count(supply/n.PerTask)*d.TaskCPUs)
-		}
 		o.supplies = append(o.supplies, supply)
 	}
-	if cpus >= d.NodeCPUs && (d.Overcommit || cpus/d.TaskCPUs >= d.TasksPerNode) {
-		o.cpus = cpus
+	if cpus >= d.NodeCPUs && cpus/d.TaskCPUs >= max(d.TasksPerNode, c.Tasks) {
+		o.cpus = cmp.Or(c.Tasks*d.TaskCPUs, cpus)
 	}
 	return o
 }

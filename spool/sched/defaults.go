@@ -1,0 +1,106 @@
+package sched
+
+import (
+	"cmp"
+
+	"sloop/compat/job"
+	"sloop/spool/sched/place"
+)
+
+// fillDefaults gives the job its time limit and memory, and works out its size.
+func (a *admission) fillDefaults() error {
+	j := a.job
+	first := a.partition(j.Partitions[0])
+	if err := a.fillTimeLimit(first); err != nil {
+		return err
+	}
+	if usual := cmp.Or(first.DefaultMemPerCPU, a.DefaultMemPerCPU); j.MemoryPer == 0 && usual > 0 {
+		j.Memory, j.MemoryPer = usual, job.PerCPU
+	}
+	payForMemory(&j.Resources, first.MaxMemPerCPU)
+	a.requests = a.site.requests(j)
+	r := a.requests[0]
+	if r.ranks != nil && j.Tasks > 0 && j.Tasks != len(r.ranks) {
+		return job.Refuse(ErrTaskCount)
+	}
+	j.Asked = r.demand.Size(first.largestMemory)
+	j.Asked.LeastNodes, j.Asked.MostNodes = a.guessNodes(&r.demand, first)
+	return nil
+}
+
+// fillTimeLimit gives a job that has none its partition's default, or else the longest
+// that it may have. With several partitions, that is settled when it starts.
+func (a *admission) fillTimeLimit(first *partition) error {
+	j := a.job
+	longest := cmp.Or(a.partition(j.Partitions[len(j.Partitions)-1]).MaxTime, job.Unlimited)
+	if j.TimeLimit != 0 {
+		j.PartitionLimit = j.PartitionLimit && j.TimeLimit == longest
+		return nil
+	}
+	shortest, wall := job.Unlimited, job.Unlimited
+	for _, name := range j.Partitions {
+		shortest = min(shortest, cmp.Or(a.partition(name).MaxTime, job.Unlimited))
+	}
+	for _, limit := range a.limitsOf(a.view, j, first.Name) {
+		if limit.Measure == WallTime {
+			wall = min(wall, job.Minutes(limit.Bound))
+		}
+	}
+	switch {
+	case first.DefaultTime > shortest:
+		return job.Refuse(ErrPartitionConfig)
+	case first.DefaultTime != 0 && (len(j.Partitions) == 1 || wall.Finite()):
+		j.TimeLimit = first.DefaultTime
+	case wall.Finite():
+		j.TimeLimit = min(wall, shortest)
+	default:
+		j.TimeLimit, j.PartitionLimit = longest, true
+	}
+	return nil
+}
+
+// payForMemory gives a job more CPUs where it asks for more memory than they may have.
+func payForMemory(r *job.Resources, maxPerCPU job.Megabytes) {
+	switch {
+	case maxPerCPU == 0 || r.Memory <= maxPerCPU:
+	case r.MemoryPer == job.PerCPU:
+		factor := place.CeilDiv(r.Memory, maxPerCPU)
+		r.CPUsPerTask, r.Memory = max(1, r.CPUsPerTask)*int(factor), place.CeilDiv(r.Memory, factor)
+	case r.MemoryPer == job.PerNode:
+		r.MinCPUsPerNode = max(r.MinCPUsPerNode, int(place.CeilDiv(r.Memory, maxPerCPU)))
+	}
+}
+
+// guessNodes is the range of nodes that Slurm shows for a job that it has not tried to place.
+func (s *site) guessNodes(d *place.Demand, p *partition) (least, most int) {
+	least, most = d.MinNodes, s.mostNodes(d)
+	nodeCPUs := p.largestCPUs
+	if s.Open {
+		nodeCPUs = maxPretendCPUs
+	}
+	switch {
+	case d.TasksPerNode > 0:
+		return max(least, d.Tasks/d.TasksPerNode), most
+	case d.TaskCPUs > 1:
+		return max(least, d.Tasks/max(1, nodeCPUs/d.TaskCPUs)), most
+	case d.Topology != nil && d.Topology.TasksPerCore > 0:
+		return max(least, place.CeilDiv(place.CeilDiv(d.Tasks, d.Topology.TasksPerCore), max(1, nodeCPUs))), most
+	}
+	least = max(least, place.CeilDiv(d.Tasks, max(1, nodeCPUs)))
+	return least, max(least, most)
+}
+
+// mostNodes is the limit on the job's nodes that its request gives or implies, or 0.
+func (s *site) mostNodes(d *place.Demand) int {
+	switch {
+	case d.Resources.MaxNodes > 0:
+		return d.Resources.MaxNodes
+	case d.Tasks == 0:
+		return 0
+	case d.SpreadJob && !s.Open:
+		return min(d.Tasks, len(s.nodes))
+	case d.TasksPerNode > 0:
+		return d.MinNodes
+	}
+	return d.Tasks
+}
