@@ -50,6 +50,12 @@ func (d *Dispatcher) handlerFor(method wire.Method) handler {
 		return unary(wire.Watch, d.watch)
 	case wire.Why.Method:
 		return unary(wire.Why, d.why)
+	case wire.Shares.Method:
+		return stream(wire.Shares, d.listShares)
+	case wire.Priorities.Method:
+		return stream(wire.Priorities, d.listPriorities)
+	case wire.ForgetUsage.Method:
+		return unary(wire.ForgetUsage, d.forgetUsage)
 	case wire.Stop.Method:
 		return unary(wire.Stop, d.stop)
 	}
