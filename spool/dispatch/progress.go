@@ -30,6 +30,7 @@ func (d *Dispatcher) watch(c *caller, watch *wire.Watching) (*wire.Progress, err
 		var progress wire.Progress
 		err := d.locked(func() error {
 			progress = wire.Progress{Running: len(d.running), Pending: d.unfinished - len(d.running), AtRest: watch.Rest && d.atRest()}
+			progress.Deadlocked = pause == nil && d.deadlocked()
 			return nil
 		})
 		if err != nil || progress.AtRest || pause == nil && progress != watch.Seen {
@@ -46,7 +47,6 @@ func (d *Dispatcher) watch(c *caller, watch *wire.Watching) (*wire.Progress, err
 	}
 }
 
-// wakeWatchers ends an event.
 func (d *Dispatcher) wakeWatchers(family job.ID) {
 	for _, watcher := range d.watchers[family] {
 		select {
@@ -70,6 +70,22 @@ func (d *Dispatcher) atRest() bool {
 		}
 	}
 	return true
+}
+
+func (d *Dispatcher) deadlocked() bool {
+	awaited := false
+	for family := range d.watchers {
+		awaited = awaited || family != anyFamily && d.unfinishedTarget(job.Condition{Job: family})
+	}
+	if !awaited || len(d.running) > 0 {
+		return false
+	}
+	for _, j := range d.jobs {
+		if j.State == job.Pending && j.Hold != job.NotHeld {
+			return false
+		}
+	}
+	return d.atRest()
 }
 
 // waitsForTime reports whether time alone may let a job start, while nothing runs.

@@ -73,7 +73,7 @@ func mayPatch(c *caller, ref job.Ref, j *job.Job, p *job.Patch) error {
 		return job.ErrInvalidUser
 	case p.AdminComment != nil && len(*p.AdminComment) > maxAdminComment:
 		return job.Code("Pathname of a file, directory or other parameter too long")
-	case !c.admin && (p.AdminComment != nil || p.Reboot != nil || p.Nice != nil && *p.Nice < 0):
+	case !c.admin && privileged(p):
 		return job.ErrAccessDenied
 	case p.Throttle != nil && (j.ArrayID != ref.ID || ref.Tasks != nil):
 		return job.Refuse(job.ErrNotSupported, "Update of ArrayTaskThrottle is only allowed on ArrayJobId")
@@ -83,6 +83,12 @@ func mayPatch(c *caller, ref job.Ref, j *job.Job, p *job.Patch) error {
 		return job.ErrNotPending
 	}
 	return nil
+}
+
+// privileged reports whether Slurm keeps some part of a patch for administrators, whatever the job.
+func privileged(p *job.Patch) bool {
+	return p.AdminComment != nil || p.Reboot != nil || p.TasksPerNode != nil || p.Nice != nil && *p.Nice < 0 ||
+		p.Contiguous != nil && *p.Contiguous || p.Sharing != nil && *p.Sharing != job.ShareDefault
 }
 
 // patchStep changes a step's time limit, which its job's own still bounds.

@@ -134,11 +134,14 @@ func (d *Dispatcher) pause(j *job.Job, suspend bool) error {
 	case j.State.Ended():
 		return job.ErrAlreadyDone
 	case suspend:
+		// Without a preemptor, the scheduler does not resume it.
 		d.suspend(j)
+		d.edit(j, func(j *job.Job) { j.Priority, j.PreemptedBy = 0, 0 })
 	case j.State != job.Suspended:
 		return job.ErrNotSuspended
 	default:
 		d.resume(j)
+		d.edit(j, func(j *job.Job) { j.Priority = d.priority(j) })
 	}
 	return nil
 }

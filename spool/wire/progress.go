@@ -19,4 +19,7 @@ type Progress struct {
 	// AtRest says that nothing runs, and that nothing pending can ever start unless
 	// a command changes something.
 	AtRest bool `json:",omitempty"`
+	// Deadlocked says that a command, such as sbatch --wait, waits for one of those
+	// jobs, and that none is held or suspended for another command to let go.
+	Deadlocked bool `json:",omitempty"`
 }

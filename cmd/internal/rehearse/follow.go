@@ -90,7 +90,9 @@ func (r *rehearsal) followCommand() {
 				continue
 			}
 			seen = *got.progress
-			r.show(seen)
+			if r.show(seen); seen.Deadlocked {
+				_, _ = r.cancelAll() // what is left is cancelled, and any error reported, once the command has gone
+			}
 			answer = r.ask(seen, false)
 		}
 	}
@@ -106,10 +108,8 @@ func (r *rehearsal) followJobs() (*verdict, error) {
 			return nil, err
 		}
 	}
-	// Each job is judged as it stood before this run cancelled it.
-	leftovers := map[job.ID]*job.Job{}
 	for !r.abandoned {
-		cancelled, err := r.cancelAll(leftovers)
+		cancelled, err := r.cancelAll()
 		if err == nil && cancelled {
 			err = r.awaitRest()
 		}
@@ -121,7 +121,7 @@ func (r *rehearsal) followJobs() (*verdict, error) {
 		}
 	}
 	jobs, err := wire.History.All(r.client, &wire.HistoryFilter{Steps: true})
-	return judge(jobs, leftovers, r.interruption != nil), err
+	return judge(jobs, r.leftovers, r.interruption != nil), err
 }
 
 // awaitRest returns when the queue is at rest, or the run is interrupted.
@@ -147,11 +147,11 @@ func (r *rehearsal) awaitRest() error {
 }
 
 // cancelAll cancels the jobs that are not over, adds them to leftovers, and reports whether there were any.
-func (r *rehearsal) cancelAll(leftovers map[job.ID]*job.Job) (bool, error) {
+func (r *rehearsal) cancelAll() (bool, error) {
 	action := &wire.Action{Verb: wire.Cancel}
 	err := wire.Jobs.Each(r.client, &wire.JobFilter{Unfinished: true}, func(j *job.Job) error {
 		if !j.State.Ended() {
-			leftovers[j.ID] = j
+			r.leftovers[j.ID] = j
 		}
 		action.Targets = append(action.Targets, job.Ref{ID: j.ID, Exact: true})
 		return nil

@@ -53,6 +53,8 @@ type rehearsal struct {
 	// deadline is nil without --timeout.
 	deadline <-chan time.Time
 
+	// leftovers are the jobs that the run has cancelled, as they stood before.
+	leftovers map[job.ID]*job.Job
 	// exit is the command's own status.
 	exit int
 	// interruption, if not nil, is why the run was cut short.
@@ -67,7 +69,7 @@ type interruption struct {
 }
 
 func run(call *cli.Call, commands []string) int {
-	r := &rehearsal{call: call, began: time.Now(), signals: make(chan os.Signal, 8)}
+	r := &rehearsal{call: call, began: time.Now(), signals: make(chan os.Signal, 8), leftovers: map[job.ID]*job.Job{}}
 	var status int
 	var done bool
 	if r.argv, status, done = syntax.Parse(call, &r.settings); done {

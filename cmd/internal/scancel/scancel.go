@@ -145,8 +145,13 @@ func (c *canceller) candidates(refs []job.Ref, jobs []*job.Job) []candidate {
 		if asked.Tasks != nil {
 			ref.Tasks, _ = j.ArrayTasks.Split(asked.Tasks)
 		}
-		ref.Step = asked.Step
-		found = append(found, candidate{j, ref})
+		if ref.Step = asked.Step; asked.Tasks == nil || !c.interactive && !c.verbose {
+			found = append(found, candidate{j, ref})
+			return
+		}
+		for index := range ref.Tasks.All() {
+			found = append(found, candidate{j, job.Ref{ID: ref.ID, Tasks: job.Single(index), Step: ref.Step}})
+		}
 	}
 	families := map[job.ID][]*job.Job{}
 	for _, j := range jobs {

@@ -328,9 +328,9 @@ func setTimeLimit(p *patch, v setting) error {
 	case !ok:
 		return errors.New("Invalid TimeLimit value")
 	case v.sign == 0:
-		p.TimeLimit = new(cmp.Or(minutes, job.Unlimited))
+		p.TimeLimit, p.TimeLimitChange = new(cmp.Or(minutes, job.Unlimited)), 0
 	default:
-		p.TimeLimitChange = int64(v.sign) * int64(minutes)
+		p.TimeLimit, p.TimeLimitChange = nil, int64(v.sign)*int64(minutes)
 	}
 	return nil
 }

@@ -68,6 +68,9 @@ func (s *settings) group(c *cluster.Cluster, nodes []*nodeview.Node, template *r
 			g.keys = append(g.keys, column.Field)
 		}
 	}
+	if s.exact && template.Uses("CPUsState") {
+		g.keys = append(g.keys, new(size("", 0, "", "", func(n *node) int { return n.CPUs })))
+	}
 	members := map[*cluster.Partition][]*nodeview.Node{}
 	for _, node := range nodes {
 		if s.selects(node) {

@@ -1,0 +1,54 @@
+name: sloop run
+description: Run Slurm scripts on a private cluster on the runner, and fail if any job does.
+
+inputs:
+  run:
+    description: Shell commands that submit jobs, such as "sbatch job.sh".
+    required: true
+  cluster:
+    description: A cluster.toml, or the name of a preset. By default the cluster is the runner itself.
+    default: ''
+  time-scale:
+    description: How many seconds of time limits and delays pass in a real one.
+    default: ''
+  timeout:
+    description: When to cancel everything, as in 90s, 10m or 1h30m.
+    default: ''
+  junit:
+    description: Where to write a JUnit report.
+    default: ''
+  working-directory:
+    description: Where to run the commands.
+    default: .
+
+runs:
+  using: composite
+  steps:
+    - uses: actions/setup-go@v5
+      with:
+        go-version-file: ${{ github.action_path }}/go.mod
+        cache: false
+
+    - name: Build sloop
+      shell: bash
+      run: |
+        CGO_ENABLED=0 go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$RUNNER_TEMP/sloop/sloop" ./cmd/sloop
+        echo "$RUNNER_TEMP/sloop" >>"$GITHUB_PATH"
+
+    # The inputs come through the environment, so that none is read as part of this script.
+    - name: Run
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        INPUT_RUN: ${{ inputs.run }}
+        INPUT_CLUSTER: ${{ inputs.cluster }}
+        INPUT_TIME_SCALE: ${{ inputs.time-scale }}
+        INPUT_TIMEOUT: ${{ inputs.timeout }}
+        INPUT_JUNIT: ${{ inputs.junit }}
+      run: |
+        exec sloop run \
+          ${INPUT_CLUSTER:+"--cluster=$INPUT_CLUSTER"} \
+          ${INPUT_TIME_SCALE:+"--time-scale=$INPUT_TIME_SCALE"} \
+          ${INPUT_TIMEOUT:+"--timeout=$INPUT_TIMEOUT"} \
+          ${INPUT_JUNIT:+"--junit=$INPUT_JUNIT"} \
+          -- bash -e -o pipefail -c "$INPUT_RUN"
