@@ -5,7 +5,7 @@ package getopt
 
 // Option is one row of the option table of a command whose settings are a T.
 //
-// The rows "help", "usage" and "version" need only their names. The order of a
+// The rows "help", "usage", "version" and "autocomplete" need no Help or Set. The order of a
 // table is that in which an ambiguous prefix lists its possibilities.
 type Option[T any] struct {
 	// Long has no dashes. Either it or Short may be missing.
@@ -79,23 +79,14 @@ const (
 	Fields Completion = "fields"
 )
 
-// builtin returns the help and the request of a row that asks about the command itself.
-func builtin(long string) (help string, request error) {
-	switch long {
-	case "help":
-		return "show this help", ErrHelp
-	case "usage":
-		return "show a short list of the options", ErrUsage
-	case "version":
-		return "show the release of Slurm that sloop matches", ErrVersion
-	}
-	return "", nil
-}
-
-// Request returns ErrHelp, ErrUsage or ErrVersion for the long name of one of those options, or else nil.
-func Request(long string) error {
-	_, request := builtin(long)
-	return request
+// builtinHelp is the help of a row that asks about the command itself, or "".
+func builtinHelp(long string) string {
+	return map[string]string{
+		"help":         "show this help",
+		"usage":        "show a short list of the options",
+		"version":      "show the release of Slurm that sloop matches",
+		"autocomplete": "list the options that begin with a prefix",
+	}[long]
 }
 
 // Rows describes a table for a Manual.
@@ -103,7 +94,7 @@ func Rows[T any](table []Option[T]) []Row {
 	rows := make([]Row, len(table))
 	for i, o := range table {
 		if o.Help == "" {
-			o.Help, _ = builtin(o.Long)
+			o.Help = builtinHelp(o.Long)
 		}
 		rows[i] = Row{
 			Long: o.Long, Short: o.Short, Aliases: o.Aliases, Arg: o.Arg, Optional: o.Optional, Env: o.Env,

@@ -2,6 +2,7 @@ package getopt
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/spf13/pflag"
 )
@@ -24,6 +25,38 @@ var (
 	ErrVersion = errors.New("the version was asked for")
 )
 
+// Listing is the answer to --autocomplete, which stops the parsing and goes to standard output.
+type Listing string
+
+func (l Listing) Error() string { return string(l) }
+
+// Request returns the error that stops the parsing at a row that asks about the command itself, or else nil.
+func Request[T any](table []Option[T], row int, value string) error {
+	switch table[row].Long {
+	case "help":
+		return ErrHelp
+	case "usage":
+		return ErrUsage
+	case "version":
+		return ErrVersion
+	case "autocomplete":
+		return listOptions(table, value)
+	}
+	return nil
+}
+
+func listOptions[T any](table []Option[T], prefix string) (lines Listing) {
+	for _, o := range table {
+		if word := "--" + o.Long; o.Long != "" && !o.Exact && strings.HasPrefix(word, prefix) {
+			if o.Arg != "" && !o.Optional {
+				word += "="
+			}
+			lines += Listing(word + "\n")
+		}
+	}
+	return lines + "\n"
+}
+
 // SyntaxError is a command line that does not fit the table. Its text is
 // glibc's, without the command's name.
 type SyntaxError struct {
@@ -35,13 +68,13 @@ type SyntaxError struct {
 func (e *SyntaxError) Error() string { return e.Message }
 
 // Parse sets the options in args from left to right, and returns the operands.
-// It stops at the first error: a *SyntaxError, one of the three above, or a row's.
+// It stops at the first error: a *SyntaxError, one of Request's, or a row's.
 func Parse[T any](table []Option[T], order Order, args []string, into *T) (operands []string, err error) {
 	return Scan(table, order, args, func(row int, value string) error {
 		if set := table[row].Set; set != nil {
 			return set(into, value)
 		}
-		return Request(table[row].Long)
+		return Request(table, row, value)
 	})
 }
 

@@ -83,7 +83,7 @@ func (p *Parser) scan(args []string, source Source) Part {
 	old := false
 	part.Operands, part.mistake = getopt.Scan(p.syntax, getopt.StopAtOperand, args, func(i int, value string) error {
 		if source == FromCommandLine {
-			if err := p.request(p.rows[i].long, value); err != nil {
+			if err := getopt.Request(p.syntax, i, value); err != nil {
 				return err
 			}
 		}
@@ -96,27 +96,6 @@ func (p *Parser) scan(args []string, source Source) Part {
 		part.old, _ = errors.AsType[*getopt.SyntaxError](err)
 	}
 	return part
-}
-
-// request returns the error that ends the parsing at an option that asks about the command itself.
-func (p *Parser) request(long, value string) error {
-	if long == "autocomplete" {
-		return p.listCompletions(value)
-	}
-	return getopt.Request(long)
-}
-
-func (p *Parser) listCompletions(prefix string) error {
-	var lines string
-	for _, row := range p.syntaxOfToday() {
-		if word := "--" + row.Long; strings.HasPrefix(word, prefix) && !row.Exact {
-			if row.Arg != "" && !row.Optional {
-				word += "="
-			}
-			lines += word + "\n"
-		}
-	}
-	return listing(0, lines)
 }
 
 // loginOption once took a value.

@@ -37,7 +37,9 @@ func (s *Syntax[T]) Parse(c *Call, into *T) (operands []string, status int, done
 // Report answers an error from parsing, or a request for help, and returns the
 // exit status. Each line of a row's own error is a message of its own.
 func (s *Syntax[T]) Report(c *Call, err error) int {
-	switch {
+	switch listing, listed := errors.AsType[getopt.Listing](err); {
+	case listed:
+		c.Printf("%s", listing)
 	case errors.Is(err, getopt.ErrHelp):
 		c.Printf("%s", s.Manual().Help(c.Name))
 	case errors.Is(err, getopt.ErrUsage):
