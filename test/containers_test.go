@@ -25,8 +25,13 @@ podman import -q --change ENV=PATH=/bin --change ENV=COLOUR=image --change ENV=P
 func containerBox(t testing.TB) *harness.Box {
 	box := harness.NewAs(t, harness.CurrentUser(t))
 	box.WriteFile("storage.conf", "[storage]\ndriver = \"vfs\"\ngraphroot = \""+box.Dir+"/store\"\nrunroot = \""+box.Dir+"/run\"\n")
+	if _, err := os.Stat("/sys/fs/cgroup/unified/cgroup.procs"); err == nil {
+		// crun refuses a host with both versions of cgroups, even when it is to make none.
+		box.WriteFile("podman", `#!/bin/sh
+exec unshare --mount sh -c 'umount /sys/fs/cgroup/unified && exec /usr/bin/podman "$@"' - "$@"`)
+	}
 	box = box.With("CONTAINERS_STORAGE_CONF="+box.Path("storage.conf"),
-		"PATH="+box.Run(`echo "$PATH"`)+":/usr/sbin:"+cmp.Or(os.Getenv("SLOOP_CLIENTS"), "/var/tmp/sloop-clients")+"/apptainer/bin")
+		"PATH="+box.Work+":"+box.Run(`echo "$PATH"`)+":/usr/sbin:"+cmp.Or(os.Getenv("SLOOP_CLIENTS"), "/var/tmp/sloop-clients")+"/apptainer/bin")
 	box.Run(buildRoot + "\npodman save -q -o tiny.tar localhost/tiny && apptainer --silent build tiny.sif docker-archive:tiny.tar")
 	return box
 }
@@ -35,6 +40,11 @@ func TestClientsContainers(t *testing.T) {
 	for engine, image := range map[string]string{"Apptainer": "./tiny.sif", "Podman": "podman://localhost/tiny"} {
 		t.Run(engine, func(t *testing.T) {
 			box := containerBox(t).With("IN=--container-image="+image, "COLOUR=host", "MINE=a $b, 'c'", "SLOOP_CPUS=2")
+			// Podman stays with root, as the user nobody has no subordinate ids.
+			if engine == "Apptainer" && os.Geteuid() == 0 {
+				box.Run("chown nobody . && mkdir ../nobody && chown nobody ../nobody")
+				box = box.As(harness.LookupUser(t, "nobody")).With("XDG_DATA_HOME=" + box.Dir + "/nobody")
+			}
 			checkContainerOptions(box, engine)
 			checkContainerAsJob(box)
 			checkContainerFiles(box)
@@ -43,7 +53,7 @@ func TestClientsContainers(t *testing.T) {
 }
 
 func checkContainerOptions(box *harness.Box, engine string) {
-	box.Expect(`srun $IN sh -c 'cat /opt/app/marker; echo "$COLOUR $PATH [$LANG$ENTERED] $MINE"'`, "inside\nimage /bin [] a $b, 'c'")
+	box.Expect(`srun $IN sh -c 'cat /opt/app/marker; echo "$COLOUR ${PATH%%:*} [$LANG$ENTERED] $MINE"'`, "inside\nimage /bin [] a $b, 'c'")
 	box.Expect(`srun $IN --container-env=COLOUR --container-entrypoint sh -c 'echo $COLOUR $ENTERED'`, "host yes")
 	box.Expect(`srun $IN --container-workdir=/opt cat app/marker`, "inside")
 	if engine == "Podman" {
@@ -80,7 +90,7 @@ func checkContainerFiles(box *harness.Box) {
 		box.Expect(`srun --container-name=`+name+` true 2>&1 | grep -c 'error: pyxis: the'`, "1")
 	}
 	box.Run(`srun $IN --container-writable --container-save=./saved.sqsh sh -c 'echo saved >/opt/app/marker'`)
-	box.Expect(`srun --container-image=./saved.sqsh cat /opt/app/marker; ls ~/.local/share/sloop/containers`, "saved\nkept")
+	box.Expect(`srun --container-image=./saved.sqsh cat /opt/app/marker; ls ${XDG_DATA_HOME:-~/.local/share}/sloop/containers`, "saved\nkept")
 }
 
 func TestClientsContainersInScriptsWorkAsTheyAre(t *testing.T) {

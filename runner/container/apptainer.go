@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/sys/unix"
 )
 
 // apptainer is Apptainer or Singularity. A home holds a sandbox.
@@ -39,7 +41,8 @@ func (a apptainer) create(p *plan, home string) error {
 // isolation begins a command that shows the container none of the user's directories.
 func isolation(verb, dir string) arguments {
 	args := arguments{verb, "--no-eval", "--no-mount", "home,cwd", "--pwd", dir}
-	args.addIf(os.Geteuid() == 0, "--userns") // otherwise it wants capabilities that root lacks in a container
+	args.addIf(os.Geteuid() == 0, "--userns")                            // otherwise it wants capabilities that root lacks in a container
+	args.addIf(unix.Access("/dev/fuse", unix.W_OK) != nil, "--unsquash") // with no FUSE, a user cannot mount an image
 	return args
 }
 
@@ -66,6 +69,8 @@ func (a apptainer) command(p *plan, home string, argv, env []string) (*exec.Cmd,
 	args := append(arguments{"--silent"}, isolation(verb, cmp.Or(p.WorkDir, "/"))...)
 	args.addIf(p.Writable, "--writable")
 	args.addIf(p.RemapRoot && os.Geteuid() != 0, "--fakeroot")
+	// Its further pretence runs a program of the host's, which many images cannot.
+	args.addIf(p.RemapRoot && p.Engine == "apptainer", "--ignore-fakeroot-command")
 	args.addIf(hasNVIDIA(), "--nv")
 	args.addIf(hasAMD(), "--rocm")
 	for _, namespace := range p.Unshare {

@@ -128,7 +128,7 @@ func (d docker) confinement(p *plan) arguments {
 	if d.isPodman {
 		// With no cgroup of its own, it stays in the job's.
 		args := arguments{"--cgroup-manager=cgroupfs", "run", "--cgroups=disabled", "--runtime=crun"}
-		args.add("--ulimit=host", "--log-driver=none", "--security-opt=label=disable")
+		args.add(ulimit("nofile", unix.RLIMIT_NOFILE), ulimit("nproc", unix.RLIMIT_NPROC), "--log-driver=none", "--security-opt=label=disable")
 		args.addIf(os.Geteuid() != 0 && !p.RemapRoot, "--userns=keep-id")
 		args.addIf(os.Geteuid() == 0 || p.RemapRoot, "--user=0")
 		args.addIf(hasNVIDIA(), "--device=nvidia.com/gpu=all")
@@ -144,6 +144,17 @@ func (d docker) confinement(p *plan) arguments {
 	args.addIf(cpus != "", "--cpuset-cpus", cpus)
 	args.addIf(hasNVIDIA(), "--gpus=all")
 	return args
+}
+
+// ulimit passes one of the task's limits on, where Podman would try to raise it.
+func ulimit(name string, resource int) string {
+	var limit unix.Rlimit
+	_ = unix.Getrlimit(resource, &limit) // it knows both resources
+	pids, err := strconv.ParseUint(strings.TrimSpace(readText("/proc/sys/kernel/pid_max")), 10, 64)
+	if resource == unix.RLIMIT_NPROC && err == nil { // Podman lowers its own to this
+		limit = unix.Rlimit{Cur: min(limit.Cur, pids), Max: min(limit.Max, pids)}
+	}
+	return fmt.Sprintf("--ulimit=%s=%d:%d", name, int64(limit.Cur), int64(limit.Max))
 }
 
 // inherited counts the descriptors from 3 on that the task was given, such as PMI's.
