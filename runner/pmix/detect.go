@@ -16,7 +16,9 @@ func Needs(program string) (homes []string, needs bool) {
 	}
 	prefix := filepath.Dir(filepath.Dir(program))
 	modules, _ := filepath.Glob(prefix + "/lib/python3*/*-packages/mpi4py/MPI.*.so") // the pattern is sound
-	if len(modules) != 1 {                                                           // a build for several libraries picks one as it runs
+	// A build for several libraries has a module for each, and picks one as it runs.
+	modules = slices.CompactFunc(modules, func(a, b string) bool { return filepath.Base(a) == filepath.Base(b) })
+	if len(modules) != 1 {
 		return nil, false
 	}
 	return linked(modules[0])
