@@ -41,3 +41,34 @@ func TestFullDiskAndRecovery(t *testing.T) {
 	box.Expect("sbatch --parsable -W --wrap true", "3")
 	box.Expect("sloop stop; squeue -h -t all -S i -o %T | paste -sd,", "CANCELLED,COMPLETED,COMPLETED")
 }
+
+// powerCut copies a mounted disk from under its file system, so that the copy has
+// only what was synced, and then "boots" from the copy.
+const powerCut = `set -e
+export SLOOP_SPOOL=$PWD/disk/spool SLOOP_CPUS=2
+mount -o loop,commit=600 image disk
+sbatch -Q -W --wrap 'exit 3' || true
+sbatch -Q --wrap 'echo once >>ran; exec sleep 999'
+until [ -s ran ]; do sleep 0.05; done
+for i in $(seq 20); do sbatch -Q -c 2 --wrap true & done; wait
+echo unsynced >disk/canary
+cp image copy
+rm -rf disk/spool
+
+mount -o loop copy after
+echo next-boot >boot_id && mount --bind boot_id /proc/sys/kernel/random/boot_id
+export SLOOP_SPOOL=$PWD/after/spool
+cat after/canary 2>/dev/null || true
+squeue -h -t all -S i -o '%T %r' | uniq -c | sed 's/^ *//'
+cat ran
+sloop stop`
+
+func TestPowerCutKeepsEveryPromise(t *testing.T) {
+	t.Parallel()
+	box := harness.NewAs(t, harness.CurrentUser(t)).With("PATH=" + harness.Bin(t) + ":/usr/bin:/bin:/usr/sbin:/sbin")
+	if result := box.Try("mkdir disk after && truncate -s 16M image && mkfs.ext4 -q image && unshare -m mount -o loop image disk"); result.Status != 0 {
+		t.Skip("needs root, to mount a disk image: ", result.Stderr)
+	}
+	box.WriteFile("cut.sh", powerCut)
+	box.Expect("unshare -m bash cut.sh", "1 FAILED NonZeroExitCode\n1 NODE_FAIL NodeDown\n20 PENDING HeldAfterReboot\nonce")
+}

@@ -16,6 +16,10 @@ func TestConformance(t *testing.T) {
 	eachTranscript(t, "conformance/cases", func(t *testing.T, path string) {
 		box := harness.New(t)
 		box.WriteFile(box.Conf, cluster)
+		// A case that waits for a limit need not wait a minute, unless it reads the clock.
+		if strings.Contains(path, "/slow/") && !strings.Contains(readFile(t, path), "ElapsedRaw") {
+			box = box.With("SLOOP_TIME_SCALE=6")
+		}
 		transcript.Check(box, path, transcript.Parse(readFile(t, path)), transcript.Recorded)
 	})
 }

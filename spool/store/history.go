@@ -7,7 +7,6 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strings"
 
 	"sloop/compat/job"
 	"sloop/spool/codec"
@@ -24,33 +23,6 @@ type History struct {
 // History returns a reader of all that has been archived so far.
 func (s *Store) History() History { return History{s.dir, s.shelves} }
 
-// entry is a job of the live queue, or else where to find one on a shelf.
-type entry struct {
-	key
-	live *job.Job
-	at   extent
-}
-
-// query is a filter, prepared.
-type query struct {
-	*wire.HistoryFilter
-	refs job.RefSet
-}
-
-func (q query) wantsKey(k key) bool {
-	return (q.Refs == nil || q.refs.Names(k.family) || q.refs.Names(k.id)) &&
-		(q.UIDs == nil || slices.Contains(q.UIDs, k.uid)) &&
-		(q.Until == 0 || k.submit.Whole() <= q.Until)
-}
-
-// wantsEnd is kept apart from wantsKey, since an attempt that ended too long ago
-// must still hide the earlier ones.
-func (q query) wantsEnd(end job.Time) bool { return end == 0 || end >= q.Since }
-
-func (q query) wantsJob(j *job.Job) bool {
-	return (q.Refs == nil || q.refs.Matches(j)) && (q.Names == nil || slices.ContainsFunc(q.Names, func(name string) bool { return strings.EqualFold(name, j.Name) }))
-}
-
 // Each visits, in the order of wire.History, the jobs that match filter: those
 // of history, and those of live, which stand in for their older copies. It holds
 // the keys of one shelf at a time. Damage is reported after all else is visited.
@@ -66,16 +38,15 @@ func (h History) Each(filter *wire.HistoryFilter, live []*job.Job, visit func(*j
 	if err != nil {
 		return err
 	}
-	var damage error
-	for _, n := range sortedUnion(wanted, entries) {
-		err := h.readShelf(n, wanted[n], q, entries[n], visit)
-		if _, damaged := errors.AsType[*DamageError](err); damaged {
-			damage = cmp.Or(damage, err)
-		} else if err != nil {
+	l := &listing{query: q, visit: visit}
+	shelves := sortedUnion(wanted, entries)
+	for i, n := range shelves {
+		l.last = i == len(shelves)-1
+		if err := l.noting(h.readShelf(n, wanted[n], entries[n], l)); err != nil {
 			return err
 		}
 	}
-	return damage
+	return l.damage
 }
 
 func sortedUnion(wanted map[shelf]bool, entries map[shelf][]entry) []shelf {
@@ -146,59 +117,18 @@ func (h History) scan(path string, visit func(key, extent), done func(*os.File) 
 	return damage
 }
 
-func (h History) readShelf(n shelf, onDisk bool, q query, live []entry, visit func(*job.Job) error) error {
+func (h History) readShelf(n shelf, onDisk bool, live []entry, l *listing) error {
 	if !onDisk {
-		return visitLatest(nil, q, live, visit)
+		return l.add(nil, live)
 	}
 	var entries []entry
 	return h.scan(n.path(h.dir), func(k key, at extent) {
-		if shelfOf(k.family) == n && q.wantsKey(k) {
+		if shelfOf(k.family) == n && l.wantsKey(k) {
 			entries = append(entries, entry{key: k, at: at})
 		}
 	}, func(file *os.File) error {
-		return visitLatest(file, q, append(entries, live...), visit)
+		return l.add(file, append(entries, live...))
 	})
-}
-
-// visitLatest visits the last copy of each attempt, and only a job's last
-// attempt unless the query asks for duplicates.
-func visitLatest(file *os.File, q query, entries []entry, visit func(*job.Job) error) error {
-	slices.SortStableFunc(entries, func(a, b entry) int { return a.compare(b.key) })
-	var damage error
-	for i, e := range entries {
-		superseded := i+1 < len(entries) && entries[i+1].id == e.id && (!q.Duplicates || entries[i+1].restarts == e.restarts)
-		if superseded || !q.wantsEnd(e.end) {
-			continue
-		}
-		j, err := e.load(file)
-		if err != nil {
-			damage = cmp.Or(damage, err)
-			continue
-		}
-		if !q.wantsJob(j) {
-			continue
-		}
-		if err := visit(j); err != nil {
-			return err
-		}
-	}
-	return damage
-}
-
-func (e entry) load(file *os.File) (*job.Job, error) {
-	if e.live != nil {
-		return e.live, nil
-	}
-	line, err := e.at.read(file)
-	if err != nil {
-		return nil, err
-	}
-	text, whole := verified(line)
-	j := new(job.Job)
-	if _, value, ok := parseKey(text); !whole || !ok || codec.DecodeShared(value, j) != nil {
-		return nil, &DamageError{file.Name(), e.at.offset}
-	}
-	return j, nil
 }
 
 // Payload returns what history keeps of a family's payload, or nil.

@@ -22,7 +22,7 @@ func task(array, id job.ID, index uint32) *job.Job {
 	return j
 }
 
-func listing(s *Store, filter wire.HistoryFilter, live ...*job.Job) (string, error) {
+func listed(s *Store, filter wire.HistoryFilter, live ...*job.Job) (string, error) {
 	var rows []string
 	err := s.History().Each(&filter, live, func(j *job.Job) error {
 		rows = append(rows, fmt.Sprintf("%s:%s", j.Label(), j.State.Code()))
@@ -40,6 +40,7 @@ func TestHistoryQueries(t *testing.T) {
 	check(t, s.Archive([]*job.Job{again, ended(1, 2000), task(3, 2500, 1)}))
 	check(t, s.Append(&Change{}))
 	s, _ = open(t, dir)
+	check(t, s.Archive([]*job.Job{ended(2000, 8000)}))
 	running := &job.Job{ID: 1, State: job.Running, Restarts: 1}
 
 	for _, c := range []struct {
@@ -48,18 +49,18 @@ func TestHistoryQueries(t *testing.T) {
 		live   []*job.Job
 		want   string
 	}{
-		{"all", wire.HistoryFilter{}, nil, "1:CD 3_1:CD 3_2:CD 7:CD 5000:CD"},
+		{"all", wire.HistoryFilter{}, nil, "1:CD 3_1:CD 3_2:CD 2000:CD 7:CD 5000:CD"},
 		{"every attempt", wire.HistoryFilter{Refs: []job.Ref{{ID: 7}}, Duplicates: true}, nil, "7:RQ 7:CD"},
 		{"an array", wire.HistoryFilter{Refs: []job.Ref{{ID: 3}}}, nil, "3_1:CD 3_2:CD"},
 		{"a task", wire.HistoryFilter{Refs: []job.Ref{{ID: 3, Tasks: job.Single(2)}}}, nil, "3_2:CD"},
 		{"a raw id on another shelf", wire.HistoryFilter{Refs: []job.Ref{{ID: 2500}}}, nil, "3_1:CD"},
-		{"since", wire.HistoryFilter{Since: 6000}, nil, "7:CD 5000:CD"},
+		{"since", wire.HistoryFilter{Since: 6000}, nil, "2000:CD 7:CD 5000:CD"},
 		{"until", wire.HistoryFilter{Until: 1000}, nil, "1:CD 7:RQ"},
 		{"by name", wire.HistoryFilter{Names: []string{"JOB5000"}}, nil, "5000:CD"},
 		{"a live job hides its past", wire.HistoryFilter{Refs: []job.Ref{{ID: 1}}}, []*job.Job{running}, "1:R"},
 		{"unknown", wire.HistoryFilter{Refs: []job.Ref{{ID: 99_999}}}, nil, ""},
 	} {
-		if got, err := listing(s, c.filter, c.live...); err != nil || got != c.want {
+		if got, err := listed(s, c.filter, c.live...); err != nil || got != c.want {
 			t.Errorf("%s: got %q, %v; want %q", c.name, got, err, c.want)
 		}
 	}
@@ -72,13 +73,13 @@ func TestHistorySurvivesATornLineAndReportsDamage(t *testing.T) {
 	text, err := os.ReadFile(path)
 	check(t, errors.Join(err, os.WriteFile(path, text[:len(text)-10], 0o600)))
 	check(t, s.Archive([]*job.Job{ended(2, 2000), ended(3, 2000)}))
-	if got, err := listing(s, wire.HistoryFilter{}); err != nil || got != "1:CD 2:CD 3:CD" {
+	if got, err := listed(s, wire.HistoryFilter{}); err != nil || got != "1:CD 2:CD 3:CD" {
 		t.Fatalf("after a torn line: got %q, %v", got, err)
 	}
 
 	text, err = os.ReadFile(path)
 	check(t, errors.Join(err, os.WriteFile(path, bytes.Replace(text, []byte("job2"), []byte("jab2"), 1), 0o600)))
-	got, err := listing(s, wire.HistoryFilter{})
+	got, err := listed(s, wire.HistoryFilter{})
 	if _, damaged := errors.AsType[*DamageError](err); !damaged || got != "1:CD 3:CD" {
 		t.Fatalf("after damage: got %q, %v", got, err)
 	}

@@ -9,8 +9,8 @@ import (
 var (
 	// Jobs lists the live queue, ended jobs younger than MinJobAge too, by id.
 	Jobs = Stream[JobFilter, job.Job]{"jobs"}
-	// History lists every job that ever was, live ones too: by family, then by
-	// array task or component, then by attempt.
+	// History lists every job that ever was, live ones too: by the time of
+	// submission, which a requeue renews, and then by array task or component.
 	History = Stream[HistoryFilter, job.Job]{"history"}
 	// Script returns what a batch job was submitted with, to its owner.
 	Script = Call[job.Ref, job.Payload]{"script"}
