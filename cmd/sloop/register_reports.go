@@ -1,6 +1,7 @@
 package main
 
 import (
+	"sloop/cmd/internal/monitor"
 	"sloop/cmd/internal/sacct"
 	"sloop/cmd/internal/seff"
 	"sloop/cmd/internal/squeue"
@@ -9,4 +10,5 @@ import (
 
 func init() {
 	slurmCommands = append(slurmCommands, squeue.Command, sacct.Command, sstat.Command, seff.Command)
+	ownCommands = append(ownCommands, monitor.Command)
 }

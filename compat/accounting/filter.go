@@ -68,17 +68,17 @@ func (f *Filter) Rows(j *job.Job, view *View) iter.Seq[Row] {
 			return
 		}
 		for _, step := range j.Steps {
-			if (whole || slices.Contains(steps, step.ID)) && f.admitsStep(step, view) && !yield(Row{j, step, view}) {
+			if (whole || slices.Contains(steps, step.ID)) && f.admitsStep(step) && !yield(Row{j, step, view}) {
 				return
 			}
 		}
 	}
 }
 
-// asRecorded hides that a waiting job is heterogeneous, which Slurm's accounting
-// learns only later.
+// asRecorded hides that a job is heterogeneous, which Slurm's accounting learns
+// only when it starts.
 func asRecorded(j *job.Job) *job.Job {
-	if j.HetID != 0 && j.State == job.Pending {
+	if j.HetID != 0 && j.Allocation == nil {
 		j = j.Clone()
 		j.HetID = 0
 	}
@@ -118,18 +118,17 @@ func (f *Filter) inWindow(j *job.Job) bool {
 func (f *Filter) admits(j *job.Job, view *View) bool {
 	return listed(f.Users, j.UID) && listed(f.Groups, j.GID) &&
 		named(f.Names, j.Name) && named(f.Accounts, j.Account) && named(f.QOS, j.QOS) &&
-		(f.Partitions == nil || slices.ContainsFunc(j.Partitions, func(p string) bool { return named(f.Partitions, p) })) &&
-		named(f.WCKeys, j.Notes[job.NoteWCKey]) && named(f.Reasons, LastReason(j).String()) &&
+		named(f.Partitions, jobtext.Partitions(j)) && named(f.WCKeys, j.Notes[job.NoteWCKey]) && named(f.Reasons, LastReason(j).String()) &&
 		(f.Flags == nil || slices.ContainsFunc(Flags(j), func(flag string) bool { return named(f.Flags, flag) })) &&
 		(f.Associations == nil || slices.Contains(f.Associations, view.Site().Association(j))) &&
 		!slices.ContainsFunc(f.Constraints, func(part string) bool { return !strings.Contains(j.Constraint, part) }) &&
 		f.admitsNodes(jobtext.Shares(j)) && f.NodeCount.admits(int64(len(jobtext.Shares(j)))) &&
-		f.CPUs.admits(int64(j.Asked.CPUs)) && f.Limit.admits(int64(j.TimeLimit)) && (f.Limit.Min == 0 || !HasPartitionLimit(j))
+		f.CPUs.admits(int64(cpuCount(Row{Job: j}))) && f.Limit.admits(int64(j.TimeLimit)) && (f.Limit.Min == 0 || !HasPartitionLimit(j))
 }
 
-func (f *Filter) admitsStep(step *job.Step, view *View) bool {
+func (f *Filter) admitsStep(step *job.Step) bool {
 	outside := step.StartTime >= f.Window.End || step.EndTime != 0 && step.EndTime < f.Window.Start
-	return f.admitsNodes(step.Shares) && (view.Truncate == nil || !outside)
+	return f.admitsNodes(step.Shares) && !outside
 }
 
 func (f *Filter) admitsNodes(shares []job.Share) bool {

@@ -63,7 +63,7 @@ func appendStep(b []byte, r Row) []byte {
 	if r.Step == nil {
 		return b
 	}
-	return append(append(b, '.'), r.Step.ID.String()...)
+	return jobtext.AppendStepID(b, r.Step)
 }
 
 func name(r Row) string {

@@ -33,7 +33,8 @@ func ParseTaskLimit(value string, set bool) TaskLimit {
 }
 
 // AppendTasks appends the index of an array task, or the waiting tasks with
-// their throttle, as in "1-4,7%2" or "0-100:2".
+// their throttle, as in "1-4,7%2" or "0-100:2". Those of a record without its
+// Array, which stands for some chosen tasks, are just listed.
 func AppendTasks(b []byte, j *job.Job, limit TaskLimit) []byte {
 	if index, ok := j.ArrayTask(); ok {
 		return appendInt(b, index)
@@ -41,8 +42,10 @@ func AppendTasks(b []byte, j *job.Job, limit TaskLimit) []byte {
 	if j.ArrayID == 0 || len(j.ArrayTasks) == 0 {
 		return b
 	}
-	b = appendIndices(b, j.ArrayTasks, int(limit))
-	if j.Array != nil && j.Array.Throttle > 0 {
+	if j.Array == nil {
+		return appendShortened(b, j.ArrayTasks.String(), int(limit))
+	}
+	if b = appendIndices(b, j.ArrayTasks, int(limit)); j.Array.Throttle > 0 {
 		b = appendInt(append(b, '%'), j.Array.Throttle)
 	}
 	return b
@@ -56,8 +59,11 @@ func appendIndices(b []byte, tasks job.Indices, limit int) []byte {
 	if step, even := tasks.Stride(); even && step > 1 && tasks.Len() > 5 && last-first > 10 {
 		return appendInt(append(appendInt(append(appendInt(b, first), '-'), last), ':'), step)
 	}
+	return appendShortened(b, tasks.String(), limit)
+}
+
+func appendShortened(b []byte, text string, limit int) []byte {
 	const dots = "..."
-	text := tasks.String()
 	if limit == 0 || len(text) <= limit-len(dots) {
 		return append(b, text...)
 	}

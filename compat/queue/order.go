@@ -43,9 +43,9 @@ func breakTie(a, b Row) int {
 	case startA != startB:
 		return cmp.Compare(startB, startA)
 	case a.ID == b.ID:
-		return slices.Compare(a.Partitions, b.Partitions)
+		return comparePartitions(b, a)
 	case startA == 0:
-		return cmp.Compare(b.ID, a.ID)
+		return compareIDs(b, a)
 	}
 	return compareIDs(a, b)
 }

@@ -47,7 +47,8 @@ const (
 	Cut Fit = iota
 	// Clip shortens the value without a mark.
 	Clip
-	// Spill prints the whole value, pushing the rest of the line aside.
+	// Spill prints the whole value, pushing the rest of the line aside. A Template
+	// does so only for a number that is justified to the right.
 	Spill
 	// Blot fills a Grid's column with number signs.
 	Blot

@@ -11,8 +11,8 @@ type Template[Row any] struct {
 	Columns []Column[Row]
 }
 
-// Null is what C prints for a missing string. It is left out of a column that is
-// too narrow for it.
+// Null is what C prints for a missing string. It is left out of a column on the
+// left that is too narrow for it.
 const Null = "(null)"
 
 // Dialect says which of the widths "%#x" and "name:#" a command understands.
@@ -149,17 +149,23 @@ func (t *Template[Row]) WriteRow(out *bufio.Writer, row Row) error {
 		column := &t.Columns[i]
 		if field := column.Field; field != nil {
 			start := len(b)
-			b = field.Value(b, row)
-			if column.Width > 0 && field.Fit != Spill {
-				if column.Width < len(Null) && string(b[start:]) == Null {
-					b = b[:start]
-				}
-				b = column.clip(b, start)
-			}
-			b = column.justify(b, start)
+			b = column.fit(field.Value(b, row), start)
 		}
 		b = drain(out, append(b, column.Suffix...))
 	}
 	_, err := out.Write(append(b, '\n'))
 	return err
+}
+
+// fit turns the value in b[start:] into a Template's cell.
+func (c *Column[Row]) fit(b []byte, start int) []byte {
+	switch value := b[start:]; {
+	case c.Width == 0 || len(value) <= c.Width:
+	case c.Right && c.Field.Fit == Spill && '0' <= value[0] && value[0] <= '9':
+	case !c.Right && string(value) == Null:
+		b = b[:start]
+	default:
+		b = c.clip(b, start)
+	}
+	return c.justify(b, start)
 }

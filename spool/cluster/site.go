@@ -1,8 +1,6 @@
 package cluster
 
 import (
-	"slices"
-
 	"sloop/compat/accounting"
 	"sloop/compat/job"
 	"sloop/compat/queue"
@@ -31,28 +29,8 @@ func (c *Cluster) QueueSite(now job.Time, administrator bool) queue.Site {
 	return site
 }
 
-// AssociationID numbers the association that a job is charged to, or is 0 if
-// there is none any more. Slurm numbers the root account, then its user, then the
-// other accounts, then the other users' associations from the last one given.
-func (c *Cluster) AssociationID(j *job.Job) int {
-	if j.Account == RootAccount && j.UID == 0 {
-		return 2
-	}
-	id, anyones := len(c.Accounts)+1, 0
-	for _, a := range slices.Backward(c.Associations) {
-		if a.Account == RootAccount && a.User == "root" {
-			continue
-		}
-		switch id++; {
-		case a.Account != j.Account:
-		case a.User == j.User:
-			return id
-		case a.User == AnyUser:
-			anyones = id
-		}
-	}
-	return anyones
-}
+// AssociationID numbers the association that a job is charged to.
+func (c *Cluster) AssociationID(j *job.Job) int { return c.AssociationNumber(j.Account, j.User) }
 
 // AccountingSite is the cluster as a report on history needs to know it.
 func (c *Cluster) AccountingSite() *accounting.Site {

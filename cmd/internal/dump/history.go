@@ -3,7 +3,6 @@ package dump
 import (
 	"cmp"
 	"fmt"
-	"math/big"
 	"os/user"
 	"slices"
 	"strings"
@@ -58,12 +57,12 @@ func taskMask(j *job.Job) string {
 	if !j.Unsplit {
 		return ""
 	}
-	var mask big.Int
-	mask.SetBit(&mask, int(j.ArrayTasks.Last()), 1) // to grow it only once
+	mask := make([]byte, j.ArrayTasks.Last()/8+1)
 	for index := range j.ArrayTasks.All() {
-		mask.SetBit(&mask, int(index), 1)
+		mask[index/8] |= 1 << (index % 8)
 	}
-	return fmt.Sprintf("0x%X", &mask)
+	slices.Reverse(mask)
+	return "0x" + strings.TrimLeft(fmt.Sprintf("%X", mask), "0")
 }
 
 func (d *Document) recordTimes(r accounting.Row) {
@@ -194,7 +193,7 @@ func (d *Document) stepRecord(r accounting.Row) {
 	d.Words("state", string(r.Status()))
 	d.zero("statistics.CPU.actual_frequency")
 	d.given("statistics.energy.consumed", 0)
-	d.Text("step.id", r.ID.String()+"."+r.Step.ID.String())
+	d.Text("step.id", string(jobtext.AppendStepID([]byte(r.ID.String()), r.Step)))
 	d.Text("step.name", r.Step.Name)
 	d.Blank("step.stderr", "step.stdin", "step.stdout", "step.stderr_expanded", "step.stdin_expanded", "step.stdout_expanded")
 	d.Text("submit_line", r.Step.SubmitLine)

@@ -74,7 +74,7 @@ var options = []getopt.Option[settings]{
 		Set: func(s *settings, v string) error { return addItems(&s.Names, v) }},
 	{Long: "nnodes", Short: 'i', Arg: "MIN[-MAX]", Help: "only jobs that held this many nodes",
 		Set: func(s *settings, v string) error { return setRange(&s.NodeCount, v, "node") }},
-	{Long: "ncpus", Short: 'I', Arg: "MIN[-MAX]", Help: "only jobs that asked for this many CPUs",
+	{Long: "ncpus", Short: 'I', Arg: "MIN[-MAX]", Help: "only jobs that held this many CPUs",
 		Set: func(s *settings, v string) error { return setRange(&s.CPUs, v, "cpu") }},
 	{Long: "jobs", Short: 'j', Arg: "LIST", Complete: getopt.Jobs, Help: "only these jobs, array tasks or steps, however old", Set: addJobs},
 	{Long: "timelimit-min", Short: 'k', Arg: "TIME", Help: "only jobs with this limit or, with -K, at least this",
