@@ -31,6 +31,13 @@ func (d Dir) InsideJob() bool {
 	return strings.Contains(string(d), "/"+jobPrefix) || strings.Contains(string(d), "slurmstepd.scope/")
 }
 
+// Delegated reports whether systemd (251 or later) has marked the cgroup that we were given as ours to divide.
+func Delegated() bool {
+	dir, _ := base()
+	_, err := unix.Getxattr(string(dir), "user.delegate", nil)
+	return err == nil
+}
+
 // base returns the cgroup that this process was given.
 func base() (Dir, error) {
 	own, err := Own()
@@ -53,6 +60,8 @@ func Prepare(named bool) error {
 	}
 	switch {
 	case named:
+	case dir.InsideJob():
+		return fmt.Errorf("our cgroup %s is a job's", dir)
 	case !slices.Contains(strings.Fields(dir.read("cgroup.controllers")), "memory"):
 		return fmt.Errorf("our cgroup %s has no memory controller", dir)
 	case !dir.isRoot() && slices.ContainsFunc(dir.members(), func(pid int) bool { return pid != os.Getpid() }):

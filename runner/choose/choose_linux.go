@@ -2,6 +2,7 @@ package choose
 
 import (
 	"errors"
+	"fmt"
 	"log"
 	"os"
 
@@ -15,8 +16,14 @@ func prepare(kind runner.Kind, named bool) error {
 	if kind == runner.Systemd {
 		return systemd.Prepare()
 	}
-	if _, err := os.Stat("/run/systemd/system"); err == nil && !named {
-		return errors.New("the cgroups belong to systemd")
+	if _, err := os.Stat("/run/systemd/system"); err == nil && !cgroup.Delegated() {
+		if !named {
+			return errors.New("systemd has not delegated our cgroup")
+		}
+		// In any other unit, the first OOM kill would make systemd end all of it.
+		if err := systemd.Prepare(); err != nil {
+			return fmt.Errorf("our cgroup is not delegated, and %w", err)
+		}
 	}
 	return cgroup.Prepare(named)
 }

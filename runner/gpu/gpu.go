@@ -61,11 +61,9 @@ type cache struct {
 }
 
 func cachedNVIDIA(root fs.FS, file string) ([]Device, error) {
-	program, err := exec.LookPath("nvidia-smi")
-	if err != nil {
-		if program, err = exec.LookPath("/usr/lib/wsl/lib/nvidia-smi"); err != nil {
-			return nil, nil
-		}
+	program := lookPath("nvidia-smi", "/usr/lib/wsl/lib/nvidia-smi")
+	if program == "" {
+		return nil, nil
 	}
 	var saved cache
 	key := host.BootID() + " " + program + " " + driverState(root)
@@ -85,6 +83,16 @@ func cachedNVIDIA(root fs.FS, file string) ([]Device, error) {
 		return nil, fmt.Errorf("%s: %s", program, saved.Problem)
 	}
 	return saved.Devices, nil
+}
+
+// lookPath returns the first of the programs that exists, or "".
+func lookPath(programs ...string) string {
+	for _, program := range programs {
+		if path, err := exec.LookPath(program); err == nil {
+			return path
+		}
+	}
+	return ""
 }
 
 // Variables returns the environment entries that show a process the chosen

@@ -36,9 +36,9 @@ func Prepare() error {
 			return nil
 		}
 		dropAnchor(own)
-		// Its children share the scope until they have their own, so it must not cap them.
+		// Another runner's jobs may come to share the scope, so it caps nothing, and outlives an OOM kill.
 		_, err := enterScope(ctx, manager, homeScope, systemd.PropDescription("sloop's queue"),
-			systemd.PropSlice(rootSlice), property[uint64]("TasksMax", math.MaxUint64))
+			systemd.PropSlice(rootSlice), property("Delegate", true), property[uint64]("TasksMax", math.MaxUint64))
 		return err
 	})
 }
