@@ -108,7 +108,6 @@ func errnoOf(err error) syscall.Errno {
 	if errno, ok := errors.AsType[syscall.Errno](err); ok {
 		return errno
 	}
-	logFailure("start a process", err)
 	return syscall.EINVAL
 }
 
@@ -126,6 +125,9 @@ func (b *batch) onEnded(exit job.Exit) {
 func (b *batch) onKill(kill *runner.Kill) {
 	if b.attempt.onLimitKill(kill) {
 		b.oomKills += kill.Count
+		if lookUp(b.attempt.launch.Payload.Environment, "SLURM_OOM_KILL_STEP") == "1" {
+			b.kill()
+		}
 	}
 }
 

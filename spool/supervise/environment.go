@@ -1,12 +1,13 @@
 package supervise
 
 import (
-	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
+	"syscall"
 
+	"sloop/compat/job"
 	"sloop/compat/jobenv"
 	"sloop/spool/layout"
 	"sloop/spool/supervise/standin"
@@ -58,10 +59,21 @@ func systemTmp(dir string) bool {
 		strings.HasPrefix(filepath.Base(dir), tmpPrefix)
 }
 
-// tmpName is a name for the job's TMPDIR that no other user can foresee. It is
-// short, as programs put sockets there.
-func (a *attempt) tmpName() string {
-	return tmpPrefix + a.job().ID.String() + "-" + strconv.FormatUint(rand.Uint64()>>16, 36)
+// tmpDirs are the places for a job's TMPDIR, best first: /var/tmp is on a disk,
+// where /tmp may be in memory. They are short, as programs put sockets there.
+func tmpDirs(id job.ID, supervisor job.SupervisorID) []string {
+	name := tmpPrefix + id.String() + "-" + string(supervisor)
+	return []string{"/var/tmp/" + name, "/tmp/" + name}
+}
+
+// RemoveTmpDir removes the TMPDIR of a job whose supervisor was killed. Root
+// leaves that of another user to the host's cleaning of old files.
+func RemoveTmpDir(id job.ID, supervisor job.SupervisorID) {
+	for _, dir := range tmpDirs(id, supervisor) {
+		if info, err := os.Lstat(dir); err == nil && info.IsDir() && int(info.Sys().(*syscall.Stat_t).Uid) == os.Geteuid() {
+			logFailure("remove "+dir, removeTree(dir))
+		}
+	}
 }
 
 // scratchPlace is where the job's owner has a lasting directory for SCRATCH.

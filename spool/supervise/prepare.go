@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"sloop/compat/filename"
 	"sloop/compat/job"
@@ -14,7 +15,7 @@ import (
 
 // preparation is the errand that comes before a job's first process.
 type preparation struct {
-	TmpName string
+	TmpDirs []string
 	Scratch string
 	// The rest is for a job that has a script.
 	Streams    *streamPlan `json:",omitempty"`
@@ -51,7 +52,7 @@ func (a *attempt) prepare() {
 
 func (a *attempt) preparation() *preparation {
 	j, payload := a.job(), a.launch.Payload
-	plan := &preparation{TmpName: a.tmpName(), Scratch: a.scratchPlace()}
+	plan := &preparation{TmpDirs: tmpDirs(j.ID, a.id), Scratch: a.scratchPlace()}
 	if payload == nil {
 		return plan
 	}
@@ -97,17 +98,26 @@ func (p *preparation) do() (ready *prepared, streams []*os.File, err error) {
 			ready.TmpDirError = message.Strerror(err)
 		}
 	}
-	// /var/tmp is on a disk, where /tmp may be in memory.
-	for _, parent := range []string{"/var/tmp/", "/tmp/"} {
-		if os.Mkdir(parent+p.TmpName, 0o700) == nil {
-			ready.TmpDir = parent + p.TmpName
-			break
-		}
-	}
+	ready.TmpDir = makeTmpDir(p.TmpDirs)
 	if os.MkdirAll(p.Scratch, 0o700) == nil {
 		ready.Scratch = p.Scratch
 	}
 	return ready, streams, nil
+}
+
+// makeTmpDir makes the first of dirs that it can, or else returns "". Where
+// someone has taken the name, it picks another.
+func makeTmpDir(dirs []string) string {
+	for _, dir := range dirs {
+		err := os.Mkdir(dir, 0o700)
+		if errors.Is(err, os.ErrExist) {
+			dir, err = os.MkdirTemp(filepath.Split(dir))
+		}
+		if err == nil {
+			return dir
+		}
+	}
+	return ""
 }
 
 func (a *attempt) onPrepared(done outcome) {

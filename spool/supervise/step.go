@@ -13,6 +13,9 @@ import (
 	"sloop/spool/wire"
 )
 
+// lastSignal is the highest number that a signal has.
+const lastSignal = 64
+
 // step is what one srun asked for in one component.
 type step struct {
 	attempt   *attempt
@@ -51,13 +54,13 @@ func (s *step) begin(id job.StepID, lease *steps.Lease) {
 	s.record = &job.Step{
 		ID:           id,
 		HetPart:      request.HetPart,
-		Name:         clip(request.Name),
+		Name:         a.clipStepText(request.Name),
 		State:        job.Running,
 		StartTime:    now(),
 		TimeLimit:    request.TimeLimit,
 		Shares:       lease.Shares,
 		Distribution: lease.Distribution,
-		SubmitLine:   clip(request.SubmitLine),
+		SubmitLine:   a.clipStepText(request.SubmitLine),
 		ClientPID:    s.client.peer.PID,
 	}
 	s.reportAt = len(a.status.Steps)
@@ -74,6 +77,15 @@ func (s *step) begin(id job.StepID, lease *steps.Lease) {
 const maxText = 8 << 10
 
 func clip(text string) string { return text[:min(len(text), maxText)] }
+
+// clipStepText is harsher once a job has had many steps, so that no job fills the spool.
+func (a *attempt) clipStepText(text string) string {
+	const manySteps, shortText = 1000, 256
+	if len(a.status.Steps) >= manySteps {
+		return text[:min(len(text), shortText)]
+	}
+	return clip(text)
+}
 
 func (s *step) grant() *wire.StepGrant { return &wire.StepGrant{Step: s.record, Tasks: s.lease.Tasks} }
 
@@ -113,7 +125,7 @@ func (s *step) onOrder(order *wire.StepOrder, files []*os.File) {
 	case order.TaskFailure:
 		s.logEnd(steplog.TaskFailure)
 		s.terminate()
-	case order.Signal != 0:
+	case order.Signal > 0 && order.Signal <= lastSignal:
 		s.onSignal(&wire.SignalOrder{Signal: order.Signal, Cancel: order.Signal == syscall.SIGKILL, By: s.client.peer.UID})
 	}
 }
