@@ -12,8 +12,13 @@ import (
 	"sloop/runner/term"
 )
 
-// backlog is how many reads a task may fall behind before the others wait for it.
-const backlog = 64
+const (
+	// backlog is how many reads a task may fall behind before the others wait for it.
+	backlog = 64
+	// typeAhead holds the first keys back, so that a program that is only
+	// starting can turn its terminal's echo off before they arrive.
+	typeAhead = 30 * time.Millisecond
+)
 
 // Input gives each of its tasks a copy of one stream.
 type Input struct {
@@ -36,14 +41,14 @@ func (in *Input) Pipe(rank int) (*os.File, error) {
 		return nil, err
 	}
 	theirs.Fd() // programs expect their streams to block
-	in.add(rank, ours, func() { ours.Close() })
+	in.add(rank, ours, 0, func() { ours.Close() })
 	return theirs, nil
 }
 
 // Terminal types the input on a task's terminal, which stays open at its end.
-func (in *Input) Terminal(rank int, master *os.File) { in.add(rank, master, func() {}) }
+func (in *Input) Terminal(rank int, master *os.File) { in.add(rank, master, typeAhead, func() {}) }
 
-func (in *Input) add(rank int, file *os.File, finish func()) {
+func (in *Input) add(rank int, file *os.File, pause time.Duration, finish func()) {
 	r := reader{rank, make(chan []byte, backlog), make(chan struct{})}
 	in.mutex.Lock()
 	defer in.mutex.Unlock()
@@ -51,7 +56,8 @@ func (in *Input) add(rank int, file *os.File, finish func()) {
 	go func() {
 		defer close(r.gone)
 		defer finish()
-		for text := <-r.texts; len(text) > 0; text = <-r.texts {
+		text := <-r.texts
+		for time.Sleep(pause); len(text) > 0; text = <-r.texts {
 			if _, err := file.Write(text); err != nil {
 				return
 			}

@@ -20,10 +20,17 @@ type settings struct {
 var syntax = cli.Syntax[settings]{Options: options, Manual: manual}
 
 var options = []getopt.Option[settings]{
+	{Long: "autocomplete", Arg: "PREFIX", Hidden: true},
+	{Long: "help", Short: 'h'},
 	{Long: "label", Short: 'l', Help: "put the task's rank before each line",
 		Set: func(s *settings, _ string) error { s.labels = true; return nil }},
+	{Long: "quiet", Short: 'Q', Help: "print only errors", Support: getopt.Ignores, Why: "sattach prints nothing else of its own"},
+	{Long: "usage", Short: 'u'},
+	{Long: "verbose", Short: 'v', Help: "print more", Support: getopt.Ignores, Why: "there is nothing more to tell"},
+	{Long: "version", Short: 'V'},
 	{Long: "layout", Help: "print where the tasks are, and do not attach",
 		Set: func(s *settings, _ string) error { s.layout = true; return nil }},
+	{Long: "debugger-test", Hidden: true, Help: "test the interface for parallel debuggers", Support: getopt.Ignores, Why: "there is no such interface"},
 	{Long: "input-filter", Arg: "RANK", Help: "send input to this task alone",
 		Set: func(s *settings, v string) error { return setRank(&s.reader, "input-filter", v) }},
 	{Long: "output-filter", Arg: "RANK", Help: "show the standard output of this task alone",
@@ -32,9 +39,6 @@ var options = []getopt.Option[settings]{
 		Set: func(s *settings, v string) error { return setRank(&s.only[relay.Stderr], "error-filter", v) }},
 	{Long: "pty", Help: "pass keys on as they are typed, to a step that has a terminal",
 		Set: func(s *settings, _ string) error { s.terminal = true; return nil }},
-	{Long: "quiet", Short: 'Q', Help: "print only errors", Support: getopt.Ignores, Why: "sattach prints nothing else of its own"},
-	{Long: "verbose", Short: 'v', Help: "print more", Support: getopt.Ignores, Why: "there is nothing more to tell"},
-	{Long: "version", Short: 'V'}, {Long: "help", Short: 'h'}, {Long: "usage", Short: 'u'},
 }
 
 func setRank(into **int, option, text string) error {

@@ -22,6 +22,7 @@ const noNetwork = "nothing crosses a network"
 var syntax = cli.Syntax[settings]{Options: options, Manual: manual}
 
 var options = []getopt.Option[settings]{
+	{Long: "autocomplete", Arg: "PREFIX", Hidden: true},
 	{Long: "compress", Short: 'C', Arg: "LIBRARY", Optional: true, Env: "SBCAST_COMPRESS",
 		Help: "compress the file on its way", Support: getopt.Ignores, Why: noNetwork},
 	{Long: "exclude", Arg: "DIRS", Env: "SBCAST_EXCLUDE", Help: "leave the libraries under these directories out of --send-libs",
@@ -38,15 +39,17 @@ var options = []getopt.Option[settings]{
 		}},
 	{Long: "nodelist", Short: 'w', Arg: "NODES", Complete: getopt.Nodes, Help: "copy to only these of the job's nodes",
 		Set: func(s *settings, v string) error { s.nodes = v; return nil }},
-	{Long: "preserve", Short: 'p', Env: "SBCAST_PRESERVE", Help: "keep the source's times",
-		Set: func(s *settings, _ string) error { s.Preserve = true; return nil }},
 	{Long: "send-libs", Arg: "yes|no", Optional: true, Env: "SBCAST_SEND_LIBS", Choices: []string{"yes", "no"},
 		Help: "also copy a program's shared libraries, to DESTINATION_libs", Set: (*settings).setLibraries},
+	{Long: "preserve", Short: 'p', Env: "SBCAST_PRESERVE", Help: "keep the source's times",
+		Set: func(s *settings, _ string) error { s.Preserve = true; return nil }},
 	{Long: "size", Short: 's', Arg: "SIZE", Env: "SBCAST_SIZE", Help: "the size of each message", Support: getopt.Ignores, Why: noNetwork},
 	{Long: "timeout", Short: 't', Arg: "SECONDS", Env: "SBCAST_TIMEOUT", Help: "how long a message may take", Support: getopt.Ignores, Why: noNetwork},
 	{Long: "verbose", Short: 'v', Help: "say what is copied where",
 		Set: func(s *settings, _ string) error { s.verbose = true; return nil }},
-	{Long: "version", Short: 'V'}, {Long: "help"}, {Long: "usage"},
+	{Long: "version", Short: 'V'},
+	{Long: "help"},
+	{Long: "usage"},
 }
 
 func (s *settings) setLibraries(value string) error {

@@ -86,6 +86,8 @@ func (s *step) openOutlets() error {
 			switch r := parseRoute(text, len(s.tasks)); {
 			case r.leavesOut(t):
 				t.outlets[stream] = s.null
+			case r.kind == oneTask && t.part.Stderr == "":
+				t.outlets[stream] = own[relay.Stdout]
 			case r.pattern == "":
 				t.outlets[stream] = own[stream]
 			default:
@@ -113,6 +115,7 @@ func (s *step) openOutlet(r route, t *task, opened map[string]*outlet) (*outlet,
 	if err != nil {
 		return nil, err
 	}
+	file.Fd() // a task that is handed it expects it to block
 	opened[path] = newOutlet(file, r.kind == ownFiles && s.out.Label == nil)
 	return opened[path], nil
 }

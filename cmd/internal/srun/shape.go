@@ -23,7 +23,7 @@ func (s *step) request(i int) (*wire.StepRequest, error) {
 		Job: p.record.ID, Name: path.Base(p.Operands[0]), SubmitLine: s.caller.Line,
 		Immediate: p.Immediate == job.Second, OOMKillsStep: p.OOMKillStep == job.Yes, Container: p.Container,
 	}
-	if p.Container != nil {
+	if contain.Wanted(p.Container) {
 		if err := contain.Check(p.Container, s.job.Setting.Runner.ContainerEngine); err != nil {
 			return nil, err
 		}
@@ -139,7 +139,10 @@ func (s *step) fit(p *part, shape *job.StepShape) error {
 	nodes := job.NodeNames(p.record.Allocation.Shares)
 	all := len(nodes)
 	usable := len(slices.DeleteFunc(nodes, func(node string) bool { return slices.Contains(excluded, node) }))
-	s.settleCounts(p, shape, listed)
+	if i := slices.IndexFunc(listed, func(node string) bool { return slices.Contains(excluded, node) }); i >= 0 && usable > 0 {
+		return job.Refuse("Job not submitted.", "Requested node "+listed[i]+" is also in the excluded list.")
+	}
+	named := s.settleCounts(p, shape, listed)
 	least := max(1, shape.MinNodes)
 	switch {
 	case shape.Relative != nil && *shape.Relative+least > all:
@@ -154,6 +157,8 @@ func (s *step) fit(p *part, shape *job.StepShape) error {
 		return job.Refuse("Are required nodes explicitly excluded?", fmt.Sprintf("Only allocated %d nodes asked for %d", usable, least))
 	case least > usable:
 		return failuref("Only allocated %d nodes asked for %d", usable, least)
+	case shape.MaxNodes > 0 && named > shape.MaxNodes:
+		return p.refusal(job.ErrNodeConfiguration)
 	}
 	if shape.Relative != nil {
 		usable -= *shape.Relative
@@ -170,10 +175,14 @@ func (s *step) fit(p *part, shape *job.StepShape) error {
 	return nil
 }
 
-// settleCounts works out the nodes and the tasks from each other.
-func (s *step) settleCounts(p *part, shape *job.StepShape, listed []string) {
-	distinct := len(slices.Compact(slices.Sorted(slices.Values(listed))))
+// settleCounts works out the nodes and the tasks from each other, and returns
+// how many different nodes are listed.
+func (s *step) settleCounts(p *part, shape *job.StepShape, listed []string) (distinct int) {
+	distinct = len(slices.Compact(slices.Sorted(slices.Values(listed))))
 	nodesTyped, tasksTyped := typed(p.Options, "nodes"), typed(p.Options, "ntasks")
+	if !nodesTyped && shape.Distribution != nil && shape.Distribution.Pack == job.Yes {
+		shape.MinNodes, shape.MaxNodes = 1, 0
+	}
 	if arbitrary(shape) && distinct > 0 || !nodesTyped && distinct > shape.MinNodes {
 		shape.MinNodes, shape.MaxNodes = distinct, distinct
 	}
@@ -188,4 +197,5 @@ func (s *step) settleCounts(p *part, shape *job.StepShape, listed []string) {
 		s.call.Infof("warning: can't run %d processes on %d nodes, setting nnodes to %d", shape.Tasks, shape.MinNodes, shape.Tasks)
 		shape.MinNodes, shape.MaxNodes = shape.Tasks, shape.Tasks
 	}
+	return distinct
 }

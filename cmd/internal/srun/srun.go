@@ -138,7 +138,10 @@ func (s *step) refused(err error) int {
 func (s *step) runInside(parser *option.Parser, components []*option.Options) int {
 	ref := *s.options.JobID
 	var err error
-	if s.job, err = allocate.Find(s.client, ref); err != nil {
+	if s.job, err = allocate.Find(s.client, ref); err == nil && ref.HetOffset == nil && s.job.ID != s.job.Components[0].ID {
+		err = job.Code("Job not heterogeneous job leader")
+	}
+	if err != nil {
 		if errors.Is(err, job.ErrAlreadyDone) {
 			s.call.Errorf("Slurm job %d has expired", ref.ID)
 		} else {
@@ -161,35 +164,40 @@ func (s *step) runInside(parser *option.Parser, components []*option.Options) in
 // that it runs in, as a part for each.
 func (s *step) assign(parser *option.Parser, components []*option.Options) error {
 	records := s.job.Components
-	texts, _ := parser.Split(s.call.Args) // it has been parsed once already
+	var texts []option.Part
+	if len(records) > 1 {
+		texts, _ = parser.Split(s.call.Args) // it has been parsed once already
+	}
+	var previous *option.Options
 	for i, o := range components {
 		groups := o.HetGroups
 		switch {
 		case groups != nil:
 		case len(records) == 1 || len(components) == 1:
 			groups = []int{int(s.job.ID - records[0].ID)}
+		case i >= len(records):
+			return failuref("Attempt to run a job step with het group value of %d, but the job allocation has maximum value of %d", i, len(records)-1)
 		default:
 			groups = []int{i}
 		}
 		if highest := slices.Max(groups); highest >= len(records) {
 			return failuref("Requested het-group offset exceeds highest hetjob index (%d > %d)", highest, len(records)-1)
 		}
-		for _, group := range groups {
+		for _, group := range slices.Sorted(slices.Values(groups)) {
 			p := &part{Options: o, record: records[group]}
 			if len(records) > 1 {
-				// Each component of the job has variables of its own.
-				var previous *option.Options
-				if i > 0 {
-					previous = components[i-1]
+				if slices.ContainsFunc(s.parts, func(other *part) bool { return other.record == p.record }) {
+					return fatal("Duplicate het groups in single srun not supported")
 				}
+				// Each component of the job has variables of its own.
 				var err error
 				if p.Options, err = parser.Read(previous, &texts[i], group); err != nil {
 					return err
 				}
-				p.Messages = nil
 			}
 			s.parts = append(s.parts, p)
 		}
+		previous = o
 	}
 	return nil
 }

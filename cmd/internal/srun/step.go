@@ -155,7 +155,7 @@ func (s *step) create() error {
 			return err
 		}
 		if err := s.obtain(p, request); err != nil {
-			return fmt.Errorf("Unable to create step for job %d: %w", p.record.ID, err) //nolint:staticcheck // Slurm's words
+			return p.refusal(err)
 		}
 		s.id, p.firstRank, p.firstNode = p.grant.Step.ID, len(s.tasks), len(shares)
 		for _, place := range p.grant.Tasks {
@@ -167,6 +167,10 @@ func (s *step) create() error {
 	}
 	s.view = jobenv.Step{Cluster: s.job.Setting.ClusterName, ID: s.id, Shares: shares, Nodes: nodes}
 	return nil
+}
+
+func (p *part) refusal(why error) error {
+	return failuref("Unable to create step for job %d: %w", p.record.ID, why)
 }
 
 // obtain asks for a part, and waits for as long as other steps are in its way.

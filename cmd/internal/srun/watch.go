@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"syscall"
 	"time"
 
@@ -77,6 +78,7 @@ func (s *step) log(t *task, line string) {
 // watch acts on events, signals and timers until the step is over.
 func (s *step) watch() error {
 	defer s.reportFailures()
+	signal.Notify(s.signals, syscall.SIGCONT)
 	for running := len(s.parts); running > 0; {
 		select {
 		case e := <-s.events:
@@ -86,8 +88,8 @@ func (s *step) watch() error {
 			if s.handle(e); e.Ended != nil {
 				running--
 			}
-		case signal := <-s.signals:
-			s.handleSignal(signal)
+		case caught := <-s.signals:
+			s.handleSignal(caught)
 		case action := <-s.actions:
 			action()
 		case notice, open := <-s.notices:
@@ -193,10 +195,12 @@ func (s *step) outputFailed(err error) {
 	}
 }
 
-func (s *step) handleSignal(signal os.Signal) {
-	switch signal {
+func (s *step) handleSignal(caught os.Signal) {
+	switch caught {
 	case syscall.SIGWINCH:
 		s.terminal.follow()
+	case syscall.SIGCONT:
+		s.infof("got SIGCONT")
 	case syscall.SIGINT:
 		s.interrupt()
 	case syscall.SIGQUIT:
@@ -206,7 +210,7 @@ func (s *step) handleSignal(signal os.Signal) {
 		s.infof("forcing job termination")
 		s.kill()
 	default:
-		s.order(&wire.StepOrder{Signal: signal.(syscall.Signal)})
+		s.order(&wire.StepOrder{Signal: caught.(syscall.Signal)})
 	}
 }
 
