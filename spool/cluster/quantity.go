@@ -138,7 +138,7 @@ const maxNodes = 1 << 16
 
 func hostsSlot(field *[]string) slot {
 	return slot{"host list", func(v *value) error {
-		*field = nil
+		*field = []string{}
 		return eachText(v, func(text string) error {
 			names, err := hostlist.Expand(text)
 			if *field = append(*field, names...); err != nil || len(*field) > maxNodes {

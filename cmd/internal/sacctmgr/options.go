@@ -17,6 +17,7 @@ type options struct {
 const noStructuredOutput = "use --parsable2"
 
 var optionTable = []getopt.Option[options]{
+	{Long: "autocomplete", Arg: "PREFIX", Hidden: true},
 	{Long: "help", Short: 'h'},
 	{Long: "usage"},
 	{Long: "immediate", Short: 'i', Help: "make changes without asking", Set: func(o *options, _ string) error { o.immediate = true; return nil }},

@@ -207,6 +207,9 @@ func wall(field *job.Minutes) binding {
 		if !ok {
 			return errors.New(" Bad MaxWall time format: " + c.Text)
 		}
+		if minutes == 0 {
+			return lacking("MaxWall=0: lift the limit with -1, or stop jobs with MaxJobs=0")
+		}
 		if *field = minutes; !minutes.Finite() {
 			*field = 0
 		}
@@ -312,7 +315,7 @@ func (r reader) qosList(field *[]string, inherited []string) binding {
 			*field = nil
 		}
 		return nil
-	}, func() string { return sortedList(shown) }}
+	}, func() string { return cmp.Or(sortedList(shown), sortedList(*field)) }}
 }
 
 func (r reader) qosNames() string {

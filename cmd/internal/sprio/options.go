@@ -16,13 +16,14 @@ type settings struct {
 const noFederation = "there is no federation"
 
 var options = []getopt.Option[settings]{
+	{Long: "autocomplete", Arg: "PREFIX", Hidden: true},
 	{Long: "noheader", Short: 'h', Help: "leave out the headings", Set: func(s *settings, _ string) error { s.noHeader = true; return nil }},
 	{Long: "jobs", Short: 'j', Arg: "LIST", Optional: true, Help: "show only these jobs", Complete: getopt.Jobs, Set: func(s *settings, v string) error {
 		s.jobs, s.wantsJobs = v, true
 		return nil
 	}},
 	{Long: "long", Short: 'l', Help: "show every factor", Set: func(s *settings, _ string) error { s.long = true; return nil }},
-	{Long: "clusters", Short: 'M', Aliases: []string{"cluster"}, Arg: "NAME", Env: "SLURM_CLUSTERS", Help: "ask this cluster", Set: func(s *settings, v string) error { s.clusters = v; return nil }},
+	{Long: "cluster", Short: 'M', Aliases: []string{"clusters"}, Arg: "NAME", Env: "SLURM_CLUSTERS", Help: "ask this cluster", Set: func(s *settings, v string) error { s.clusters = v; return nil }},
 	{Long: "norm", Short: 'n', Help: "show the factors from 0 to 1, without their weights", Set: func(s *settings, _ string) error { s.normalised = true; return nil }},
 	{Long: "format", Short: 'o', Arg: "FORMAT", Env: "SPRIO_FORMAT", Help: "lay out each line, with %[[.]WIDTH]LETTER for a field", Set: func(s *settings, v string) error { s.format = v; return nil }},
 	{Long: "sort", Short: 'S', Arg: "LETTERS", Help: "sort by these fields, each reversed by a minus", Set: func(s *settings, v string) error { s.sort = v; return nil }},
@@ -35,7 +36,7 @@ var options = []getopt.Option[settings]{
 	{Long: "help"},
 	{Long: "helpformat", Help: "list the fields of --format", Set: func(s *settings, _ string) error { s.listFields = true; return nil }},
 	{Long: "local", Help: "show only this cluster", Support: getopt.Ignores, Why: noFederation},
-	{Long: "sibling", Help: "show the jobs' siblings on other clusters", Support: getopt.Ignores, Why: noFederation},
+	{Long: "sib", Aliases: []string{"sibling"}, Help: "show the jobs' siblings on other clusters", Support: getopt.Ignores, Why: noFederation},
 	{Long: "usage"},
 }
 

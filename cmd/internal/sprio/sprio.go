@@ -62,6 +62,9 @@ func (s *settings) show(call *cli.Call) error {
 	for _, letter := range unknown {
 		call.Errorf("Invalid job format specification: %s", letter)
 	}
+	if unknown != nil { // sprio drops such a piece of the format, which squeue prints
+		template.Columns = slices.DeleteFunc(template.Columns, func(c report.Column[row]) bool { return c.Field == nil })
+	}
 	if !s.noHeader {
 		template.WriteHeader(call.Out)
 	}

@@ -21,16 +21,19 @@ const (
 )
 
 var options = []getopt.Option[settings]{
+	{Long: "autocomplete", Arg: "PREFIX", Hidden: true},
 	{Long: "all_clusters", Short: 'a', Help: "report on every cluster", Support: getopt.Ignores, Why: oneCluster},
 	{Long: "cluster", Short: 'M', Arg: "LIST", Help: "report on these clusters", Set: func(s *settings, v string) error { s.clusters = v; return nil }},
 	{Long: "federation", Help: "report on the whole federation", Support: getopt.Ignores, Why: oneCluster},
 	{Long: "help", Short: 'h'},
+	{Long: "immediate", Help: "do not ask before a change", Support: getopt.Ignores, Why: "sreport changes nothing"},
 	{Long: "local", Help: "report on this cluster only", Support: getopt.Ignores, Why: oneCluster},
 	{Long: "noheader", Short: 'n', Help: "leave out the title and the headings", Set: func(s *settings, _ string) error { s.style.NoHeader = true; return nil }},
 	{Long: "parsable", Short: 'p', Help: "end each value with |", Set: func(s *settings, _ string) error { s.style.Parsable = report.Terminated; return nil }},
 	{Long: "parsable2", Short: 'P', Help: "put | between values", Set: func(s *settings, _ string) error { s.style.Parsable = report.Separated; return nil }},
 	{Long: "quiet", Short: 'Q', Help: "print less", Support: getopt.Ignores, Why: "only the report is printed"},
-	{Long: "sort", Short: 's', Arg: "KEY", Help: "sort users by time or by name", Choices: []string{"time", "name"}, Set: func(s *settings, v string) error {
+	{Long: "sort", Help: "sort users by time", Support: getopt.Ignores, Why: "that is the default; -s takes the key"},
+	{Short: 's', Arg: "KEY", Help: "sort users by time or by name", Choices: []string{"time", "name"}, Set: func(s *settings, v string) error {
 		s.byName = strings.HasPrefix(strings.ToLower(v), "n")
 		return nil
 	}},

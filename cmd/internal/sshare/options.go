@@ -24,6 +24,7 @@ func refuseStructured(*settings, string) error {
 }
 
 var options = []getopt.Option[settings]{
+	{Long: "autocomplete", Arg: "PREFIX", Hidden: true},
 	{Long: "accounts", Short: 'A', Arg: "LIST", Help: "show only these accounts", Complete: getopt.Accounts, Set: func(s *settings, v string) error {
 		s.accounts = append(s.accounts, lookup.Items(strings.ToLower(v))...)
 		return nil
@@ -32,7 +33,7 @@ var options = []getopt.Option[settings]{
 	{Long: "helpformat", Short: 'e', Help: "list the fields of --format", Set: func(s *settings, _ string) error { s.listFields = true; return nil }},
 	{Long: "long", Short: 'l', Help: "show more fields", Set: func(s *settings, _ string) error { s.long = true; return nil }},
 	{Long: "partition", Short: 'm', Help: "show the Partition field", Set: func(s *settings, _ string) error { s.partition = true; return nil }},
-	{Long: "clusters", Short: 'M', Aliases: []string{"cluster"}, Arg: "NAME", Help: "ask this cluster", Set: func(s *settings, v string) error { s.clusters = v; return nil }},
+	{Long: "cluster", Short: 'M', Aliases: []string{"clusters"}, Arg: "NAME", Help: "ask this cluster", Set: func(s *settings, v string) error { s.clusters = v; return nil }},
 	{Long: "noheader", Short: 'n', Help: "leave out the headings", Set: func(s *settings, _ string) error { s.style.NoHeader = true; return nil }},
 	{Short: 'h', Help: "the same as --noheader", Set: func(s *settings, _ string) error { s.style.NoHeader = true; return nil }},
 	{Long: "format", Short: 'o', Arg: "FIELDS", Help: "show these fields, each with an optional %WIDTH", Complete: getopt.Fields, Set: func(s *settings, v string) error {

@@ -1,0 +1,276 @@
+package slurmconf
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"sloop/cmd/internal/clause"
+)
+
+// record is one statement of the input, however many lines it took.
+type record struct {
+	// place is the file and the line.
+	place string
+	// words is set for a command to sacctmgr, and pairs for anything else.
+	words []string
+	pairs []clause.Clause
+	// listed marks a row of one of sacctmgr's tables.
+	listed bool
+}
+
+func (r record) get(key string) (string, bool) {
+	for _, pair := range slices.Backward(r.pairs) {
+		if strings.EqualFold(pair.Name, key) {
+			return pair.Value, true
+		}
+	}
+	return "", false
+}
+
+func (r record) has(key string) bool {
+	_, ok := r.get(key)
+	return ok
+}
+
+func pairOf(name, value string) clause.Clause {
+	return clause.Clause{Name: name, Operator: clause.Assign, Value: value, Text: name + "=" + value}
+}
+
+// Bounds on the input.
+const (
+	maxFileSize     = 64 << 20
+	maxIncludeDepth = 16
+)
+
+// scanner splits files into records.
+type scanner struct {
+	records []record
+	// read has the files that were read, so that none is read twice.
+	read map[string]bool
+	// missing has the included files that could not be found.
+	missing []string
+}
+
+// path reads a file, with the gres.conf beside it if it is a slurm.conf. Of a
+// directory that has a slurm.conf it reads that and what holds accounts; of any
+// other, every file.
+func (s *scanner) path(path string) error {
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		if err := s.file(path, 0); err != nil || filepath.Base(path) != "slurm.conf" {
+			return err
+		}
+		return s.optional(filepath.Join(filepath.Dir(path), "gres.conf"))
+	}
+	hasConf := slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == "slurm.conf" })
+	if hasConf {
+		if err := s.path(filepath.Join(path, "slurm.conf")); err != nil {
+			return err
+		}
+	}
+	for _, entry := range entries {
+		name := entry.Name()
+		holdsAccounts := !strings.HasSuffix(name, ".conf") && slices.ContainsFunc([]string{"account", "sacctmgr", "assoc", "qos"}, func(word string) bool {
+			return strings.Contains(name, word)
+		})
+		if !entry.IsDir() && !strings.HasPrefix(name, ".") && (holdsAccounts || !hasConf) {
+			if err := s.file(filepath.Join(path, name), 0); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *scanner) optional(path string) error {
+	if _, err := os.Stat(path); os.IsNotExist(err) {
+		return nil
+	}
+	return s.file(path, 0)
+}
+
+func (s *scanner) file(path string, depth int) error {
+	if s.read[filepath.Clean(path)] {
+		return nil
+	}
+	s.read[filepath.Clean(path)] = true
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())), maxFileSize+1))
+	if err != nil {
+		return err
+	}
+	if len(text) > maxFileSize {
+		return fmt.Errorf("%s: larger than the limit of %d bytes", path, maxFileSize)
+	}
+	return s.text(path, string(text), depth)
+}
+
+func (s *scanner) text(path, text string, depth int) error {
+	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
+	var table *listing
+	for i := 0; i < len(lines); i++ {
+		r := record{place: fmt.Sprintf("%s:%d", path, i+1)}
+		if heading, taken := listingAt(lines[i:]); heading != nil {
+			table, i = heading, i+taken-1
+			continue
+		}
+		if r.pairs, r.listed = table.row(lines[i]); r.listed {
+			s.records = append(s.records, r)
+			continue
+		}
+		line, taken := statementAt(lines[i:])
+		table, i = nil, i+taken-1
+		switch words := clause.Words(line); {
+		case len(words) == 0:
+		case len(words) == 2 && strings.EqualFold(words[0], "include"):
+			if err := s.include(path, words[1], depth); err != nil {
+				return err
+			}
+		case isCommand(words):
+			r.words = words
+			s.records = append(s.records, r)
+		case strings.Contains(line, "="):
+			r.pairs = pairsOf(line, words)
+			s.records = append(s.records, r)
+		}
+	}
+	return nil
+}
+
+// include reads the files that a pattern names. The copy of a cluster's
+// directory is seldom at its own path, so an absolute one is tried beside the
+// including file first.
+func (s *scanner) include(from, pattern string, depth int) error {
+	if depth >= maxIncludeDepth {
+		return fmt.Errorf("%s: includes are nested more than %d deep", from, maxIncludeDepth)
+	}
+	var candidates []string
+	for tail, more := strings.TrimPrefix(pattern, "/"), true; more; _, tail, more = strings.Cut(tail, "/") {
+		candidates = append(candidates, filepath.Join(filepath.Dir(from), tail))
+	}
+	if filepath.IsAbs(pattern) {
+		candidates = append(candidates, pattern)
+	}
+	for _, candidate := range candidates {
+		paths, _ := filepath.Glob(candidate) // a bad pattern matches nothing
+		for _, path := range paths {
+			if err := s.file(path, depth+1); err != nil {
+				return err
+			}
+		}
+		if paths != nil {
+			return nil
+		}
+	}
+	s.missing = append(s.missing, pattern)
+	return nil
+}
+
+// statementAt joins the lines that a backslash continues, or that scontrol
+// indents under the name of a node or a partition, and drops the comments.
+func statementAt(lines []string) (statement string, taken int) {
+	var joined strings.Builder
+	for taken < len(lines) {
+		line := lines[taken]
+		if !strings.Contains(line, " OS=") { // scontrol shows the kernel's "#1 SMP"
+			line, _, _ = strings.Cut(line, "#")
+		}
+		line, continued := strings.CutSuffix(strings.TrimRight(line, " \t"), `\`)
+		joined.WriteString(line)
+		if taken++; !continued && (taken == len(lines) || !startsEntry(joined.String()) || !isDetail(lines[taken])) {
+			break
+		}
+	}
+	return joined.String(), taken
+}
+
+func startsEntry(line string) bool {
+	key, _, _ := strings.Cut(strings.TrimSpace(line), "=")
+	return isAny(key, "NodeName", "PartitionName", "LicenseName", "ReservationName")
+}
+
+func isDetail(line string) bool {
+	return strings.HasPrefix(line, "   ") && strings.Contains(line, "=") && !startsEntry(line)
+}
+
+func isCommand(words []string) bool {
+	return clause.Keyword("add create modify sacctmgr sudo").Matches(words[0])
+}
+
+// pairsOf reads "Key=Value Key=Value", or scontrol's "Key = a value".
+func pairsOf(line string, words []string) (pairs []clause.Clause) {
+	if key, value, _ := strings.Cut(line, "="); strings.HasSuffix(key, " ") && !startsEntry(strings.TrimSpace(key)) {
+		return []clause.Clause{pairOf(strings.TrimSpace(key), strings.TrimSpace(value))}
+	}
+	for _, word := range words {
+		if pair := clause.Parse(word); pair.Operator != clause.Bare {
+			pairs = append(pairs, pair)
+		}
+	}
+	return pairs
+}
+
+// listing is the heading of one of sacctmgr's tables.
+type listing struct {
+	headers []string
+	// widths is nil for a parsable table.
+	widths []int
+}
+
+// listingAt returns the heading that lines begin with, if any, and its number of lines.
+func listingAt(lines []string) (*listing, int) {
+	heading, taken := &listing{headers: strings.Split(lines[0], "|")}, 1
+	if len(lines) > 1 && strings.HasPrefix(lines[1], "--") && strings.Trim(lines[1], "- ") == "" {
+		for dashes := range strings.FieldsSeq(lines[1]) {
+			heading.widths = append(heading.widths, len(dashes))
+		}
+		heading.headers, taken = heading.cells(lines[0]), 2
+	}
+	if len(heading.headers) < 2 || !slices.ContainsFunc(heading.headers, func(h string) bool { return h == "Name" || h == "Account" || h == "User" }) {
+		return nil, 0
+	}
+	return heading, taken
+}
+
+func (l *listing) cells(line string) (cells []string) {
+	if l.widths == nil {
+		return strings.Split(line, "|")
+	}
+	for _, width := range l.widths {
+		cell := line[:min(width+1, len(line))]
+		cells, line = append(cells, cell), line[len(cell):]
+	}
+	for i := range cells {
+		cells[i] = strings.TrimSpace(cells[i])
+	}
+	return cells
+}
+
+// row returns a line's cells under their headers, if it belongs to the table.
+func (l *listing) row(line string) (pairs []clause.Clause, ok bool) {
+	key, _, _ := strings.Cut(line, "=")
+	if l == nil || strings.TrimSpace(line) == "" || startsEntry(key) || strings.HasPrefix(line, "Configuration data") {
+		return nil, false
+	}
+	cells := l.cells(line)
+	if len(cells) != len(l.headers) {
+		return nil, false
+	}
+	for i, header := range l.headers {
+		if header != "" {
+			pairs = append(pairs, pairOf(header, strings.TrimSpace(cells[i])))
+		}
+	}
+	return pairs, true
+}

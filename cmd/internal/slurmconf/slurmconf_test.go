@@ -1,0 +1,138 @@
+package slurmconf
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"sloop/cmd/internal/preset"
+	"sloop/spool/cluster"
+)
+
+func parse(t *testing.T, text string) *cluster.Cluster {
+	t.Helper()
+	c, err := cluster.Parse(cluster.Source{Text: []byte(text), Owner: "ada"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+func mustImport(t *testing.T, path string) (*cluster.Cluster, string) {
+	t.Helper()
+	twin, err := Import([]string{path}, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return parse(t, twin.TOML), strings.Join(twin.LeftOut, "\n")
+}
+
+func directoryOf(t *testing.T, files ...File) string {
+	t.Helper()
+	directory := t.TempDir()
+	for _, file := range files {
+		if err := os.WriteFile(filepath.Join(directory, file.Name), []byte(file.Text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return directory
+}
+
+// alike compares clusters but for the order of names, and the given fields.
+func alike(t *testing.T, got, want *cluster.Cluster, ignored ...string) {
+	t.Helper()
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(cluster.Cluster{}, ignored...),
+		cmpopts.SortSlices(strings.Compare),
+		cmpopts.SortSlices(func(a, b cluster.QOS) bool { return a.Name < b.Name }),
+		cmpopts.SortSlices(func(a, b cluster.Account) bool { return a.Name < b.Name }),
+		cmpopts.SortSlices(func(a, b cluster.Association) bool { return a.Account < b.Account }),
+	); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestTwinsOfTheReferenceCluster(t *testing.T) {
+	reference, err := os.ReadFile("../../../test/conformance/cluster.toml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range []string{"testdata/lab", "testdata/saved.txt"} {
+		twin, _ := mustImport(t, path)
+		alike(t, twin, parse(t, string(reference)), "Runner.PretendGPUs", "Policy.MaxJobCount")
+	}
+}
+
+func TestPresetsSurviveExportAndImport(t *testing.T) {
+	for _, name := range preset.Names() {
+		text, _ := preset.Text(name)
+		c := parse(t, string(text))
+		files, _ := Export(c, "head")
+		twin, _ := mustImport(t, directoryOf(t, files...))
+		alike(t, twin, c, "Site.JobStats", "AnyAccount", "AnyQOS")
+	}
+}
+
+func TestSlurmConfAsSitesWriteIt(t *testing.T) {
+	c, leftOut := mustImport(t, filepath.Join(directoryOf(t,
+		File{"slurm.conf", "\ufeffclustername=Big\r\nInclude /etc/slurm/nodes.conf\r\ninclude gone.conf\r\n" +
+			"MaxMemPerCPU=4000 # each\r\nNodeSet=cards Feature=gpu\r\nPartitionName=DEFAULT MaxTime=2-0 State=UP\r\n" +
+			"PartitionName=all Nodes=ALL \\\r\n  Default=yes OverSubscribe=FORCE:4\r\nPartitionName=gpu Nodes=cards QOS=Cap\r\nPartitionName=none Nodes=\"\"\r\n"},
+		File{"nodes.conf", "NodeName=DEFAULT Sockets=2 CoresPerSocket=8 ThreadsPerCore=2 RealMemory=1000\n" +
+			"NodeName=c[1-2]\nNodeName=g1 CPUs=16 Feature=gpu Gres=gpu:2 State=DRAIN Reason=\"new fans\"\n"},
+		File{"gres.conf", "NodeName=g1 Name=gpu Type=t4 File=/dev/nvidia[0-1]\n"},
+	), "slurm.conf"))
+	alike(t, c, parse(t, `
+cluster = { name = "big", max_job_count = 10000 }
+nodes = [
+  { names = "c[1-2]", cpus = 32, sockets = 2, threads_per_core = 2, memory = 1000 },
+  { names = "g1", cpus = 16, sockets = 2, memory = 1000, features = "gpu", gres = "gpu:t4:2", drain = true, reason = "new fans" },
+]
+partitions = [
+  { name = "all", max_time = "2d", max_mem_per_cpu = 4000 },
+  { name = "gpu", nodes = "g1", max_time = "2d", max_mem_per_cpu = 4000, qos = "cap" },
+  { name = "none", nodes = "", max_time = "2d", max_mem_per_cpu = 4000 },
+]`))
+	for _, want := range []string{"gone.conf", "partition all: OverSubscribe=FORCE:4"} {
+		if !strings.Contains(leftOut, want) {
+			t.Errorf("%q is not among what was left out:\n%s", want, leftOut)
+		}
+	}
+}
+
+func TestUnusableInputIsNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		"hello\n":                    "found no nodes",
+		"\nNodeName=n[1-9999999999]": "input:2: ",
+		"NodeName=a\n   Name    Priority \n------- ---------- \nverylo+          1 \n": "input:4: sacctmgr has cut",
+	} {
+		_, err := Import([]string{directoryOf(t, File{"input", text})}, "")
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func FuzzImport(f *testing.F) {
+	for _, path := range []string{"testdata/lab/slurm.conf", "testdata/saved.txt"} {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(string(text))
+	}
+	f.Add("NodeName=a\nadd account x parent=y\nadd user u account=x qos+=q\nAccount|User\nx|v\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		s := scanner{read: map[string]bool{}}
+		// At the greatest depth, an include is an error and reads nothing.
+		if s.text("input", text, maxIncludeDepth) != nil {
+			return
+		}
+		if twin, err := translate(&s, ""); err == nil && parse(t, twin.TOML).Open {
+			t.Errorf("the twin has no nodes:\n%s", twin.TOML)
+		}
+	})
+}
