@@ -1,6 +1,7 @@
 package jobtext
 
 import (
+	"cmp"
 	"strings"
 
 	"sloop/compat/job"
@@ -24,29 +25,22 @@ func NodeCount(j *job.Job) int {
 
 // MaxNodes is the job's nodes, or before it starts the most that it would take.
 func MaxNodes(j *job.Job) int {
-	switch {
-	case j.Allocation != nil:
-		return len(j.Allocation.Shares)
-	case j.MaxNodes > 0:
-		return j.MaxNodes
-	case j.MinNodes > 0:
-		return NodeCount(j)
+	if j.Allocation == nil {
+		return max(NodeCount(j), j.Asked.MostNodes)
 	}
-	return max(NodeCount(j), j.Asked.Tasks)
+	return len(j.Allocation.Shares)
 }
 
 // TaskCount is the number of tasks that the job comes to.
 func TaskCount(j *job.Job) int {
 	if j.Tasks > 0 {
-		return j.Tasks
+		return cmp.Or(j.Asked.Tasks, j.Tasks)
 	}
 	return max(1, j.Asked.Tasks, len(Shares(j))*max(1, j.TasksPerNode))
 }
 
 // MinCPUsPerNode is the fewest CPUs that the job needs of each node.
-func MinCPUsPerNode(j *job.Job) int {
-	return max(j.MinCPUsPerNode, max(1, j.CPUsPerTask)*max(1, j.TasksPerNode))
-}
+func MinCPUsPerNode(j *job.Job) int { return max(1, j.Asked.NodeCPUs) }
 
 // Topology is the job's constraints on sockets, cores and threads, if any.
 func Topology(j *job.Job) job.Topology {

@@ -170,7 +170,7 @@ func gresDetail(j *job.Job) []string {
 func (d *Document) jobSize(j *job.Job) {
 	topology, mostNodes := jobtext.Topology(j), 0
 	if j.Allocation == nil {
-		mostNodes = jobtext.MaxNodes(j)
+		mostNodes = j.Asked.MostNodes
 	}
 	d.given("max_cpus", 0)
 	d.given("max_nodes", int64(mostNodes))

@@ -5,6 +5,9 @@ import (
 	"slices"
 )
 
+// lowestWithNodes is the height below which the queue has the screen to itself.
+const lowestWithNodes = 14
+
 // draw returns lines that fill a screen.
 func (b *board) draw(width, height int) []line {
 	var lines []line
@@ -12,7 +15,9 @@ func (b *board) draw(width, height int) []line {
 		b.page = max(1, height-2)
 		lines = b.log.draw(width, b.page)
 	} else {
-		lines = slices.Concat([]line{b.title()}, b.gpuLines(), []line{nil}, b.nodeLines(width, height/4), []line{nil})
+		if lines = []line{b.title()}; height >= lowestWithNodes {
+			lines = b.head(width, height/4)
+		}
 		b.page = max(1, height-len(lines)-2)
 		b.first = max(0, min(max(b.first, b.cursor-b.page+1), b.cursor, len(b.jobs)-b.page))
 		rows := b.jobLines(b.jobs[b.first:min(len(b.jobs), b.first+b.page)], width)
@@ -32,8 +37,12 @@ func (b *board) draw(width, height int) []line {
 
 // overview is the whole view, for reading once.
 func (b *board) overview(width int) []line {
-	return slices.Concat([]line{b.title()}, b.gpuLines(), []line{nil}, b.nodeLines(width, len(b.nodes)), []line{nil},
-		b.jobLines(b.jobs, width))
+	return append(b.head(width, len(b.nodes)), b.jobLines(b.jobs, width)...)
+}
+
+// head is all that is above the queue, with room for some nodes.
+func (b *board) head(width, room int) []line {
+	return slices.Concat([]line{b.title()}, b.gpuLines(), []line{nil}, b.nodeLines(width, room), []line{nil})
 }
 
 func (b *board) title() line {

@@ -127,7 +127,7 @@ func decodeKeys(typed string) []key {
 			keys, typed = append(keys, key(typed[:1])), typed[1:]
 			continue
 		}
-		rest := strings.TrimLeft(typed[2:], "0123456789;")
+		rest := strings.TrimLeft(typed[2:], "0123456789:;<=>?")
 		end := len(typed) - len(rest) + min(1, len(rest))
 		keys, typed = append(keys, special[typed[2:end]]), typed[end:]
 	}

@@ -34,6 +34,7 @@ type settings struct {
 const federated = "there is no federation"
 
 var options = []getopt.Option[settings]{
+	{Long: "autocomplete", Arg: "PREFIX", Hidden: true},
 	{Long: "allusers", Short: 'a', Help: "show every user's jobs, as is root's default",
 		Set: func(s *settings, _ string) error { s.allUsers, s.Users = true, nil; return nil }},
 	{Long: "accounts", Short: 'A', Arg: "LIST", Complete: getopt.Accounts, Help: "only jobs charged to these accounts",

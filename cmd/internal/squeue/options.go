@@ -34,6 +34,7 @@ type settings struct {
 const federated = "there is no federation"
 
 var options = []getopt.Option[settings]{
+	{Long: "autocomplete", Arg: "PREFIX", Hidden: true},
 	{Long: "accounts", Short: 'A', Arg: "LIST", Env: "SQUEUE_ACCOUNT", Complete: getopt.Accounts,
 		Help: "only jobs charged to these accounts",
 		Set:  func(s *settings, v string) error { s.accounts = &v; return nil }},

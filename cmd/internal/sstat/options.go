@@ -18,6 +18,7 @@ type settings struct {
 }
 
 var options = []getopt.Option[settings]{
+	{Long: "autocomplete", Arg: "PREFIX", Hidden: true},
 	{Long: "allsteps", Short: 'a', Help: "show all of a job's steps, and not only the first that srun made",
 		Set: func(s *settings, _ string) error { s.allSteps = true; return nil }},
 	{Long: "helpformat", Short: 'e', Help: "list the fields",
