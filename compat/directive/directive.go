@@ -138,7 +138,7 @@ func cutWord(text string) (word, rest string, quote byte) {
 				i++
 				b = append(b, text[i])
 			}
-		case c == quote:
+		case quote != 0 && c == quote:
 			quote = 0
 		case quote == 0 && (c == '"' || c == '\''):
 			quote = c

@@ -174,6 +174,11 @@ func (l *line) keepThrough(separators string) {
 }
 
 func (l *line) offerOperand(operands []string) {
+	if key, _, attached := strings.Cut(l.typed, "="); attached && len(l.manual.Subcommands) > 0 {
+		l.keepThrough("=,")
+		l.offerKind(kindOfKey(key))
+		return
+	}
 	if len(operands) == 0 || len(l.manual.Subcommands) == 0 {
 		l.offerKind(l.manual.Operand)
 	}
@@ -181,9 +186,12 @@ func (l *line) offerOperand(operands []string) {
 		words := strings.Fields(sub.Name)
 		shared := min(len(words), len(operands))
 		switch {
-		case !slices.EqualFunc(words[:shared], operands[:shared], strings.EqualFold):
+		case !slices.EqualFunc(words[:shared], operands[:shared], standsFor):
 		case shared == len(words):
-			l.offerArgument(sub)
+			for _, key := range sub.Keys {
+				l.add(key, "")
+			}
+			l.offerKind(sub.Operand)
 		case shared == len(words)-1:
 			l.add(words[shared], sub.Help)
 		default:
@@ -192,17 +200,8 @@ func (l *line) offerOperand(operands []string) {
 	}
 }
 
-// offerArgument completes what follows a subcommand, where KEY=VALUE is the rule.
-func (l *line) offerArgument(sub getopt.Subcommand) {
-	if key, _, attached := strings.Cut(l.typed, "="); attached {
-		saved := *l.offer
-		l.keepThrough("=,")
-		l.offerKind(kindOfKey(key))
-		l.kept, l.typed = saved.kept, saved.typed
-		return
-	}
-	for _, key := range sub.Keys {
-		l.add(key, "")
-	}
-	l.offerKind(sub.Operand)
+// standsFor reports whether what was typed names a word of a subcommand, as "job" does "jobs" and "JobId=5" does "job".
+func standsFor(word, typed string) bool {
+	word, typed = strings.ToLower(word), strings.ToLower(typed)
+	return strings.HasPrefix(word, typed) || strings.Contains(typed, "=") && strings.HasPrefix(typed, word)
 }

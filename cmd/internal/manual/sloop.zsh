@@ -28,7 +28,7 @@ _sloop_complete() {
 }
 
 # The file works both from a directory of $fpath and when it is sourced.
-if [[ $zsh_eval_context[-1] == loadautofunc ]]; then
+if (( ${+compstate} )); then
   _sloop_complete "$@"
 else
   compdef _sloop_complete COMMANDS
