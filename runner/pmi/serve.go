@@ -12,6 +12,9 @@ import (
 // maxMessageBytes bounds what a rank can make the server hold.
 const maxMessageBytes = 64 << 10
 
+// threadKey pairs a reply with the thread that asked.
+const threadKey = "thrid" //nolint:misspell // the protocol's word
+
 // request is the key=value pairs of a message.
 type request map[string]string
 
@@ -152,8 +155,8 @@ func (s *session) exchange2() error {
 		return nil
 	}
 	reply := "cmd=" + r["cmd"] + "-response;"
-	if thread, threaded := r["thrid"]; threaded {
-		reply += "thrid=" + thread + ";"
+	if thread, threaded := r[threadKey]; threaded {
+		reply += threadKey + "=" + thread + ";"
 	}
 	reply += s.answer2(r)
 	_, err = fmt.Fprintf(s.out, "%-6d%s", len(reply), reply)

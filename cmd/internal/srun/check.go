@@ -39,7 +39,10 @@ func (s *step) check(o *option.Options) error {
 	if o.Tasks > job.MaxStepTasks && o.JobID == nil {
 		return failuref("a step may have at most %d tasks, not %d", job.MaxStepTasks, o.Tasks)
 	}
-	if o.Container != nil && !contain.Wanted(o.Container) {
+	if contain.Wanted(o.Container) {
+		return contain.Check(o.Container, "")
+	}
+	if o.Container != nil {
 		s.call.Errorf("pyxis: ignoring the --container-* options because neither --container-image nor --container-name is set")
 		o.Container = nil
 	}

@@ -158,7 +158,7 @@ func (s *step) mournServer() {
 	if s.exited == len(s.tasks) {
 		return
 	}
-	if s.worst == 0 && !s.terminating && s.abortDue == nil {
+	if s.worst == 0 && !s.terminating && !s.ending {
 		s.call.Errorf("the PMIx server has left: %v", s.mpi.server.LastWords())
 	}
 	s.terminate(&wire.StepOrder{TaskFailure: true})

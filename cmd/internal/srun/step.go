@@ -61,8 +61,8 @@ type progress struct {
 	abortDue <-chan time.Time
 	// interrupted is the moment of the last Ctrl-C.
 	interrupted time.Time
-	// terminating is set once srun has decided to end the step, and cancelled once the user has.
-	terminating, cancelled bool
+	// Who has decided to end the step: srun, the user's Ctrl-C, or the supervisor.
+	terminating, cancelled, ending bool
 }
 
 // part is the share of a step that runs in one component of a heterogeneous

@@ -124,10 +124,19 @@ func (s *step) handle(e event) {
 }
 
 func (s *step) aborted() {
+	if !s.ending {
+		s.infof("Job step aborted: Waiting up to %d seconds for job step to finish.", int(s.patience().Seconds()))
+	}
+	s.ending = true
+	s.expectEnd()
+}
+
+func (s *step) patience() time.Duration { return s.job.Setting.KillWait.Duration() + abortGrace }
+
+// expectEnd bounds the wait for a step that is being ended, whose output no one may be reading.
+func (s *step) expectEnd() {
 	if s.abortDue == nil {
-		patience := s.job.Setting.KillWait.Duration() + abortGrace
-		s.infof("Job step aborted: Waiting up to %d seconds for job step to finish.", int(patience.Seconds()))
-		s.abortDue = time.After(patience)
+		s.abortDue = time.After(s.patience())
 	}
 }
 
@@ -165,7 +174,7 @@ func (s *step) stopWaiting() {
 
 // terminate ends the step on srun's own decision, unless it is ending already.
 func (s *step) terminate(order *wire.StepOrder) {
-	if s.terminating || s.abortDue != nil {
+	if s.terminating || s.ending {
 		return
 	}
 	s.terminating = true
@@ -209,6 +218,7 @@ func (s *step) handleSignal(caught os.Signal) {
 	case syscall.SIGTERM, syscall.SIGHUP:
 		s.infof("forcing job termination")
 		s.kill()
+		s.expectEnd()
 	default:
 		s.order(&wire.StepOrder{Signal: caught.(syscall.Signal)})
 	}
@@ -229,5 +239,6 @@ func (s *step) interrupt() {
 		s.cancelled = true
 		s.infof("forcing job termination")
 		s.later(interruptGrace, s.kill)
+		s.expectEnd()
 	}
 }
