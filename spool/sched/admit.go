@@ -134,12 +134,14 @@ func (s *site) partitionRule(r *request) (job.Reason, job.Code) {
 		return ReasonQOSNotAllowed, ErrInvalidQOS
 	case !s.Open && d.CPUs > p.cpus:
 		return ReasonPartitionConfig, ErrTooManyCPUs
+	case !s.Open && d.MinNodes > len(p.nodes), d.MinNodes < p.MinNodes, p.MaxNodes > 0 && max(j.MinNodes, j.MaxNodes) > p.MaxNodes:
+		return ReasonPartitionNodes, ErrNodeCount
 	case slices.ContainsFunc(r.required, func(position int) bool { return !has(p.nodes, position) }):
 		return ReasonPartitionConfig, ErrNotInPartition
-	case !s.Open && d.MinNodes > len(p.nodes), d.MinNodes < p.MinNodes, p.MaxNodes > 0 && max(d.MinNodes, j.MaxNodes) > p.MaxNodes:
-		return ReasonPartitionNodes, ErrNodeCount
 	case p.MaxTime.Finite() && r.timeLimit > p.MaxTime:
 		return ReasonPartitionTime, job.ErrInvalidTimeLimit
+	case p.MaxNodes > 0 && d.MinNodes > p.MaxNodes:
+		return ReasonPartitionNodes, ErrPartitionConfig
 	case p.MaxMemPerNode > 0 && d.MemoryFor(d.NodeCPUs, 0, p.largestMemory) > p.MaxMemPerNode:
 		if j.MemoryPer == job.PerCPU && j.Memory <= p.MaxMemPerNode {
 			return ReasonPartitionMemory, ErrPartitionConfig
@@ -160,6 +162,10 @@ func permits(allowed, denied []string, name string) bool {
 
 func (a *admission) checkTimes() error {
 	j := a.job
+	usual := a.partition(j.Partitions[0]).DefaultTime
+	if j.PartitionLimit && slices.ContainsFunc(a.requests, func(r *request) bool { return r.partition.MaxTime.Finite() && usual > r.partition.MaxTime }) {
+		return job.Refuse(ErrPartitionConfig)
+	}
 	if j.TimeMin > j.TimeLimit {
 		return job.Refuse(ErrTimeMin)
 	}
@@ -211,7 +217,7 @@ func (a *admission) checkFit() error {
 		return nil
 	}
 	for _, r := range a.requests {
-		if shares := a.placeIdle(r, everyNode); shares != nil {
+		if shares := a.placeIdle(r, everyNode); shares != nil && (len(r.demand.Needs) == 0 || !r.demand.Contradictory()) {
 			a.job.Asked.LeastNodes, a.job.Asked.MostNodes = len(shares), a.mostNodes(&r.demand)
 			return nil
 		}

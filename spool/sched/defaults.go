@@ -11,14 +11,12 @@ import (
 func (a *admission) fillDefaults() error {
 	j := a.job
 	first := a.partition(j.Partitions[0])
-	if err := a.fillTimeLimit(first); err != nil {
-		return err
-	}
+	a.fillTimeLimit(first)
 	if usual := cmp.Or(first.DefaultMemPerCPU, a.DefaultMemPerCPU); j.MemoryPer == 0 && usual > 0 {
 		j.Memory, j.MemoryPer = usual, job.PerCPU
 	}
 	payForMemory(&j.Resources, first.MaxMemPerCPU)
-	a.requests = a.site.requests(j)
+	a.requests = a.requestsOf(a.view, j)
 	r := a.requests[0]
 	if r.ranks != nil && j.Tasks > 0 && j.Tasks != len(r.ranks) {
 		return job.Refuse(ErrTaskCount)
@@ -30,12 +28,12 @@ func (a *admission) fillDefaults() error {
 
 // fillTimeLimit gives a job that has none its partition's default, or else the longest
 // that it may have. With several partitions, that is settled when it starts.
-func (a *admission) fillTimeLimit(first *partition) error {
+func (a *admission) fillTimeLimit(first *partition) {
 	j := a.job
 	longest := cmp.Or(a.partition(j.Partitions[len(j.Partitions)-1]).MaxTime, job.Unlimited)
 	if j.TimeLimit != 0 {
 		j.PartitionLimit = j.PartitionLimit && j.TimeLimit == longest
-		return nil
+		return
 	}
 	shortest, wall := job.Unlimited, job.Unlimited
 	for _, name := range j.Partitions {
@@ -47,8 +45,6 @@ func (a *admission) fillTimeLimit(first *partition) error {
 		}
 	}
 	switch {
-	case first.DefaultTime > shortest:
-		return job.Refuse(ErrPartitionConfig)
 	case first.DefaultTime != 0 && (len(j.Partitions) == 1 || wall.Finite()):
 		j.TimeLimit = first.DefaultTime
 	case wall.Finite():
@@ -56,7 +52,6 @@ func (a *admission) fillTimeLimit(first *partition) error {
 	default:
 		j.TimeLimit, j.PartitionLimit = longest, true
 	}
-	return nil
 }
 
 // payForMemory gives a job more CPUs where it asks for more memory than they may have.

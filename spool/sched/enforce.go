@@ -87,7 +87,7 @@ func gresAmount(j *job.Job, a *job.Allocation, resource string) int64 {
 func (l Limit) claim(j *job.Job, a *job.Allocation) int64 {
 	switch l.Measure {
 	case WallTime:
-		return int64(cmp.Or(j.TimeMin, j.TimeLimit))
+		return int64(j.TimeLimit)
 	case RunningJobs:
 		return 1
 	case SubmittedJobs:

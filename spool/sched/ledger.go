@@ -181,8 +181,7 @@ func (l *ledger) room(position int, r *request, o outlook) (place.Room, bool) {
 
 // available reports whether a node is up, and not reserved for others than r during w.
 func (l *ledger) available(position int, r *request, w window) bool {
-	node := l.nodes[position]
-	return !node.Down && !node.Drain && l.reservedFrom(r, node, w) == nil
+	return l.isUp(position) && l.reservedFrom(r, l.nodes[position], w) == nil
 }
 
 // reservedFrom returns a reservation that keeps r off node during w, or nil.
@@ -209,7 +208,7 @@ func (l *ledger) hasFreeCPU(positions []int) bool {
 	if l.Open {
 		return l.free[cpuPool] > 0
 	}
-	return slices.ContainsFunc(positions, func(position int) bool { return l.books[position].room.CPUs() > 0 })
+	return slices.ContainsFunc(positions, func(position int) bool { return l.books[position].room.CPUs() > 0 && l.isUp(position) })
 }
 
 // fit returns the allocation that r would get under o, or nil. siblings are the
@@ -224,6 +223,9 @@ func (l *ledger) fit(r *request, o outlook, siblings []*entry) *job.Allocation {
 	}
 	if l.Open {
 		return l.fitOnHost(r, o, free, siblings)
+	}
+	if r.demand.Contradictory() {
+		return nil
 	}
 	shares := r.placeOn(l.candidates(r, func(position int) (place.Room, bool) {
 		if !l.available(position, r, o.window) || l.hosts(position, siblings) {

@@ -3,6 +3,7 @@ package sched
 import (
 	"slices"
 
+	"sloop/compat/hostlist"
 	"sloop/compat/job"
 	"sloop/spool/cluster"
 )
@@ -27,6 +28,7 @@ const (
 const (
 	nodesTaken    = "Nodes required for job are DOWN, DRAINED or reserved for jobs in higher priority partitions"
 	nodesReserved = "ReqNodeNotAvail, May be reserved for other job"
+	nodesDown     = "ReqNodeNotAvail, UnavailableNodes:"
 	maintenance   = "ReqNodeNotAvail, Reserved for maintenance"
 )
 
@@ -72,6 +74,9 @@ func (p *pass) barrier(r *request) obstacle {
 	if reason, _ := p.partitionRule(r); reason != "" {
 		return obstacle{reason: reason, scope: ofJob}
 	}
+	if !p.Open && r.demand.Contradictory() {
+		return obstacle{reason: job.ReasonResources, scope: ofJob}
+	}
 	if why := p.brokenLimit(j, r.partitionName, nil); why.reason != "" {
 		return why
 	}
@@ -112,9 +117,10 @@ func (p *pass) wait(requests []*request) obstacle {
 		if why.reason == job.ReasonPriority || here == noRoom {
 			why = here
 		}
-		if here.reason != ReasonNodeNotAvailable || r.required != nil {
-			line.length++
+		if here.reason == job.ReasonBadConstraints || here.reason == ReasonNodeNotAvailable && !p.fitsIdle(r, p.isUp) {
+			continue
 		}
+		line.length++
 		promised = promised || line.length <= promiseDepth
 	}
 	if promised {
@@ -127,49 +133,70 @@ func (p *pass) wait(requests []*request) obstacle {
 // shortage finds the precise reason for which r has no room. The first job in line
 // claims the nodes that it waits for.
 func (p *pass) shortage(r *request, line *waitingLine) obstacle {
+	w := p.windowFrom(p.now, r.timeLimit)
 	if line.blocked {
+		if p.outages && !p.fitsIdle(r, p.isUp) {
+			return p.unavailable(r, w)
+		}
 		return obstacle{reason: job.ReasonPriority}
 	}
 	if p.claimed == nil {
 		p.claimed = make([]bool, len(p.nodes))
 	}
-	w := p.windowFrom(p.now, r.timeLimit)
 	usable := func(position int) bool { return !p.claimed[position] && p.available(position, r, w) }
-	why, awaited := noRoom, r.required
-	if !p.fitsIdle(r, usable) {
-		if !p.fitsIdle(r, everyNode) {
-			return obstacle{reason: job.ReasonBadConstraints}
-		}
-		if detail := p.unavailable(r, w, usable); detail != "" {
-			return obstacle{reason: ReasonNodeNotAvailable, detail: detail}
-		}
+	reserved := func(position int) bool { return p.reservedFrom(r, p.nodes[position], w) != nil }
+	why, nodes := noRoom, r.partition.nodes
+	switch {
+	case p.fitsIdle(r, usable):
+	case !p.fitsIdle(r, everyNode):
+		return obstacle{reason: job.ReasonBadConstraints}
+	case countOf(r.required, usable) < len(r.required), countOf(nodes, reserved) == len(nodes):
+		return p.unavailable(r, w)
+	case countOf(nodes, usable) < r.demand.MinNodes:
 		why.detail = nodesTaken
+	case !p.fitsIdle(r, func(position int) bool { return p.available(position, r, w) }):
+		return p.unavailable(r, w)
 	}
-	if len(awaited) < r.demand.MinNodes {
-		line.blocked, awaited = true, r.partition.nodes
+	if line.blocked = len(r.required) < r.demand.MinNodes; !line.blocked {
+		nodes = r.required
 	}
-	for _, position := range awaited {
+	for _, position := range nodes {
 		p.claimed[position] = p.claimed[position] || r.mayUse(p.nodes[position]) && p.available(position, r, w)
 	}
 	return why
 }
 
-// unavailable describes the case that a node which r names cannot be had, or that
-// reservations leave it none at all.
-func (p *pass) unavailable(r *request, w window, usable func(position int) bool) string {
-	reserved := func(position int) bool { return p.reservedFrom(r, p.nodes[position], w) != nil }
+func countOf(positions []int, test func(position int) bool) int {
+	count := 0
+	for _, position := range positions {
+		if test(position) {
+			count++
+		}
+	}
+	return count
+}
+
+// unavailable describes nodes that r needs and cannot have. Slurm names those that are
+// down, but not those that are drained.
+func (p *pass) unavailable(r *request, w window) obstacle {
 	nodes := r.required
-	if !slices.ContainsFunc(nodes, func(position int) bool { return !usable(position) }) {
-		if nodes = r.partition.nodes; slices.ContainsFunc(nodes, func(position int) bool { return !reserved(position) }) {
-			return ""
-		}
+	if len(nodes) < r.demand.MinNodes {
+		nodes = r.partition.nodes
 	}
+	var down []string
 	for _, position := range nodes {
-		if reservation := p.reservedFrom(r, p.nodes[position], w); reservation != nil && slices.Contains(reservation.Flags, "MAINT") {
-			return maintenance
+		node := p.nodes[position]
+		if reservation := p.reservedFrom(r, node, w); reservation != nil && slices.Contains(reservation.Flags, "MAINT") {
+			return obstacle{reason: ReasonNodeNotAvailable, detail: maintenance}
+		}
+		if node.Down {
+			down = append(down, node.Name)
 		}
 	}
-	return nodesReserved
+	if len(down) > 0 {
+		return obstacle{reason: ReasonNodeNotAvailable, detail: nodesDown + hostlist.Compress(down)}
+	}
+	return obstacle{reason: ReasonNodeNotAvailable, detail: nodesReserved}
 }
 
 // jumpsLine reports whether the entries use what a job ahead of r is waiting for.

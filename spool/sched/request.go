@@ -62,9 +62,7 @@ func (s *site) request(j *job.Job, partitionName string) *request {
 func (r *request) bindToPartition() {
 	p, d := r.partition, &r.demand
 	d.Whole = d.Whole || p.Exclusive
-	if p.MaxNodes > 0 {
-		d.MaxNodes, d.WantNodes = min(d.MaxNodes, p.MaxNodes), min(d.WantNodes, p.MaxNodes)
-	}
+	d.Narrow(p.MaxNodes)
 	if p.MaxCPUsPerNode > 0 {
 		d.CPULimit = p.MaxCPUsPerNode
 	}
@@ -73,11 +71,16 @@ func (r *request) bindToPartition() {
 	}
 }
 
-// requests returns j in each of its partitions, the highest tier first.
-func (s *site) requests(j *job.Job) []*request {
+// requestsOf returns j in each of its partitions, the highest tier first.
+func (s *site) requestsOf(v View, j *job.Job) []*request {
 	requests := make([]*request, len(j.Partitions))
 	for i, name := range j.Partitions {
 		requests[i] = s.request(j, name)
+		for _, limit := range s.limitsOf(v, j, name) {
+			if limit.Resource == "node" && limit.Measure != LeastPerJob {
+				requests[i].demand.Narrow(int(limit.Bound))
+			}
+		}
 	}
 	slices.SortStableFunc(requests, func(a, b *request) int { return b.tier() - a.tier() })
 	return requests

@@ -48,6 +48,8 @@ func newPass(v View, s *site, now job.Time) *pass {
 	return &pass{ledger: newLedger(s, v.Running, now), view: v}
 }
 
+func (p *pass) requests(j *job.Job) []*request { return p.requestsOf(p.view, j) }
+
 // How many waiting jobs, for each partition, have their reason kept up to date while
 // nothing can start.
 const explainDepth = 3

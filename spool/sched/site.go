@@ -18,6 +18,8 @@ type site struct {
 	partitions map[string]*partition
 	// limited is set if any QOS, account or association has a limit.
 	limited bool
+	// outages is set if any node is down or drained.
+	outages bool
 	// standing caches the fair-share factors.
 	standing standing
 }
@@ -50,6 +52,7 @@ func newSite(c *cluster.Cluster) *site {
 	slices.SortFunc(s.nodes, func(a, b *cluster.Node) int { return hostlist.Compare(a.Name, b.Name) })
 	for i, node := range s.nodes {
 		s.positions[node.Name] = i
+		s.outages = s.outages || !s.isUp(i)
 	}
 	for i := range c.Partitions {
 		p := &partition{Partition: &c.Partitions[i]}
@@ -74,6 +77,8 @@ func (s *site) partition(name string) *partition {
 	}
 	return nil
 }
+
+func (s *site) isUp(position int) bool { return !s.nodes[position].Down && !s.nodes[position].Drain }
 
 // locate returns the ascending positions of the named nodes, and whether all exist.
 func (s *site) locate(names []string) (positions []int, all bool) {

@@ -102,6 +102,8 @@ func (t *teller) tellQueued(j *job.Job, e *sched.Explanation) {
 		if len(e.Holders) == 0 {
 			t.say("It breaks that limit by itself, so it waits until the job or the limit is changed.")
 		}
+	case j.Tasks == 1 && j.TasksPerNode > 1 && !t.cluster.Open:
+		t.say("%s will never start: Slurm cannot place --ntasks=1 with --ntasks-per-node=%d.", name(j), j.TasksPerNode)
 	case j.Reason == job.ReasonPriority:
 		t.say("%s waits behind other jobs in %s. It needs %s.", name(j), partition, need(j))
 	case j.Reason == job.ReasonResources:

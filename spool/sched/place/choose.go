@@ -10,6 +10,9 @@ import (
 // Place returns the job's shares of candidates, which are in the cluster's order, or
 // nil if it does not fit. Lighter nodes are used first.
 func (d *Demand) Place(candidates []Candidate) []job.Share {
+	if d.MaxNodes == 1 {
+		return d.placeOnOne(candidates)
+	}
 	var offers []offer
 	var weights []int
 	for i := range candidates {
@@ -39,6 +42,26 @@ func (d *Demand) Place(candidates []Candidate) []job.Share {
 	return nil
 }
 
+// placeOnOne takes the first node that will do, where a job that may have several
+// takes the tightest.
+func (d *Demand) placeOnOne(candidates []Candidate) []job.Share {
+	var best []job.Share
+	var weight int
+	anyRequired := slices.ContainsFunc(candidates, func(c Candidate) bool { return c.Required })
+	for i := range candidates {
+		c := &candidates[i]
+		if c.Required != anyRequired || best != nil && c.Node.Weight >= weight {
+			continue
+		}
+		if o := d.offerOf(c); o.cpus > 0 {
+			if shares := d.placeOnLargest([]offer{o}); shares != nil {
+				best, weight = shares, c.Node.Weight
+			}
+		}
+	}
+	return best
+}
+
 // placeOnLargest drops the smallest offers until the choice succeeds: they can use up
 // the job's nodes before it has all its CPUs or devices.
 func (d *Demand) placeOnLargest(offers []offer) []job.Share {
@@ -47,9 +70,6 @@ func (d *Demand) placeOnLargest(offers []offer) []job.Share {
 			if shares := d.divide(chosen); shares != nil {
 				return shares
 			}
-		}
-		if d.MaxNodes == 1 && len(d.Needs) == 0 {
-			return nil
 		}
 		smallest := int64(-1)
 		for _, o := range offers {
@@ -111,12 +131,18 @@ func (c *choice) add(o offer) {
 func (c *choice) cpusToTake(o offer) int {
 	toCome := max(0, c.MinNodes-len(c.chosen)-1)
 	cpus := max(c.cpusLeft-toCome*c.threadsUsed(o.Node), c.NodeCPUs, c.TasksPerNode*c.TaskCPUs)
-	if c.SpreadJob && c.CPUsPerGPU == 0 {
+	switch {
+	case c.CPUsPerGPU > 0 && c.Resources.MaxNodes == c.MinNodes:
+		cpus = max(c.NodeCPUs, CeilDiv(c.LeastTasks(), c.MinNodes)*c.TaskCPUs)
+	case c.CPUsPerGPU > 0:
+		cpus = max(c.NodeCPUs, c.TasksPerNode*c.TaskCPUs)
+	case c.SpreadJob:
 		cpus = o.cpus
 	}
 	for i, n := range c.Needs {
 		if n.PerTask > 0 {
-			return min(cpus, max(c.NodeCPUs, c.taskSlots(o)*c.TaskCPUs))
+			tasks := max(1, c.TasksPerNode, CeilDiv(c.cpusLeft, c.TaskCPUs)-toCome)
+			return max(c.NodeCPUs, min(tasks, c.taskSlots(o))*c.TaskCPUs)
 		}
 		if n.Name != job.GPU {
 			continue
@@ -124,9 +150,6 @@ func (c *choice) cpusToTake(o offer) int {
 		gpus := count(o.supplies[i])
 		if n.PerJob > 0 {
 			gpus = min(gpus, count(n.PerJob)-toCome)
-		}
-		if c.CPUsPerGPU > 0 && c.Resources.MaxNodes != c.MinNodes {
-			cpus = c.NodeCPUs
 		}
 		cpus = max(cpus, gpus*max(c.CPUsPerGPU, c.TasksPerGPU*c.TaskCPUs))
 	}
@@ -234,7 +257,7 @@ func (c *choice) addFrom(offers []offer) {
 	if c.nodesLeft() <= 1 && !c.SpreadJob && (!c.Contiguous || len(c.chosen) == 0) {
 		tightest := -1
 		for i, o := range offers {
-			if c.suffices(offers[i:i+1]) && (tightest < 0 || o.cpus < offers[tightest].cpus) {
+			if c.suffices(offers[i:i+1]) && (c.Whole || c.cpusToTake(o) >= c.cpusLeft) && (tightest < 0 || o.cpus < offers[tightest].cpus) {
 				tightest = i
 			}
 		}

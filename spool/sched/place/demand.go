@@ -128,6 +128,9 @@ func (d *Demand) inferFromGRES() {
 func (d *Demand) countNodes() {
 	if d.TasksPerNode > 0 && d.Tasks > 0 && d.Resources.MinNodes == 0 {
 		d.MinNodes = max(d.MinNodes, CeilDiv(d.Tasks, d.TasksPerNode))
+		if !d.SpreadJob {
+			d.MaxNodes = d.MinNodes
+		}
 	}
 	if d.Tasks > 0 {
 		d.MaxNodes = min(d.MaxNodes, d.Tasks)
@@ -146,6 +149,13 @@ func (d *Demand) countNodes() {
 func (d *Demand) Widen(nodes int) {
 	if !d.hasJobNeed() {
 		d.WantNodes = max(d.WantNodes, min(d.MaxNodes, nodes))
+	}
+}
+
+// Narrow allows the job no more than that many nodes, unless it needs more.
+func (d *Demand) Narrow(nodes int) {
+	if nodes >= d.MinNodes {
+		d.MaxNodes, d.WantNodes = min(d.MaxNodes, nodes), min(d.WantNodes, nodes)
 	}
 }
 
@@ -168,6 +178,10 @@ func (d *Demand) countCPUs() {
 	}
 	d.CPUs = max(d.CPUs, count(int64(d.GPUs())*int64(d.CPUsPerGPU)))
 }
+
+// Contradictory reports whether the job has one task and asks for several on each node.
+// Slurm queues such a job and never starts it.
+func (d *Demand) Contradictory() bool { return d.Tasks == 1 && d.TasksPerNode > 1 }
 
 // LeastTasks is the number of tasks on the fewest nodes.
 func (d *Demand) LeastTasks() int {

@@ -77,6 +77,10 @@ func (d *Demand) offerOf(c *Candidate) offer {
 	if d.Whole && c.Used || c.CPUs() == 0 || d.Lacks(c.Node) != LacksNothing {
 		return o
 	}
+	_, threads := shape(c.Node)
+	if t := topology(d.Resources); c.CPUs()/threads < t.CoresPerSocket*max(1, t.SocketsPerNode) {
+		return o
+	}
 	cpus := d.cpusWithinMemory(c, d.usableCPUs(c))
 	for _, n := range d.Needs {
 		supply := d.usableSupply(c, n, cpus)
