@@ -51,9 +51,9 @@ func Expand(text string) ([]string, error) {
 		}
 		patterns = append(patterns, p)
 		count += p.count()
-		bytes += p.count() * float64(len(item))
+		bytes += p.count() * float64(p.longest())
 	}
-	if count > MaxNames || bytes > maxBytes && count > maxRange {
+	if count > MaxNames || bytes > maxBytes {
 		return nil, &Error{text, fmt.Sprintf("Too many hosts in list (the limit is %d)", MaxNames)}
 	}
 	names := make([]string, 0, int(count))
@@ -137,6 +137,22 @@ func (p pattern) count() float64 {
 		product *= float64(sum)
 	}
 	return product
+}
+
+// longest bounds the length of a name.
+func (p pattern) longest() int {
+	length := 0
+	for _, text := range p.texts {
+		length += len(text)
+	}
+	for _, spans := range p.brackets {
+		widest := 0
+		for _, s := range spans {
+			widest = max(widest, s.width, len(strconv.FormatUint(s.high, 10)))
+		}
+		length += widest
+	}
+	return length
 }
 
 // appendNames follows Slurm's order: the last bracket turns fastest, and after

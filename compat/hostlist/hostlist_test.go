@@ -26,11 +26,12 @@ func TestExpand(t *testing.T) {
 
 func TestExpandRefuses(t *testing.T) {
 	for list, detail := range map[string]string{
-		"n[1-":                           "",
-		"n[3-1]":                         "Invalid range: `3-1'",
-		"n[1,]":                          "Invalid range: `'",
-		"n[1-9999999999]":                "Too many hosts in range",
-		"a[1-60000]b[1-60000]c[1-60000]": "Too many hosts in list",
+		"n[1-":                                  "",
+		"n[3-1]":                                "Invalid range: `3-1'",
+		strings.Repeat("n", 9999) + "[1-60000]": "Too many hosts in list",
+		"n[1,]":                                 "Invalid range: `'",
+		"n[1-9999999999]":                       "Too many hosts in range",
+		"a[1-60000]b[1-60000]c[1-60000]":        "Too many hosts in list",
 	} {
 		_, err := Expand(list)
 		if bad, ok := errors.AsType[*Error](err); !ok || !strings.Contains(bad.Detail, detail) {

@@ -198,6 +198,9 @@ func (d *Dispatcher) readmit(c *caller, j *job.Job, p *job.Patch) error {
 	if p.PendingPatch == (job.PendingPatch{Begin: p.Begin, Dependency: p.Dependency}) {
 		return nil
 	}
+	if p.MinNodes != nil && *p.MinNodes == 0 {
+		return sched.ErrNodeCount
+	}
 	if p.Account != nil && *p.Account == "" {
 		return sched.ErrInvalidAccount
 	}

@@ -24,6 +24,7 @@ type settings struct {
 const oneCluster = "there is one cluster"
 
 var options = []getopt.Option[settings]{
+	{Long: "autocomplete", Arg: "PREFIX", Hidden: true},
 	{Long: "account", Short: 'A', Arg: "ACCOUNT", Env: "SCANCEL_ACCOUNT", Complete: getopt.Accounts,
 		Help: "only jobs charged to this account",
 		Set:  func(s *settings, v string) error { s.account = strings.ToLower(v); return nil }},

@@ -16,6 +16,7 @@ type settings struct {
 const oneCluster = "there is one cluster"
 
 var options = []getopt.Option[settings]{
+	{Long: "autocomplete", Arg: "PREFIX", Hidden: true},
 	{Long: "all", Short: 'a', Env: "SCONTROL_ALL", Help: "show hidden partitions too",
 		Set: func(s *settings, _ string) error { s.all = true; return nil }},
 	{Long: "clusters", Aliases: []string{"cluster"}, Short: 'M', Arg: "NAME", Env: "SLURM_CLUSTERS", Help: "the cluster to act on",

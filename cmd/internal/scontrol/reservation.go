@@ -245,8 +245,8 @@ func (s *session) createReservation(name setting, settings []setting) error {
 	if err == nil {
 		s.call.Printf("Reservation created: %s\n", b.Name)
 	} else if strings.HasSuffix(err.Error(), string(job.ErrNodesBusy)) && !b.has(flagNamedNodes) {
-		return complaint("%v\nNote, unless nodes are directly requested a reservation must exist in a single partition.\n"+
-			"If no partition is requested the default partition is assumed.", err)
+		s.call.Printf("Note, unless nodes are directly requested a reservation must exist in a single partition.\n" +
+			"If no partition is requested the default partition is assumed.\n")
 	}
 	return err
 }

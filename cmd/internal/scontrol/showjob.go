@@ -146,9 +146,9 @@ func (s *session) describeTimes(r *record, j *job.Job) {
 		beforeSuspension = min(j.Elapsed(j.SuspendTime), j.SuspendTime.Sub(j.StartTime))
 	}
 	r.add("RunTime=%s TimeLimit=%s TimeMin=%s", unit.Span(j.Elapsed(now())), unit.Limit(cmp.Or(j.TimeLimit, job.Unlimited)), least)
-	r.add("SubmitTime=%s EligibleTime=%s", s.date(j.SubmitTime), s.date(j.EligibleTime))
+	r.add("SubmitTime=%s EligibleTime=%s", s.date(j.SubmitTime), s.date(jobtext.Eligible(j)))
 	r.add("AccrueTime=%s", s.date(jobtext.AccrueTime(j)))
-	r.add("StartTime=%s EndTime=%s Deadline=%s", s.date(j.StartTime), s.date(j.ExpectedEnd()), s.dateOr(j.Deadline, "N/A"))
+	r.add("StartTime=%s EndTime=%s Deadline=%s", s.date(jobtext.Start(j, now())), s.date(jobtext.End(j, now())), s.dateOr(j.Deadline, "N/A"))
 	if j.PreemptTime != 0 {
 		r.add("PreemptEligibleTime=%s PreemptTime=%s", s.date(j.StartTime), s.date(j.PreemptTime))
 	}
@@ -190,23 +190,13 @@ func orStar(count int) string {
 	return strconv.Itoa(count)
 }
 
-// nodeRange has an upper end only until the job starts, which Slurm works out
-// from the tasks unless an option shapes them.
+// nodeRange has an upper end only until the job starts, and only where Slurm works one out.
 func nodeRange(j *job.Job) string {
-	least, most := jobtext.NodeCount(j), j.MinNodes
-	switch {
-	case j.State != job.Pending || j.Allocation != nil:
-		return strconv.Itoa(least)
-	case j.MaxNodes > 0:
-		most = j.MaxNodes
-	case j.Tasks > 0 && j.TasksPerNode > 0:
-		most = (j.Tasks + j.TasksPerNode - 1) / j.TasksPerNode
-	case j.Tasks > 0:
-		most = j.Tasks
-	case j.CPUsPerTask > 1 || j.TasksPerNode > 0 || jobtext.Topology(j).TasksPerCore > 0:
+	least, most := jobtext.NodeCount(j), j.Asked.MostNodes
+	if j.State != job.Pending || j.Allocation != nil || most == 0 {
 		return strconv.Itoa(least)
 	}
-	return fmt.Sprintf("%d-%d", least, max(least, most))
+	return fmt.Sprintf("%d-%d", min(least, most), most)
 }
 
 // frequency shows --cpu-freq, which is SPEED, GOVERNOR or MIN-MAX[:GOVERNOR].

@@ -120,7 +120,11 @@ func (s *session) reportTasks(verb wire.Verb, target job.Ref, failures []wire.Fa
 		if err != nil {
 			record = target
 		}
-		tasks[failure.Code] = slices.AppendSeq(tasks[failure.Code], record.Tasks.All())
+		code := failure.Code
+		for _, detail := range failure.Details {
+			code += job.Code(" (" + detail + ")")
+		}
+		tasks[code] = slices.AppendSeq(tasks[code], record.Tasks.All())
 		failed = slices.AppendSeq(failed, record.Tasks.All())
 	}
 	if verb != "" && target.Tasks.Len() != 1 {

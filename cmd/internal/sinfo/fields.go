@@ -23,9 +23,13 @@ type (
 	field     = report.Field[*row]
 )
 
-// fields is in the order of --helpFormat.
 func fields(dates unit.DateFormat) report.Table[*row] {
-	table := slices.Concat(partitionFields(), sizeFields(), stateFields(dates), nodeFields())
+	return slices.Concat(partitionFields(), sizeFields(), stateFields(dates), nodeFields())
+}
+
+// listedFields is in the order of --helpFormat.
+func listedFields() report.Table[*row] {
+	table := fields(unit.DateFormat{})
 	slices.SortFunc(table, func(a, b field) int { return cmp.Compare(sortName(a), sortName(b)) })
 	return table
 }
@@ -161,17 +165,18 @@ func nodeFields() report.Table[*row] {
 			Value: ofNode("0", func(*node) string { return strconv.Itoa(int(nodeview.Host().FreeMemory)) })},
 		{Name: "Version", Letter: 'v', Header: "VERSION", Help: "the version of Slurm",
 			Value: ofNode("N/A", func(*node) string { return cli.SlurmVersion })},
-		inert("Port", 0, "PORT", "the port of the node's daemon", strconv.Itoa(nodeview.Port)),
+		{Name: "Port", Header: "PORT", Help: "the port of the node's daemon", Inert: true,
+			Value: ofNode("0", func(*node) string { return strconv.Itoa(nodeview.Port) })},
 	}
 }
 
 func listNames(call *cli.Call) {
-	report.WriteNames(call.Out, fields(unit.DateFormat{}).Names(), 20, 4, "")
+	report.WriteNames(call.Out, listedFields().Names(), 20, 4, "")
 }
 
 func listLetters(call *cli.Call) {
 	var letters []string
-	for _, f := range fields(unit.DateFormat{}) {
+	for _, f := range listedFields() {
 		// Slurm gives GresUsed the letter of Gres, which can never reach it.
 		if f.Name == "GresUsed" {
 			f.Letter = 'G'

@@ -82,15 +82,16 @@ func fit(template *report.Template[*row], rows []*row) {
 
 // order sorts the rows. "#P" is the partitions' order in the cluster's description.
 func (s *settings) order(rows []*row, table report.Table[*row], template *report.Template[*row]) {
-	keys := "#P,-t"
+	const byRank = "#"
+	keys := byRank + ",-t"
 	switch {
 	case s.sort != nil:
-		keys = *s.sort
+		keys = strings.NewReplacer("-#P", byRank, "#P", byRank, "#R", byRank, "#", "").Replace(*s.sort)
 	case s.perNode:
 		keys = "N"
 	}
-	table = append(table, field{Letter: '#', Compare: report.By(func(r *row) int { return r.rank })})
-	order, _ := table.ParseOrder(strings.NewReplacer("#P", "#", "#R", "#", "#", "").Replace(keys))
+	table = append(table, field{Letter: byRank[0], Compare: report.By(func(r *row) int { return r.rank })})
+	order, _ := table.ParseOrder(keys)
 	// Slurm gathers a row's host names and addresses only to show them.
 	order = slices.DeleteFunc(order, func(key report.Key[*row]) bool {
 		return (key.Field.Name == "NodeHost" || key.Field.Name == "NodeAddr") && !template.Uses(key.Field.Name)

@@ -38,6 +38,7 @@ type settings struct {
 const oneCluster = "there is one cluster"
 
 var options = []getopt.Option[settings]{
+	{Long: "autocomplete", Arg: "PREFIX", Hidden: true},
 	{Long: "all", Short: 'a', Help: "show hidden partitions too",
 		Set: func(s *settings, _ string) error { s.all = true; return nil }},
 	{Long: "dead", Short: 'd', Help: "only nodes that do not respond, of which there are never any",
@@ -104,7 +105,7 @@ func manual() *getopt.Manual {
 		Description: "Report on partitions and their nodes.\n\n" +
 			"Nodes share a row where they agree in all that it shows. Sizes that differ are shown as the least, with a plus.",
 		Options: getopt.Rows(options),
-		Fields:  fields(unit.DateFormat{}).Manual(),
+		Fields:  listedFields().Manual(),
 		Environment: []getopt.Variable{
 			{Name: "SINFO_ALL", Help: "stands for --all, if set"},
 			{Name: "SINFO_FORMAT", Help: "the default of --format"},
