@@ -10,6 +10,7 @@ import (
 	"sloop/runner/choose"
 	"sloop/spool/codec"
 	"sloop/spool/store"
+	"sloop/spool/supervise"
 	"sloop/spool/wire"
 )
 
@@ -130,6 +131,9 @@ func (d *Dispatcher) examine(id job.SupervisorID, leader job.ID, rebooted bool) 
 	case found.farewell == nil && err == nil && leader != 0:
 		found.cause = "its supervisor was killed"
 		choose.Sweep(string(d.spool), string(id), uint32(leader), string(home))
+	}
+	if found.cause != "" && leader != 0 {
+		supervise.RemoveTmpDir(leader, id)
 	}
 	return found
 }
