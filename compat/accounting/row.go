@@ -101,7 +101,7 @@ func (r Row) times() (start, end job.Time) {
 func (r Row) shownTimes() (start, end job.Time) {
 	start, end = r.times()
 	window := r.View.Truncate
-	if window == nil || window.Start == 0 {
+	if window == nil {
 		return start, end
 	}
 	end = min(cmp.Or(end, window.End), window.End)

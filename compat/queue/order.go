@@ -43,7 +43,7 @@ func breakTie(a, b Row) int {
 	case startA != startB:
 		return cmp.Compare(startB, startA)
 	case a.ID == b.ID:
-		return comparePartitions(b, a)
+		return cmp.Compare(b.partition, a.partition)
 	case startA == 0:
 		return compareIDs(b, a)
 	}

@@ -83,6 +83,8 @@ type Row struct {
 	// Step is nil in a listing of jobs.
 	Step *job.Step
 	view *view
+	// partition is the place of the row's among those that the job waits in.
+	partition int
 }
 
 // Layout is a Query's format and sort order, parsed.

@@ -22,7 +22,7 @@ func (q *Query) Select(layout *Layout, jobs []*job.Job, site Site) ([]Row, error
 		case q.Steps:
 			for _, step := range j.Steps {
 				if m.admitsStep(j, step) {
-					rows = append(rows, Row{j, step, v})
+					rows = append(rows, Row{Job: j, Step: step, view: v})
 				}
 			}
 		case !m.admitsJob(j):
@@ -33,7 +33,7 @@ func (q *Query) Select(layout *Layout, jobs []*job.Job, site Site) ([]Row, error
 				if m.partitions.admits(name) {
 					within := j.Clone()
 					within.Partitions = j.Partitions[i : i+1]
-					rows = append(rows, Row{Job: within, view: v})
+					rows = append(rows, Row{Job: within, view: v, partition: i})
 				}
 			}
 		default:

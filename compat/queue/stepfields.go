@@ -32,7 +32,7 @@ func StepFields() report.Table[Row] {
 		{Name: "mem-per-tres", Header: "MEM_PER_TRES", Help: "megabytes asked for with each GPU",
 			Value: inherited(jobtext.MemoryPerTRES)},
 		{Name: "Network", Header: "NETWORK", Help: "value of --network", Inert: true, Value: report.Fixed[Row](report.Null)},
-		{Name: "Nodes", Letter: 'N', Header: "NODELIST", Help: "nodes of the step",
+		{Name: "Nodes", Letter: 'N', Header: "NODELIST", Help: "nodes of the step", Fit: report.Overflow,
 			Value:   report.Text(func(r Row) string { return jobtext.NodeList(r.Step.Shares) }),
 			Compare: func(a, b Row) int { return compareNodes(a.Step.Shares, b.Step.Shares) }},
 		{Name: "NumCPUs", Header: "NUM_CPUS", Help: "CPUs of the step, or 0 for the script", Value: report.Number(stepCPUs)},

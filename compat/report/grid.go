@@ -41,9 +41,11 @@ func (name UnknownFieldError) Error() string {
 }
 
 // ParseColumns reads a format such as "JobID,JobName%-20", in which names may be
-// shortened and "ALL" is every field. Its error is an UnknownFieldError.
+// shortened and "ALL" is every field. A field that is named twice has the last
+// width given in both places. The error is an UnknownFieldError.
 func (t Table[Row]) ParseColumns(format string) ([]Column[Row], error) {
 	var columns []Column[Row]
+	sized := map[*Field[Row]]Column[Row]{}
 	for item := range strings.SplitSeq(format, ",") {
 		if item = strings.TrimLeft(item, " \t\n"); item == "" {
 			continue
@@ -59,7 +61,15 @@ func (t Table[Row]) ParseColumns(format string) ([]Column[Row], error) {
 		if field == nil {
 			return nil, UnknownFieldError(name)
 		}
-		columns = append(columns, field.Column(item))
+		column := field.Column(item)
+		if columns = append(columns, column); name != item {
+			sized[field] = column
+		}
+	}
+	for i := range columns {
+		if column, ok := sized[columns[i].Field]; ok {
+			columns[i] = column
+		}
 	}
 	return columns, nil
 }
@@ -115,7 +125,7 @@ func (g *Grid[Row]) finish(b []byte, start, i int, fit Fit) []byte {
 	}
 	column := &g.Columns[i]
 	switch {
-	case len(b)-start <= column.Width || fit == Spill:
+	case len(b)-start <= column.Width || fit == Spill || fit == Overflow:
 	case fit == Blot:
 		b = append(b[:start], strings.Repeat("#", column.Width)...)
 	case fit == Cut && column.Width > 0:

@@ -67,7 +67,7 @@ func (t Table[Row]) ParseNames(format string, dialect Dialect) (template *Templa
 		if sized {
 			column, layout = cutJustification[Row](layout, dialect)
 			if column.Width, column.Suffix = cutInteger(layout); column.Width < 0 {
-				column.Width, column.Right = -column.Width, false
+				column.Width, column.Suffix = 0, " "+column.Suffix
 			}
 		}
 		if column.Field = t.ByName(name); column.Field == nil {
@@ -131,11 +131,7 @@ func (t *Template[Row]) WriteHeader(out *bufio.Writer) {
 	out.WriteString(t.Prefix)
 	for _, column := range t.Columns {
 		if column.Field != nil {
-			b := append(out.AvailableBuffer(), column.Field.Title()...)
-			if column.Width > 0 {
-				b = column.justify(column.clip(b, 0), 0)
-			}
-			out.Write(b)
+			out.Write(column.fit(append(out.AvailableBuffer(), column.Field.Title()...), 0))
 		}
 		out.WriteString(column.Suffix)
 	}
@@ -162,6 +158,7 @@ func (c *Column[Row]) fit(b []byte, start int) []byte {
 	switch value := b[start:]; {
 	case c.Width == 0 || len(value) <= c.Width:
 	case c.Right && c.Field.Fit == Spill && '0' <= value[0] && value[0] <= '9':
+	case c.Right && c.Field.Fit == Overflow:
 	case !c.Right && string(value) == Null:
 		b = b[:start]
 	default:

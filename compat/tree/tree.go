@@ -40,7 +40,7 @@ func Write(out *bufio.Writer, syntax Syntax, fill func(*Writer)) {
 	w := &Writer{out: out, syntax: syntax}
 	w.spell("", "%YAML 1.1\n---")
 	w.nest(level{}, func() { fill(w) })
-	w.spell("\n", "\n...\n")
+	w.spell("\n", "\n...\n\n")
 }
 
 func (w *Writer) spell(json, yaml string) {

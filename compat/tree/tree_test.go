@@ -55,6 +55,7 @@ func TestLayout(t *testing.T) {
   !!str dir: !!str /tmp
 !!str errors: !!seq []
 ...
+
 `,
 	} {
 		if got := string(document(syntax, fill)); got != want {
