@@ -119,3 +119,5 @@ func TestClientsMPIAcrossComponents(t *testing.T) {
 		box.Expect("srun -Q -n 1 ./sum : -n 3 ./sum | sort", fourRanks)
 	})
 }
+
+func TestClientsMPIDocs(t *testing.T) { playDocs(t, "console mpi", harness.New) }
