@@ -59,6 +59,7 @@ parse() {
 build() {
 	binary=$here/sloop
 	if [ -f "$here/go.mod" ]; then
+		PATH=$PATH:/usr/local/go/bin # which sudo leaves out
 		command -v go >/dev/null || fail 'building from source needs Go (https://go.dev/dl/); a release archive does not'
 		binary=$work/sloop
 		"$here/packaging/build" "$binary"

@@ -130,7 +130,7 @@ func checkRefusals(root, bob *harness.Box) {
 	for _, command := range []string{
 		"scancel 1", "scancel -s USR1 1", "scontrol update job=1 name=mine", "scontrol suspend 1", "scontrol requeue 1",
 		"scontrol write batch_script 1 - | grep exit", "srun --jobid=1 --overlap true", "sattach 1.0",
-		"scontrol update node=lab state=drain reason=mine", "sacctmgr -i add account mine", "sloop stop",
+		"scontrol update node=$(hostname) state=drain reason=mine", "sacctmgr -i add account mine", "sloop stop",
 		"ls /var/lib/sloop/data", "sloop serve",
 	} {
 		if result := bob.Try(command); result.Status == 0 {
