@@ -20,7 +20,8 @@ func installed(name string) string {
 // toolBox has the Python and R clients on its PATH.
 func toolBox(t testing.TB) *harness.Box {
 	box := harness.New(t)
-	return box.With("PATH=" + installed("conda") + "/bin:" + box.Run(`echo "$PATH"`))
+	// Under CI, Snakemake sleeps less between its looks at the queue.
+	return box.With("PATH="+installed("conda")+"/bin:"+box.Run(`echo "$PATH"`), "CI=true")
 }
 
 func boxWithProgram(t *testing.T, name string) *harness.Box {
@@ -62,7 +63,7 @@ func TestClientsDask(t *testing.T) {
 func TestClientsPysqa(t *testing.T) {
 	box := boxWithProgram(t, "pysqa_queue.py")
 	box.Expect("python pysqa_queue.py", "1 running 2 pending")
-	box.Await("sacct -nXP -o JobName,State | cut -d' ' -f1", "first|CANCELLED\nsecond|CANCELLED")
+	box.Await("sacct -nXP -j 1,2 -o JobName,State | cut -d' ' -f1", "first|CANCELLED\nsecond|CANCELLED")
 }
 
 func TestClientsSnakemake(t *testing.T) {

@@ -11,8 +11,11 @@ import (
 func (d *Distribution) Counts(tasks int, room []int) []int {
 	switch {
 	case d == nil:
+	case d.Nodes == Plane && d.PlaneSize > 1:
+		return fill(tasks, room, d.PlaneSize, d.PlaneSize)
 	case d.Nodes == Plane:
-		return fill(tasks, room, max(d.PlaneSize, 1), max(d.PlaneSize, 1))
+		// With planes of one, Slurm pays no heed to the room.
+		return spread(make([]int, len(room)), tasks, 1)
 	case d.Nodes != Cyclic && d.Pack == Yes:
 		return fill(tasks, room, tasks, 1)
 	}

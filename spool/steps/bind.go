@@ -11,14 +11,14 @@ import (
 
 // binding is the value of --cpu-bind or --gpu-bind, less "verbose" and "quiet".
 type binding struct {
-	kind string
+	text, kind string
 	// items is the list of a map or a mask, with "X*N" written out.
 	items []string
 }
 
 func parseBinding(text string) binding {
 	head, list, _ := strings.Cut(text, ":")
-	var b binding
+	b := binding{text: text}
 	for word := range strings.SplitSeq(strings.ToLower(head), ",") {
 		if !slices.Contains([]string{"v", "verbose", "q", "quiet"}, word) {
 			b.kind = word
@@ -78,15 +78,25 @@ func (p *Pool) bind(want *demand, lease *Lease, ranks []int) {
 		share, nth := lease.Shares[at], placed[at]
 		gpus := GPUsOf(share)
 		if have := p.nodes[lease.Nodes[at]].gpusIn(lease.holds[at].takes); len(have) > 0 {
-			if gpus = asSet(gpuBinding.gpus(nth, have)); len(gpus) == 0 {
-				gpus = have[:1]
-				lease.Warnings = append(lease.Warnings, fmt.Sprintf("Bind request gres/gpu:%.200s does not specify any devices "+
-					"within the allocation for task %d. Binding to the first device in the allocation instead.", want.gpuBind(), nth))
-			}
+			gpus = lease.bindGPUs(gpuBinding, nth, have)
 		}
 		lease.Tasks[rank] = job.TaskPlace{Node: at, CPUs: want.cpus(cpuBinding, nth, share), GPUs: gpus}
 		placed[at]++
 	}
+}
+
+// bindGPUs falls back on the first GPU, with a warning, for a task that would get none.
+func (l *Lease) bindGPUs(b binding, nth int, have []int) []int {
+	gpus := b.gpus(nth, have)
+	if b.kind == "per_task" && len(gpus) < b.count() {
+		l.Warnings = append(l.Warnings, fmt.Sprintf("Not enough gres to bind %d per task", b.count()))
+	}
+	if len(gpus) > 0 {
+		return asSet(gpus)
+	}
+	l.Warnings = append(l.Warnings, fmt.Sprintf("Bind request gres/gpu:%.200s does not specify any devices within the "+
+		"allocation for task %d. Binding to the first device in the allocation instead.", b.text, nth))
+	return have[:1]
 }
 
 // gpuBind is the binding that was given, or else the one that the request implies.

@@ -198,7 +198,7 @@ func (p *Pool) takeCPUsAndMemory(want *demand, share *job.Share, held *hold) err
 	if want.Exact {
 		count = max(share.Tasks*want.cpusPerTask(), gpus*want.CPUsPerGPU)
 	}
-	if want.Exact && count > len(held.cpus) && !want.Overcommit {
+	if want.Exact && gpus*want.CPUsPerGPU > len(held.cpus) && !want.Overcommit {
 		return ErrTooManyCPUs
 	}
 	held.cpus = held.cpus[:min(count, len(held.cpus))]

@@ -82,10 +82,16 @@ func (p *Pool) Allocate(shape *job.StepShape) (*Lease, error) {
 	lease, err := p.fit(want)
 	if err != nil {
 		want.shared = true
-		if _, err := p.fit(want); err != nil {
+		if _, err = p.fit(want); err == nil {
+			return nil, job.ErrNodesBusy
+		}
+		if shape.TasksPerNode == 0 || shape.Tasks == 0 {
 			return nil, err
 		}
-		return nil, job.ErrNodesBusy
+		// On nodes of unequal size, the count of tasks wins over that for each node.
+		uneven := *shape
+		uneven.TasksPerNode = 0
+		return p.Allocate(&uneven)
 	}
 	p.book(lease, 1)
 	p.next = want.next

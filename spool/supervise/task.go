@@ -7,6 +7,7 @@ import (
 
 	"sloop/compat/job"
 	"sloop/compat/jobenv"
+	"sloop/compat/message"
 	"sloop/compat/steplog"
 	"sloop/runner"
 	"sloop/spool/wire"
@@ -79,7 +80,7 @@ func (s *step) onExit(exit *runner.Exit) {
 	t, status := &s.tasks[rank], exitOf(exit.Status)
 	if t.exit != nil {
 		if status != 0 {
-			s.logError(fmt.Sprintf("TaskEpilog failed status=%d", status.ShellStatus()))
+			s.logEpilogFailure(status.ShellStatus())
 		}
 		s.endTask(*t.exit)
 		return
@@ -93,6 +94,7 @@ func (s *step) onExit(exit *runner.Exit) {
 }
 
 func (s *step) startEpilog(rank int) bool {
+	const notFound = 127
 	command := *s.tasks[rank].epilog
 	s.tasks[rank].epilog = nil
 	null, err := os.OpenFile(os.DevNull, os.O_RDWR, 0)
@@ -105,8 +107,13 @@ func (s *step) startEpilog(rank int) bool {
 			return true
 		}
 	}
-	s.logError(steplog.ExecFailure(command.Path, nil, err))
+	s.logError("execve(" + command.Path + "): " + message.Strerror(err))
+	s.logEpilogFailure(notFound)
 	return false
+}
+
+func (s *step) logEpilogFailure(status int) {
+	s.logError(fmt.Sprintf("TaskEpilog failed status=%d", status))
 }
 
 func (s *step) endTask(exit wire.TaskExit) {

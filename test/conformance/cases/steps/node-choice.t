@@ -40,3 +40,9 @@ $ job -p gpu -N 2 -n 4 -G 5 <<'END'
 $ job -p gpu -w gpu1 --exclusive <<<'for ask in "" -G1; do srun $ask bash -c "echo \${CUDA_VISIBLE_DEVICES-none}"; done'
   none
   0
+# On nodes of unequal size, planes of one and a count for each node give way differently.
+$ job -N 2 -n 4 <<<'./where -m plane=1; ./where -m plane=2; ./where --ntasks-per-node=2; ./where -n 4 --ntasks-per-node=2 --exact'
+  srun -m plane=1: 0:node1:3 1:node2:1 2:node1:3 3:node2:1
+  srun -m plane=2: 0:node1:3 1:node1:3 2:node2:1 3:node1:3
+  srun --ntasks-per-node=2: 0:node1:3 1:node1:3 2:node1:3 3:node2:1
+  srun -n 4 --ntasks-per-node=2 --exact: 0:node1:3 1:node1:3 2:node1:3 3:node2:1
