@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
 
 	"sloop/cmd/internal/cli"
+	"sloop/cmd/internal/submit"
 	"sloop/compat/directive"
 	"sloop/compat/getopt"
 	"sloop/compat/option"
@@ -17,7 +17,7 @@ import (
 
 // newParser reads options as sbatch does, with none of the caller's variables.
 func newParser() *option.Parser {
-	return option.NewParser(&option.Caller{Command: option.Sbatch, Dir: ".", Now: cli.Now(), ReadFile: os.ReadFile})
+	return option.NewParser(&option.Caller{Command: option.Sbatch, Dir: ".", Now: cli.Now(), ReadFile: submit.ReadFile})
 }
 
 func readsAsDirective(text string) bool {
@@ -121,7 +121,7 @@ func modernize(o *option.Options) string {
 // fixFor advises on the refusal of one directive, which got as far as o.
 func fixFor(refusal error, words []string, o *option.Options) string {
 	mistake, misspelled := errors.AsType[*getopt.SyntaxError](refusal)
-	spacedSign := slices.ContainsFunc(words, func(w string) bool { return strings.HasPrefix(w, "=") || strings.HasSuffix(w, "=") })
+	spacedSign := strings.Contains(strings.Join(words, " "), " =") || strings.Contains(strings.Join(words, " "), "= ")
 	switch last, applied := o.Last(); {
 	case spacedSign:
 		return "leave no space around the ="
@@ -139,23 +139,31 @@ func fixFor(refusal error, words []string, o *option.Options) string {
 
 // suggest advises on an option that sbatch does not have.
 func suggest(word string) string {
-	const farthest, longest = 2, 64
+	const longest = 64
 	name, _, _ := strings.Cut(strings.TrimLeft(word, "-"), "=")
 	if slices.ContainsFunc(option.Srun.Rows(), func(row getopt.Row) bool { return row.Long == name }) {
 		return "--" + name + " is an option of srun: give it to srun, in the script's body"
 	}
 	name = strings.ReplaceAll(strings.ToLower(name[:min(len(name), longest)]), "_", "-")
 	nearest := map[string]string{"walltime": "time", "memory": "mem", "queue": "partition", "name": "job-name"}[name]
-	least := farthest + 1
-	for _, row := range option.Sbatch.Rows() {
-		if d := distance(name, row.Long); d < least && !row.Hidden && (nearest == "" || least <= farthest) {
-			nearest, least = row.Long, d
-		}
+	if nearest == "" {
+		nearest = nearestOption(name)
 	}
 	if nearest == "" {
 		return "remove it, unless a plug-in of your site adds it"
 	}
 	return "write --" + nearest
+}
+
+// nearestOption returns the option that name is a slip for, or "".
+func nearestOption(name string) (nearest string) {
+	least := 1 + (len(name)+1)/4
+	for _, row := range option.Sbatch.Rows() {
+		if d := distance(name, row.Long); d < least && !row.Hidden {
+			nearest, least = row.Long, d
+		}
+	}
+	return nearest
 }
 
 // checkValue looks at an option that sbatch takes. The earlier one is its previous use, if any.
@@ -199,7 +207,7 @@ func (r *review) addRefusal(err error) {
 		}
 	}
 	if line == 1 {
-		line = cmp.Or(r.lineOfAny("gres", "gpus", "nodes", "ntasks"), line)
+		line = cmp.Or(r.lineOfAny("cpus-per-gpu", "mem-per-gpu", "gres", "gpus", "nodes", "ntasks"), line)
 	}
 	r.add(line, Error, ruleOption, oneLine(err), "change or remove one of the options concerned")
 }

@@ -3,6 +3,7 @@ package check
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 
 	"sloop/compat/directive"
@@ -49,7 +50,8 @@ func (r *review) checkNearDirective(number int, text string) bool {
 	hash := trimmed[:len(trimmed)-len(word)]
 	word, rest, _ := strings.Cut(strings.Join(strings.Fields(word), " "), " -")
 	switch {
-	case rest == "" || rest[0] == ' ' || len(word) > longest || strings.Count(hash, "#") > 1 || strings.HasPrefix(text, string(directive.Sbatch)):
+	case rest == "" || rest[0] == ' ' || len(word) > longest || !slices.Equal(words(word), []string{word}) ||
+		strings.Count(hash, "#") > 1 || strings.HasPrefix(text, string(directive.Sbatch)):
 		return false
 	case hash+word == string(directive.Sbatch):
 		r.add(number, Warning, ruleIndented, "an indented directive is only a comment", "remove the space before #SBATCH")

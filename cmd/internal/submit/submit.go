@@ -5,6 +5,7 @@ package submit
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strconv"
 	"strings"
@@ -36,8 +37,23 @@ func NewCaller(command option.Command, args []string) (*option.Caller, error) {
 	}
 	return &option.Caller{
 		Command: command, Line: strings.Join(append([]string{program}, args...), " "), Environment: os.Environ(),
-		Dir: dir, Host: host, Session: session, Root: os.Getuid() == 0, Now: cli.Now(), ReadFile: os.ReadFile,
+		Dir: dir, Host: host, Session: session, Root: os.Getuid() == 0, Now: cli.Now(), ReadFile: ReadFile,
 	}, err
+}
+
+// ReadFile reads a file that an option names, which is refused if it has no end.
+func ReadFile(path string) ([]byte, error) {
+	const most = 64 << 20
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	content, err := io.ReadAll(io.LimitReader(file, most+1))
+	if len(content) > most {
+		return nil, syscall.EFBIG
+	}
+	return content, err
 }
 
 // Say prints the messages that the components have gathered, once.
