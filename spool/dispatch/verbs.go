@@ -13,14 +13,14 @@ import (
 
 // The rules of each verb, for one record that the caller may use it on.
 
-const (
-	errTransitional job.Code = "Job can not be altered now, try again later"
-	requeuedHeld             = "job requeued in held state"
-)
+const errTransitional job.Code = "Job can not be altered now, try again later"
+
+const requeuedHeld = "job requeued in held state"
 
 // kill cancels or signals a job or a step.
 func (d *Dispatcher) kill(c *caller, action *wire.Action, ref job.Ref, j *job.Job) error {
-	cancels := action.Verb == wire.Cancel
+	// A step is cancelled only where no signal was named.
+	cancels := action.Verb == wire.Cancel && (ref.Step == nil || action.Signal == 0)
 	order := wire.Order{Signal: &wire.SignalOrder{
 		Signal: action.Signal, Reach: action.Reach, Job: j.ID, Step: ref.Step, Cancel: cancels, By: c.uid,
 	}}

@@ -87,9 +87,10 @@ func (r *rehearsal) printTable(rows []row) error {
 	fmt.Fprint(table, "\nJOB\tNAME\tSTATE\tEXIT\tTIME\tMEMORY\tADAPTED\n")
 	for _, row := range rows {
 		state, exit, elapsed, memory := string(row.State), "-", "-", "-"
-		if row.outcome == unneeded {
+		switch row.outcome {
+		case unneeded:
 			state = "NOT_NEEDED"
-		} else if row.outcome == blocked {
+		case blocked:
 			state = "BLOCKED"
 		}
 		if row.Restarts > 0 {

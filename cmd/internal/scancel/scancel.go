@@ -223,7 +223,7 @@ func (c *canceller) action(refs []job.Ref) *wire.Action {
 	action := &wire.Action{Verb: wire.Signal, Targets: refs, Signal: c.signal}
 	switch {
 	case c.cancels():
-		return &wire.Action{Verb: wire.Cancel, Targets: refs}
+		return &wire.Action{Verb: wire.Cancel, Targets: refs, Signal: c.signal}
 	case c.batch:
 		action.Reach = wire.ToBatch
 	case c.full:

@@ -31,7 +31,7 @@ func (s *session) showSteps(args []string) error {
 	if len(args) > 0 {
 		var err error
 		if ref, err = job.ParseRef(args[0]); err != nil {
-			return complaint("scontrol_print_step error: %v", err)
+			return fmt.Errorf("scontrol_print_step: slurm_get_job_steps(%s) failed: JobID can not be zero", args[0])
 		}
 		filter.Refs = []job.Ref{ref}
 	}
@@ -43,9 +43,9 @@ func (s *session) showSteps(args []string) error {
 	case err != nil:
 		return err
 	case len(args) > 0 && len(jobs) == 0:
-		return fmt.Errorf("scontrol_print_step: slurm_get_job_steps(%s) failed: %s", args[0], job.ErrInvalidJobID)
+		return fmt.Errorf("scontrol_print_step: slurm_get_job_steps(%s) failed: %w", args[0], job.ErrInvalidJobID)
 	case len(args) > 0 && len(steps) == 0:
-		return s.missing("Job step %s not found", args[0])
+		return s.missing("Job step %s%s not found", args[0], either(ref.Step == nil, ".", ""))
 	case len(steps) == 0 && !s.quiet:
 		s.call.Printf("No job steps in the system\n")
 	}

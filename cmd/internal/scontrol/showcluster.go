@@ -2,6 +2,7 @@ package scontrol
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -29,7 +30,8 @@ func (s *session) showNodes(args []string) error {
 	wanted := names
 	if len(args) > 0 {
 		if wanted, err = s.expand(args[0]); err != nil {
-			return err
+			s.call.Sayf("unable to parse node list %s", args[0])
+			return errors.New("hostlist_shift_dims: no hostlist given")
 		}
 	}
 	var found []*nodeview.Node

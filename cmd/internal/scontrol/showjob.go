@@ -46,10 +46,10 @@ func (s *session) selectJobs(text string) ([]*job.Job, error) {
 		return inSlurmOrder(jobs), err
 	}
 	ref, err := job.ParseRef(text)
-	if err != nil || ref.Tasks.Len() > 1 {
+	if err != nil || ref.Tasks.Len() > 1 || ref.Step != nil {
 		return nil, complaint("scontrol_print_job error: %s", job.ErrInvalidJobID)
 	}
-	ref.Step, filter.Refs = nil, []job.Ref{ref}
+	filter.Refs = []job.Ref{ref}
 	jobs, err := wire.Jobs.All(s.client, filter)
 	if err != nil {
 		return nil, err
@@ -166,7 +166,7 @@ func (s *session) describePlacement(r *record, j *job.Job) {
 		r.add("NodeList=%s", jobtext.NodeList(shares))
 	}
 	if len(shares) > 0 {
-		r.addAny("BatchHost", jobtext.BatchHost(j))
+		r.add("BatchHost=%s", shares[0].Node)
 	}
 	tasks := strconv.Itoa(jobtext.TaskCount(j))
 	if j.State.Ended() && shares == nil && j.Tasks == 0 {

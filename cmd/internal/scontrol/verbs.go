@@ -196,7 +196,7 @@ func (s *session) write(args []string) error {
 	case !keyword{"batch_script", 5}.matches(args[0]):
 		return complaint("invalid write argument:%s", args[0])
 	case len(args) < 2:
-		return complaint("too few arguments for keyword:%s", s.word)
+		return nil
 	}
 	// Slurm reports a failure here and still exits with 0.
 	if err := s.writeScript(args[1], args[2:]); err != nil {
