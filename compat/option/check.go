@@ -51,6 +51,13 @@ func (o *Options) checkTasksPerGPU() error {
 			return fatal("--%s is mutually exclusive with --ntasks-per-gpu and SLURM_NTASKS_PER_GPU", rival)
 		}
 	}
+	if o.typed("ntasks-per-gpu") && len(o.tresPerTask(gresPrefix+job.GPU)) > 0 {
+		rival := "SLURM_TRES_PER_TASK"
+		if o.typed("tres-per-task") {
+			rival = "--tres-per-task"
+		}
+		return fatal("%s is mutually exclusive with --ntasks-per-gpu and SLURM_NTASKS_PER_GPU", rival)
+	}
 	return nil
 }
 
@@ -61,10 +68,11 @@ func (o *Options) checkGPUSpellings() error {
 		return fatal("Inconsistent values set to --ntasks-per-gpu=%s and --ntasks-per-tres=%s ", o.Text("ntasks-per-gpu"), o.Text("ntasks-per-tres"))
 	case o.typed("gpus-per-task") && o.typed("tres-per-task") && len(o.tresPerTask(gresPrefix+job.GPU)) > 0:
 		return fatal("You can not have --tres-per-task=gres/gpu= and --gpus-per-task please use one or the other")
-	case o.caller.Command == Srun && o.typed("gres") && !o.typed("gpus-per-node") && o.JobID != nil:
-		o.forget("gpus-per-node")
 	case o.Given("gpus-per-node") && strings.Contains(o.Text("gres"), job.GPU):
 		return fatal("--gpus-per-node and --gres=gpu are mutually exclusive.")
+	case o.JobID != nil && o.typed("gres") && !o.typed("gpus-per-node"):
+		// A step that names its own resources does not also get the job's.
+		o.forget("gpus-per-node")
 	}
 	return nil
 }

@@ -61,7 +61,7 @@ func (o *Options) gpusPerTask() []string {
 		colon := strings.LastIndexByte(item, ':')
 		items[i] = item[:colon] + "=" + item[colon+1:]
 	}
-	return items
+	return slices.DeleteFunc(items, func(item string) bool { return strings.HasSuffix(item, "=0") })
 }
 
 // tresPerTask lists the items of --tres-per-task that begin with prefix.

@@ -15,7 +15,6 @@ import (
 	"sloop/cmd/internal/cli"
 	"sloop/cmd/internal/submit"
 	"sloop/compat/directive"
-	"sloop/compat/filename"
 	"sloop/compat/job"
 	"sloop/compat/option"
 	"sloop/spool/wire"
@@ -99,7 +98,7 @@ func (b *Batch) load(caller *option.Caller, parts []option.Part) (path string, e
 	file := os.Stdin
 	if b.Script.Name = "stdin"; len(operands) > 0 {
 		dir, _ := lastValue(parts, "chdir")
-		b.Script.Name, path = operands[0], locate(caller, dir, operands[0])
+		b.Script.Name, path = filepath.Base(operands[0]), locate(caller, dir, operands[0])
 		if file, err = os.Open(path); err != nil {
 			return "", cli.Verbatim("Unable to open file " + path)
 		}
@@ -145,8 +144,8 @@ func (b *Batch) complete(path, dir string) error {
 			o.Arguments = o.Operands[1:]
 		}
 		for _, pattern := range []*string{&o.Stdin, &o.Stdout, &o.Stderr} {
-			if *pattern != "" {
-				*pattern = filename.Under(cmp.Or(o.WorkDir, dir), *pattern)
+			if *pattern != "" && !filepath.IsAbs(*pattern) {
+				*pattern = cmp.Or(o.WorkDir, dir) + "/" + *pattern // Slurm shows a doubled slash as it is.
 			}
 		}
 		if b.wrapped() && !o.Given("job-name") {

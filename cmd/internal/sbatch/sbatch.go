@@ -74,10 +74,10 @@ func (b *Batch) Report(c *cli.Call, err error) int {
 	switch {
 	case mistaken || misspelled || len(b.Components) == 0:
 		return submit.Report(c, manual, err)
+	case errors.Is(err, option.ErrInvalidGRES):
+		c.Fail("", err)
 	case b.last().TestOnly:
 		return submit.AnswerTest(c, b.Options(), nil, err)
-	case errors.Is(err, option.ErrInvalidGRES), errors.Is(err, option.ErrInvalidTRES) && b.Submission != nil:
-		c.Fail("", err)
 	default:
 		c.Fail("Batch job submission failed", err)
 	}
