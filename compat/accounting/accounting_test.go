@@ -1,6 +1,10 @@
 package accounting_test
 
 import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -28,7 +32,7 @@ func finished() *job.Job {
 }
 
 func view() *accounting.View {
-	return &accounting.View{Now: noon, Site: func() *accounting.Site { return &accounting.Site{Cluster: "test"} }}
+	return &accounting.View{Now: noon, Site: &accounting.Site{Cluster: "test"}}
 }
 
 func TestWindow(t *testing.T) {
@@ -50,7 +54,7 @@ func TestWindow(t *testing.T) {
 		if c.state != "" {
 			filter.States = []job.State{c.state}
 		}
-		filter.Prepare(noon.Time().In(time.UTC))
+		filter.FillWindow(noon.Time().In(time.UTC))
 		if found := slices.Collect(filter.Rows(finished(), view())) != nil; found != c.found {
 			t.Errorf("%+v: found is %t", c, found)
 		}
@@ -101,5 +105,23 @@ func FuzzParseRefs(f *testing.F) {
 				t.Fatalf("%q gives %s, which reads back as %v, %v", list, ref, again, err)
 			}
 		}
+	})
+}
+
+// FuzzQuery stands for a client that sends the dispatcher anything.
+func FuzzQuery(f *testing.F) {
+	f.Add([]byte(`{"Format":"ALL","Window":{"End":1900000000000},"Truncate":true,"Units":{"Scale":3}}`))
+	f.Add([]byte(`{"Format":"ALL%1","Window":{"End":1900000000000},"Tasks":-5,"Units":{"Scale":200},"TimeFormat":"%s"}`))
+	f.Add([]byte(`{"Format":"JobID","Refs":[{"ID":8,"Tasks":[{}]},{"ID":7,"Step":0}],"States":["SUSPENDED"],"EachTask":true}`))
+	f.Fuzz(func(_ *testing.T, request []byte) {
+		var q accounting.Query
+		if json.Unmarshal(request, &q) != nil {
+			return
+		}
+		array := &job.Job{ID: 8, ArrayID: 8, Unsplit: true, ArrayTasks: job.Single(3), State: job.Pending, EligibleTime: noon}
+		site := &accounting.Site{Association: func(*job.Job) int { return 1 }}
+		_ = q.Write(bufio.NewWriter(io.Discard), q.View(noon.Time(), site), func(visit func(*job.Job) error) error {
+			return errors.Join(visit(finished()), visit(array))
+		})
 	})
 }

@@ -14,7 +14,7 @@ func WriteEfficiency(out io.Writer, r Row) {
 	if index, ok := r.ArrayTask(); ok {
 		fmt.Fprintf(out, "Array Job ID: %d_%d\n", r.ArrayID, index)
 	}
-	fmt.Fprintf(out, "Cluster: %s\nUser/Group: %s/%s\nState: %s", r.View.Site().Cluster, r.User, r.Group, r.State)
+	fmt.Fprintf(out, "Cluster: %s\nUser/Group: %s/%s\nState: %s", r.View.Site.Cluster, r.User, r.Group, r.State)
 	if r.State.Ended() {
 		fmt.Fprintf(out, " (exit code %d)", r.Outcome().Code())
 	}

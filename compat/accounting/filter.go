@@ -12,11 +12,13 @@ import (
 
 // Filter chooses rows. A job must match each list that is not nil.
 type Filter struct {
-	Refs   []job.Ref
-	Window Window
-	States []job.State
-	Users  []job.UID
-	Groups []job.GID
+	// Nothing is set where the options rule out every job.
+	Nothing bool
+	Refs    []job.Ref
+	Window  Window
+	States  []job.State
+	Users   []job.UID
+	Groups  []job.GID
 	// The case of these names does not matter.
 	Names, Accounts, Partitions, QOS, WCKeys, Reasons []string
 	// Constraints are parts of the job's constraint. Any one of the Flags will do.
@@ -29,6 +31,7 @@ type Filter struct {
 	// LoneComponent keeps the id of a heterogeneous job from naming all of it.
 	LoneComponent bool
 
+	// refs indexes Refs, from the first call of Rows.
 	refs map[job.ID][]job.Ref
 }
 
@@ -39,13 +42,9 @@ func (r Range) admits(n int64) bool {
 	return r.Min == 0 || n == r.Min && r.Max == 0 || r.Min <= n && n <= r.Max
 }
 
-// Prepare fills in the window, and must precede Rows.
-func (f *Filter) Prepare(now time.Time) {
+// FillWindow supplies the ends of the window that were not given.
+func (f *Filter) FillWindow(now time.Time) {
 	f.Window = f.Window.fill(now, f.Refs != nil, f.States != nil)
-	f.refs = make(map[job.ID][]job.Ref, len(f.Refs))
-	for _, ref := range f.Refs {
-		f.refs[ref.ID] = append(f.refs[ref.ID], ref)
-	}
 }
 
 // Rows yields the rows that the filter admits of a job and its steps.
@@ -90,11 +89,16 @@ func (f *Filter) named(j *job.Job) (whole bool, steps []job.StepID) {
 	if f.Refs == nil {
 		return true, nil
 	}
+	if f.refs == nil {
+		f.refs = make(map[job.ID][]job.Ref, len(f.Refs))
+		for _, ref := range f.Refs {
+			f.refs[ref.ID] = append(f.refs[ref.ID], ref)
+		}
+	}
 	for _, id := range [...]job.ID{j.ID, j.Family()} {
 		for _, ref := range f.refs[id] {
-			ref.Exact = f.LoneComponent && j.HetID != 0
 			switch {
-			case !ref.Matches(j) || ref.Tasks != nil && j.Unsplit:
+			case !f.matches(ref, j):
 			case ref.Step == nil:
 				return true, nil
 			default:
@@ -103,6 +107,16 @@ func (f *Filter) named(j *job.Job) (whole bool, steps []job.StepID) {
 		}
 	}
 	return false, steps
+}
+
+// matches finds a task only once it has a record of its own.
+func (f *Filter) matches(ref job.Ref, j *job.Job) bool {
+	if ref.Tasks != nil {
+		index, ok := j.ArrayTask()
+		return ok && j.ArrayID == ref.ID && slices.Equal(ref.Tasks, job.Single(index))
+	}
+	ref.Exact = ref.Exact || f.LoneComponent && j.HetID != 0
+	return ref.Matches(j)
 }
 
 func (f *Filter) inWindow(j *job.Job) bool {
@@ -116,11 +130,11 @@ func (f *Filter) inWindow(j *job.Job) bool {
 }
 
 func (f *Filter) admits(j *job.Job, view *View) bool {
-	return listed(f.Users, j.UID) && listed(f.Groups, j.GID) &&
+	return !f.Nothing && listed(f.Users, j.UID) && listed(f.Groups, j.GID) &&
 		named(f.Names, j.Name) && named(f.Accounts, j.Account) && named(f.QOS, j.QOS) &&
 		named(f.Partitions, jobtext.Partitions(j)) && named(f.WCKeys, j.Notes[job.NoteWCKey]) && named(f.Reasons, LastReason(j).String()) &&
 		(f.Flags == nil || slices.ContainsFunc(Flags(j), func(flag string) bool { return named(f.Flags, flag) })) &&
-		(f.Associations == nil || slices.Contains(f.Associations, view.Site().Association(j))) &&
+		(f.Associations == nil || slices.Contains(f.Associations, view.Site.Association(j))) &&
 		!slices.ContainsFunc(f.Constraints, func(part string) bool { return !strings.Contains(j.Constraint, part) }) &&
 		f.admitsNodes(jobtext.Shares(j)) && f.NodeCount.admits(int64(len(jobtext.Shares(j)))) &&
 		f.CPUs.admits(int64(cpuCount(Row{Job: j}))) && f.Limit.admits(int64(j.TimeLimit)) && (f.Limit.Min == 0 || !HasPartitionLimit(j))

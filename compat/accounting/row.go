@@ -23,8 +23,8 @@ type View struct {
 	Truncate *Window
 	// Live is set for sstat, which shows what running steps have used so far.
 	Live bool
-	// Site is called only for the few fields and filters that need it.
-	Site func() *Site
+	// Site is nil for sstat, none of whose fields needs it.
+	Site *Site
 }
 
 // Site is what a report needs to know about the cluster.

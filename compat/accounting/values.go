@@ -132,7 +132,7 @@ func appendReservationID(b []byte, r Row) []byte {
 	if r.Reservation == "" {
 		return b
 	}
-	return report.AppendNumber(b, slices.Index(r.View.Site().Reservations, r.Reservation)+1)
+	return report.AppendNumber(b, slices.Index(r.View.Site.Reservations, r.Reservation)+1)
 }
 
 // HasPartitionLimit reports whether the job's time limit is yet to be taken from

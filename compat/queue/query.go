@@ -8,7 +8,6 @@ package queue
 
 import (
 	"bufio"
-	"time"
 
 	"sloop/compat/job"
 	"sloop/compat/jobtext"
@@ -68,12 +67,8 @@ func (q *Query) view(site Site) *view {
 	if q.TaskLimit != nil {
 		v.tasks = *q.TaskLimit
 	}
-	zone := time.UTC
-	if q.Zone != nil {
-		zone = q.Zone.Location()
-	}
 	// The command has reported a format that is not valid.
-	v.dates, _ = unit.NewDateFormat(q.TimeFormat, site.Now.Time().In(zone))
+	v.dates, _ = unit.NewDateFormat(q.TimeFormat, site.Now.Time().In(q.Zone.Location()))
 	return v
 }
 

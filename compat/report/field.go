@@ -50,7 +50,8 @@ const (
 	// Spill prints the whole value, pushing the rest of the line aside. A Template
 	// does so only for a number that is justified to the right.
 	Spill
-	// Overflow is Spill for any value that is justified to the right, and its header.
+	// Overflow is the Spill of a host list and its header. A reason in brackets,
+	// in place of the list, is cut.
 	Overflow
 	// Blot fills a Grid's column with number signs.
 	Blot

@@ -158,7 +158,7 @@ func (c *Column[Row]) fit(b []byte, start int) []byte {
 	switch value := b[start:]; {
 	case c.Width == 0 || len(value) <= c.Width:
 	case c.Right && c.Field.Fit == Spill && '0' <= value[0] && value[0] <= '9':
-	case c.Right && c.Field.Fit == Overflow:
+	case c.Right && c.Field.Fit == Overflow && (value[0] != '(' || string(value) == Null):
 	case !c.Right && string(value) == Null:
 		b = b[:start]
 	default:

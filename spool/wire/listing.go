@@ -1,7 +1,22 @@
 package wire
 
-import "sloop/compat/queue"
+import (
+	"sloop/compat/accounting"
+	"sloop/compat/job"
+	"sloop/compat/queue"
+)
 
-// Listing prints squeue's table where the jobs are, which is several times
-// faster than sending them.
-var Listing = Text[queue.Query]{"listing"}
+// The tables of squeue and sacct are printed where the jobs are, which is several
+// times faster than sending the jobs.
+var (
+	Listing    = Text[queue.Query]{"listing"}
+	Accounting = Text[accounting.Query]{"accounting"}
+)
+
+// SourceOf narrows history to the records that may have rows in a report.
+func SourceOf(q *accounting.Query) *HistoryFilter {
+	return &HistoryFilter{
+		Refs: q.Refs, UIDs: q.Users, Names: q.Names, Since: max(0, q.Window.Start-1), Until: q.Window.End.Add(job.Second),
+		Duplicates: q.Duplicates, Steps: !q.Allocations,
+	}
+}

@@ -34,9 +34,16 @@ func Now() time.Time { return time.Now().In(Zone().Location()) }
 // DateFormat returns the format that SLURM_TIME_FORMAT names, in the user's
 // zone, and reports a value that is not valid.
 func (c *Call) DateFormat() unit.DateFormat {
-	format, err := unit.NewDateFormat(os.Getenv(unit.TimeFormatVariable), Now())
-	if err != nil {
+	setting, zone := c.DateSettings()
+	format, _ := unit.NewDateFormat(setting, time.Now().In(zone.Location()))
+	return format
+}
+
+// DateSettings is DateFormat for dates that the dispatcher prints.
+func (c *Call) DateSettings() (format string, zone unit.Zone) {
+	format = os.Getenv(unit.TimeFormatVariable)
+	if _, err := unit.NewDateFormat(format, time.Time{}); err != nil {
 		c.Errorf("%v", err)
 	}
-	return format
+	return format, Zone()
 }

@@ -124,7 +124,7 @@ func (d *Document) recordRequest(r accounting.Row) {
 	d.memory("required.", r.Job)
 	d.Text("kill_request_user", canceller(r))
 	d.count("restart_cnt", r.Restarts)
-	d.count("reservation.id", slices.Index(r.View.Site().Reservations, r.Reservation)+1)
+	d.count("reservation.id", slices.Index(r.View.Site.Reservations, r.Reservation)+1)
 	d.Text("reservation.name", r.Reservation)
 	d.Text("reservation.requested", r.Reservation)
 	d.Blank("script")

@@ -1,5 +1,5 @@
-// Package lookup owns what a report must ask the host or the cluster about: the
-// users and groups in its options, and the description of the cluster.
+// Package lookup owns the lists in a report's options, and the names in them that
+// only the host can resolve: users and groups.
 package lookup
 
 import (

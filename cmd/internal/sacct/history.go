@@ -1,59 +1,103 @@
 package sacct
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"sloop/cmd/internal/cli"
 	"sloop/cmd/internal/dump"
-	"sloop/cmd/internal/lookup"
 	"sloop/compat/accounting"
 	"sloop/compat/job"
+	"sloop/compat/jobtext"
+	"sloop/spool/cluster"
 	"sloop/spool/wire"
 )
 
-// history is the rows that the options choose.
+// history prints the records that the options choose.
 type history struct {
 	*settings
-	*lookup.Site
+	call   *cli.Call
 	client *wire.Client
+	// cluster is empty unless an option needs it, as asking takes a call.
+	cluster cluster.Cluster
 }
 
-func (h *history) checkQOS() error {
+// consultCluster settles the options that depend on the cluster or its jobs.
+func (h *history) consultCluster() error {
+	elsewhere := h.clusters != nil && !known(h.clusters, "all") && !known(h.clusters, "-1")
+	if elsewhere || h.QOS != nil || h.Associations != nil || h.dump.Wanted() {
+		state, err := wire.Cluster.Do(h.client, &wire.None{})
+		if err != nil {
+			return err
+		}
+		h.cluster = state.Cluster
+	}
+	// The open cluster answers to any name.
+	h.Nothing = elsewhere && !h.cluster.Open && !known(h.clusters, h.cluster.Name)
+	valid := h.cluster.AccountingSite().QOS
 	for _, name := range h.QOS {
-		if valid := h.Accounting().QOS; h.Err == nil && !h.Cluster().AnyQOS && !known(valid, name) {
+		if !h.cluster.AnyQOS && !known(valid, name) {
 			return cli.Verbatim(fmt.Sprintf("sacct: error: You gave a bad qos '%s'. Valid QOS's are %s\n%v",
 				name, strings.Join(valid, ","), fatalf("problem processing qos list")))
 		}
 	}
-	return h.Err
+	if h.wholeHet == job.Yes && h.Refs != nil {
+		return h.widenToWholeJobs()
+	}
+	return nil
 }
 
-// each calls visit with each row, and stops at its first error.
-func (h *history) each(visit func(accounting.Row) error) error {
-	return h.eachJob(func(j *job.Job) error {
-		for row := range h.Rows(j, &h.view) {
-			if err := visit(row); err != nil {
-				return err
-			}
+// widenToWholeJobs adds the heterogeneous jobs that a component was named of.
+func (h *history) widenToWholeJobs() error {
+	return wire.History.Each(h.client, &wire.HistoryFilter{Refs: h.Refs}, func(j *job.Job) error {
+		if j.HetID != 0 {
+			h.Refs = append(h.Refs, job.Ref{ID: j.HetID})
 		}
-		return h.Err
+		return nil
+	})
+}
+
+func (h *history) printTable() error {
+	grid, err := h.Grid()
+	if err != nil {
+		return err
+	}
+	if accounting.ShowsDates(grid) {
+		h.TimeFormat, h.Zone = h.call.DateSettings()
+	}
+	state, err := wire.Cluster.Do(h.client, &wire.None{})
+	if err != nil {
+		return err
+	}
+	return h.Write(h.call.Out, h.View(time.Now(), state.Cluster.AccountingSite()), func(visit func(*job.Job) error) error {
+		return wire.History.Each(h.client, wire.SourceOf(&h.Query), visit)
+	})
+}
+
+// each fetches the chosen jobs, and visits each one's row with those of its steps.
+func (h *history) each(visit func(r accounting.Row, steps []accounting.Row) error) error {
+	h.EachTask = false
+	view := h.View(time.Now(), h.cluster.AccountingSite())
+	return wire.History.Each(h.client, wire.SourceOf(&h.Query), func(j *job.Job) error {
+		rows := slices.Collect(h.Rows(j, view))
+		if rows == nil {
+			return nil
+		}
+		own := accounting.Row{Job: rows[0].Job, View: view}
+		return visit(own, slices.DeleteFunc(rows, func(r accounting.Row) bool { return r.Step == nil }))
 	})
 }
 
 // printDocument prints JSON or YAML, in which steps are inside their job.
-func (h *history) printDocument(call *cli.Call) (err error) {
-	h.EachTask = false
-	if h.Cluster(); h.Err != nil {
-		return h.Err
-	}
-	h.dump.Print(call, h.Cluster(), func(d *dump.Document) {
+func (h *history) printDocument() (err error) {
+	h.dump.Print(h.call, &h.cluster, func(d *dump.Document) {
 		d.History(func(add func(accounting.Row, []accounting.Row)) {
-			err = h.eachJob(func(j *job.Job) error {
-				if rows := slices.Collect(h.Rows(j, &h.view)); rows != nil {
-					add(accounting.Row{Job: j, View: &h.view}, slices.DeleteFunc(rows, func(r accounting.Row) bool { return r.Step == nil }))
-				}
+			err = h.each(func(r accounting.Row, steps []accounting.Row) error {
+				add(r, steps)
 				return nil
 			})
 		})
@@ -61,37 +105,22 @@ func (h *history) printDocument(call *cli.Call) (err error) {
 	return err
 }
 
-// eachJob calls visit with each record that may have rows.
-func (h *history) eachJob(visit func(*job.Job) error) error {
-	if !h.coversThisCluster() {
-		return h.Err
+// printPayload prints a job's script or its environment.
+func (h *history) printPayload(j *job.Job) error {
+	payload, err := wire.Script.Do(h.client, &job.Ref{ID: j.ID, Exact: true})
+	if _, refused := errors.AsType[*job.Refusal](err); refused {
+		payload = &job.Payload{}
+	} else if err != nil {
+		return err
 	}
-	if h.wholeHet == job.Yes && h.Refs != nil {
-		if err := h.widenToWholeJobs(); err != nil {
-			return err
-		}
+	heading, text := "Batch Script for %s\n%s\n", string(payload.Script)
+	if h.environment {
+		heading = "Environment used for %s (must be batch to display)\n%s\n"
+		text = strings.ReplaceAll(string(payload.Environment), "\x00", "\n")
 	}
-	source := &wire.HistoryFilter{
-		Refs: h.Refs, UIDs: h.Users, Names: h.Names, Since: max(0, h.Window.Start-1), Until: h.Window.End.Add(job.Second),
-		Duplicates: h.duplicates, Steps: !h.Allocations,
+	if !h.Style.NoHeader {
+		h.call.Printf(heading, jobtext.AppendID(nil, j, h.Tasks), strings.Repeat("-", 80))
 	}
-	return wire.History.Each(h.client, source, visit)
-}
-
-// coversThisCluster applies -M. The open cluster answers to any name.
-func (h *history) coversThisCluster() bool {
-	return h.clusters == nil || known(h.clusters, "all") || known(h.clusters, "-1") ||
-		h.Cluster().Open || known(h.clusters, h.Cluster().Name)
-}
-
-// widenToWholeJobs adds the heterogeneous jobs that a component was named of.
-func (h *history) widenToWholeJobs() error {
-	jobs, err := wire.History.All(h.client, &wire.HistoryFilter{Refs: h.Refs})
-	for _, j := range jobs {
-		if j.HetID != 0 {
-			h.Refs = append(h.Refs, job.Ref{ID: j.HetID})
-		}
-	}
-	h.Prepare(cli.Now())
-	return err
+	h.call.Out.WriteString(cmp.Or(text, "NONE\n"))
+	return nil
 }

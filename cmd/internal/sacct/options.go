@@ -12,20 +12,18 @@ import (
 
 // settings is the command line.
 type settings struct {
-	accounting.Filter
-	style report.Style
-	view  accounting.View
-	dump  dump.Format
+	accounting.Query
+	dump dump.Format
 
 	format      string
 	brief, long bool
 	// clusters is nil for this one.
-	clusters             []string
-	allUsers, duplicates bool
-	wholeHet             job.Choice
-	truncate, verbose    bool
-	script, environment  bool
-	completion           bool
+	clusters            []string
+	allUsers            bool
+	wholeHet            job.Choice
+	verbose             bool
+	script, environment bool
+	completion          bool
 	// topic lists what a --help option asked for, in columns of topicWidth.
 	topic      []string
 	topicWidth int
@@ -52,9 +50,9 @@ var options = []getopt.Option[settings]{
 	{Long: "constraints", Short: 'C', Arg: "LIST", Complete: getopt.Features, Help: "only jobs that asked for all these features",
 		Set: func(s *settings, v string) error { return addItems(&s.Constraints, v) }},
 	{Long: "delimiter", Arg: "TEXT", Help: "put this between the values of -p and -P, in place of a bar",
-		Set: func(s *settings, v string) error { s.style.Delimiter, s.style.NoDelimiter = v, v == ""; return nil }},
+		Set: func(s *settings, v string) error { s.Style.Delimiter, s.Style.NoDelimiter = v, v == ""; return nil }},
 	{Long: "duplicates", Short: 'D', Help: "show every attempt at a job that was requeued",
-		Set: func(s *settings, _ string) error { s.duplicates = true; return nil }},
+		Set: func(s *settings, _ string) error { s.Duplicates = true; return nil }},
 	{Long: "federation", Help: "include the other clusters of a federation", Support: getopt.Ignores, Why: federated},
 	{Long: "helpformat", Aliases: []string{"help-fields"}, Short: 'e', Help: "list the fields", Set: listFields},
 	{Long: "helpreason", Help: "list the reasons", Set: listReasons},
@@ -64,7 +62,7 @@ var options = []getopt.Option[settings]{
 	{Long: "env-vars", Help: "print the environments of the jobs that -j names, where they are kept",
 		Set: func(s *settings, _ string) error { s.environment = true; return nil }},
 	{Long: "expand-patterns", Help: "fill in the patterns in the names of a job's files",
-		Set: func(s *settings, _ string) error { s.view.ExpandPatterns = true; return nil }},
+		Set: func(s *settings, _ string) error { s.ExpandPatterns = true; return nil }},
 	{Long: "file", Short: 'f', Arg: "FILE", Complete: getopt.Files, Help: "read this job completion log",
 		Support: getopt.Refuses, Why: "history is the only log", Set: setFile},
 	{Long: "flags", Short: 'F', Arg: "LIST", Choices: flagNames, Help: "only jobs that were scheduled in one of these ways", Set: addFlags},
@@ -90,16 +88,16 @@ var options = []getopt.Option[settings]{
 		Set: func(s *settings, v string) error { return addItems(&s.clusters, v) }},
 	{Long: "nodelist", Short: 'N', Arg: "HOSTS", Complete: getopt.Nodes, Help: "only jobs that ran on one of these nodes", Set: setNodes},
 	{Long: "noconvert", Help: "show sizes in the units that they are kept in",
-		Set: func(s *settings, _ string) error { s.view.Units.Unconverted = true; return nil }},
+		Set: func(s *settings, _ string) error { s.Units.Unconverted = true; return nil }},
 	{Long: "units", Arg: "UNIT", Choices: []string{"K", "M", "G", "T", "P"}, Help: "show sizes in this unit", Set: setUnits},
 	{Long: "noheader", Short: 'n', Help: "print no header",
-		Set: func(s *settings, _ string) error { s.style.NoHeader = true; return nil }},
+		Set: func(s *settings, _ string) error { s.Style.NoHeader = true; return nil }},
 	{Long: "fields", Arg: "FIELDS", Hidden: true, Set: addFormat},
 	{Long: "format", Short: 'o', Arg: "FIELDS", Complete: getopt.Fields, Help: "fields to show, each as NAME[%[-]WIDTH], or ALL", Set: addFormat},
 	{Long: "parsable", Short: 'p', Help: "end each value with a bar, and cut none",
-		Set: func(s *settings, _ string) error { s.style.Parsable = report.Terminated; return nil }},
+		Set: func(s *settings, _ string) error { s.Style.Parsable = report.Terminated; return nil }},
 	{Long: "parsable2", Short: 'P', Help: "put a bar between values, and cut none",
-		Set: func(s *settings, _ string) error { s.style.Parsable = report.Separated; return nil }},
+		Set: func(s *settings, _ string) error { s.Style.Parsable = report.Separated; return nil }},
 	{Long: "qos", Short: 'q', Arg: "LIST", Complete: getopt.QOSes, Help: "only jobs with one of these QOS",
 		Set: func(s *settings, v string) error { return addItems(&s.QOS, v) }},
 	{Long: "partition", Short: 'r', Arg: "LIST", Complete: getopt.Partitions, Help: "only jobs in these partitions",
@@ -110,7 +108,7 @@ var options = []getopt.Option[settings]{
 	{Long: "starttime", Short: 'S', Arg: "TIME", Help: "start of the time to cover; by default, midnight",
 		Set: func(s *settings, v string) error { return setTime(&s.Window.Start, v) }},
 	{Long: "truncate", Short: 'T', Help: "clip starts and ends to the time covered",
-		Set: func(s *settings, _ string) error { s.truncate = true; return nil }},
+		Set: func(s *settings, _ string) error { s.Truncate = true; return nil }},
 	{Short: 't', Hidden: true, Support: getopt.Ignores, Why: "it has no effect in Slurm either"},
 	{Long: "uid", Arg: "LIST", Hidden: true, Set: addUsers},
 	{Long: "use-local-uid", Help: "take users' numbers from this host", Support: getopt.Ignores, Why: "there is no other host"},

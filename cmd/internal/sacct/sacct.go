@@ -1,5 +1,5 @@
-// Package sacct is the command that shows history. It prints each record as it
-// arrives, so its memory does not grow with the report.
+// Package sacct is the command that shows history. It turns its options into an
+// accounting.Query, which the dispatcher answers with the text to print.
 package sacct
 
 import (
@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -60,33 +59,23 @@ func (s *settings) report(call *cli.Call, operands []string) error {
 	if err != nil {
 		return err
 	}
-	source := &history{settings: s, Site: lookup.NewSite(client), client: client}
-	s.view.Site = source.Accounting
-	if err := source.checkQOS(); err != nil {
+	h := &history{settings: s, call: call, client: client}
+	if err := h.consultCluster(); err != nil {
 		return err
 	}
-	if s.dump.Wanted() {
-		return source.printDocument(call)
+	switch {
+	case s.dump.Wanted():
+		return h.printDocument()
+	case s.script || s.environment:
+		return h.each(func(r accounting.Row, _ []accounting.Row) error { return h.printPayload(r.Job) })
 	}
-	if s.script || s.environment {
-		return source.each(func(row accounting.Row) error { return s.printPayload(call, client, row.Job) })
-	}
-	columns, err := accounting.Fields().ParseColumns(s.chosenFormat())
-	if err != nil {
-		return err
-	}
-	if slices.ContainsFunc(columns, func(c report.Column[accounting.Row]) bool { return c.Field.Fit == report.Blot }) {
-		s.view.Dates = call.DateFormat()
-	}
-	grid := report.Grid[accounting.Row]{Columns: columns, Style: s.style}
-	grid.WriteHeader(call.Out)
-	return source.each(func(row accounting.Row) error { return grid.WriteRow(call.Out, row) })
+	return h.printTable()
 }
 
 // complete checks the options against each other, and fills in their defaults.
 func (s *settings) complete(call *cli.Call, operands []string) error {
 	now := cli.Now()
-	s.Prepare(now)
+	s.FillWindow(now)
 	switch {
 	case s.script && s.environment:
 		return fatalf("Options --batch-script and --env-vars are mutually exclusive")
@@ -108,11 +97,8 @@ func (s *settings) complete(call *cli.Call, operands []string) error {
 	}
 	s.LoneComponent = s.wholeHet == job.No
 	s.Allocations = s.Allocations || s.script || s.environment
-	s.view.Now = job.TimeOf(now)
-	s.view.Tasks = jobtext.ParseTaskLimit(os.LookupEnv(jobtext.TaskLimitVariable))
-	if s.truncate {
-		s.view.Truncate = &s.Window
-	}
+	s.Format = s.chosenFormat()
+	s.Tasks = jobtext.ParseTaskLimit(os.LookupEnv(jobtext.TaskLimitVariable))
 	if s.verbose {
 		s.describeWindow(call, now)
 	}
@@ -148,24 +134,4 @@ func (s *settings) chosenFormat() string {
 	// Slurm reads no further than an empty item.
 	format, _, _ = strings.Cut(cmp.Or(format, os.Getenv(formatVariable), defaultFormat), ",,")
 	return format
-}
-
-// printPayload prints a job's script or its environment.
-func (s *settings) printPayload(call *cli.Call, client *wire.Client, j *job.Job) error {
-	payload, err := wire.Script.Do(client, &job.Ref{ID: j.ID, Exact: true})
-	if _, refused := errors.AsType[*job.Refusal](err); refused {
-		payload = &job.Payload{}
-	} else if err != nil {
-		return err
-	}
-	heading, text := "Batch Script for %s\n%s\n", string(payload.Script)
-	if s.environment {
-		heading = "Environment used for %s (must be batch to display)\n%s\n"
-		text = strings.ReplaceAll(string(payload.Environment), "\x00", "\n")
-	}
-	if !s.style.NoHeader {
-		call.Printf(heading, jobtext.AppendID(nil, j, s.view.Tasks), strings.Repeat("-", 80))
-	}
-	call.Out.WriteString(cmp.Or(text, "NONE\n"))
-	return nil
 }

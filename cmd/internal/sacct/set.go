@@ -162,7 +162,7 @@ func setNodes(s *settings, list string) (err error) {
 
 func setUnits(s *settings, text string) error {
 	var ok bool
-	if s.view.Units.Scale, ok = unit.ParseScale(text); !ok {
+	if s.Units.Scale, ok = unit.ParseScale(text); !ok {
 		return cli.Verbatim(fmt.Sprintf("sacct: error: Invalid unit type '%.1s'. Possible options are 'KMGTP'\n%v",
 			text, fatalf("Invalid unit type")))
 	}

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"sloop/cmd/internal/cli"
-	"sloop/cmd/internal/lookup"
 	"sloop/compat/accounting"
 	"sloop/compat/getopt"
 	"sloop/compat/job"
@@ -55,13 +54,12 @@ func run(call *cli.Call) int {
 		call.Sayf("Job not found.")
 		return 2
 	}
-	site := lookup.NewSite(client)
-	accounting.WriteEfficiency(call.Out, accounting.Row{
-		Job: j, View: &accounting.View{Now: job.TimeOf(time.Now()), Site: site.Accounting},
-	})
-	if site.Err != nil {
-		return call.Fail("", site.Err)
+	state, err := wire.Cluster.Do(client, &wire.None{})
+	if err != nil {
+		return call.Fail("", err)
 	}
+	view := &accounting.View{Now: job.TimeOf(time.Now()), Site: state.Cluster.AccountingSite()}
+	accounting.WriteEfficiency(call.Out, accounting.Row{Job: j, View: view})
 	return 0
 }
 

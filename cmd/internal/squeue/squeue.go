@@ -14,7 +14,6 @@ import (
 	"sloop/compat/job"
 	"sloop/compat/queue"
 	"sloop/compat/report"
-	"sloop/compat/unit"
 	"sloop/spool/wire"
 )
 
@@ -122,10 +121,7 @@ func (s *settings) prepare(call *cli.Call) *queue.Layout {
 		call.Infof("Invalid sort specification: b")
 	}
 	if layout.ShowsDates() {
-		s.TimeFormat, s.Zone = os.Getenv(unit.TimeFormatVariable), cli.Zone()
-		if _, err := unit.NewDateFormat(s.TimeFormat, time.Time{}); err != nil {
-			call.Errorf("%v", err)
-		}
+		s.TimeFormat, s.Zone = call.DateSettings()
 	}
 	return layout
 }
