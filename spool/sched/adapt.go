@@ -60,7 +60,7 @@ func (s *site) sizeAdaptations(d *place.Demand, cpus int, memory job.Megabytes) 
 	}
 	if memory > host.Memory {
 		adaptations = append(adaptations, job.Adaptation{
-			Rule: job.RuleMemory, Text: fmt.Sprintf("asked for %dM of memory and is held to this host's %dM", memory, host.Memory), ChangesResult: true,
+			Rule: job.RuleMemory, Text: fmt.Sprintf("asked for %s of memory and is held to this host's %s", unit.Memory(memory), unit.Memory(host.Memory)), ChangesResult: true,
 		})
 	}
 	return adaptations
@@ -83,7 +83,7 @@ func (s *site) gpuAdaptations(d *place.Demand) []job.Adaptation {
 	case asked > present:
 		return fewer(fmt.Sprintf("%d GPUs and gets this host's %d", asked, present))
 	case s.leastMemory(s.suitableGPUs(wish)) < wish.memory:
-		return fewer(fmt.Sprintf("%dM of GPU memory and gets a smaller GPU", wish.memory))
+		return fewer(fmt.Sprintf("%s of GPU memory and gets a smaller GPU", unit.Memory(wish.memory)))
 	}
 	other := func(gpu cluster.HostGPU) bool { return !strings.EqualFold(gpu.Type, wish.kind) }
 	if wish.kind != "" && len(slices.DeleteFunc(slices.Clone(s.Host.GPUs), other)) < asked {

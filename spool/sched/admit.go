@@ -217,7 +217,7 @@ func (a *admission) checkFit() error {
 		return nil
 	}
 	for _, r := range a.requests {
-		if shares := a.placeIdle(r, everyNode); shares != nil && (len(r.demand.Needs) == 0 || !r.demand.Contradictory()) {
+		if shares := a.placeIdle(r, everyNode); shares != nil && !r.demand.StrandsGRES() {
 			a.job.Asked.LeastNodes, a.job.Asked.MostNodes = len(shares), a.mostNodes(&r.demand)
 			return nil
 		}

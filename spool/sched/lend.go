@@ -83,7 +83,7 @@ func shrink(a *job.Allocation, cpus int, memory job.Megabytes) []job.Adaptation 
 	}
 	if a.HostMemory > memory {
 		a.HostMemory = memory
-		adaptations = append(adaptations, job.Adaptation{Rule: job.RuleBorrowed, Text: fmt.Sprintf("is held to %dM of memory, %s", memory, cause), ChangesResult: true})
+		adaptations = append(adaptations, job.Adaptation{Rule: job.RuleBorrowed, Text: fmt.Sprintf("is held to %s of memory, %s", unit.Memory(memory), cause), ChangesResult: true})
 	}
 	return adaptations
 }

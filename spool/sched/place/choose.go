@@ -255,9 +255,12 @@ func (c *choice) bestRun(runs []run) int {
 // addFrom takes the tightest node that completes the job, or else nodes in order.
 func (c *choice) addFrom(offers []offer) {
 	if c.nodesLeft() <= 1 && !c.SpreadJob && (!c.Contiguous || len(c.chosen) == 0) {
+		// Slurm sees no CPUs beyond those for the tasks of a job that has generic resources.
+		allAlike := len(c.Needs) > 0 && c.Tasks > 0
 		tightest := -1
 		for i, o := range offers {
-			if c.suffices(offers[i:i+1]) && (c.Whole || c.cpusToTake(o) >= c.cpusLeft) && (tightest < 0 || o.cpus < offers[tightest].cpus) {
+			completes := c.suffices(offers[i:i+1]) && (c.Whole || c.cpusToTake(o) >= c.cpusLeft)
+			if completes && (tightest < 0 || !allAlike && o.cpus < offers[tightest].cpus) {
 				tightest = i
 			}
 		}

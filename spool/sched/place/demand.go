@@ -183,6 +183,12 @@ func (d *Demand) countCPUs() {
 // Slurm queues such a job and never starts it.
 func (d *Demand) Contradictory() bool { return d.Tasks == 1 && d.TasksPerNode > 1 }
 
+// StrandsGRES reports whether the job asks for generic resources, and has too few tasks
+// to fill one node. Slurm refuses that, unless it takes the job for Contradictory.
+func (d *Demand) StrandsGRES() bool {
+	return len(d.Needs) > 0 && d.Tasks > 0 && d.Tasks < d.TasksPerNode && (d.Tasks > 1 || !d.hasJobNeed())
+}
+
 // LeastTasks is the number of tasks on the fewest nodes.
 func (d *Demand) LeastTasks() int {
 	return cmp.Or(d.Tasks, count(int64(d.MinNodes)*int64(max(1, d.TasksPerNode))))
