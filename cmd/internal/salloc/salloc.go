@@ -57,6 +57,9 @@ func run(call *cli.Call) int {
 	for _, o := range components {
 		o.Operands = nil
 	}
+	if len(command) > 0 {
+		last.Command = command[0]
+	}
 	if dir := s.options.WorkDir; dir != "" {
 		if err := os.Chdir(dir); err != nil {
 			call.Errorf("chdir(%s): %s", dir, message.Strerror(err))

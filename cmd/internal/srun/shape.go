@@ -190,6 +190,8 @@ func (s *step) settleCounts(p *part, shape *job.StepShape, listed []string) (dis
 	case tasksTyped:
 	case arbitrary(shape):
 		shape.Tasks = len(listed)
+	case nodesTyped && shape.TasksPerNode > 0 && shape.MaxNodes > shape.MinNodes:
+		shape.Tasks = 0 // it follows from the nodes that are granted
 	case nodesTyped && shape.TasksPerNode > 0:
 		shape.Tasks = shape.MinNodes * shape.TasksPerNode
 	}
