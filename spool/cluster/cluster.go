@@ -111,6 +111,8 @@ type Runner struct {
 	Backend string `json:",omitempty"`
 	// PretendGPUs numbers GPUs as Slurm does, whatever the host has.
 	PretendGPUs bool `json:",omitempty"`
+	// GPUsFromZero numbers each job's pretend GPUs from 0, as Slurm's ConstrainDevices does.
+	GPUsFromZero bool `json:",omitempty"`
 	// Namespaces lets the names of a described cluster's nodes resolve.
 	Namespaces bool `json:",omitempty"`
 	// MaxProcesses caps the processes and threads of each job.

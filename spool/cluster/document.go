@@ -77,11 +77,48 @@ func readDocument(raw []byte) (*value, error) {
 	if err != nil {
 		return nil, &mistake{line: 1, err: err}
 	}
+	if err := checkNesting(string(text)); err != nil {
+		return nil, err
+	}
 	root, err := decode(string(text))
 	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
 		return nil, explain(syntax, string(text))
 	}
 	return root, err
+}
+
+// checkNesting refuses keys and values that are nested far deeper than any of
+// ours, on which the TOML library would take quadratic time and memory.
+func checkNesting(text string) error {
+	const deepest = 32
+	number, depth := 0, 0
+	for line := range strings.Lines(text) {
+		number++
+		dots, quote := 0, rune(0)
+		for _, r := range line {
+			switch {
+			case r == quote:
+				quote = 0
+			case quote != 0:
+			case r == '"' || r == '\'':
+				quote = r
+			case r == '#':
+				quote = '\n'
+			case r == '[' || r == '{':
+				depth++
+			case r == ']' || r == '}':
+				depth = max(0, depth-1)
+			case r == '.':
+				dots++
+			case r == '=' || r == ',':
+				dots = 0
+			}
+			if depth+dots > deepest {
+				return &mistake{line: number, err: fmt.Errorf("nested more than %d deep", deepest)}
+			}
+		}
+	}
+	return nil
 }
 
 // explain names the cause of a syntax error where it is an editor's doing.

@@ -141,6 +141,7 @@ func TestMistakesNameTheirPlace(t *testing.T) {
 		"[host]\nmemory = 4G\n":                          "text needs quotes",
 		"[[accounts]]\nname = 'a'\nparent = 'a'":         "f:3: parent: ",
 		"[[qos]]\nname = 'q'\ngroup_tres = 'gpu=1'":      `f:3: group_tres: "gpu" is not a resource`,
+		"\n" + strings.Repeat("a.", 50000) + "a = 1":     "f:2: nested more than",
 		"[modules.x]\nset = { A = [1] }":                 "f:2: A: ",
 	} {
 		_, err := Parse(Source{Path: "f", Text: []byte(text), Host: laptop})

@@ -187,10 +187,12 @@ func (ex exporter) leftOut() (notes []string) {
 	for _, a := range ex.Associations {
 		note(a.IsCollective(), "the users that "+a.User+" stands for: Slurm needs each by name")
 	}
-	note(ex.AnyAccount != ex.AnyQOS, "an open list of accounts or QOS: Slurm will refuse unknown names of both")
+	note(ex.AnyAccount && !ex.AnyQOS, "the open list of accounts: Slurm enforces QOS only where it refuses unknown accounts")
+	note(ex.AnyQOS && !ex.AnyAccount, "the open list of QOS: Slurm will refuse unknown names")
 	note(ex.AnyPartition, "the open cluster's adaptations: Slurm will refuse what does not fit")
 	note(len(ex.Reservations) > 0, "reservations: create them with scontrol")
 	note(ex.Site.Modules != nil, "modules")
+	note(ex.Runner.GPUsFromZero, "gpus_from_zero: set ConstrainDevices=yes in cgroup.conf")
 	note(ex.Site.JobStats, "job_stats")
 	note(ex.PerUser != cluster.Quota{}, "the bounds under [per_user]")
 	note(ex.TimeScale != 1, "time_scale")

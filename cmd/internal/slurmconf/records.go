@@ -237,7 +237,7 @@ func listingAt(lines []string) (*listing, int) {
 		}
 		heading.headers, taken = heading.cells(lines[0]), 2
 	}
-	if len(heading.headers) < 2 || !slices.ContainsFunc(heading.headers, func(h string) bool { return h == "Name" || h == "Account" || h == "User" }) {
+	if len(heading.headers) < 2 || !slices.ContainsFunc(heading.headers, func(h string) bool { return isAny(strings.TrimSpace(h), "Name", "Account", "User") }) {
 		return nil, 0
 	}
 	return heading, taken
@@ -268,7 +268,7 @@ func (l *listing) row(line string) (pairs []clause.Clause, ok bool) {
 		return nil, false
 	}
 	for i, header := range l.headers {
-		if header != "" {
+		if header = strings.TrimSpace(header); header != "" {
 			pairs = append(pairs, pairOf(header, strings.TrimSpace(cells[i])))
 		}
 	}

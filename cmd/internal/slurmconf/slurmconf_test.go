@@ -72,7 +72,7 @@ func TestPresetsSurviveExportAndImport(t *testing.T) {
 		c := parse(t, string(text))
 		files, _ := Export(c, "head")
 		twin, _ := mustImport(t, directoryOf(t, files...))
-		alike(t, twin, c, "Site.JobStats", "AnyAccount", "AnyQOS")
+		alike(t, twin, c, "Site.JobStats", "Runner.GPUsFromZero", "AnyAccount", "AnyQOS")
 	}
 }
 
