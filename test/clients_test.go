@@ -68,7 +68,7 @@ func TestClientsPysqa(t *testing.T) {
 
 func TestClientsSnakemake(t *testing.T) {
 	t.Parallel()
-	const snakemake = "snakemake --slurm --jobs 4 --default-resources mem_mb=400"
+	const snakemake = "snakemake --slurm --jobs 4 --max-status-checks-per-second 1 --default-resources mem_mb=400"
 	for name, command := range map[string]string{
 		"Outside": snakemake,
 		// The head holds the only CPU, which its jobs borrow.
@@ -78,10 +78,7 @@ func TestClientsSnakemake(t *testing.T) {
 			box := boxWithProgram(t, "Snakefile")
 			// Snakemake takes the account of an earlier job, and has sacctmgr confirm it.
 			box.Run("sbatch -W -A lab -o /dev/null --wrap true; sloop stop")
-			// Snakemake looks at its jobs too seldom for the harness's patience.
-			if output, err := box.Command("bash", "-c", command).CombinedOutput(); err != nil {
-				t.Fatalf("%v\n%s%s", err, output, box.ReadFile("slurm-2.out"))
-			}
+			box.Run(command)
 			box.Expect("cat total.txt", "4+9")
 		})
 	}

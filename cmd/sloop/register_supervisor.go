@@ -1,5 +1,11 @@
 package main
 
-import "sloop/cmd/internal/supervisor"
+import (
+	"sloop/cmd/internal/module"
+	"sloop/cmd/internal/supervisor"
+)
 
-func init() { roles = append(roles, supervisor.Command, supervisor.Errand, supervisor.Module) }
+func init() {
+	ownCommands = append(ownCommands, module.Command)
+	roles = append(roles, supervisor.Command, supervisor.Errand)
+}

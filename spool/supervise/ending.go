@@ -50,7 +50,7 @@ func (a *attempt) fail(state job.State, cause string) {
 
 // failLaunch ends an attempt that could not be started.
 func (a *attempt) failLaunch(err error) {
-	log.Printf("cannot launch job %s: %v", a.job().ID, err)
+	log.Printf("cannot launch job %s: %q", a.job().ID, err)
 	a.cutShort = true
 	a.result.State, a.result.Exit, a.result.Cause = job.Failed, job.KilledBy(launchFailure), err.Error()
 	a.result.Reason = job.ReasonRaisedSignal

@@ -132,12 +132,12 @@ func (a *attempt) onPrepared(done outcome) {
 		a.clean()
 	case ready == nil || a.launch.Payload != nil && len(done.files) != streams:
 		closeAll(done.files)
-		a.failLaunch(errors.New(done.Error))
+		a.failLaunch(errors.New(clip(done.Error)))
 	case a.launch.Payload == nil:
 		closeAll(done.files)
 		a.run(ready, nil)
 	default:
-		a.useLog(done.files[2], ready.Paths)
+		a.useLog(done.files[2], filename.Streams{Stdout: clip(ready.Paths.Stdout), Stderr: clip(ready.Paths.Stderr)})
 		a.run(ready, done.files)
 		done.files[0].Close()
 		if done.files[1] != done.files[2] {
@@ -176,7 +176,7 @@ func (a *attempt) useLog(log *os.File, paths filename.Streams) {
 func (a *attempt) noteMoved(moved wire.Adapted, from, to string) {
 	moved.Adaptation = job.Adaptation{
 		Rule:          job.RuleOutput,
-		Text:          fmt.Sprintf("%s cannot be created, so that output goes to %s", from, clip(to)),
+		Text:          fmt.Sprintf("%s cannot be created, so that output goes to %s", from, to),
 		ChangesResult: true,
 	}
 	a.adapt(moved)

@@ -35,8 +35,8 @@ type Modules struct {
 	changed []string
 }
 
-// ML is the short form of Module: it lists, loads "name" and unloads "-name".
-func (m *Modules) ML(args []string) error {
+// ml is the short form of Module: it lists, loads "name" and unloads "-name".
+func (m *Modules) ml(args []string) error {
 	words := slices.DeleteFunc(slices.Clone(args), isMLOption)
 	if len(words) == 0 {
 		return m.Module([]string{"list"})
@@ -62,6 +62,9 @@ func isMLOption(word string) bool {
 
 // Module does what its arguments say. Options only change how a real one prints.
 func (m *Modules) Module(args []string) error {
+	if len(args) > 0 && args[0] == "ml" {
+		return m.ml(args[1:])
+	}
 	words := slices.DeleteFunc(slices.Clone(args), func(word string) bool { return strings.HasPrefix(word, "-") })
 	if len(words) == 0 {
 		return m.help(nil)

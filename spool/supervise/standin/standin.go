@@ -18,9 +18,6 @@ import (
 	"sloop/spool/layout"
 )
 
-// ModuleName is the name of the program behind the stand-in for module.
-const ModuleName = "sloop-module"
-
 // The variables that the shell files read.
 const (
 	// pathVariable holds what sloop puts on PATH, the stand-ins' own directory first.
@@ -80,9 +77,7 @@ func write(dir string) error {
 		errs = append(errs, os.MkdirAll(filepath.Dir(path), open), os.Chmod(filepath.Dir(path), open),
 			os.WriteFile(path, text(name), open), os.Chmod(path, open))
 	}
-	return errors.Join(append(errs,
-		os.Symlink("module", dir+"/bin/ml"),
-		os.Symlink("../../bin/sbatch", dir+"/bin/"+ModuleName))...)
+	return errors.Join(append(errs, os.Symlink("module", dir+"/bin/ml"))...)
 }
 
 // Offer puts the stand-ins and the spool's commands within reach of a process.

@@ -1,6 +1,6 @@
 # Defines module and ml: the host's own if it has a module system, else sloop's.
-module() { eval "$("${SLOOP_PATH%%:*}/sloop-module" module "$@" || echo false)"; }
-ml() { eval "$("${SLOOP_PATH%%:*}/sloop-module" ml "$@" || echo false)"; }
+module() { eval "$("${SLOOP_PATH%%:*}/../../bin/sloop" module -- "$@" || echo false)"; }
+ml() { eval "$("${SLOOP_PATH%%:*}/../../bin/sloop" module ml "$@" || echo false)"; }
 
 for sloop_profile in "${MODULESHOME-/nonexistent}/init/sh" /etc/profile.d/lmod.sh /etc/profile.d/z00_lmod.sh /etc/profile.d/modules.sh; do
   if [ -z "${SLOOP_MODULES-}" ] && [ -r "$sloop_profile" ]; then
