@@ -74,9 +74,21 @@ func (a *attempt) showGPUs(env *jobenv.Env, view gpuView) {
 			visible = a.heldGPUs()
 		}
 		env.Add(gpu.Variables(devices, a.stillPresent(view.real()), visible)...)
+	case len(view.bound) > 0 && a.setting.Runner.GPUsFromZero:
+		env.Set(cudaVariable, jobenv.List(view.fromZero()))
 	case len(view.bound) > 0:
 		env.Set(cudaVariable, jobenv.List(view.bound))
 	}
+}
+
+// fromZero numbers the GPUs that the process sees among the job's own, as behind a fence.
+func (v gpuView) fromZero() []int {
+	own := steps.GPUsOf(v.allocation.Shares[v.node])
+	numbers := make([]int, len(v.bound))
+	for i, device := range v.bound {
+		numbers[i] = slices.Index(own, device)
+	}
+	return numbers
 }
 
 // real indexes the host's GPUs behind those that the process sees.
