@@ -134,7 +134,8 @@ func cutWord(text string) (word, rest string, quote byte) {
 		case quote == 0 && strings.IndexByte(blanks+"#", c) >= 0:
 			return string(b), text[i:], 0
 		case c == '\\':
-			if i+1 < len(text) {
+			// As in Slurm, a tab cannot be escaped.
+			if i+1 < len(text) && (quote != 0 || text[i+1] != '\t') {
 				i++
 				b = append(b, text[i])
 			}

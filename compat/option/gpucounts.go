@@ -22,7 +22,7 @@ type gpuCounts struct {
 	sockets, tasksPerNode, tasksPerSocket, tasksPerGPU int
 }
 
-// checkGPUCounts checks each type of GPU by itself.
+// checkGPUCounts checks each type of GPU by itself, and settles the tasks that follow from its counts.
 func (o *Options) checkGPUCounts() error {
 	var types []string
 	counts := map[string]*gpuCounts{}
@@ -45,8 +45,9 @@ func (o *Options) checkGPUCounts() error {
 				return err
 			}
 		}
-		if c.perNode > 0 && c.perTask > 0 {
-			o.TasksPerNode = c.perNode / c.perTask
+		if c.perTask > 0 {
+			o.Tasks = cmp.Or(c.tasks, c.total/c.perTask)
+			o.TasksPerNode = cmp.Or(c.perNode/c.perTask, o.TasksPerNode)
 		}
 	}
 	if len(types) > 1 && counts[""] != nil {

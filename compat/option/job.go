@@ -10,8 +10,10 @@ import (
 
 // The refusals of Slurm's controller that need no knowledge of the cluster.
 const (
-	ErrTooLong   job.Code = "Pathname of a file, directory or other parameter too long"
-	errNodeCount job.Code = "Node count specification invalid"
+	ErrTooLong      job.Code = "Pathname of a file, directory or other parameter too long"
+	errEmptyAccount job.Code = "Invalid account or account/partition combination specified"
+	errEmptyQOS     job.Code = "Invalid qos specification"
+	errNodeCount    job.Code = "Node count specification invalid"
 )
 
 // The most bytes in a name or a comment, and in a path.
@@ -67,9 +69,13 @@ func (o *Options) refusal() error {
 		return job.Refuse(ErrTooLong)
 	case o.Given("nodes") && o.MinNodes == 0 && o.caller.Command == Srun:
 		return job.Refuse(errNodeCount)
+	case o.typed("account") && o.Account == "":
+		return job.Refuse(errEmptyAccount)
+	case o.typed("qos") && o.QOS == "":
+		return job.Refuse(errEmptyQOS)
 	case o.Given("tres-bind") && !isTRESBinding(o.Text("tres-bind")), len(o.tresPerTask("license/")) > 0:
 		return job.Refuse(ErrInvalidTRES)
-	case strings.EqualFold(o.Text("requeue"), "expedite"), o.Given("external"):
+	case strings.EqualFold(o.Text("requeue"), "expedite"), o.Given("external"), strings.HasPrefix(o.Text("dependency"), "expand:"):
 		return job.Refuse(job.ErrNotSupported)
 	}
 	return nil

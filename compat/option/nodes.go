@@ -99,7 +99,7 @@ func (o *Options) impliedTasks() int {
 		return nodes * o.TasksPerGPU
 	}
 	shape := o.Topology
-	if shape == nil || !o.Given("nodes") && !o.Given("extra-node-info") || shape.SocketsPerNode+shape.CoresPerSocket+shape.ThreadsPerCore == 0 {
+	if shape == nil || o.MinNodes == 0 && !o.Given("extra-node-info") || shape.SocketsPerNode+shape.CoresPerSocket+shape.ThreadsPerCore == 0 {
 		return 0
 	}
 	return nodes * max(shape.SocketsPerNode, 1) * max(shape.CoresPerSocket, 1) * max(shape.ThreadsPerCore, 1)

@@ -229,7 +229,7 @@ var table = [...]row{
 		help: "what to profile", records: noProfiles},
 	{long: "prolog", arg: "PROGRAM", in: Srun, env: "SLURM_PROLOG", complete: getopt.Files,
 		help: "program for srun to run before the step", text: func(o *Options) *string { return &o.Prolog }},
-	{long: "propagate", arg: "LIMITS", optional: true, in: Sbatch | Srun, choices: "ALL NONE AS CORE CPU DATA FSIZE MEMLOCK NOFILE NPROC RSS STACK",
+	{long: "propagate", arg: "LIMITS", optional: true, in: Sbatch | Srun, choices: "ALL NONE " + limitNames,
 		help: "resource limits to pass on"},
 	{long: "pty", arg: "FD", optional: true, in: Srun, help: "run task 0 on a terminal", flag: func(o *Options) *bool { return &o.Pty }},
 	{long: "qos", short: 'q', arg: "NAME", in: all, env: "*_QOS", complete: getopt.QOSes,

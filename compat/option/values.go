@@ -49,19 +49,23 @@ const maxArrayIndex = 4_000_000
 
 // ParseArray reads the value of --array. An empty one gives nil.
 func ParseArray(text string) (*job.Array, error) {
-	if text == "" {
+	items := commaList(text)
+	if len(items) == 0 {
 		return nil, nil
 	}
-	list, throttle, _ := strings.Cut(text, "%")
-	if list == "" {
-		list = "0"
-	}
-	tasks, ok := parseIndices(list)
+	// The throttle may follow any item, and what is not a number there means none.
+	_, throttle, _ := strings.Cut(text, "%")
 	most, _, _ := unit.LeadingInt(throttle)
-	if !ok || len(tasks) == 0 || most < 0 {
+	for i, item := range items {
+		item, _, _ = strings.Cut(item, "%")
+		items[i] = cmp.Or(strings.Trim(item, "[]"), "0")
+	}
+	list := strings.Join(items, ",")
+	tasks, ok := parseIndices(list)
+	if !ok {
 		return nil, job.Refuse(job.ErrInvalidArray)
 	}
-	array := &job.Array{Tasks: tasks, Throttle: int(min(most, math.MaxInt32))}
+	array := &job.Array{Tasks: tasks, Throttle: int(min(max(most, 0), math.MaxInt32))}
 	if _, after, stepped := strings.Cut(list, ":"); stepped {
 		step, _, _ := unit.LeadingInt(after)
 		array.Step = uint32(step)
@@ -73,7 +77,7 @@ func parseIndices(list string) (job.Indices, bool) {
 	var runs job.Indices
 	total := 0
 	for _, item := range commaList(list) {
-		run, ok := parseRun(strings.TrimSuffix(strings.TrimPrefix(item, "["), "]"))
+		run, ok := parseRun(item)
 		if !ok {
 			return nil, false
 		}
@@ -147,7 +151,7 @@ func cutConditionType(item string) (kind job.ConditionType, targets string, ok b
 	case job.Singleton:
 		return kind, "", !found
 	}
-	return job.AfterAny, item, !found
+	return job.AfterAny, item, !found && !strings.Contains(item, "+")
 }
 
 // parseCondition reads JOB[_TASK|_*][+MINUTES][(STATE)]. The state is what squeue adds.

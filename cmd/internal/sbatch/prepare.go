@@ -39,7 +39,7 @@ func Prepare(c *cli.Call, args []string) (*Batch, error) {
 	b := &Batch{}
 	caller, err := submit.NewCaller(option.Sbatch, args)
 	if err != nil {
-		return b, failure(err)
+		return b, err
 	}
 	parser := option.NewParser(caller)
 	parts, err := parser.SplitBatch(args)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"os"
+	"slices"
 	"strconv"
 
 	"golang.org/x/term"
@@ -12,7 +13,6 @@ import (
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
 	"sloop/compat/option"
-	"sloop/compat/unit"
 	"sloop/spool/wire"
 )
 
@@ -25,35 +25,10 @@ func ListOptions(c *cli.Call, o *option.Options) {
 	c.Infof("defined options")
 	c.Infof(rule)
 	for _, use := range o.Uses() {
-		c.Infof("%-20s: %s", use.Long, shownValue(c, o, use))
+		c.Infof("%-20s: %s", use.Long, o.Shown(use, c.DateFormat()))
 	}
 	c.Infof(rule)
 	c.Infof("end of defined options")
-}
-
-func shownValue(c *cli.Call, o *option.Options, use option.Use) string {
-	switch use.Long {
-	case "time":
-		return unit.Limit(o.TimeLimit)
-	case "time-min":
-		return unit.Limit(o.TimeMin)
-	case "mem", "mem-per-cpu", "mem-per-gpu":
-		if o.Memory%1024 == 0 {
-			return unit.WholeMemory(o.Memory)
-		}
-		return strconv.FormatInt(int64(o.Memory), 10)
-	case "begin":
-		return c.DateFormat().Format(o.Begin)
-	case "deadline":
-		return c.DateFormat().Format(o.Deadline)
-	case "chdir":
-		return o.WorkDir
-	case "verbose":
-		return strconv.Itoa(o.Verbose)
-	case "exclusive", "requeue":
-		return cmp.Or(use.Value, use.Long)
-	}
-	return cmp.Or(use.Value, "set")
 }
 
 // Mention prints what a receipt has to say. Adaptations are told only to a
@@ -69,6 +44,24 @@ func Mention(c *cli.Call, o *option.Options, receipt *wire.Receipt) {
 	}
 }
 
+// testEach tests the components of a heterogeneous job one by one, as Slurm
+// does. Their sum has no partition.
+func testEach(client *wire.Client, submission wire.Submission) (*wire.Receipt, error) {
+	sum := &wire.Receipt{Estimate: &wire.Estimate{}}
+	for _, component := range submission.Components {
+		submission.Components = []job.Request{component}
+		receipt, err := Send(client, &submission)
+		if err != nil {
+			return nil, err
+		}
+		sum.ID, sum.Cluster = cmp.Or(sum.ID, receipt.ID), receipt.Cluster
+		total, part := sum.Estimate, receipt.Estimate
+		total.Start, total.CPUs = max(total.Start, part.Start), total.CPUs+part.CPUs
+		total.Nodes = slices.Compact(slices.SortedFunc(slices.Values(append(total.Nodes, part.Nodes...)), hostlist.Compare))
+	}
+	return sum, nil
+}
+
 // AnswerTest prints the outcome of --test-only, and returns the exit status.
 func AnswerTest(c *cli.Call, o *option.Options, receipt *wire.Receipt, err error) int {
 	if err != nil {
@@ -80,9 +73,17 @@ func AnswerTest(c *cli.Call, o *option.Options, receipt *wire.Receipt, err error
 		c.Sayf("allocation failure: %v", err)
 		return 1
 	}
-	if e := receipt.Estimate; e != nil && !o.Quiet {
-		c.Infof("Job %d to start at %s a using %d processors on nodes %s in partition %s",
-			receipt.ID, c.DateFormat().Format(e.Start), e.CPUs, hostlist.Compress(e.Nodes), e.Partition)
+	e := receipt.Estimate
+	start, nodes := c.DateFormat().Format(e.Start), hostlist.Compress(e.Nodes)
+	if o.Text("clusters") != "" {
+		start += " on cluster " + receipt.Cluster
+	}
+	switch {
+	case o.Quiet:
+	case e.Partition == "":
+		c.Infof("Job %d to start at %s using %d processors on %s", receipt.ID, start, e.CPUs, nodes)
+	default:
+		c.Infof("Job %d to start at %s a using %d processors on nodes %s in partition %s", receipt.ID, start, e.CPUs, nodes, e.Partition)
 	}
 	return 0
 }

@@ -4,7 +4,6 @@ package submit
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"strconv"
@@ -16,6 +15,7 @@ import (
 	"sloop/cmd/internal/cli"
 	"sloop/compat/getopt"
 	"sloop/compat/job"
+	"sloop/compat/message"
 	"sloop/compat/option"
 	"sloop/spool/wire"
 )
@@ -24,7 +24,7 @@ import (
 func NewCaller(command option.Command, args []string) (*option.Caller, error) {
 	dir, err := syscall.Getwd()
 	if err != nil {
-		return nil, fmt.Errorf("getcwd failed: %w", err)
+		return nil, errors.New("getcwd failed: " + message.Strerror(err))
 	}
 	host, err := os.Hostname()
 	if err != nil {
@@ -59,31 +59,31 @@ func ReadFile(path string) ([]byte, error) {
 // Say prints the messages that the components have gathered, once.
 func Say(c *cli.Call, components ...*option.Options) {
 	for _, o := range components {
-		for _, message := range o.Messages {
-			if !o.Quiet || message.Level != option.Info {
-				say(c, message)
+		for _, line := range o.Messages {
+			if !o.Quiet || line.Level != option.Info {
+				say(c, line)
 			}
 		}
 		o.Messages = nil
 	}
 }
 
-func say(c *cli.Call, message option.Message) {
-	switch message.Level {
+func say(c *cli.Call, line option.Message) {
+	switch line.Level {
 	case option.Bare:
-		c.Sayf("%s", message.Text)
+		c.Sayf("%s", line.Text)
 	case option.Output:
-		c.Printf("%s", message.Text)
+		c.Printf("%s", line.Text)
 	default:
-		c.Infof("%s%s", message.Level, message.Text)
+		c.Infof("%s%s", line.Level, line.Text)
 	}
 }
 
 // Report answers an error of package option's, or a request for help, and returns the exit status.
 func Report(c *cli.Call, manual func() *getopt.Manual, err error) int {
 	if mistake, ok := errors.AsType[*option.Error](err); ok {
-		for _, message := range mistake.Messages {
-			say(c, message)
+		for _, line := range mistake.Messages {
+			say(c, line)
 		}
 		return mistake.Status
 	}
@@ -111,6 +111,9 @@ func NewSubmission(components []*option.Options) (*wire.Submission, error) {
 // Send submits a job. Where the cluster refuses an option of an older Slurm, the
 // error is the *getopt.SyntaxError that today's would have, for Report.
 func Send(client *wire.Client, submission *wire.Submission) (*wire.Receipt, error) {
+	if submission.TestOnly && len(submission.Components) > 1 {
+		return testEach(client, *submission)
+	}
 	receipt, err := wire.Submit.Do(client, submission)
 	if old := submission.OldOptionRefusal; old != nil && errors.Is(err, old.Code) {
 		return nil, &getopt.SyntaxError{Message: string(old.Code)}

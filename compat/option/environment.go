@@ -58,15 +58,14 @@ func (o *Options) batchVariables() []string {
 // componentVariables are those of one component of a heterogeneous job. Of the
 // first one's, a few are also set without a suffix.
 func (o *Options) componentVariables(offset int) (entries []string) {
-	others := o.batchVariables()
-	for _, entry := range append(o.SizeVariables(), others...) {
+	for _, entry := range append(o.SizeVariables(), o.resourceVariables()...) {
 		name, value, _ := strings.Cut(entry, "=")
 		for _, suffix := range jobenv.HetSuffixes(offset) {
 			entries = append(entries, name+suffix+"="+value)
 		}
 	}
 	if offset == 0 {
-		entries = append(entries, others...)
+		entries = append(entries, o.batchVariables()...)
 	}
 	return entries
 }
