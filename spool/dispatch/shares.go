@@ -53,7 +53,7 @@ func (d *Dispatcher) appendPriorities(rows []wire.Priority, j *job.Job) []wire.P
 		there := j.Clone()
 		there.Partitions = j.Partitions[i : i+1]
 		rows = append(rows, wire.Priority{
-			ID: j.ID, Partition: partition, User: j.User, Account: j.Account, QOS: j.QOS,
+			ID: j.ID, Restarts: j.Restarts, Partition: partition, User: j.User, Account: j.Account, QOS: j.QOS,
 			Factors: sched.Priority(d.view(), there, d.now),
 		})
 	}

@@ -27,6 +27,7 @@ type Share struct {
 // Priority is the parts of a job's priority in one partition.
 type Priority struct {
 	ID                            job.ID
+	Restarts                      int `json:",omitempty"`
 	Partition, User, Account, QOS string
 	sched.Factors                 `json:"Factors"`
 }

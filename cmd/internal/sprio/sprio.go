@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"sloop/cmd/internal/cli"
 	"sloop/cmd/internal/lookup"
@@ -25,9 +26,8 @@ func run(call *cli.Call) int {
 		return syntax.Report(call, err)
 	}
 	if s.listFields {
-		for _, f := range fields() {
-			call.Printf("%%%c  %s\n", f.Letter, f.Help)
-		}
+		const inSlurmsOrder, width, perLine = "%a %A %b %B %c %f %F %i %j %J %n %N %o %p %P %r %S %q %Q %s %u %y %Y %t %T", 6, 8
+		report.WriteNames(call.Out, strings.Fields(inSlurmsOrder), width, perLine, "")
 		return 0
 	}
 	if err := s.show(call); err != nil {
