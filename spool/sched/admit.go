@@ -17,6 +17,8 @@ type Admission struct {
 	// Update is for a job that is queued already and has been changed, so that it
 	// does not count against the limits on submission once more.
 	Update bool
+	// Trial is for --test-only, which leaves out a check of a real submission.
+	Trial bool
 }
 
 // Admit fills the cluster's defaults into j, and sets its Asked and Adaptations. It
@@ -39,6 +41,7 @@ func Admit(v View, j *job.Job, how Admission, now job.Time) (warnings []string, 
 		(*admission).checkExcluded,
 		(*admission).checkLimits,
 		(*admission).checkFit,
+		(*admission).checkUsualTime,
 	} {
 		if err := check(&a); err != nil {
 			return nil, err
@@ -162,10 +165,6 @@ func permits(allowed, denied []string, name string) bool {
 
 func (a *admission) checkTimes() error {
 	j := a.job
-	usual := a.partition(j.Partitions[0]).DefaultTime
-	if j.PartitionLimit && slices.ContainsFunc(a.requests, func(r *request) bool { return r.partition.MaxTime.Finite() && usual > r.partition.MaxTime }) {
-		return job.Refuse(ErrPartitionConfig)
-	}
 	if j.TimeMin > j.TimeLimit {
 		return job.Refuse(ErrTimeMin)
 	}
@@ -180,6 +179,17 @@ func (a *admission) checkTimes() error {
 	}
 	if j.Warning != nil && j.Warning.Reservation && a.Preempt == "" && !a.Open {
 		return job.Refuse(ErrNoPreemption)
+	}
+	return nil
+}
+
+// checkUsualTime holds the first partition's default time limit against the others.
+func (a *admission) checkUsualTime() error {
+	usual := a.partition(a.job.Partitions[0]).DefaultTime
+	for _, r := range a.requests {
+		if limit := r.partition.MaxTime; a.job.PartitionLimit && !a.how.Trial && limit.Finite() && usual > limit {
+			return job.Refuse(ErrPartitionConfig)
+		}
 	}
 	return nil
 }

@@ -11,8 +11,9 @@ import (
 const (
 	// promiseDepth is how many waiting jobs of a partition are safe from delay.
 	promiseDepth = 16
-	// forecastDepth is how many waiting jobs are given a start time.
-	forecastDepth = 256
+	// forecastDepth is how many waiting jobs are given a start time. On a large
+	// cluster they are fewer, so that jobs times nodes stays within forecastWork.
+	forecastDepth, forecastWork = 256, 4096
 	// nearTerm is Slurm's backfill window. A job that is due within it is promised
 	// whole nodes, as in Slurm. Slurm promises a later one nothing; we promise it
 	// just what it needs, so that it cannot starve.
@@ -195,7 +196,7 @@ func (p *pass) promiseWhile(test func(*job.Job) bool, made func(*entry)) {
 	if p.view.Queue == nil {
 		return
 	}
-	left := forecastDepth
+	left := max(promiseDepth, min(forecastDepth, forecastWork/len(p.nodes)))
 	for j := range p.view.Queue.All() {
 		if left--; left < 0 || !test(j) {
 			return

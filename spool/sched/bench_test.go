@@ -54,6 +54,16 @@ func BenchmarkSchedule(b *testing.B) {
 	}
 }
 
+func BenchmarkForecast(b *testing.B) {
+	for name, s := range map[string]*sim{"open": crowded(b, "", 2, 1000), "250-nodes": crowded(b, manyNodes, 1000, 1000)} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				Forecast(s.View, s.now)
+			}
+		})
+	}
+}
+
 // BenchmarkShortJob is the scheduler's whole part in one job on an idle host.
 func BenchmarkShortJob(b *testing.B) {
 	s := newSim(b, "")

@@ -68,8 +68,8 @@ func (o outlook) holds(e *entry) (cpus, rest bool) {
 	if !e.overlaps(o.window) {
 		return false, false
 	}
-	if mode, preempted := o.victims[e.job.ID]; preempted {
-		return false, mode == cluster.PreemptSuspend
+	if len(o.victims) > 0 && o.victims[e.job.ID] != "" {
+		return false, o.victims[e.job.ID] == cluster.PreemptSuspend
 	}
 	return !e.paused, true
 }
@@ -159,24 +159,28 @@ func take(room *place.Room, share *job.Share, cpus bool) {
 // room returns what r could have of a node under o, if anything.
 func (l *ledger) room(position int, r *request, o outlook) (place.Room, bool) {
 	b := &l.books[position]
-	ownUsersOnly := r.job.Sharing == job.ExclusiveUser
 	if o.from == l.now && o.victims == nil {
-		if full := b.room.CPUs() == 0; full || !b.special && !ownUsersOnly {
+		if full := b.room.CPUs() == 0; full || !b.special && r.job.Sharing != job.ExclusiveUser {
 			return b.room, !full
+		}
+	}
+	for _, line := range b.lines {
+		if cpus, _ := o.holds(line.entry); cpus && line.keepsOff(r.job) {
+			return place.Room{}, false
 		}
 	}
 	room := place.Idle(b.room.Node)
 	for _, line := range b.lines {
-		cpus, rest := o.holds(line.entry)
-		apart := line.job.UID != r.job.UID && (ownUsersOnly || line.job.Sharing == job.ExclusiveUser)
-		if cpus && (line.wholeNodes || apart) {
-			return room, false
-		}
-		if rest {
+		if cpus, rest := o.holds(line.entry); rest {
 			take(&room, line.share, cpus)
 		}
 	}
 	return room, true
+}
+
+// keepsOff reports whether j may not share a node with e.
+func (e *entry) keepsOff(j *job.Job) bool {
+	return e.wholeNodes || e.job.UID != j.UID && (j.Sharing == job.ExclusiveUser || e.job.Sharing == job.ExclusiveUser)
 }
 
 // available reports whether a node is up, and not reserved for others than r during w.
@@ -203,12 +207,20 @@ func (l *ledger) hosts(position int, entries []*entry) bool {
 	return len(entries) > 0 && slices.ContainsFunc(l.books[position].lines, func(line line) bool { return slices.Contains(entries, line.entry) })
 }
 
-// hasFreeCPU reports whether any of the nodes has a CPU to give now.
-func (l *ledger) hasFreeCPU(positions []int) bool {
+// hasFreeCPUs reports whether the nodes of p have that many CPUs to give now. The open
+// cluster has any number, unless it has none.
+func (l *ledger) hasFreeCPUs(p *partition, cpus int) bool {
 	if l.Open {
 		return l.free[cpuPool] > 0
 	}
-	return slices.ContainsFunc(positions, func(position int) bool { return l.books[position].room.CPUs() > 0 && l.isUp(position) })
+	for _, position := range p.nodes {
+		if free := l.books[position].room.CPUs(); free > 0 && l.isUp(position) {
+			if cpus -= free; cpus <= 0 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // fit returns the allocation that r would get under o, or nil. siblings are the

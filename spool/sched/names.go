@@ -37,6 +37,9 @@ func (a *admission) checkGRES() error {
 				return err
 			}
 		}
+		if n.Name == job.Shard && !a.Open && slices.ContainsFunc(d.Needs, func(other place.Need) bool { return other.Name == job.GPU || other.Name == job.GPUMemory }) {
+			return job.Refuse(ErrInvalidGRES)
+		}
 		if slices.ContainsFunc(d.Needs[:i], func(other place.Need) bool { return other.Name == n.Name && (other.Type == "" || n.Type == "") }) {
 			return job.Refuse(ErrMixedGRESTypes)
 		}

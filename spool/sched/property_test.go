@@ -120,7 +120,7 @@ func (s *sim) checkBookings() {
 			book("memory", int64(a.HostMemory), int64(c.Nodes[0].Memory))
 			continue
 		}
-		book("matlab", int64(j.Licenses[0].Count), 2)
+		book("matlab", int64(licenseCount(j.Licenses, "matlab")), 2)
 		if j.QOS == "few" {
 			book("QOS few", 1, 2)
 		}

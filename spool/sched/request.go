@@ -109,10 +109,7 @@ func (s *site) candidates(r *request, room func(position int) (place.Room, bool)
 	required := 0
 	for _, position := range r.partition.nodes {
 		node := s.nodes[position]
-		if has(r.excluded, position) || r.pool != nil && !has(r.pool, position) || !r.constraint.Every.Matches(node.Features) || !r.mayUse(node) {
-			continue
-		}
-		if free, ok := room(position); ok {
+		if free, ok := room(position); ok && r.accepts(node, position) {
 			c := place.Candidate{Room: free, Position: position, Required: has(r.required, position)}
 			for _, name := range r.ranks {
 				if name == node.Name {
@@ -128,6 +125,11 @@ func (s *site) candidates(r *request, room func(position int) (place.Room, bool)
 		return nil
 	}
 	return candidates
+}
+
+// accepts reports whether r's options allow node.
+func (r *request) accepts(node *cluster.Node, position int) bool {
+	return !has(r.excluded, position) && (r.pool == nil || has(r.pool, position)) && r.constraint.Every.Matches(node.Features) && r.mayUse(node)
 }
 
 // mayUse reports whether r's own reservation, if it has one with nodes, includes node.

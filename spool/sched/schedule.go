@@ -73,12 +73,13 @@ func (p *pass) walkQueue() {
 		switch {
 		case why.scope == ofJob:
 			// Its neighbours in the class may be just within the limit that it breaks.
-		case why.scope == ofGroup:
-			at.tire(0, groupDepth/classDepth)
-		case p.mayFindRoom(requests):
 			at.tire(1, 1)
+		case why.scope == ofGroup:
+			at.tire(0, try*groupDepth/classDepth)
+		case p.mayFindRoom(requests):
+			at.tire(try, try)
 		default:
-			at.tire(0, groupDepth/explainDepth)
+			at.tire(0, try*groupDepth/explainDepth)
 		}
 		if p.stalled() {
 			hopeless++
@@ -94,14 +95,14 @@ func (p *pass) mayFindRoom(requests []*request) bool {
 		}
 	}
 	return slices.ContainsFunc(requests, func(r *request) bool {
-		return r.partition != nil && (p.hasFreeCPU(r.partition.nodes) || len(p.preemptable(r)) > 0)
+		return r.partition != nil && (p.hasFreeCPUs(r.partition, 1) || len(p.preemptable(r)) > 0)
 	})
 }
 
 // stalled reports whether no job at all could start.
 func (p *pass) stalled() bool {
-	for _, partition := range p.Partitions {
-		if p.hasFreeCPU(p.partitions[partition.Name].nodes) {
+	for i := range p.Partitions {
+		if p.hasFreeCPUs(p.partitions[p.Partitions[i].Name], 1) {
 			return false
 		}
 	}
@@ -167,7 +168,7 @@ func (p *pass) startOne(requests []*request) obstacle {
 
 // start starts r in what is free and not promised.
 func (p *pass) start(r *request) obstacle {
-	if !p.hasFreeCPU(r.partition.nodes) {
+	if !p.hasFreeCPUs(r.partition, r.demand.CPUs) {
 		return noRoom
 	}
 	entries := p.fitNow(r)

@@ -68,6 +68,9 @@ func TestFloodHidesNoOtherJob(t *testing.T) {
 	for i := range 3000 {
 		s.enqueue(memory(job.Megabytes(1+i)), minutes(job.Minutes(1+i%40)))
 	}
+	for range 5000 {
+		s.enqueue(user("cy"), minutes(41))
+	}
 	for range 100 {
 		s.enqueue(user("bob"), minutes(41))
 	}

@@ -12,6 +12,12 @@ const (
 	queueDepth = 4096
 )
 
+// patience is what is left of the wish to look at more of a class or a group.
+type patience int
+
+// try is the patience that it takes to try one job in vain.
+const try patience = 32
+
 // walk yields a queue's jobs in order, without disturbing it. Its cost is in
 // proportion to the jobs yielded.
 type walk struct {
@@ -22,7 +28,7 @@ type walk struct {
 // visit is a branch, with the patience that is left for its group and its class.
 type visit struct {
 	*branch
-	group, class *int
+	group, class *patience
 }
 
 func (q *Queue) walk() *walk {
@@ -44,17 +50,15 @@ func (w *walk) next() (visit, bool) {
 		}
 		for w.expand(at); len(at.below) > 0; w.expand(at) {
 			if at.branch = at.below[0]; at.group == nil {
-				at.group = patience(groupDepth)
+				at.group = new(groupDepth * try)
 			} else {
-				at.class = patience(classDepth)
+				at.class = new(classDepth * try)
 			}
 		}
 		return at, true
 	}
 	return visit{}, false
 }
-
-func patience(n int) *int { return &n }
 
 // expand adds the two branches that follow at in its heap.
 func (w *walk) expand(at visit) {
@@ -71,7 +75,7 @@ func (w *walk) expand(at visit) {
 }
 
 // tire uses up patience with the class and the group of a job that cannot start.
-func (at visit) tire(class, group int) {
+func (at visit) tire(class, group patience) {
 	*at.class -= class
 	*at.group -= group
 }

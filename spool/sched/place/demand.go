@@ -35,6 +35,9 @@ type Demand struct {
 type Need struct {
 	Name, Type               string
 	PerJob, PerNode, PerTask int64
+	// ofOwnGPUs marks GPU memory that is asked for along with whole GPUs. It is what
+	// each of those must have, and not a part of another.
+	ofOwnGPUs bool
 }
 
 // unbounded is a count that no cluster reaches, and that can be multiplied safely.
@@ -56,6 +59,9 @@ func NewDemand(r *job.Resources, namedNodes int) Demand {
 		Needs:     gather(r),
 	}
 	d.inferFromGRES()
+	for i, n := range d.Needs {
+		d.Needs[i].ofOwnGPUs = n.Name == job.GPUMemory && d.GPUs() > 0
+	}
 	d.countNodes()
 	d.countCPUs()
 	return d

@@ -101,7 +101,7 @@ func (d *Demand) fill(s *job.Share, o offer, tasks int) bool {
 	cpus := max(min(o.cpus, tasks*d.TaskCPUs), s.GPUs()*d.CPUsPerGPU)
 	if d.CPUsPerGPU > 0 {
 		cpus = max(cpus, o.cpus)
-	} else if d.Overcommit && d.TasksPerNode == 0 {
+	} else if d.Overcommit {
 		cpus = d.TaskCPUs
 	}
 	cores := CeilDiv(cpus, used)

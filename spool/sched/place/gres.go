@@ -1,8 +1,6 @@
 package place
 
 import (
-	"strings"
-
 	"sloop/compat/job"
 	"sloop/spool/cluster"
 )
@@ -51,7 +49,7 @@ func PartOf(node *cluster.Node, grant job.Grant) job.Part {
 }
 
 func (n Need) matches(g cluster.GRES) bool {
-	return g.Name == n.Name && (n.Type == "" || strings.EqualFold(g.Type, n.Type))
+	return g.Name == n.Name && (n.Type == "" || g.Type == n.Type)
 }
 
 func (r *Room) deviceUse(device int) job.Part {
@@ -87,6 +85,8 @@ func (r *Room) grant(n Need, amount int64) []job.Grant {
 			case g.Name == job.GPU:
 				grant.Devices = r.freeDevices(firstDevice, int(g.Count), amount)
 				grant.Count = int64(len(grant.Devices))
+			case divides(r.Node, g) && n.ofOwnGPUs:
+				grant.Count = upTo(amount, unitsPerGPU(r.Node, g.Name))
 			case divides(r.Node, g):
 				grant.Devices, grant.Count = r.partOfDevice(g, amount)
 			default:
@@ -133,6 +133,10 @@ func (r *Room) counted(entry int, amount int64) int64 {
 	if r.taken != nil {
 		free -= r.taken[entry]
 	}
+	return upTo(amount, free)
+}
+
+func upTo(amount, free int64) int64 {
 	if amount < 0 {
 		return free
 	}
