@@ -36,7 +36,7 @@ func (d *Dispatcher) admit(c *caller, owner job.Owner, submission *wire.Submissi
 		if len(parts) > 1 {
 			j.HetID, j.HetSize = receipt.ID, len(parts)
 		}
-		warnings, err := d.check(c, j)
+		warnings, err := d.check(c, j, submission.TestOnly)
 		if err != nil {
 			return nil, d.refuse(j, submission.TestOnly, err)
 		}
@@ -71,7 +71,7 @@ func (d *Dispatcher) onClock(t job.Time) job.Time {
 }
 
 // check applies every rule to a draft, in the order in which Slurm does.
-func (d *Dispatcher) check(c *caller, j *job.Job) (warnings []string, err error) {
+func (d *Dispatcher) check(c *caller, j *job.Job, testOnly bool) (warnings []string, err error) {
 	_, reboots := j.Notes[job.NoteReboot]
 	switch {
 	case j.Array != nil && (j.HetID != 0 || j.Kind != job.Batch || j.ArrayTasks.Last() >= d.cluster.MaxArraySize):
@@ -87,7 +87,7 @@ func (d *Dispatcher) check(c *caller, j *job.Job) (warnings []string, err error)
 	if j.MailType != 0 {
 		j.MailUser = cmp.Or(j.MailUser, j.User)
 	}
-	warnings, fitErr := sched.Admit(d.view(), j, sched.Admission{Strict: c.header.Strict}, d.now)
+	warnings, fitErr := sched.Admit(d.view(), j, sched.Admission{Strict: c.header.Strict, Trial: testOnly}, d.now)
 	if fitErr != nil && !sched.UsesID(fitErr) {
 		return nil, fitErr
 	}

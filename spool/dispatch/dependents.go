@@ -74,14 +74,14 @@ type partner struct {
 // splitPartners gives each task whose aftercorr partner is over its own record,
 // which is then judged like any other.
 func (d *Dispatcher) splitPartners() {
-	for i := 0; i < len(d.partners); i++ {
-		p := d.partners[i]
+	for len(d.partners) > 0 {
+		p := d.partners[0]
+		d.partners = d.partners[1:]
 		j := d.jobs[p.dependent]
 		if j != nil && j.Unsplit && j.State == job.Pending && j.ArrayTasks.Contains(p.index) && slices.Contains(corresponding(j), p.array) {
 			d.put(d.takeTask(j, p.index))
 		}
 	}
-	d.partners = nil
 }
 
 // findPartners catches up with the partners that were over before j came to depend on them.

@@ -12,25 +12,24 @@ import (
 
 // snapshot returns the records that match, by id, with the cluster. Steps are
 // there whether or not they were asked for. It takes the lock.
-func (d *Dispatcher) snapshot(filter *wire.JobFilter) ([]*job.Job, *cluster.Cluster) {
+func (d *Dispatcher) snapshot(filter *wire.JobFilter) (jobs []*job.Job, _ *cluster.Cluster) {
+	defer func() { slices.SortFunc(jobs, byID) }() // outside the lock
 	d.mu.Lock()
-	jobs, c := d.matching(filter), d.cluster
-	d.mu.Unlock()
-	slices.SortFunc(jobs, byID)
-	return slices.Compact(jobs), c
+	defer d.mu.Unlock()
+	return d.matching(filter), d.cluster
 }
 
 func (d *Dispatcher) matching(filter *wire.JobFilter) []*job.Job {
 	d.now = now()
 	d.rerankIfStale()
 	var forecast map[job.ID]sched.Booking
-	if filter.Estimates {
-		forecast = sched.Forecast(d.view(), d.now)
-	}
 	var jobs []*job.Job
 	keep := func(j *job.Job) {
 		if filter.Unfinished && j.Over() || filter.UIDs != nil && !slices.Contains(filter.UIDs, j.UID) {
 			return
+		}
+		if filter.Estimates && j.State == job.Pending && forecast == nil {
+			forecast = sched.Forecast(d.view(), d.now)
 		}
 		if booking, ok := forecast[j.ID]; ok {
 			j = j.Clone()

@@ -80,6 +80,7 @@ func (d *Dispatcher) note(j *job.Job) {
 
 	if j.State != job.Pending || j.Completing {
 		d.queue.Remove(j.ID)
+		d.replan = d.replan || old != nil && old.State == job.Pending
 	}
 	d.markForReview(j.ID)
 	if old == nil || old.State != j.State || old.Completing != j.Completing {

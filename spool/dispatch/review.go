@@ -22,8 +22,9 @@ func (d *Dispatcher) markForReview(id job.ID) {
 }
 
 func (d *Dispatcher) reviewMarked() {
-	for i := 0; i < len(d.marked); i++ {
-		j := d.jobs[d.marked[i]]
+	for len(d.marked) > 0 {
+		j := d.jobs[d.marked[0]]
+		d.marked = d.marked[1:]
 		switch {
 		case j == nil:
 		case j.State == job.Pending && !j.Completing:
@@ -34,7 +35,6 @@ func (d *Dispatcher) reviewMarked() {
 			d.reviewAt(j.ID, 0)
 		}
 	}
-	d.marked = nil
 }
 
 // endWithReservation ends a running job whose reservation is over, or returns when it will be.

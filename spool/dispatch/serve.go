@@ -34,6 +34,8 @@ func (d *Dispatcher) handlerFor(method wire.Method) handler {
 		return stream(wire.Jobs, d.listJobs)
 	case wire.Listing.Method:
 		return text(wire.Listing, d.list)
+	case wire.Accounting.Method:
+		return text(wire.Accounting, d.account)
 	case wire.History.Method:
 		return stream(wire.History, d.listHistory)
 	case wire.Script.Method:

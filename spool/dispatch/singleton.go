@@ -20,9 +20,9 @@ type namesakes struct {
 }
 
 // judgeSingleton lets a job go when no namesake runs, and none waits ahead of it.
-// A held job is judged when it is released.
+// A held job is judged when it is submitted, and then not until its release.
 func (d *Dispatcher) judgeSingleton(j *job.Job) verdict {
-	if j.Hold != job.NotHeld {
+	if j.Hold != job.NotHeld && d.jobs[j.ID] != nil {
 		return unfulfilled
 	}
 	line := d.namesakes[namesake{j.UID, j.Name}]

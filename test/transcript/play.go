@@ -40,10 +40,8 @@ func Check(box *harness.Box, file string, steps []Step, style Style) {
 	play(box, steps, style)
 	names := newMask(box)
 	for n, step := range steps {
-		got, want := printed(box, n, style), step.Output
-		for i := range got {
-			got[i] = got[i][:2] + names.apply(got[i][2:])
-		}
+		// What is wanted is masked too, as it may hold this user's or host's name by chance.
+		got, want := names.lines(printed(box, n, style)), names.lines(step.Output)
 		if style == Documented {
 			got, want = asDocumented(got), asDocumented(want)
 		}
@@ -144,6 +142,14 @@ func newMask(box *harness.Box) mask {
 		id:    regexp.MustCompile(`([UG]ID=)` + ids + `\b`),
 		hosts: regexp.MustCompile(`\b` + regexp.QuoteMeta(host) + `\b`),
 	}
+}
+
+func (m mask) lines(marked []string) []string {
+	masked := make([]string, len(marked))
+	for i, line := range marked {
+		masked[i] = line[:min(2, len(line))] + m.apply(after2(line))
+	}
+	return masked
 }
 
 func (m mask) apply(line string) string {
