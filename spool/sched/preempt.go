@@ -94,7 +94,8 @@ func (p *pass) preempt(r *request) (*entry, bool) {
 	}
 	atOnce := true
 	for _, v := range victims {
-		if !v.job.Completing && !p.told(v.job) && !(v.mode == cluster.PreemptSuspend && awaitsResumption(v.job)) {
+		done := v.job.Completing || v.mode == cluster.PreemptSuspend && awaitsResumption(v.job)
+		if !done && !p.told(v.job) {
 			p.plan.Preempt = append(p.plan.Preempt, Preemption{Job: v.job.ID, By: r.job.ID, Mode: v.mode, Grace: v.grace})
 		}
 		atOnce = atOnce && v.mode == cluster.PreemptSuspend
