@@ -240,7 +240,6 @@ const (
 	NoteMCSLabel      Note = "mcs-label"
 	NoteTRESBind      Note = "tres-bind"
 	NoteTRESFreq      Note = "tres-freq"
-	NoteCoreSpec      Note = "core-spec"
 	NoteSwitches      Note = "switches"
 	NoteProfile       Note = "profile"
 	NoteGRESFlags     Note = "gres-flags"
@@ -266,6 +265,4 @@ type Container struct {
 	RemapRoot  Choice   `json:",omitempty"`
 	Entrypoint Choice   `json:",omitempty"`
 	Writable   Choice   `json:",omitempty"`
-	// EntrypointLog prints what the entrypoint prints.
-	EntrypointLog bool `json:",omitempty"`
 }

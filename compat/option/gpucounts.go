@@ -22,7 +22,7 @@ type gpuCounts struct {
 	sockets, tasksPerNode, tasksPerSocket, tasksPerGPU int
 }
 
-// checkGPUCounts checks each type of GPU by itself, and settles the tasks that follow from its counts.
+// checkGPUCounts checks each type of GPU by itself, and settles the tasks and nodes that follow from its counts.
 func (o *Options) checkGPUCounts() error {
 	var types []string
 	counts := map[string]*gpuCounts{}
@@ -45,6 +45,9 @@ func (o *Options) checkGPUCounts() error {
 				return err
 			}
 		}
+		if c.total > 0 && len(types) == 1 {
+			o.MaxNodes = min(o.MaxNodes, c.total)
+		}
 		if c.perTask > 0 {
 			o.Tasks = cmp.Or(c.tasks, c.total/c.perTask)
 			o.TasksPerNode = cmp.Or(c.perNode/c.perTask, o.TasksPerNode)
@@ -58,7 +61,7 @@ func (o *Options) checkGPUCounts() error {
 
 func (o *Options) checkWithoutGPUs() error {
 	switch tasks := o.askedTasks(); {
-	case o.TasksPerGPU > 0 && tasks == 0 && o.MinNodes == 0:
+	case o.TasksPerGPU > 0 && tasks == 0:
 		return gpuMistake("gres_job_state_validate: --ntasks-per-tres needs either a GRES GPU specification or a node/ntask specification")
 	case o.TasksPerGPU > 0 && tasks%o.TasksPerGPU != 0:
 		return gpuMistake("Failed to validate job spec, -n/--ntasks has to be a multiple of --ntasks-per-gpu.")

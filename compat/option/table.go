@@ -330,7 +330,7 @@ var table = [...]row{
 	{long: "no-container-entrypoint", in: all, plugin: true, own: true,
 		help: "skip the image's entrypoint", set: func(o *Options, _ string) error { return choose(&o.container().Entrypoint, job.No) }},
 	{long: "container-entrypoint-log", in: all, env: "!PYXIS_CONTAINER_ENTRYPOINT_LOG", plugin: true, own: true,
-		help: "show what the entrypoint prints", flag: func(o *Options) *bool { return &o.container().EntrypointLog }},
+		help: "show what the entrypoint prints", ignores: "its output is never held back"},
 	{long: "container-writable", in: all, env: "!PYXIS_CONTAINER_WRITABLE", plugin: true, own: true,
 		help: "make the container's files writable", set: func(o *Options, _ string) error { return choose(&o.container().Writable, job.Yes) }},
 	{long: "container-readonly", in: all, plugin: true, own: true,

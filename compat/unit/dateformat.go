@@ -99,7 +99,8 @@ func Strftime(b []byte, pattern string, t time.Time) []byte {
 }
 
 func appendConversion(b []byte, modifiers string, verb byte, t time.Time) []byte {
-	text, width, pad := "", 0, " "
+	var text string
+	width, pad := 0, " "
 	if n, digits, filler := numericConversion(verb, t); digits > 0 {
 		text, width, pad = strconv.FormatInt(n, 10), digits, filler
 	} else if text = textConversion(verb, t); text == "" {
