@@ -41,7 +41,7 @@ func recordFields() report.Table[Row] {
 		{Name: "BlockID", Width: 16, Help: "block of a Blue Gene", Inert: true, Value: report.Fixed[Row]("")},
 		{Name: "Cluster", Width: 10, Help: "name of the cluster",
 			Value: report.Text(func(r Row) string { return r.View.Site.Cluster })},
-		{Name: "Comment", Width: 14, Help: "user's comment", Value: jobText(func(j *job.Job) string { return j.Comment })},
+		{Name: "Comment", Width: 14, Help: "user's comment, once the job has ended", Value: jobText(Comment)},
 		{Name: "Constraints", Width: 19, Help: "features that the nodes had to have",
 			Value: jobText(func(j *job.Job) string { return j.Constraint })},
 		{Name: "Container", Width: 19, Help: "container image that the job ran in", Value: jobText(jobtext.ContainerImage)},

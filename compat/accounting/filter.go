@@ -42,6 +42,16 @@ func (r Range) admits(n int64) bool {
 	return r.Min == 0 || n == r.Min && r.Max == 0 || r.Min <= n && n <= r.Max
 }
 
+// Validate refuses a filter that no command would make.
+func (f *Filter) Validate() error {
+	for _, ref := range f.Refs {
+		if err := ref.Validate(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // FillWindow supplies the ends of the window that were not given.
 func (f *Filter) FillWindow(now time.Time) {
 	f.Window = f.Window.fill(now, f.Refs != nil, f.States != nil)

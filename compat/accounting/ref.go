@@ -14,7 +14,7 @@ import (
 // no ranges of tasks.
 func ParseRefs(list string) ([]job.Ref, error) {
 	var refs []job.Ref
-	for text := range strings.SplitSeq(list, ",") {
+	for text := range strings.SplitSeq(strings.Trim(list, `"'`), ",") {
 		if text == "" {
 			continue
 		}

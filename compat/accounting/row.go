@@ -211,3 +211,11 @@ func AskedQOS(j *job.Job) string {
 	}
 	return j.QOS
 }
+
+// Comment is the user's comment, which Slurm records when the job ends.
+func Comment(j *job.Job) string {
+	if !j.State.Ended() {
+		return ""
+	}
+	return j.Comment
+}

@@ -1,6 +1,7 @@
 package accounting
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -70,7 +71,7 @@ func name(r Row) string {
 	if r.Step != nil {
 		return r.Step.Name
 	}
-	return r.Name
+	return cmp.Or(r.Name, "allocation")
 }
 
 func submitLine(r Row) string {

@@ -36,7 +36,7 @@ func TaskCount(j *job.Job) int {
 	if j.Tasks > 0 {
 		return cmp.Or(j.Asked.Tasks, j.Tasks)
 	}
-	return max(1, j.Asked.Tasks, len(Shares(j))*max(1, j.TasksPerNode))
+	return max(1, j.Asked.Tasks, len(Shares(j)))
 }
 
 // MinCPUsPerNode is the fewest CPUs that the job needs of each node.
@@ -73,24 +73,28 @@ func OverSubscribe(j *job.Job) string {
 	return "NO"
 }
 
-// Licenses lists the licences that the job asks for, as in "matlab:1".
-func Licenses(j *job.Job) string { return LicenseList(j.Licenses) }
+// Licenses lists the licences that the job asks for, as it did: "matlab,ansys:2".
+func Licenses(j *job.Job) string { return listLicenses(j.Licenses, false) }
 
 // LicenseList lists licences with their counts.
-func LicenseList(licenses []job.License) string {
+func LicenseList(licenses []job.License) string { return listLicenses(licenses, true) }
+
+func listLicenses(licenses []job.License, everyCount bool) string {
 	var b []byte
 	for _, license := range licenses {
-		b = appendInt(append(b, ","+license.Name+":"...), license.Count)
+		if b = append(b, ","+license.Name...); everyCount || !license.Uncounted {
+			b = appendInt(append(b, ':'), license.Count)
+		}
 	}
 	return strings.TrimPrefix(string(b), ",")
 }
 
-// LicensesHeld is Licenses for as long as the job holds them.
+// LicensesHeld counts its licences for as long as the job holds them.
 func LicensesHeld(j *job.Job) string {
 	if !j.Occupies() {
 		return ""
 	}
-	return Licenses(j)
+	return LicenseList(j.Licenses)
 }
 
 // TRESPer is what the job asks for per job, node, socket or task, as in

@@ -126,7 +126,7 @@ func JobFields() report.Table[Row] {
 			Value:   func(b []byte, r Row) []byte { return r.appendSize(b, r.TmpDisk) },
 			Compare: alike},
 		{Name: "Name", Letter: 'j', Header: "NAME", Help: "name of the job",
-			Value:   textOr(report.Null, func(j *job.Job) string { return j.Name }),
+			Value:   report.Text(func(r Row) string { return r.Name }),
 			Compare: report.By(func(r Row) string { return r.Name })},
 		{Name: "Network", Header: "NETWORK", Help: "value of --network", Value: noteOr(report.Null, job.NoteNetwork)},
 		{Name: "Nice", Letter: 'y', Header: "NICE", Help: "what is taken off the priority",

@@ -53,7 +53,7 @@ const (
 	// Overflow is the Spill of a host list and its header. A reason in brackets,
 	// in place of the list, is cut.
 	Overflow
-	// Blot fills a Grid's column with number signs.
+	// Blot fills a Grid's column with number signs in place of a date, and clips a word.
 	Blot
 )
 

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bufio"
+	"bytes"
 	"strings"
 )
 
@@ -126,7 +127,7 @@ func (g *Grid[Row]) finish(b []byte, start, i int, fit Fit) []byte {
 	column := &g.Columns[i]
 	switch {
 	case len(b)-start <= column.Width || fit == Spill || fit == Overflow:
-	case fit == Blot:
+	case fit == Blot && bytes.ContainsAny(b[start:], "0123456789"):
 		b = append(b[:start], strings.Repeat("#", column.Width)...)
 	case fit == Cut && column.Width > 0:
 		b = append(b[:start+column.Width-1], '+')

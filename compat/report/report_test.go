@@ -72,7 +72,7 @@ func TestGrid(t *testing.T) {
 		t.Fatal(err)
 	}
 	for style, want := range map[report.Style]string{
-		{}:                            "NAME   Age Ow \n------ --- -- \nTorto+ 1234 ## \n",
+		{}:                            "NAME   Age Ow \n------ --- -- \nTorto+ 1234 (n \n",
 		{Parsable: report.Terminated}: "NAME|Age|Owner|\nTortoise|1234|(null)|\n",
 		{Parsable: report.Separated, Delimiter: "::", NoHeader: true}: "Tortoise::1234::(null)\n",
 	} {

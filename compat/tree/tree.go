@@ -14,17 +14,19 @@ import (
 // Syntax is JSON or YAML.
 type Syntax uint8
 
-// The syntaxes. The zero value is neither.
+// The syntaxes. The zero value is none.
 const (
 	JSON Syntax = iota + 1
 	YAML
+	// CompactJSON is all on one line.
+	CompactJSON
 )
 
 // Writer writes one document, which is an object.
 type Writer struct {
-	out    *bufio.Writer
-	syntax Syntax
-	open   []level
+	out           *bufio.Writer
+	yaml, compact bool
+	open          []level
 	// base is the number of levels that paths start from.
 	base int
 }
@@ -37,17 +39,17 @@ type level struct {
 
 // Write writes the document that fill describes.
 func Write(out *bufio.Writer, syntax Syntax, fill func(*Writer)) {
-	w := &Writer{out: out, syntax: syntax}
+	w := &Writer{out: out, yaml: syntax == YAML, compact: syntax == CompactJSON}
 	w.spell("", "%YAML 1.1\n---")
 	w.nest(level{}, func() { fill(w) })
 	w.spell("\n", "\n...\n\n")
 }
 
 func (w *Writer) spell(json, yaml string) {
-	if w.syntax == JSON {
-		w.out.WriteString(json)
-	} else {
+	if w.yaml {
 		w.out.WriteString(yaml)
+	} else {
+		w.out.WriteString(json)
 	}
 }
 
@@ -65,7 +67,7 @@ func (w *Writer) closeTo(n int) {
 		l := w.open[len(w.open)-1]
 		w.open = w.open[:len(w.open)-1]
 		switch {
-		case l.filled && w.syntax == JSON:
+		case l.filled && !w.yaml:
 			w.newLine()
 		case l.filled:
 		case l.list:
@@ -83,9 +85,12 @@ func (w *Writer) closeTo(n int) {
 
 // newLine indents by the open levels. YAML does not count lists, or the root.
 func (w *Writer) newLine() {
+	if w.compact {
+		return
+	}
 	w.out.WriteByte('\n')
 	for i, l := range w.open {
-		if w.syntax == JSON || i > 0 && !l.list {
+		if !w.yaml || i > 0 && !l.list {
 			w.out.WriteString("  ")
 		}
 	}
@@ -104,7 +109,9 @@ func (w *Writer) entry(key string) {
 	}
 	w.spell(`"`, "!!str ")
 	w.out.WriteString(key)
-	w.spell(`": `, ":")
+	if w.spell(`":`, ":"); !w.compact {
+		w.spell(" ", "")
+	}
 }
 
 // begin starts the value at path, or the next one of a list for "".
@@ -184,7 +191,7 @@ func (w *Writer) Blank(paths ...string) {
 func (w *Writer) Text(path, text string) {
 	w.begin(path)
 	switch w.spell("", " !!str"); {
-	case w.syntax == JSON:
+	case !w.yaml:
 		w.out.Write(appendQuoted(w.out.AvailableBuffer(), text, true))
 	case text == "":
 	case isPlain(text):

@@ -44,6 +44,7 @@ func TestLayout(t *testing.T) {
   "errors": []
 }
 `,
+		tree.CompactJSON: `{"jobs":[{"time":{"used":{"seconds":3},"limit":2.0},"dir":"\/tmp"}],"errors":[]}` + "\n",
 		tree.YAML: `%YAML 1.1
 --- !!map
 !!str jobs: !!seq

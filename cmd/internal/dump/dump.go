@@ -4,6 +4,7 @@ package dump
 
 import (
 	"fmt"
+	"os"
 	"os/user"
 	"slices"
 	"strings"
@@ -35,8 +36,13 @@ type Format struct {
 	version string
 }
 
-// SetJSON takes the value of --json.
-func (f *Format) SetJSON(version string) error { return f.set(tree.JSON, version) }
+// SetJSON takes the value of --json, which SLURM_JSON=compact puts on one line.
+func (f *Format) SetJSON(version string) error {
+	if strings.EqualFold(os.Getenv("SLURM_JSON"), "compact") {
+		return f.set(tree.CompactJSON, version)
+	}
+	return f.set(tree.JSON, version)
+}
 
 // SetYAML takes the value of --yaml.
 func (f *Format) SetYAML(version string) error { return f.set(tree.YAML, version) }

@@ -33,7 +33,7 @@ func (d *Document) History(each func(add func(r accounting.Row, steps []accounti
 func (d *Document) recordIdentity(r accounting.Row) {
 	d.Text("account", r.Account)
 	d.Text("comment.administrator", r.AdminComment)
-	d.Text("comment.job", r.Comment)
+	d.Text("comment.job", accounting.Comment(r.Job))
 	d.Text("comment.system", jobtext.SystemComment(r.Job))
 	d.count("allocation_nodes", len(jobtext.Shares(r.Job)))
 	d.Int("array.job_id", int64(r.ArrayID))

@@ -24,7 +24,7 @@ func User(name string) (job.UID, bool) {
 	// A static binary reads only /etc/passwd, which a directory's users are not in.
 	if entry, err := user.Lookup(name); err == nil {
 		name = entry.Uid
-	} else if name == os.Getenv("USER") {
+	} else if name != "" && name == os.Getenv("USER") {
 		return Me(), true
 	}
 	uid, err := strconv.ParseUint(name, 10, 32)

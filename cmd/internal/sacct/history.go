@@ -40,7 +40,7 @@ func (h *history) consultCluster() error {
 	h.Nothing = elsewhere && !h.cluster.Open && !known(h.clusters, h.cluster.Name)
 	valid := h.cluster.AccountingSite().QOS
 	for _, name := range h.QOS {
-		if !h.cluster.AnyQOS && !known(valid, name) {
+		if name != "" && !h.cluster.AnyQOS && !known(valid, name) {
 			return cli.Verbatim(fmt.Sprintf("sacct: error: You gave a bad qos '%s'. Valid QOS's are %s\n%v",
 				name, strings.Join(valid, ","), fatalf("problem processing qos list")))
 		}
@@ -58,23 +58,6 @@ func (h *history) widenToWholeJobs() error {
 			h.Refs = append(h.Refs, job.Ref{ID: j.HetID})
 		}
 		return nil
-	})
-}
-
-func (h *history) printTable() error {
-	grid, err := h.Grid()
-	if err != nil {
-		return err
-	}
-	if accounting.ShowsDates(grid) {
-		h.TimeFormat, h.Zone = h.call.DateSettings()
-	}
-	state, err := wire.Cluster.Do(h.client, &wire.None{})
-	if err != nil {
-		return err
-	}
-	return h.Write(h.call.Out, h.View(time.Now(), state.Cluster.AccountingSite()), func(visit func(*job.Job) error) error {
-		return wire.History.Each(h.client, wire.SourceOf(&h.Query), visit)
 	})
 }
 

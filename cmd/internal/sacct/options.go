@@ -15,7 +15,6 @@ type settings struct {
 	accounting.Query
 	dump dump.Format
 
-	format      string
 	brief, long bool
 	// clusters is nil for this one.
 	clusters            []string

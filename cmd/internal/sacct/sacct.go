@@ -3,7 +3,6 @@
 package sacct
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -69,7 +68,7 @@ func (s *settings) report(call *cli.Call, operands []string) error {
 	case s.script || s.environment:
 		return h.each(func(r accounting.Row, _ []accounting.Row) error { return h.printPayload(r.Job) })
 	}
-	return h.printTable()
+	return wire.Accounting.Copy(client, &s.Query, call.Out)
 }
 
 // complete checks the options against each other, and fills in their defaults.
@@ -89,7 +88,11 @@ func (s *settings) complete(call *cli.Call, operands []string) error {
 			formatTime(s.Window.Start, now, layout), formatTime(s.Window.End, now, layout))
 	case s.completion:
 		return cli.Verbatim("Slurm job completion is disabled")
-	case len(operands) > 0:
+	}
+	if err := s.chooseFormat(call); err != nil {
+		return err
+	}
+	if len(operands) > 0 {
 		return errors.New("Unknown arguments:\n " + strings.Join(operands, "\n "))
 	}
 	if s.Users == nil && !s.allUsers && s.Refs == nil && lookup.Me() != 0 {
@@ -97,7 +100,6 @@ func (s *settings) complete(call *cli.Call, operands []string) error {
 	}
 	s.LoneComponent = s.wholeHet == job.No
 	s.Allocations = s.Allocations || s.script || s.environment
-	s.Format = s.chosenFormat()
 	s.Tasks = jobtext.ParseTaskLimit(os.LookupEnv(jobtext.TaskLimitVariable))
 	if s.verbose {
 		s.describeWindow(call, now)
@@ -123,15 +125,30 @@ func formatTime(moment job.Time, now time.Time, layout string) string {
 	return moment.Time().In(now.Location()).Format(layout)
 }
 
-func (s *settings) chosenFormat() string {
-	format := s.format
+// chooseFormat settles the fields, and adds what it takes to print any dates.
+func (s *settings) chooseFormat(call *cli.Call) error {
 	if s.brief {
-		format += briefFormat
+		s.Format += briefFormat
 	}
 	if s.long {
-		format += longFormat
+		s.Format += longFormat
+	}
+	if value, set := os.LookupEnv(formatVariable); s.Format == "" && set {
+		s.Format = value
+	} else if s.Format == "" {
+		s.Format = defaultFormat
 	}
 	// Slurm reads no further than an empty item.
-	format, _, _ = strings.Cut(cmp.Or(format, os.Getenv(formatVariable), defaultFormat), ",,")
-	return format
+	s.Format, _, _ = strings.Cut(","+s.Format, ",,")
+	grid, err := s.Grid()
+	name, _ := errors.AsType[report.UnknownFieldError](err)
+	for _, kind := range []string{"Alloc", "Req"} {
+		if strings.EqualFold(string(name), kind+"GRES") {
+			return fatalf("%sGRES has been removed, please use %[1]sTRES", kind)
+		}
+	}
+	if accounting.ShowsDates(grid) {
+		s.TimeFormat, s.Zone = call.DateSettings()
+	}
+	return err
 }

@@ -28,7 +28,7 @@ func addItems(list *[]string, value string) error {
 }
 
 func addFormat(s *settings, fields string) error {
-	s.format += fields + ","
+	s.Format += fields + ","
 	return nil
 }
 
@@ -45,7 +45,7 @@ func addUsers(s *settings, list string) error {
 	if s.allUsers = list == "-1"; s.allUsers {
 		return nil
 	}
-	for _, name := range lookup.Items(list) {
+	for name := range strings.SplitSeq(strings.TrimSuffix(list, ","), ",") {
 		uid, ok := lookup.User(name)
 		if ok && uid != lookup.Me() {
 			_, err := user.LookupId(fmt.Sprint(uid))
@@ -62,6 +62,10 @@ func addUsers(s *settings, list string) error {
 func addGroups(s *settings, list string) error {
 	for _, name := range lookup.Items(list) {
 		gid, ok := lookup.Group(name)
+		if ok && int(gid) != os.Getgid() {
+			_, err := user.LookupGroupId(fmt.Sprint(gid))
+			ok = err == nil
+		}
 		if !ok {
 			return fmt.Errorf("Invalid group id: %s", name)
 		}

@@ -110,6 +110,10 @@ func (s *settings) readLists() error {
 	s.Accounts, s.Licenses, s.Names = s.items(s.accounts), s.items(s.licenses), s.items(s.names)
 	s.Partitions, s.QOS, s.Reservations = s.items(s.partitions), s.items(s.qos), s.items(s.reserved)
 	for _, text := range s.items(s.jobs) {
+		if id, ok := jobtext.ParseSLUID(text); ok {
+			s.Picks = append(s.Picks, queue.Pick{ID: id})
+			continue
+		}
 		ref, err := job.ParseRef(strings.TrimLeft(text, " "))
 		if err != nil || strings.ContainsAny(text, "[*") {
 			return fmt.Errorf("Invalid job id: %s", text)

@@ -40,6 +40,10 @@ func run(call *cli.Call) int {
 		syntax.Report(call, getopt.ErrUsage)
 		return 1
 	}
+	// The rows of -j and -s cannot tell an empty list, which matches no job, from none.
+	s.Nothing = s.Nothing || slices.ContainsFunc(call.Args, func(arg string) bool {
+		return slices.Contains([]string{"--job=", "--jobs=", "--step=", "--steps="}, arg)
+	})
 	if err := s.complete(call); err != nil {
 		return syntax.Report(call, err)
 	}
@@ -91,7 +95,9 @@ func (s *settings) watch(call *cli.Call, client *wire.Client) int {
 			call.Out.WriteString(heading)
 		}
 		if err := wire.Listing.Copy(client, &s.Query, call.Out); err != nil {
-			return fail(call, err)
+			if status := fail(call, err); s.interval == 0 || !errors.Is(err, job.ErrInvalidJobID) {
+				return status
+			}
 		}
 		if layout.BadKeys != nil {
 			call.Errorf("Invalid sort specification: %s", layout.BadKeys[len(layout.BadKeys)-1])

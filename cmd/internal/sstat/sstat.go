@@ -46,12 +46,12 @@ func (s *settings) report(call *cli.Call, operands []string) error {
 			return err
 		}
 	}
-	if s.refs == nil {
-		return errors.New("You didn't give me any jobs to stat.")
-	}
 	var err error
 	if s.grid.Columns, err = accounting.StatFields().ParseColumns(cmp.Or(s.format, defaultFormat)); err != nil {
 		return err
+	}
+	if s.refs == nil {
+		return errors.New("You didn't give me any jobs to stat.")
 	}
 	client, err := wire.NewClient()
 	if err != nil {
@@ -85,11 +85,11 @@ func (s *settings) reportJob(call *cli.Call, client *wire.Client, ref job.Ref) e
 	switch {
 	case rows != nil:
 	case len(jobs) == 0:
-		call.Errorf("couldn't get steps for JobId=%s", ref)
+		call.Errorf("couldn't get steps for JobId=%s", ref.ID)
 	case ref.Step != nil:
 		call.Errorf("StepId=%s not found running.", ref)
 	default:
-		call.Errorf("No steps running for JobId=%s", ref)
+		call.Errorf("No steps running for JobId=%s", ref.ID)
 	}
 	for _, row := range rows {
 		if err := s.grid.WriteRow(call.Out, row); err != nil {
