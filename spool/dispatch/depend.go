@@ -55,6 +55,10 @@ func (d *Dispatcher) unmet(j *job.Job) (left *job.Dependency, never bool, again 
 }
 
 func (d *Dispatcher) judge(j *job.Job, c job.Condition) (verdict, job.Time) {
+	// Slurm judges a held job when it is released, but for a singleton at submission.
+	if submitted := d.jobs[j.ID] != nil; j.Hold != job.NotHeld && (submitted || c.Type != job.Singleton) {
+		return unfulfilled, 0
+	}
 	if c.Type == job.Singleton {
 		return d.judgeSingleton(j), 0
 	}

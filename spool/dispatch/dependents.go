@@ -10,7 +10,7 @@ import (
 // indexDependent files a pending job under the jobs that it waits for. An entry
 // that has gone stale is dropped when its target wakes it.
 func (d *Dispatcher) indexDependent(old, j *job.Job) {
-	if j.Dependency == nil || j.State != job.Pending || old != nil && old.Dependency == j.Dependency && old.State == j.State {
+	if j.Dependency == nil || j.State != job.Pending || old != nil && old.Dependency == j.Dependency && old.State == j.State && old.Hold == j.Hold {
 		return
 	}
 	for _, c := range j.Dependency.Conditions {

@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
-	"syscall"
 
 	"sloop/compat/job"
+	"sloop/compat/message"
 	"sloop/spool/wire"
 )
 
@@ -173,12 +172,6 @@ func (d *Dispatcher) finish(leader *job.Job, result *wire.Result) {
 	d.mailEnd(attempt, result.StderrTail)
 }
 
-// raisedSignal spells a reason as in "RaisedSignal:9(Killed)".
-func raisedSignal(signal syscall.Signal) string {
-	name := signal.String()
-	return fmt.Sprintf("%s:%d(%s%s)", job.ReasonRaisedSignal, signal, strings.ToUpper(name[:1]), name[1:])
-}
-
 func (d *Dispatcher) recordResult(j *job.Job, result *wire.Result) {
 	if !j.Completing {
 		d.stopClock(j)
@@ -188,7 +181,7 @@ func (d *Dispatcher) recordResult(j *job.Job, result *wire.Result) {
 		j.Reason = cmp.Or(result.Reason, j.Reason)
 	}
 	if j.Stopped = false; j.Reason == job.ReasonRaisedSignal {
-		j.ReasonDetail = raisedSignal(result.Exit.Signal())
+		j.ReasonDetail = fmt.Sprintf("%s:%d(%s)", j.Reason, result.Exit.Signal(), message.Strsignal(result.Exit.Signal()))
 	}
 	j.Completing, j.Cause = false, cmp.Or(j.Cause, result.Cause)
 	if j.HetID == 0 || j.HetID == j.ID || j.Kind != job.Batch {

@@ -20,11 +20,7 @@ type namesakes struct {
 }
 
 // judgeSingleton lets a job go when no namesake runs, and none waits ahead of it.
-// A held job is judged when it is submitted, and then not until its release.
 func (d *Dispatcher) judgeSingleton(j *job.Job) verdict {
-	if j.Hold != job.NotHeld && d.jobs[j.ID] != nil {
-		return unfulfilled
-	}
 	line := d.namesakes[namesake{j.UID, j.Name}]
 	if line == nil || line.occupying == 0 && (len(line.pending) == 0 || line.pending[0] >= j.Family()) {
 		return met

@@ -88,6 +88,7 @@ func (c *canceller) cancel(refs []job.Ref) (err error) {
 		}
 	}
 	c.announce(refs)
+	cli.OutliveOwnJob()
 	outcomes, err := wire.Act.Do(c.client, c.action(refs))
 	if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"sloop/cmd/internal/cli"
 	"sloop/compat/getopt"
 	"sloop/compat/job"
 	"sloop/compat/message"
@@ -46,6 +47,7 @@ func (s *session) act(verb wire.Verb, args []string) error {
 	if len(action.Targets) == 0 {
 		return nil
 	}
+	cli.OutliveOwnJob()
 	outcomes, err := wire.Act.Do(s.client, action)
 	if err != nil {
 		return err
