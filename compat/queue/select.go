@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"sloop/compat/job"
+	"sloop/compat/report"
 )
 
 // Select returns the rows of the listing, in order. The waiting tasks of an
@@ -60,6 +61,7 @@ func (q *Query) check(jobs []*job.Job, site Site) error {
 func onlyState(j *job.Job) *job.Job {
 	return &job.Job{
 		ID: j.ID, ArrayID: j.ArrayID, ArrayTasks: j.ArrayTasks, Unsplit: j.Unsplit, HetID: j.HetID, HetSize: j.HetSize,
-		State: j.State, Completing: j.Completing, Owner: job.Owner{User: "root", Group: "root"},
+		State: j.State, Completing: j.Completing,
+		Request: job.Request{Name: report.Null}, Owner: job.Owner{User: "root", Group: "root"},
 	}
 }

@@ -105,25 +105,6 @@ func (t Table[Row]) Names() []string {
 	return names
 }
 
-// Doc is a field as the manual describes it.
-type Doc struct {
-	Name     string
-	Letter   byte
-	Header   string
-	Help     string
-	Inert    bool
-	Sortable bool
-}
-
-// Docs describes every field.
-func (t Table[Row]) Docs() []Doc {
-	docs := make([]Doc, len(t))
-	for i, f := range t {
-		docs[i] = Doc{f.Name, f.Letter, f.Title(), f.Help, f.Inert, f.Compare != nil}
-	}
-	return docs
-}
-
 // Manual describes the fields for a command's manual.
 func (t Table[Row]) Manual() []getopt.Field {
 	fields := make([]getopt.Field, len(t))
