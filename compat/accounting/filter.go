@@ -152,7 +152,8 @@ func (f *Filter) admits(j *job.Job, view *View) bool {
 
 func (f *Filter) admitsStep(step *job.Step) bool {
 	outside := step.StartTime >= f.Window.End || step.EndTime != 0 && step.EndTime < f.Window.Start
-	return f.admitsNodes(step.Shares) && !outside
+	onlyWaiting := len(f.States) == 1 && f.States[0] == job.Pending
+	return f.admitsNodes(step.Shares) && !outside && !onlyWaiting
 }
 
 func (f *Filter) admitsNodes(shares []job.Share) bool {

@@ -31,7 +31,12 @@ func (s *settings) printDocument(call *cli.Call, client *wire.Client, layout *qu
 	if err != nil {
 		return err
 	}
-	slices.SortStableFunc(rows, func(a, b queue.Row) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortStableFunc(rows, func(a, b queue.Row) int {
+		if a.ID == b.ID && s.Steps {
+			return cmp.Compare(int32(a.Step.ID), int32(b.Step.ID)) // the script first
+		}
+		return cmp.Compare(a.ID, b.ID)
+	})
 	jobs, steps := make([]*job.Job, len(rows)), make([]dump.Step, len(rows))
 	for i, row := range rows {
 		jobs[i], steps[i] = row.Job, dump.Step{Job: row.Job, Step: row.Step}
