@@ -14,9 +14,8 @@ func edit(t *testing.T, o Overlay, base *Cluster, edits Edits) Overlay {
 	if err != nil {
 		t.Fatal(err)
 	}
-	stored, err := codec.Append(nil, &next)
 	var loaded Overlay
-	if err != nil || codec.Decode(stored, &loaded) != nil {
+	if err := codec.Decode(codec.Append(nil, &next), &loaded); err != nil {
 		t.Fatalf("cannot store %+v: %v", next, err)
 	}
 	return loaded

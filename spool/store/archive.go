@@ -37,14 +37,9 @@ func (s *Store) Archive(jobs []*job.Job) error {
 	shelves := maps.Clone(s.shelves)
 	for _, j := range jobs {
 		k, home := keyOf(j), shelfOf(j.Family())
-		var err error
-		if lines[home], err = appendLine(lines[home], k.append(nil), j); err != nil {
-			return err
-		}
+		lines[home] = appendLine(lines[home], k.append(nil), j)
 		if away := shelfOf(j.ID); away != home {
-			if lines[away], err = appendLine(lines[away], k.append(nil), &struct{}{}); err != nil {
-				return err
-			}
+			lines[away] = appendLine(lines[away], k.append(nil), &struct{}{})
 		}
 		was := shelves[home]
 		shelves[home] = period{min(cmp.Or(was.From, j.SubmitTime), j.SubmitTime), max(was.To, j.EndTime)}
@@ -74,9 +69,7 @@ func (s *Store) ArchivePayloads(families map[job.ID]job.ID, withEnvironment bool
 			kept.Environment = payload.Environment
 		}
 		n := shelfOf(family)
-		if lines[n], err = appendLine(lines[n], []byte(family.String()+" "), &kept); err != nil {
-			return err
-		}
+		lines[n] = appendLine(lines[n], []byte(family.String()+" "), &kept)
 	}
 	for n, text := range lines {
 		if err := appendDurably(n.scriptsPath(s.dir), text); err != nil {

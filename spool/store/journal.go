@@ -41,7 +41,7 @@ func (w *lineWriter) release(more bool) {
 	}
 	w.held.More = more
 	start := len(w.buffer)
-	w.buffer, w.err = appendLine(w.buffer, nil, w.held)
+	w.buffer = appendLine(w.buffer, nil, w.held)
 	if w.held.Payload != nil {
 		w.payload = extent{w.offset + int64(start), len(w.buffer) - start}
 	}
@@ -170,9 +170,7 @@ func (s *Store) Rewrite(state *State) error {
 	payloads := s.copyPayloads(&w, whole.Jobs)
 	// Each line stands alone, so that reading them back takes no more memory than they fill.
 	whole.records(s.shelves, func(r *record) {
-		if w.buffer, err = appendLine(w.buffer, nil, r); err != nil {
-			w.err = err
-		}
+		w.buffer = appendLine(w.buffer, nil, r)
 		if w.lines++; len(w.buffer) >= spillBytes {
 			w.spill()
 		}

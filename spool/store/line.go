@@ -15,15 +15,12 @@ import (
 const checksumBytes = 9
 
 // appendLine appends "CHECKSUM KEYS VALUE\n", where keys is empty or ends in a blank.
-func appendLine[T any](buffer, keys []byte, value *T) ([]byte, error) {
+func appendLine[T any](buffer, keys []byte, value *T) []byte {
 	start := len(buffer)
-	line, err := codec.Append(append(append(buffer, "00000000 "...), keys...), value)
-	if err != nil {
-		return buffer, err
-	}
+	line := codec.Append(append(append(buffer, "00000000 "...), keys...), value)
 	sum := checksum(line[start+checksumBytes:])
 	copy(line[start:], sum[:])
-	return append(line, '\n'), nil
+	return append(line, '\n')
 }
 
 func checksum(text []byte) (digits [checksumBytes - 1]byte) {

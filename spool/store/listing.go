@@ -107,7 +107,7 @@ func (e entry) load(file *os.File) (*job.Job, error) {
 	}
 	text, whole := verified(line)
 	j := new(job.Job)
-	if _, value, ok := parseKey(text); !whole || !ok || codec.DecodeShared(value, j) != nil {
+	if _, value, ok := parseKey(text); !whole || !ok || codec.Decode(value, j) != nil {
 		return nil, &DamageError{file.Name(), e.at.offset}
 	}
 	return j, nil

@@ -136,10 +136,7 @@ func (s *supervisor) leave() error {
 }
 
 func (s *supervisor) saveFarewell() error {
-	encoded, err := codec.Append(nil, &s.status)
-	if err != nil {
-		return err
-	}
+	encoded := codec.Append(nil, &s.status)
 	draft := s.dir.Farewell() + ".new"
 	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {

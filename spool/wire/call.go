@@ -89,7 +89,7 @@ func (call Call[Request, Reply]) Do(client *Client, request *Request) (*Reply, e
 func (stream Stream[Request, Row]) Each(client *Client, request *Request, visit func(*Row) error) error {
 	return exchange(client, stream.Method, request, eachFrame(func(body []byte) error {
 		row := new(Row)
-		if err := codec.DecodeShared(body, row); err != nil {
+		if err := codec.Decode(body, row); err != nil {
 			return err
 		}
 		return visit(row)

@@ -71,8 +71,8 @@ func (c *Conn) AcceptFiles() { c.control = make([]byte, syscall.CmsgSpace(4*MaxF
 func Queue[T any](c *Conn, message *T) error {
 	c.sending.Lock()
 	defer c.sending.Unlock()
-	if err := appendFrame(c, message, 0); err != nil || len(c.out) < readBytes {
-		return err
+	if appendFrame(c, message, 0); len(c.out) < readBytes {
+		return nil
 	}
 	return c.flush()
 }
@@ -102,9 +102,7 @@ func Send[T any](c *Conn, message *T, files ...*os.File) error {
 	}
 	c.sending.Lock()
 	defer c.sending.Unlock()
-	if err := appendFrame(c, message, len(files)); err != nil {
-		return err
-	}
+	appendFrame(c, message, len(files))
 	if len(files) > 0 {
 		written, _, err := c.WriteMsgUnix(c.out, rights(files), nil)
 		if err != nil {
@@ -128,15 +126,10 @@ func rights(files []*os.File) []byte {
 	return syscall.UnixRights(descriptors...)
 }
 
-func appendFrame[T any](c *Conn, message *T, files int) error {
+func appendFrame[T any](c *Conn, message *T, files int) {
 	start := len(c.out)
-	out, err := codec.Append(append(c.out, 0, 0, 0, 0, byte(files)), message)
-	if err != nil {
-		return err
-	}
-	binary.BigEndian.PutUint32(out[start:], uint32(len(out)-start-headerBytes))
-	c.out = out
-	return nil
+	c.out = codec.Append(append(c.out, 0, 0, 0, 0, byte(files)), message)
+	binary.BigEndian.PutUint32(c.out[start:], uint32(len(c.out)-start-headerBytes))
 }
 
 func (c *Conn) flush() error {
@@ -170,7 +163,7 @@ func ReceiveFiles[T any](c *Conn, message *T) ([]*os.File, error) {
 	return files, nil
 }
 
-// frame returns the next frame's body, whose bytes are never overwritten.
+// frame returns the next frame's body.
 func (c *Conn) frame() (body []byte, files []*os.File, err error) {
 	defer func() {
 		if err != nil {

@@ -91,8 +91,7 @@ func FuzzFrames(f *testing.F) {
 		{Components: []job.Request{{Kind: job.Srun, Resources: job.Resources{Tasks: 2}}}},
 		{Components: []job.Request{{Array: &job.Array{Tasks: job.Single(3)}}}, Payload: &job.Payload{Script: []byte("#!")}},
 	} {
-		body, err := codec.Append(nil, &submission)
-		check(f, err)
+		body := codec.Append(nil, &submission)
 		f.Add(append([]byte{0, 0, byte(len(body) >> 8), byte(len(body)), 0}, body...))
 	}
 	f.Fuzz(func(t *testing.T, frame []byte) {
@@ -110,7 +109,6 @@ func FuzzFrames(f *testing.F) {
 				t.Fatalf("the array %v passed", array.Tasks)
 			}
 		}
-		_, err := codec.Append(nil, &submission)
-		check(t, err)
+		check(t, codec.Decode(codec.Append(nil, &submission), &submission))
 	})
 }

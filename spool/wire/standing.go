@@ -29,7 +29,7 @@ type Priority struct {
 	ID                            job.ID
 	Restarts                      int `json:",omitempty"`
 	Partition, User, Account, QOS string
-	sched.Factors                 `json:"Factors"`
+	Factors                       sched.Factors
 }
 
 // Holder is one user in an account, or all of them if User is empty.

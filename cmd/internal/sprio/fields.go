@@ -70,9 +70,9 @@ func fields() report.Table[row] {
 		nameField('u', "USER", "the job's owner", func(r row) string { return r.User }),
 		nameField('o', "ACCOUNT", "the job's account", func(r row) string { return r.Account }),
 		nameField('n', "QOSNAME", "the job's QOS", func(r row) string { return r.QOS }),
-		{Letter: 'Y', Header: "PRIORITY", Help: "the priority", Value: ofJob(func(r row) string { return decimals(float64(r.Total()), 0) }, ""), Compare: byPriority},
+		{Letter: 'Y', Header: "PRIORITY", Help: "the priority", Value: ofJob(func(r row) string { return decimals(float64(r.Factors.Total()), 0) }, ""), Compare: byPriority},
 		{Letter: 'y', Header: "PRIORITY", Help: "the priority, as a part of the highest possible", Value: ofJob(func(r row) string { return decimals(r.exact()/math.MaxUint32, 14) }, ""), Compare: byPriority},
-		{Letter: 'N', Header: "NICE", Help: "the nice value, which is taken off", Value: ofJob(func(r row) string { return strconv.Itoa(int(r.Nice)) }, ""), Compare: report.By(func(r row) int32 { return r.Nice })},
+		{Letter: 'N', Header: "NICE", Help: "the nice value, which is taken off", Value: ofJob(func(r row) string { return strconv.Itoa(int(r.Factors.Nice)) }, ""), Compare: report.By(func(r row) int32 { return r.Factors.Nice })},
 		{Letter: 'c', Header: "CLUSTER", Help: "the cluster, in a federation", Inert: true, Value: report.Fixed[row](report.Null), Compare: unsorted},
 		{Letter: 'S', Header: "SITE", Help: "the site's own factor", Inert: true, Value: ofJob(func(row) string { return "0" }, "1"), Compare: unsorted},
 		{Letter: 's', Header: "SLUID", Help: "the attempt's unique id", Value: ofJob(func(r row) string { return jobtext.SLUID(r.ID, r.Restarts) }, ""), Compare: unsorted},
@@ -82,10 +82,10 @@ func fields() report.Table[row] {
 	association := factorFields('b', "ASSOC", "the association's factor", func(row) sched.Factor { return sched.Factor{} })
 	association[0].Inert, association[1].Inert = true, true
 	for _, pair := range []report.Table[row]{
-		factorFields('a', "AGE", "the time waited", func(r row) sched.Factor { return r.Age }),
+		factorFields('a', "AGE", "the time waited", func(r row) sched.Factor { return r.Factors.Age }),
 		association,
-		factorFields('f', "FAIRSHARE", "the fair-share factor", func(r row) sched.Factor { return r.FairShare }),
-		factorFields('j', "JOBSIZE", "the job's size", func(r row) sched.Factor { return r.Size }),
+		factorFields('f', "FAIRSHARE", "the fair-share factor", func(r row) sched.Factor { return r.Factors.FairShare }),
+		factorFields('j', "JOBSIZE", "the job's size", func(r row) sched.Factor { return r.Factors.Size }),
 		factorFields('p', "PARTITION", "the partition's factor", func(r row) sched.Factor { return r.Factors.Partition }),
 		factorFields('q', "QOS", "the QOS's factor", func(r row) sched.Factor { return r.Factors.QOS }),
 	} {
