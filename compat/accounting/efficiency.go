@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"sloop/compat/job"
+	"sloop/compat/jobtext"
 	"sloop/compat/unit"
 )
 
@@ -18,11 +19,8 @@ func WriteEfficiency(out io.Writer, r Row) {
 	if r.State.Ended() {
 		fmt.Fprintf(out, " (exit code %d)", r.Outcome().Code())
 	}
-	size := r.Asked
-	if r.Allocation != nil {
-		size = r.Held().Size
-	}
-	if size.CPUs == 1 {
+	size := r.Held().Size
+	if size.CPUs <= 1 {
 		fmt.Fprint(out, "\nCores: 1\n")
 	} else {
 		fmt.Fprintf(out, "\nNodes: %d\nCores per node: %d\n", size.Nodes, size.CPUs/max(1, size.Nodes))
@@ -32,9 +30,9 @@ func WriteEfficiency(out io.Writer, r Row) {
 		return
 	}
 	writeCPUEfficiency(out, r)
-	writeMemoryEfficiency(out, r, size)
+	writeMemoryEfficiency(out, r, jobtext.Size(r.Job))
 	if !r.State.Ended() {
-		fmt.Fprintln(out, "WARNING: Efficiency statistics may be misleading for RUNNING jobs.")
+		fmt.Fprintln(out, "WARNING: Efficiency statistics can only be obtained after the job has ended as seff tool is based on the accounting database data.")
 	}
 }
 

@@ -77,7 +77,7 @@ func (f *Filter) Rows(j *job.Job, view *View) iter.Seq[Row] {
 			return
 		}
 		for _, step := range j.Steps {
-			if (whole || slices.Contains(steps, step.ID)) && f.admitsStep(step) && !yield(Row{j, step, view}) {
+			if (steps == nil || slices.Contains(steps, step.ID)) && f.admitsStep(step) && !yield(Row{j, step, view}) {
 				return
 			}
 		}
@@ -94,7 +94,8 @@ func asRecorded(j *job.Job) *job.Job {
 	return j
 }
 
-// named tells whether Refs name the whole job, or else which of its steps.
+// named tells whether Refs name the job itself, and which steps they name before
+// they do. Those steps, if there are any, are the only ones shown.
 func (f *Filter) named(j *job.Job) (whole bool, steps []job.StepID) {
 	if f.Refs == nil {
 		return true, nil
@@ -110,7 +111,7 @@ func (f *Filter) named(j *job.Job) (whole bool, steps []job.StepID) {
 			switch {
 			case !f.matches(ref, j):
 			case ref.Step == nil:
-				return true, nil
+				return true, steps
 			default:
 				steps = append(steps, *ref.Step)
 			}

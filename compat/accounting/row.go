@@ -91,6 +91,8 @@ func (r Row) times() (start, end job.Time) {
 	switch {
 	case r.Step != nil:
 		return r.Step.StartTime.Whole(), r.Step.EndTime.Whole()
+	case jobtext.EndedOnSubmit(r.Job):
+		return r.EndTime.Whole(), r.EndTime.Whole()
 	case r.Allocation == nil:
 		return 0, r.EndTime.Whole()
 	}
@@ -189,7 +191,7 @@ func Flags(j *job.Job) []string {
 		return []string{received}
 	case j.Allocation.Backfilled:
 		return []string{"SchedBackfill", received}
-	case j.Kind != job.Batch && j.StartTime.Whole() == j.SubmitTime.Whole():
+	case jobtext.StartedOnSubmit(j):
 		return []string{"SchedSubmit", received}
 	}
 	return []string{"SchedMain", received}
@@ -202,6 +204,15 @@ func LastReason(j *job.Job) job.Reason {
 		return ""
 	}
 	return j.LastReason
+}
+
+// Priority is what the job had in the queue, which a suspension does not change.
+// It is missing for a job that never got there.
+func Priority(j *job.Job) (priority uint32, ok bool) {
+	if jobtext.EndedOnSubmit(j) {
+		return 0, false
+	}
+	return j.Priority, true
 }
 
 // AskedQOS is the job's QOS, unless that was left to the default.

@@ -95,6 +95,13 @@ func appendStart(b []byte, r Row) []byte {
 	return r.View.Dates.Append(b, r.Start())
 }
 
+func appendPriority(b []byte, r Row) []byte {
+	if priority, ok := Priority(r.Job); ok {
+		return report.AppendNumber(b, priority)
+	}
+	return b
+}
+
 func appendState(b []byte, r Row) []byte {
 	b = append(b, r.Status()...)
 	if uid, ok := r.Canceller(); ok {
@@ -167,7 +174,9 @@ func (r Row) Frequency() string {
 }
 
 func appendEnergy(b []byte, r Row) []byte {
-	if r.Step == nil && r.Allocation != nil && !slices.ContainsFunc(r.Steps, func(s *job.Step) bool { return s.State.Ended() }) {
+	// A job has a figure only if a step of srun's had handed one in when it ended.
+	measured := func(s *job.Step) bool { return s.ID.Numbered() && s.EndTime != 0 && s.EndTime <= r.EndTime }
+	if r.Step == nil && r.Allocation != nil && !slices.ContainsFunc(r.Steps, measured) {
 		return b
 	}
 	return append(b, '0')

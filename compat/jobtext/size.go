@@ -31,6 +31,9 @@ func MaxNodes(j *job.Job) int {
 	return len(j.Allocation.Shares)
 }
 
+// HasTaskCount is false for a job that named no number of tasks, and ended before it had any.
+func HasTaskCount(j *job.Job) bool { return j.Tasks > 0 || j.Allocation != nil || !j.State.Ended() }
+
 // TaskCount is the number of tasks that the job comes to.
 func TaskCount(j *job.Job) int {
 	if j.Tasks > 0 {

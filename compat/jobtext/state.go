@@ -73,14 +73,18 @@ func NodeList(shares []job.Share) string {
 
 // BatchHost is where the script runs, or for a job without one, its command.
 func BatchHost(j *job.Job) string {
-	shares := Shares(j)
-	switch {
-	case len(shares) == 0:
-		return ""
-	case j.Kind != job.Batch:
+	if j.Kind != job.Batch {
 		return j.SubmitHost
 	}
-	return shares[0].Node
+	return FirstNode(j)
+}
+
+// FirstNode is the first of the nodes that the job holds or held.
+func FirstNode(j *job.Job) string {
+	if shares := Shares(j); len(shares) > 0 {
+		return shares[0].Node
+	}
+	return ""
 }
 
 // Partitions lists the job's partitions.
@@ -128,10 +132,38 @@ func Eligible(j *job.Job) job.Time {
 
 // AccrueTime is when the job began to gain priority by waiting, or 0.
 func AccrueTime(j *job.Job) job.Time {
-	if j.State == job.Pending && (j.Hold != job.NotHeld || j.Reason == job.ReasonBeginTime) {
+	switch {
+	case j.State == job.Pending && (j.Hold != job.NotHeld || j.Reason == job.ReasonBeginTime),
+		j.EndTime != 0 && j.EndTime < j.EligibleTime, StartedOnSubmit(j):
 		return 0
 	}
-	return Eligible(j)
+	return j.EligibleTime
+}
+
+// StartedOnSubmit reports whether the job of an srun or a salloc did not have to wait.
+func StartedOnSubmit(j *job.Job) bool {
+	return j.Kind != job.Batch && j.Allocation != nil && j.StartTime.Whole() == j.SubmitTime.Whole()
+}
+
+// EndedOnSubmit reports whether the job was cancelled as it came, for a dependency
+// that had already failed. Slurm never ranks such a job, and records a start for it.
+func EndedOnSubmit(j *job.Job) bool {
+	return j.State == job.Cancelled && j.Reason == job.ReasonNeverSatisfied && j.EndTime == j.SubmitTime
+}
+
+// NoValue is how Slurm prints a number that was never set.
+const NoValue = 1<<32 - 2
+
+// Priority is the job's priority in the queue, or NoValue. A job that an
+// administrator has suspended has none, as if it were held.
+func Priority(j *job.Job) uint32 {
+	switch {
+	case EndedOnSubmit(j):
+		return NoValue
+	case j.State == job.Suspended && j.PreemptedBy == 0:
+		return 0
+	}
+	return j.Priority
 }
 
 // LastSchedEval is when the scheduler last looked at the job with any result.
@@ -152,10 +184,10 @@ func ContainerImage(j *job.Job) string {
 
 // FailedNode is the node whose failure ended the job.
 func FailedNode(j *job.Job) string {
-	if shares := Shares(j); j.State == job.NodeFail && len(shares) > 0 {
-		return shares[0].Node
+	if j.State != job.NodeFail {
+		return ""
 	}
-	return ""
+	return FirstNode(j)
 }
 
 // Start is when the job started or is expected to, or 0. Slurm has a job that

@@ -92,7 +92,7 @@ func comparePriorities(a, b Row) int {
 			return order
 		}
 	}
-	return cmp.Compare(a.Priority, b.Priority)
+	return cmp.Compare(priority(a), priority(b))
 }
 
 // compareNodes orders by the first node, and puts rows without one last.

@@ -42,7 +42,7 @@ func StepFields() report.Table[Row] {
 			Value: textOr(report.Null, jobtext.Partitions), Compare: comparePartitions},
 		{Name: "ResvPorts", Header: "RESERVED_PORTS", Help: "ports set aside for the step", Inert: true,
 			Value: report.Fixed[Row](report.Null)},
-		{Name: "StartTime", Letter: 'S', Header: "START_TIME", Help: "when the step started",
+		{Name: "StartTime", Letter: 'S', Header: "START_TIME", Help: "when the step started", LeftHeader: true,
 			Value:   func(b []byte, r Row) []byte { return r.appendDate(b, r.Step.StartTime) },
 			Compare: report.By(func(r Row) job.Time { return r.Step.StartTime.Whole() })},
 		{Name: "StdErr", Header: "STDERR", Help: "file for errors, which only srun knows", Inert: true,

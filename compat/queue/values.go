@@ -100,7 +100,7 @@ func appendHetOffset(b []byte, r Row) []byte {
 
 func appendReasonOrNodes(b []byte, r Row) []byte {
 	switch r.ShownState() {
-	case job.Pending, job.Failed, job.Timeout, job.OutOfMemory, job.Deadline:
+	case job.Pending, job.SpecialExit, job.Failed, job.Timeout, job.OutOfMemory, job.Deadline:
 		return append(append(append(b, '('), jobtext.Reason(r.Job)...), ')')
 	}
 	return append(b, nodeList(r)...)
@@ -160,8 +160,10 @@ func secondsPending(r Row) int64 {
 	return until.Unix() - r.SubmitTime.Unix()
 }
 
+func priority(r Row) uint32 { return jobtext.Priority(r.Job) }
+
 func appendPriorityFraction(b []byte, r Row) []byte {
-	return strconv.AppendFloat(b, float64(r.Priority)/math.MaxUint32, 'f', 14, 64)
+	return strconv.AppendFloat(b, float64(priority(r))/math.MaxUint32, 'f', 14, 64)
 }
 
 func appendTRES(b []byte, r Row) []byte {
@@ -183,10 +185,9 @@ func appendTopology(b []byte, r Row) []byte {
 
 func cpuCount(r Row) int { return jobtext.Size(r.Job).CPUs }
 
-// taskCount has Slurm's word for "no value" where a job ended before it had tasks.
 func taskCount(r Row) int64 {
-	if r.Tasks == 0 && r.Allocation == nil && r.State.Ended() {
-		return math.MaxUint32 - 1
+	if !jobtext.HasTaskCount(r.Job) {
+		return jobtext.NoValue
 	}
 	return int64(jobtext.TaskCount(r.Job))
 }

@@ -32,6 +32,8 @@ type Field[Row any] struct {
 	// shows what Slurm shows when it has no value.
 	Inert bool
 	Fit   Fit
+	// LeftHeader keeps a Template's heading on the left, wherever the values are.
+	LeftHeader bool
 	// Value appends the field's text to b.
 	Value func(b []byte, row Row) []byte
 	// Compare orders two rows, and is nil for a field that cannot be sorted by.
@@ -53,6 +55,8 @@ const (
 	// Overflow is the Spill of a host list and its header. A reason in brackets,
 	// in place of the list, is cut.
 	Overflow
+	// OverflowValue is the Overflow of a host list whose header is cut.
+	OverflowValue
 	// Blot fills a Grid's column with number signs in place of a date, and clips a word.
 	Blot
 )

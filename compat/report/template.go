@@ -131,6 +131,7 @@ func (t *Template[Row]) WriteHeader(out *bufio.Writer) {
 	out.WriteString(t.Prefix)
 	for _, column := range t.Columns {
 		if column.Field != nil {
+			column.Right = column.Right && !column.Field.LeftHeader
 			out.Write(column.fit(append(out.AvailableBuffer(), column.Field.Title()...), 0))
 		}
 		out.WriteString(column.Suffix)
@@ -158,6 +159,7 @@ func (c *Column[Row]) fit(b []byte, start int) []byte {
 	switch value := b[start:]; {
 	case c.Width == 0 || len(value) <= c.Width:
 	case c.Right && c.Field.Fit == Spill && '0' <= value[0] && value[0] <= '9':
+	case c.Right && c.Field.Fit == OverflowValue && string(value) != c.Field.Title():
 	case c.Right && c.Field.Fit == Overflow && (value[0] != '(' || string(value) == Null):
 	case !c.Right && string(value) == Null:
 		b = b[:start]

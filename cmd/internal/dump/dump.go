@@ -125,6 +125,13 @@ func (d *Document) number(path string, n int64, set, infinite bool) {
 
 func (d *Document) given(path string, n int64) { d.number(path, n, true, false) }
 
+func (d *Document) givenIf(path string, n int64, set bool) {
+	if !set {
+		n = 0
+	}
+	d.number(path, n, set, false)
+}
+
 // optional takes 0 as missing, and bound takes it as unlimited.
 func (d *Document) optional(path string, n int64) { d.number(path, n, n != 0, false) }
 func (d *Document) bound(path string, n int64)    { d.number(path, n, n != 0, n == 0) }

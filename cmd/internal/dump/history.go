@@ -37,7 +37,11 @@ func (d *Document) recordIdentity(r accounting.Row) {
 	d.Text("comment.system", jobtext.SystemComment(r.Job))
 	d.count("allocation_nodes", len(jobtext.Shares(r.Job)))
 	d.Int("array.job_id", int64(r.ArrayID))
-	d.Int("array.limits.max.running.tasks", throttle(r.Job))
+	var limit int64
+	if r.ID == r.ArrayID { // only the array's own record has it
+		limit = throttle(r.Job)
+	}
+	d.Int("array.limits.max.running.tasks", limit)
 	d.arrayTask("array.task_id", r.Job)
 	d.Text("array.task", taskMask(r.Job))
 	d.Blank("association.account")
@@ -68,7 +72,7 @@ func taskMask(j *job.Job) string {
 func (d *Document) recordTimes(r accounting.Row) {
 	start, limit := r.Start().Unix(), r.TimeLimit
 	if r.Start() == 0 && r.End() != 0 {
-		start = noValue
+		start = jobtext.NoValue
 	}
 	if accounting.HasPartitionLimit(r.Job) {
 		limit = 0
@@ -116,8 +120,7 @@ func (d *Document) recordOutcome(r accounting.Row) {
 func (d *Document) recordRequest(r accounting.Row) {
 	d.Text("oversubscribe", jobtext.OverSubscribe(r.Job))
 	d.Text("partition", jobtext.Partitions(r.Job))
-	d.Bool("hold", r.Hold != job.NotHeld)
-	d.given("priority", int64(r.Priority))
+	d.priority(accounting.Priority(r.Job))
 	d.Text("qos", r.QOS)
 	d.Text("qosreq", accounting.AskedQOS(r.Job))
 	d.count("required.CPUs", r.Asked.CPUs)
@@ -135,7 +138,7 @@ func (d *Document) recordRequest(r accounting.Row) {
 	d.Text("stdout", patterns.Stdout)
 	d.Text("stderr", patterns.Stderr)
 	d.Text("stdin", patterns.Stdin)
-	d.Words("state.current", string(r.State))
+	d.flags("state.current", flag{string(job.Pending), r.State == job.Requeued}, flag{string(r.State), true})
 	d.Text("state.reason", accounting.LastReason(r.Job).String())
 }
 

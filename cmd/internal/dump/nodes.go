@@ -112,6 +112,33 @@ func (d *Document) NodeGroups(partitions []cluster.Partition, all []*nodeview.No
 	})
 }
 
+// Group is some nodes of a partition.
+type Group struct {
+	Partition *cluster.Partition
+	Nodes     []*nodeview.Node
+}
+
+// Groups describes the rows of sinfo, each divided into its like nodes, on a
+// cluster that has all these nodes.
+func (d *Document) Groups(rows []Group, all []*nodeview.Node) {
+	sizes := map[*cluster.Partition]job.Size{}
+	d.List("sinfo", func() {
+		for _, row := range rows {
+			p := row.Partition
+			if _, ok := sizes[p]; !ok {
+				sizes[p] = nodeview.Total(all, p.Nodes)
+			}
+			for _, group := range alike(row.Nodes) {
+				d.Object("", func() {
+					d.groupCounts(group)
+					d.groupTraits(group[0], p)
+					d.Object("partition", func() { d.partition(p, sizes[p]) })
+				})
+			}
+		}
+	})
+}
+
 func alike(nodes []*nodeview.Node) [][]*nodeview.Node {
 	var groups [][]*nodeview.Node
 	places := map[string]int{}

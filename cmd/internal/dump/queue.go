@@ -65,7 +65,7 @@ func throttle(j *job.Job) int64 {
 
 func (d *Document) arrayTask(path string, j *job.Job) {
 	index, ok := j.ArrayTask()
-	d.number(path, int64(index), ok, false)
+	d.givenIf(path, int64(index), ok)
 }
 
 // The methods below keep Slurm's order of keys, and so only roughly have a theme.
@@ -86,7 +86,7 @@ func (d *Document) jobIdentity(j *job.Job) {
 	d.count("association_id", d.cluster.AssociationID(j))
 	d.Text("batch_features", j.Notes[job.NoteBatchFeatures])
 	d.Bool("batch_flag", j.Kind == job.Batch)
-	d.Text("batch_host", jobtext.BatchHost(j))
+	d.Text("batch_host", jobtext.FirstNode(j))
 	d.flags("flags",
 		flag{"KILL_INVALID_DEPENDENCY", j.KillOnInvalidDep == job.Yes},
 		flag{"NO_KILL_INVALID_DEPENDENCY", j.KillOnInvalidDep == job.No},
@@ -188,7 +188,7 @@ func (d *Document) jobSize(j *job.Job) {
 	d.given("tasks_per_board", 0)
 	d.given("cpus", int64(jobtext.Size(j).CPUs))
 	d.given("node_count", int64(jobtext.NodeCount(j)))
-	d.given("tasks", int64(jobtext.TaskCount(j)))
+	d.givenIf("tasks", int64(jobtext.TaskCount(j)), jobtext.HasTaskCount(j))
 	d.Text("partition", jobtext.Partitions(j))
 	d.Text("prefer", j.Prefer)
 	d.memory("", j)
@@ -198,11 +198,7 @@ func (d *Document) jobSize(j *job.Job) {
 
 func (d *Document) memory(prefix string, j *job.Job) {
 	per := func(path string, scope job.Scope) {
-		if j.MemoryPer == scope {
-			d.given(prefix+path, int64(j.Memory))
-		} else {
-			d.missing(prefix + path)
-		}
+		d.givenIf(prefix+path, int64(j.Memory), j.MemoryPer == scope)
 	}
 	per("memory_per_cpu", job.PerCPU)
 	per("memory_per_node", job.PerNode)
@@ -212,8 +208,7 @@ func (d *Document) jobScheduling(j *job.Job) {
 	d.moment("preempt_time", j.PreemptTime)
 	d.moment("preemptable_time", 0)
 	d.given("pre_sus_time", runBeforeSuspension(j).Seconds())
-	d.Bool("hold", j.Hold != job.NotHeld)
-	d.given("priority", int64(j.Priority))
+	d.priority(jobtext.Priority(j), !jobtext.EndedOnSubmit(j))
 	d.Words("priority_by_partition")
 	d.Words("profile", strings.Split(strings.ToUpper(cmp.Or(j.Notes[job.NoteProfile], "NOT_SET")), ",")...)
 	d.Text("qos", j.QOS)
@@ -228,8 +223,7 @@ func (d *Document) jobScheduling(j *job.Job) {
 	d.Text("scheduled_nodes", hostlist.CompressSorted(j.PlannedNodes))
 	d.segment(j)
 	d.Blank("selinux_context")
-	d.flags("shared", flag{"oversubscribe", j.Sharing == job.Oversubscribe}, flag{"user", j.Sharing == job.ExclusiveUser},
-		flag{"mcs", j.Sharing == job.ExclusiveMCS}, flag{"topo", j.Sharing == job.ExclusiveTopo})
+	d.flags("shared", flag{"oversubscribe", j.Sharing == job.Oversubscribe})
 	d.Text("step_id.sluid", jobtext.SLUID(j.ID, j.Restarts))
 	d.given("step_id.job_id", int64(j.ID))
 	d.missing("step_id.step_het_component")
@@ -239,6 +233,12 @@ func (d *Document) jobScheduling(j *job.Job) {
 	d.moment("start_time", jobtext.Start(j, d.now))
 	d.Text("state_description", j.ReasonDetail)
 	d.Text("state_reason", j.Reason.String())
+}
+
+// priority also says whether the job is held, which to Slurm is a priority of 0.
+func (d *Document) priority(priority uint32, known bool) {
+	d.Bool("hold", known && priority == 0)
+	d.givenIf("priority", int64(priority), known)
 }
 
 func (d *Document) segment(j *job.Job) {

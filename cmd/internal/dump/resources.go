@@ -35,7 +35,7 @@ func (d *Document) resources(j *job.Job) {
 }
 
 // usedBySteps is what the steps that srun made hold of a node.
-func usedBySteps(j *job.Job, node string) job.Size {
+func usedBySteps(j *job.Job, node string) []job.Share {
 	var shares []job.Share
 	for _, step := range j.Steps {
 		for _, share := range step.Shares {
@@ -44,10 +44,11 @@ func usedBySteps(j *job.Job, node string) job.Size {
 			}
 		}
 	}
-	return job.Total(shares)
+	return shares
 }
 
-func (d *Document) share(share job.Share, used job.Size) {
+func (d *Document) share(share job.Share, steps []job.Share) {
+	used := job.Total(steps)
 	d.Text("name", share.Node)
 	d.count("cpus.count", len(share.CPUs))
 	d.count("cpus.used", min(used.CPUs, len(share.CPUs)))
@@ -61,22 +62,22 @@ func (d *Document) share(share job.Share, used job.Size) {
 		for socket := range sockets {
 			d.Object("", func() {
 				d.count("index", socket)
-				d.cores(share.CPUs, socket*cores*threads, cores, threads)
+				d.cores(share, steps, socket*cores*threads, cores, threads)
 			})
 		}
 	})
 }
 
-func (d *Document) cores(held []int, firstCPU, cores, threads int) {
+func (d *Document) cores(held job.Share, steps []job.Share, firstCPU, cores, threads int) {
 	d.List("cores", func() {
 		for core := range cores {
-			status := "UNALLOCATED"
-			if _, ok := slices.BinarySearch(held, firstCPU+core*threads); ok {
-				status = "ALLOCATED"
+			has := func(share job.Share) bool {
+				_, ok := slices.BinarySearch(share.CPUs, firstCPU+core*threads)
+				return ok
 			}
 			d.Object("", func() {
 				d.count("index", core)
-				d.Words("status", status)
+				d.flags("status", flag{"UNALLOCATED", !has(held)}, flag{"ALLOCATED", has(held)}, flag{"IN_USE", slices.ContainsFunc(steps, has)})
 			})
 		}
 	})

@@ -18,15 +18,15 @@ type Step struct {
 func (d *Document) Steps(steps []Step) {
 	tree.Each(d.Writer, "steps", steps, d.runningStep)
 	d.moment("last_update", d.now)
+	if len(steps) == 0 {
+		d.warnings = append(d.warnings, "Zero steps to dump")
+	}
 }
-
-// noValue is how Slurm writes a missing number where it has no object for one.
-const noValue = 1<<32 - 2
 
 func (d *Document) runningStep(s Step) {
 	task, ok := s.Job.ArrayTask()
 	if !ok {
-		task = noValue
+		task = jobtext.NoValue
 	}
 	d.Int("array.job_id", int64(s.Job.ArrayID))
 	d.Int("array.task_id", int64(task))

@@ -123,7 +123,7 @@ func (s *settings) prepare(call *cli.Call) *queue.Layout {
 	for _, name := range layout.BadFields {
 		call.Errorf("Invalid %s format specification: %s", kind, name)
 	}
-	if strings.Contains(s.Sort, "b") {
+	for range strings.Count(s.Sort, "b") {
 		call.Infof("Invalid sort specification: b")
 	}
 	if layout.ShowsDates() {
