@@ -105,3 +105,27 @@ func TestAKilledSupervisorLeavesNoTmpDir(t *testing.T) {
 	box.Await("sacct -nXP -o State", "NODE_FAIL")
 	box.Await(`test -s dir -a ! -e "$(cat dir)" && echo gone`, "gone")
 }
+
+// An srun outside the job is not stopped with it, and may be about to start its tasks.
+func TestTasksThatMeetASuspensionStartOnResuming(t *testing.T) {
+	t.Parallel()
+	box := harness.New(t)
+	startLingering(box)
+	box.Run(`printf '#!/bin/sh\nscontrol suspend 1 && sstat -j 1 >/dev/null; touch suspended\n' >suspend; chmod +x suspend`)
+	box.Run(`{ srun --jobid=1 --prolog=$PWD/suspend echo ran; echo $?; } >out 2>&1 </dev/null &`)
+	box.Await("ls suspended; squeue -h -o %T; cat out", "suspended\nSUSPENDED")
+	box.Run("scontrol resume 1")
+	box.Await("cat out", "ran\n0")
+	box.Run("scancel 1")
+}
+
+func TestAJobThatIsNeverClaimedIsCancelled(t *testing.T) {
+	t.Parallel()
+	box := harness.New(t)
+	box.Run(`salloc -H true >/dev/null 2>&1 </dev/null & echo $! >pid`)
+	box.Await("squeue -h -o %T", "PENDING")
+	box.Run("kill -STOP $(cat pid); scontrol release 1")
+	defer box.Try("kill -KILL $(cat pid)")
+	box.Await("sacct -nXP -o State | cut -c 1-9", "CANCELLED")
+	box.Expect("sloop why 1 | grep -c 'never claimed it'", "1")
+}

@@ -51,8 +51,8 @@ type attempt struct {
 	// log is the job's error log, and logPath and outputPath name its files.
 	log                 *os.File
 	logPath, outputPath string
-	// unsaid is what the log gets once the job is resumed.
-	unsaid string
+	// postponed is what waits for the job to be resumed, as no process can start before.
+	postponed []func()
 
 	batch  *batch
 	holder holder
@@ -220,6 +220,8 @@ func (a *attempt) onUpdate(j *job.Job) {
 	if c == nil {
 		return
 	}
+	// The steps are laid out on what the attempt began with, whatever has become of the record.
+	j.Allocation = c.job.Allocation
 	c.job = j
 	a.setDeadline()
 	for _, step := range a.steps.running() {
@@ -248,32 +250,6 @@ func (a *attempt) onSignal(order *wire.SignalOrder) {
 			step.onSignal(order)
 		}
 	}
-}
-
-func (a *attempt) setSuspended(suspended bool) {
-	if suspended == a.suspended || suspended && a.phase > running {
-		return
-	}
-	a.suspended = suspended
-	if suspended {
-		a.clock.pause()
-	} else {
-		a.clock.start()
-	}
-	switch {
-	case a.phase == starting:
-	case suspended:
-		logFailure("suspend the job", a.confined.Freeze())
-	default:
-		logFailure("resume the job", a.confined.Thaw())
-		a.say(a.unsaid)
-		a.unsaid = ""
-	}
-	a.setDeadline()
-	for _, step := range a.steps.running() {
-		step.setDeadline()
-	}
-	a.grantWaitingSteps()
 }
 
 // notify shows a message of scontrol notify where the job's user will see it.

@@ -17,11 +17,13 @@ const (
 	// greetingTime is how long a visitor may take to say what it wants, and
 	// greetingBytes how much it may say.
 	greetingTime  = 10 * time.Second
-	greetingBytes = 4 << 20
+	greetingBytes = 1 << 20
 	// launchTime is how long a visitor waits for a Launch that it overtook.
 	launchTime = 3 * time.Second
-	// maxCallers bounds, for each user, the visitors who have said nothing yet.
-	maxCallers = 64
+	// maxCallers bounds, for each user, the visitors who have said nothing yet,
+	// and maxEarly those who wait for a Launch.
+	maxCallers = 256
+	maxEarly   = 64
 	// partingTime is how long the last messages get to reach their visitors.
 	partingTime = 2 * time.Second
 )
@@ -54,9 +56,18 @@ func (s *supervisor) openDoor() error {
 	return nil
 }
 
+// close does not wait long for a visitor who has stopped reading.
 func (d *door) close() {
 	d.listener.Close()
-	d.writers.Wait()
+	written := make(chan struct{})
+	go func() {
+		d.writers.Wait()
+		close(written)
+	}()
+	select {
+	case <-written:
+	case <-time.After(partingTime):
+	}
 }
 
 func (s *supervisor) accept() {
@@ -81,7 +92,7 @@ func (s *supervisor) greet(conn *wire.Conn) {
 		return
 	}
 	defer s.door.count(peer.UID, -1)
-	if s.door.count(peer.UID, 1) > maxCallers*callerAllowance(peer.UID) {
+	if s.door.count(peer.UID, 1) > callerAllowance(peer.UID) {
 		conn.Close()
 		return
 	}
@@ -98,9 +109,9 @@ func (s *supervisor) greet(conn *wire.Conn) {
 // callerAllowance lets the spool's own user call from any number of tasks at once.
 func callerAllowance(uid job.UID) int {
 	if trusted(uid) {
-		return job.MaxStepTasks
+		return maxWaitingSteps
 	}
-	return 4
+	return maxCallers
 }
 
 // trusted reports whether uid is root or the spool's owner.
@@ -129,7 +140,7 @@ func (s *supervisor) onVisit(v *visitor, mayWait bool) {
 		answer(v, &wire.None{})
 	case id == 0:
 		v.close()
-	case component == nil && mayWait && id != s.status.Attempt.Job && len(s.door.early) < maxCallers:
+	case component == nil && mayWait && id != s.status.Attempt.Job && len(s.door.early) < maxEarly:
 		s.awaitLaunch(v)
 	case component == nil:
 		v.refuse(job.ErrAlreadyDone)

@@ -42,7 +42,6 @@ func (a *attempt) fail(state job.State, cause string) {
 	a.result.Cause, a.status.Ending = cause, state
 	a.report(&wire.Report{Ending: state})
 	if cause != "" {
-		a.setSuspended(false)
 		a.say("sloop: the job is ended, as " + cause + ".\n")
 	}
 	a.onEnd(&wire.EndOrder{Why: state})
@@ -139,9 +138,7 @@ func (a *attempt) clean() {
 	a.grace.stop()
 	a.holder.patience.stop()
 	a.admitParked()
-	if a.suspended && a.confined != nil {
-		logFailure("resume the job", a.confined.Thaw())
-	}
+	a.setSuspended(false)
 	a.settleResult()
 	a.wrapUp(func() {
 		a.runSiteProgram(epilog, a.setting.Site.Epilog, func(err error) {

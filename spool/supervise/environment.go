@@ -1,6 +1,7 @@
 package supervise
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -76,10 +77,18 @@ func RemoveTmpDir(id job.ID, supervisor job.SupervisorID) {
 	}
 }
 
-// scratchPlace is where the job's owner has a lasting directory for SCRATCH.
-func (a *attempt) scratchPlace() string {
-	if a.setting.Shared {
-		return filepath.Join(a.launch.Home, ".local/state/sloop/scratch")
+// scratchDirs are the places for the owner's SCRATCH, best first. It holds their
+// data, so it lies in a spool, which may be deleted, only for want of a home.
+func (a *attempt) scratchDirs() (dirs []string) {
+	home := a.launch.Home
+	if !a.setting.Shared {
+		home = cmp.Or(os.Getenv("HOME"), home)
 	}
-	return string(a.spool) + "/scratch"
+	if filepath.IsAbs(home) {
+		dirs = append(dirs, filepath.Join(home, ".local/share/sloop-scratch"))
+	}
+	if !a.setting.Shared {
+		dirs = append(dirs, string(a.spool)+"/scratch")
+	}
+	return dirs
 }

@@ -112,15 +112,11 @@ func (a *attempt) delegate(e *errand, patience time.Duration) (runner.Group, fun
 }
 
 func startErrand(group runner.Group) (*wire.Conn, error) {
-	ours, theirs, err := socketPair()
+	conn, theirs, err := wire.Pair()
 	if err != nil {
 		return nil, err
 	}
 	defer theirs.Close()
-	conn, err := wire.ConnOf(ours)
-	if err != nil {
-		return nil, err
-	}
 	conn.Limit = taskBytes
 	conn.AcceptFiles()
 	// All three streams are the supervisor's empty input: the spool's log is root's.
@@ -156,14 +152,12 @@ func (a *attempt) say(text string) {
 	}
 	e, log := &errand{Say: text}, a.log
 	if a.setting.Shared {
-		if a.suspended {
-			a.unsaid += text
-			return
-		}
-		if group, wait, err := a.delegate(e, sayTime); err == nil {
-			closeAll(wait().files)
-			a.closeGroup(group)
-		}
+		a.whenAwake(func() {
+			if group, wait, err := a.delegate(e, sayTime); err == nil {
+				closeAll(wait().files)
+				a.closeGroup(group)
+			}
+		})
 		return
 	}
 	said := make(chan outcome, 1)

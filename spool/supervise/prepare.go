@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"golang.org/x/sys/unix"
+
 	"sloop/compat/filename"
 	"sloop/compat/job"
 	"sloop/compat/message"
@@ -15,8 +17,7 @@ import (
 
 // preparation is the errand that comes before a job's first process.
 type preparation struct {
-	TmpDirs []string
-	Scratch string
+	TmpDirs, ScratchDirs []string
 	// The rest is for a job that has a script.
 	Streams    *streamPlan `json:",omitempty"`
 	Login      *login      `json:",omitempty"`
@@ -39,20 +40,20 @@ func (a *attempt) prepare() {
 	e := &errand{Prepare: plan}
 	if !a.setting.Shared && plan.Login == nil {
 		// Nearly every job is ready without a wait, and so without a child.
-		if done := e.do(nil); done.Error != errWouldWait.Error() {
+		if done := e.do(nil); done.Error != errNeedsChild.Error() {
 			a.onPrepared(done)
 			return
 		}
 	}
 	if plan.Streams != nil {
-		plan.Streams.MayWait = true
+		plan.Streams.InChild = true
 	}
 	a.inChild(e, 0, a.onPrepared)
 }
 
 func (a *attempt) preparation() *preparation {
 	j, payload := a.job(), a.launch.Payload
-	plan := &preparation{TmpDirs: tmpDirs(j.ID, a.id), Scratch: a.scratchPlace()}
+	plan := &preparation{TmpDirs: tmpDirs(j.ID, a.id), ScratchDirs: a.scratchDirs()}
 	if payload == nil {
 		return plan
 	}
@@ -98,11 +99,19 @@ func (p *preparation) do() (ready *prepared, streams []*os.File, err error) {
 			ready.TmpDirError = message.Strerror(err)
 		}
 	}
-	ready.TmpDir = makeTmpDir(p.TmpDirs)
-	if os.MkdirAll(p.Scratch, 0o700) == nil {
-		ready.Scratch = p.Scratch
-	}
+	ready.TmpDir, ready.Scratch = makeTmpDir(p.TmpDirs), makeScratch(p.ScratchDirs)
 	return ready, streams, nil
+}
+
+// makeScratch returns the first of dirs that is or can be made writable, or else "".
+func makeScratch(dirs []string) string {
+	for _, dir := range dirs {
+		writable := func() bool { return unix.Access(dir+"/.", unix.W_OK) == nil }
+		if writable() || os.MkdirAll(dir, 0o700) == nil && writable() {
+			return dir
+		}
+	}
+	return ""
 }
 
 // makeTmpDir makes the first of dirs that it can, or else returns "". Where
@@ -121,7 +130,6 @@ func makeTmpDir(dirs []string) string {
 }
 
 func (a *attempt) onPrepared(done outcome) {
-	const streams = 3
 	ready := done.Prepared
 	if ready != nil {
 		a.tmpDir, a.scratchDir = ready.TmpDir, ready.Scratch
@@ -130,7 +138,7 @@ func (a *attempt) onPrepared(done outcome) {
 	case a.cutShort:
 		closeAll(done.files)
 		a.clean()
-	case ready == nil || a.launch.Payload != nil && len(done.files) != streams:
+	case ready == nil || a.launch.Payload != nil && len(done.files) != standardStreams:
 		closeAll(done.files)
 		a.failLaunch(errors.New(clip(done.Error)))
 	case a.launch.Payload == nil:

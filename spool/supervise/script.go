@@ -8,51 +8,56 @@ import (
 	"time"
 )
 
-// scriptFile is the copy of its script that a job runs. The tasks of an array
-// find it written already.
+// scriptFile is the copy of its script that a job runs, alone in its directory.
+// The tasks of an array find it written already.
 type scriptFile struct {
-	text []byte
-	// written describes the file as it was left, with a time of modification
-	// that no later write can have.
-	written os.FileInfo
+	text      []byte
+	dir, file seal
 }
 
-// provide returns the path of a file that holds text.
+// provide returns the path of a file that holds text. Whatever an earlier job
+// did to that file, or left beside it, is gone.
 func (f *scriptFile) provide(a *attempt, text []byte) (string, error) {
 	dir := string(a.dir) + "/job"
 	path := dir + "/slurm_script"
-	if f.written != nil && bytes.Equal(f.text, text) && f.untouched(path) {
+	alone := f.dir.intact(dir)
+	if alone && bytes.Equal(f.text, text) && f.file.intact(path) {
 		return path, nil
 	}
-	f.written = nil
-	err := f.write(dir, path, text)
-	if err == nil && a.setting.Shared {
-		err = errors.Join(os.Chmod(dir, 0o711), os.Chown(path, int(a.job().UID), int(a.job().GID)))
+	const mode = 0o700
+	var err error
+	if alone {
+		err = os.Remove(path)
+	} else {
+		err = errors.Join(removeTree(dir), os.Mkdir(dir, mode))
 	}
-	if err == nil {
-		f.text = text
-		f.written, err = os.Lstat(path)
+	err = errors.Join(err, os.WriteFile(path, text, mode))
+	if a.setting.Shared {
+		err = errors.Join(err, os.Chmod(dir, 0o711), os.Chown(path, int(a.job().UID), int(a.job().GID)))
 	}
-	if err != nil {
+	f.text = text
+	if err := errors.Join(err, f.file.set(path), f.dir.set(dir)); err != nil {
+		*f = scriptFile{}
 		return "", fmt.Errorf("cannot write the script: %w", err)
 	}
 	return path, nil
 }
 
-func (f *scriptFile) untouched(path string) bool {
-	info, err := os.Lstat(path)
-	return err == nil && os.SameFile(info, f.written) && info.ModTime().Equal(f.written.ModTime()) && info.Mode() == f.written.Mode()
+// seal shows whether a file has been changed since it was set.
+type seal struct{ info os.FileInfo }
+
+// set gives the file a time of modification that no later write can have.
+func (s *seal) set(path string) (err error) {
+	if err = os.Chtimes(path, time.Time{}, time.Now().Add(-time.Minute)); err == nil {
+		s.info, err = os.Lstat(path)
+	}
+	return err
 }
 
-func (f *scriptFile) write(dir, path string, text []byte) error {
-	const mode = 0o700
-	if err := os.Remove(path); err != nil {
-		if err := errors.Join(os.RemoveAll(dir), os.Mkdir(dir, mode)); err != nil {
-			return err
-		}
+func (s seal) intact(path string) bool {
+	if s.info == nil {
+		return false
 	}
-	if err := os.WriteFile(path, text, mode); err != nil {
-		return err
-	}
-	return os.Chtimes(path, time.Time{}, time.Now().Add(-time.Minute))
+	info, err := os.Lstat(path)
+	return err == nil && os.SameFile(info, s.info) && info.ModTime().Equal(s.info.ModTime()) && info.Mode() == s.info.Mode()
 }

@@ -74,7 +74,7 @@ func (s *step) begin(id job.StepID, lease *steps.Lease) {
 }
 
 // maxText bounds each text that a job's own processes can put in the spool.
-const maxText = 8 << 10
+const maxText = wire.MaxStepText
 
 func clip(text string) string { return text[:min(len(text), maxText)] }
 
@@ -116,10 +116,13 @@ func (s *step) setDeadline() {
 }
 
 func (s *step) onOrder(order *wire.StepOrder, files []*os.File) {
+	if order.Start != nil {
+		s.onStart(order.Start, files)
+		return
+	}
+	closeAll(files)
 	switch {
 	case s.record == nil || s.over:
-	case order.Start != nil:
-		s.startTask(order.Start, files)
 	case s.attempt.phase == ending:
 		// srun passes on the signal that ends the job, but the tasks have had their own.
 	case order.TaskFailure:

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"os"
 	"slices"
-	"syscall"
 
 	"sloop/compat/job"
 	"sloop/spool/steps"
@@ -140,7 +139,7 @@ func (a *attempt) onAttach(v *visitor, c *component) {
 		v.refuse(errors.New("the step's srun does not answer"))
 		return
 	}
-	ours, theirs, err := socketPair()
+	ours, theirs, err := attachmentPair()
 	if err != nil {
 		v.refuse(err)
 		return
@@ -149,14 +148,15 @@ func (a *attempt) onAttach(v *visitor, c *component) {
 	answer(v, &wire.Attachment{Granted: s.grant()}, theirs)
 }
 
-func socketPair() (a, b *os.File, err error) {
-	syscall.ForkLock.RLock()
-	defer syscall.ForkLock.RUnlock()
-	fds, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
+// attachmentPair returns the two ends of a connection, both for other processes.
+func attachmentPair() (one, other *os.File, err error) {
+	conn, other, err := wire.Pair()
 	if err != nil {
-		return nil, nil, os.NewSyscallError("socketpair", err)
+		return nil, nil, err
 	}
-	syscall.CloseOnExec(fds[0])
-	syscall.CloseOnExec(fds[1])
-	return os.NewFile(uintptr(fds[0]), "pair"), os.NewFile(uintptr(fds[1]), "pair"), nil
+	defer conn.Close()
+	if one, err = conn.File(); err != nil {
+		return nil, nil, errors.Join(err, other.Close())
+	}
+	return one, other, nil
 }

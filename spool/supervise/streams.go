@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -15,8 +16,10 @@ import (
 	"sloop/compat/message"
 )
 
-// errWouldWait says that a stream is a named pipe, whose other end may be long in coming.
-var errWouldWait = errors.New("the stream is a pipe")
+// errNeedsChild says that the supervisor must not open a stream itself. It is a
+// named pipe, whose other end may be long in coming, or one of the opener's own
+// descriptors, which here are the spool's files.
+var errNeedsChild = errors.New("the stream must be opened by a child")
 
 // streamPlan says how to open a script's standard streams.
 type streamPlan struct {
@@ -25,17 +28,14 @@ type streamPlan struct {
 	// Fallback, if set, begins the path of a new file for output whose own
 	// cannot be created.
 	Fallback string `json:",omitempty"`
-	MayWait  bool   `json:",omitempty"`
+	InChild  bool   `json:",omitempty"`
 }
 
 // open returns the three streams, and the paths that they really have.
 func (p *streamPlan) open() (filename.Streams, []*os.File, error) {
 	paths := p.Paths
-	if paths.Stdin != filename.Null && !p.MayWait && isPipe(paths.Stdin) {
-		return paths, nil, errWouldWait
-	}
-	if paths.Stdout != paths.Stderr && !p.MayWait && (isPipe(paths.Stdout) || isPipe(paths.Stderr)) {
-		return paths, nil, errWouldWait
+	if !p.InChild && needsChild(paths) {
+		return paths, nil, errNeedsChild
 	}
 	input, err := p.openFile(paths.Stdin, os.O_RDONLY)
 	if err != nil {
@@ -58,13 +58,26 @@ func (p *streamPlan) open() (filename.Streams, []*os.File, error) {
 	return paths, []*os.File{input, output, errorLog}, nil
 }
 
+// needsChild leaves a lone output that is a pipe to be found by opening it, which saves a call.
+func needsChild(paths filename.Streams) bool {
+	return slices.ContainsFunc([]string{paths.Stdin, paths.Stdout, paths.Stderr}, isDescriptor) ||
+		paths.Stdin != filename.Null && isPipe(paths.Stdin) ||
+		paths.Stdout != paths.Stderr && (isPipe(paths.Stdout) || isPipe(paths.Stderr))
+}
+
+func isDescriptor(path string) bool {
+	return slices.ContainsFunc([]string{"/dev/std", "/dev/fd/", "/proc/self/"}, func(prefix string) bool {
+		return strings.HasPrefix(path, prefix)
+	})
+}
+
 func isPipe(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode()&os.ModeNamedPipe != 0
 }
 
 func cannotOpen(stream, path string, err error) error {
-	if errors.Is(err, errWouldWait) {
+	if errors.Is(err, errNeedsChild) {
 		return err
 	}
 	return fmt.Errorf("its %s file %s cannot be opened: %s", stream, path, message.Strerror(err))
@@ -82,7 +95,7 @@ func (p *streamPlan) openOutput(path *string) (*os.File, error) {
 			file, err = p.openFile(*path, flags)
 		}
 	}
-	if err == nil || p.Fallback == "" || errors.Is(err, errWouldWait) {
+	if err == nil || p.Fallback == "" || errors.Is(err, errNeedsChild) {
 		return file, err
 	}
 	const tries = 100
@@ -106,7 +119,7 @@ func (p *streamPlan) openOutput(path *string) (*os.File, error) {
 // openFile opens a file that is only handed on, and so needs no place in Go's poller.
 func (p *streamPlan) openFile(path string, flags int) (*os.File, error) {
 	flags |= syscall.O_CLOEXEC | syscall.O_NOCTTY
-	hasty := !p.MayWait && path != filename.Null
+	hasty := !p.InChild && path != filename.Null
 	if hasty {
 		flags |= syscall.O_NONBLOCK
 	}
@@ -115,7 +128,7 @@ func (p *streamPlan) openFile(path string, flags int) (*os.File, error) {
 		fd, err = syscall.Open(path, flags, 0o666)
 	}
 	if hasty && errors.Is(err, syscall.ENXIO) {
-		return nil, errWouldWait
+		return nil, errNeedsChild
 	}
 	if err != nil {
 		return nil, err

@@ -15,26 +15,49 @@ import (
 
 // task is one rank of a step.
 type task struct {
-	started bool
-	pid     int
+	// ordered is set once srun has sent the task, and started once it runs or never will.
+	ordered, started bool
+	pid              int
 	// epilog is what is still to run after the task, and exit is how the task
 	// ended, kept for as long as that runs.
 	epilog *runner.Command
 	exit   *wire.TaskExit
 }
 
-func (s *step) startTask(start *wire.TaskStart, files []*os.File) {
-	if start.Rank < 0 || start.Rank >= len(s.tasks) || len(start.Argv) == 0 || s.tasks[start.Rank].started {
+// standardStreams is how many descriptors every process is given.
+const standardStreams = 3
+
+// onStart takes srun's order for a task, and closes files.
+func (s *step) onStart(start *wire.TaskStart, files []*os.File) {
+	if start.Rank < 0 || start.Rank >= len(s.tasks) || s.tasks[start.Rank].ordered {
+		closeAll(files)
 		return
 	}
+	s.tasks[start.Rank].ordered = true
+	s.attempt.whenAwake(func() {
+		defer closeAll(files)
+		if !s.tasks[start.Rank].started {
+			s.startTask(start, files)
+		}
+	})
+}
+
+func (s *step) startTask(start *wire.TaskStart, files []*os.File) {
 	t := &s.tasks[start.Rank]
 	t.started = true
+	fail := func(errno syscall.Errno) {
+		s.endTask(wire.TaskExit{Rank: start.Rank, Exit: job.ExitCode(int(errno)), Errno: errno})
+	}
+	// A stream that was left out would be the supervisor's own: the spool's log.
+	if len(start.Argv) == 0 || len(files) < standardStreams {
+		fail(syscall.EINVAL)
+		return
+	}
 	command := s.taskCommand(start)
 	command.Files = descriptors(files)
 	pid, err := s.group.Start(s.attempt.contain(command, s.request.Container, s.record, s.name))
 	if err != nil {
-		errno := errnoOf(err)
-		s.endTask(wire.TaskExit{Rank: start.Rank, Exit: job.ExitCode(int(errno)), Errno: errno})
+		fail(errnoOf(err))
 		return
 	}
 	t.pid, s.ranks[pid] = pid, start.Rank
@@ -88,9 +111,15 @@ func (s *step) onExit(exit *runner.Exit) {
 	t.exit = &wire.TaskExit{Rank: rank, Exit: status, CoreDumped: exit.Status.CoreDump()}
 	// A shell that outlives its child's killing shows the signal in its status.
 	t.exit.OutOfMemory = s.oomKills > 0 && (status.ShellStatus() == 128+int(syscall.SIGKILL) || len(s.tasks) == 1)
-	if t.epilog == nil || !s.startEpilog(rank) {
+	if t.epilog == nil {
 		s.endTask(*t.exit)
+		return
 	}
+	s.attempt.whenAwake(func() {
+		if !s.startEpilog(rank) {
+			s.endTask(*t.exit)
+		}
+	})
 }
 
 func (s *step) startEpilog(rank int) bool {

@@ -1,6 +1,7 @@
 package supervise
 
 import (
+	"errors"
 	"os"
 	"sync"
 	"time"
@@ -31,8 +32,13 @@ func tell[T any](v *visitor, message *T, files ...*os.File) {
 		return
 	}
 	v.enqueue(func() {
-		_ = wire.Send(v.conn, message, files...) // the reader notices a visitor who has gone
-		closeAll(files)
+		// The reader notices a visitor who has gone.
+		if len(files) == 0 {
+			_ = wire.Queue(v.conn, message)
+		} else {
+			_ = errors.Join(v.conn.Flush(), wire.Send(v.conn, message, files...))
+			closeAll(files)
+		}
 	})
 }
 
@@ -50,7 +56,7 @@ func (v *visitor) close() {
 	if !v.closed {
 		v.closed = true
 		_ = v.conn.SetWriteDeadline(time.Now().Add(partingTime)) // it fails only if closed already
-		v.enqueue(func() { v.conn.Close() })
+		v.enqueue(func() { _ = errors.Join(v.conn.Flush(), v.conn.Close()) })
 	}
 }
 
@@ -71,21 +77,25 @@ func (v *visitor) enqueue(write func()) {
 	}
 }
 
+// drain sends what has gathered in one write, which wakes the visitor once.
 func (v *visitor) drain() {
 	for {
 		v.mu.Lock()
-		if v.writing = len(v.outbox) > 0; !v.writing {
-			v.mu.Unlock()
+		writes := v.outbox
+		v.outbox, v.writing = nil, len(writes) > 0
+		v.mu.Unlock()
+		if len(writes) == 0 {
 			return
 		}
-		write := v.outbox[0]
-		v.outbox = v.outbox[1:]
-		v.mu.Unlock()
-		write()
+		for _, write := range writes {
+			write()
+		}
+		_ = v.conn.Flush() // it fails where the visitor has gone
 	}
 }
 
-// listen posts each message of a visitor to the loop, and then its hanging up.
+// listen posts each message of a visitor to the loop, and then its hanging
+// up. The files that come with a message are onMessage's to close.
 func listen[T any](s *supervisor, v *visitor, onMessage func(*T, []*os.File), onHangUp func()) {
 	go func() {
 		for {
@@ -95,10 +105,7 @@ func listen[T any](s *supervisor, v *visitor, onMessage func(*T, []*os.File), on
 				s.post(onHangUp)
 				return
 			}
-			s.post(func() {
-				onMessage(message, files)
-				closeAll(files)
-			})
+			s.post(func() { onMessage(message, files) })
 		}
 	}()
 }

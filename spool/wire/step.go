@@ -94,6 +94,9 @@ type StepRequest struct {
 	SubmitLine   string `json:",omitempty"`
 }
 
+// MaxStepText is how much of a step's name and command line is recorded.
+const MaxStepText = 8 << 10
+
 // StepEvent goes from the supervisor to srun. One field is set.
 type StepEvent struct {
 	Refusal *job.Refusal `json:",omitempty"`

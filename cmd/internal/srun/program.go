@@ -38,7 +38,7 @@ func executable(path string) bool {
 func execFailure(path, dir string, err error) string {
 	var head []byte
 	if script, openErr := os.Open(filename.Under(dir, path)); openErr == nil {
-		head, _, _ = bufio.NewReader(script).ReadLine() // an unreadable file names no interpreter
+		head, _ = bufio.NewReader(script).ReadSlice('\n') // an unreadable file names no interpreter
 		script.Close()
 	}
 	return daemonError(steplog.ExecFailure(path, head, err))

@@ -13,6 +13,7 @@ import (
 	"sloop/compat/filename"
 	"sloop/compat/job"
 	"sloop/compat/message"
+	"sloop/spool/wire"
 )
 
 // route is the meaning of a value of --input, --output or --error.
@@ -107,7 +108,7 @@ func (s *step) openOutlet(r route, t *task, opened map[string]*outlet) (*outlet,
 		return known, nil
 	}
 	file, err := create(path, t.part.OpenMode)
-	if err != nil && s.job.Setting.Open && !strict() {
+	if err != nil && s.job.Setting.Open && !wire.IsStrict(os.Getenv(wire.StrictVariable)) {
 		spare := fmt.Sprintf("slurm-%d-%s", t.part.record.ID, filepath.Base(path))
 		s.call.Infof("cannot create %s (%s), so the output goes to %s", path, message.Strerror(err), spare)
 		file, err = create(spare, job.OpenAppend)
@@ -119,9 +120,6 @@ func (s *step) openOutlet(r route, t *task, opened map[string]*outlet) (*outlet,
 	opened[path] = newOutlet(file, r.kind == ownFiles && s.out.Label == nil)
 	return opened[path], nil
 }
-
-// strict reports whether the user would rather be refused than adapted to.
-func strict() bool { return cmp.Or(os.Getenv("SLOOP_STRICT"), "0") != "0" }
 
 // create opens a file for output, and makes the directories that it lacks.
 func create(path string, mode job.OpenMode) (*os.File, error) {

@@ -20,7 +20,7 @@ import (
 func (s *step) request(i int) (*wire.StepRequest, error) {
 	p := s.parts[i]
 	request := &wire.StepRequest{
-		Job: p.record.ID, Name: path.Base(p.Operands[0]), SubmitLine: s.caller.Line,
+		Job: p.record.ID, Name: path.Base(p.Operands[0]), SubmitLine: s.caller.Line[:min(len(s.caller.Line), wire.MaxStepText)],
 		Immediate: p.Immediate == job.Second, OOMKillsStep: p.OOMKillStep == job.Yes, Container: p.Container,
 	}
 	if contain.Wanted(p.Container) {

@@ -6,3 +6,12 @@ $ (umask 077; LEFT=1 sbatch -Q -W -o a job.sh); sbatch -Q -W -o b job.sh; cat a 
   unset 0022
 $ sbatch -Q -W -a 1-3 -o 'c%a' --wrap 'wc -l <$0; rm $0'; cat c1 c2 c3 | uniq | wc -l
   1
+
+# Nor do they find what another left beside its script.
+$ sbatch -Q -W -a 1-3 -o 'd%a' --wrap 'cd $(dirname $0); ls; touch left'; cat d1 d2 d3 | uniq
+  slurm_script
+
+# A stream that names a descriptor does not reach the spool's log.
+$ sbatch -Q -W -o /dev/stdout -e /dev/stderr --wrap 'echo stray; echo stray >&2'; grep -c stray $SLOOP_SPOOL/log
+  0
+? 1

@@ -13,6 +13,8 @@ $ sbatch -Q -W -o out --wrap 'echo $TMPDIR; sbatch -Q -W -o inner --wrap "echo \
 # SCRATCH lasts from one job to the next, unless the user has one.
 $ sbatch -Q -W -o out --wrap 'echo kept >$SCRATCH/file'; srun -Q sh -c 'cat $SCRATCH/file'
   kept
+$ cat ~/.local/share/sloop-scratch/file
+  kept
 $ SCRATCH=/my/own srun -Q printenv SCRATCH
   /my/own
 
@@ -21,3 +23,7 @@ $ TMPDIR=/proc/none sbatch -Q -W -o out --wrap 'touch $TMPDIR/file && echo usabl
   [...] error: Unable to create TMPDIR [/proc/none]: No such file or directory
   [...] error: Setting TMPDIR to /.../sloop-job-...
   usable
+
+# Only a user who has no home to write in gets a SCRATCH that goes with the spool.
+$ rm -r ~/.local/share/sloop-scratch; touch ~/.local/share/sloop-scratch; srun -Q sh -c 'echo ${SCRATCH#$SLOOP_SPOOL}'
+  /scratch
