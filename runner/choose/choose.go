@@ -54,7 +54,7 @@ func Open(kind runner.Kind, options runner.Options) (runner.Runner, error) {
 // Sweep kills what survives of the job of a runner whose process was killed, and
 // removes what confined it. pool and dir are those of its runner.Options. The
 // job's processes are known by SLOOP_JOB=JOBID:SUPERVISOR:POOL, whatever the id.
-func Sweep(pool, supervisor string, _ uint32, dir string) {
+func Sweep(pool, supervisor, dir string) {
 	options := runner.Options{Pool: pool, Dir: dir}
 	sweepCgroup(options)
 	process.Sweep(options, func(entry string) bool {

@@ -21,7 +21,7 @@ func (j *job) census() map[int]member {
 	switch {
 	case j.cell != nil:
 		c.searchCells()
-	case proc.HasChildren():
+	case proc.HasChildren() && !c.searchDescendants():
 		c.searchHost()
 	}
 	members := make(map[int]member, len(j.members))
@@ -63,6 +63,34 @@ func (c *tracer) searchCells() {
 		for _, pid := range g.cell.PIDs() {
 			if info, ok := proc.Stat(pid); ok {
 				c.found[pid], c.cells[pid] = info, g
+			}
+		}
+	}
+}
+
+// searchDescendants costs no more than the job is large, however many processes
+// the host has. It reports whether the kernel lists children.
+func (c *tracer) searchDescendants() bool {
+	// An orphan may come to us from a part of the tree that was yet to be read.
+	for range 2 {
+		children, told := proc.Children(c.job.runner.self)
+		if !told {
+			return false
+		}
+		c.descend(children)
+	}
+	return true
+}
+
+func (c *tracer) descend(pids []int) {
+	for _, pid := range pids {
+		if _, seen := c.found[pid]; seen {
+			continue
+		}
+		if info, ok := proc.Stat(pid); ok {
+			if c.found[pid] = info; !c.trace(pid).stranger {
+				children, _ := proc.Children(pid)
+				c.descend(children)
 			}
 		}
 	}

@@ -184,11 +184,8 @@ func (d *Dispatcher) recordResult(j *job.Job, result *wire.Result) {
 		j.ReasonDetail = fmt.Sprintf("%s:%d(%s)", j.Reason, result.Exit.Signal(), message.Strsignal(result.Exit.Signal()))
 	}
 	j.Completing, j.Cause = false, cmp.Or(j.Cause, result.Cause)
-	if j.HetID == 0 || j.HetID == j.ID || j.Kind != job.Batch {
-		j.Exit = result.Exit
-		if result.Batch != nil {
-			d.addStep(j, result.Batch)
-		}
+	if j.Exit = result.Exit; result.Batch != nil && (j.HetID == 0 || j.HetID == j.ID) {
+		d.addStep(j, result.Batch)
 	}
 	for _, step := range j.Steps {
 		if !step.State.Ended() {

@@ -130,7 +130,7 @@ func (d *Dispatcher) examine(id job.SupervisorID, leader job.ID, rebooted bool) 
 		found.cause = "the host was restarted while the job ran"
 	case found.farewell == nil && err == nil && leader != 0:
 		found.cause = "its supervisor was killed"
-		choose.Sweep(string(d.spool), string(id), uint32(leader), string(home))
+		choose.Sweep(string(d.spool), string(id), string(home))
 	}
 	if found.cause != "" && leader != 0 {
 		supervise.RemoveTmpDir(leader, id)

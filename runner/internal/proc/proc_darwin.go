@@ -107,3 +107,6 @@ func HasChildren() bool { return true }
 
 // Reap collects a child that has ended, if there is one.
 func Reap(func(pid int) bool) (Corpse, bool) { return bury(-1) }
+
+// Children cannot tell, as orphans go to launchd.
+func Children(int) (children []int, told bool) { return nil, false }

@@ -45,6 +45,20 @@ func List() []Entry {
 	}
 }
 
+// Children lists the children of all of a process's threads. It reports whether
+// the kernel could tell, which one built without CONFIG_PROC_CHILDREN cannot.
+func Children(pid int) (children []int, told bool) {
+	threads, _ := os.ReadDir(path(pid, "task")) // a process that is gone has none
+	for _, thread := range threads {
+		text, err := os.ReadFile(path(pid, "task/"+thread.Name()+"/children"))
+		told = told || err == nil
+		for child := range bytes.FieldsSeq(text) {
+			children = append(children, int(leadingNumber(child)))
+		}
+	}
+	return children, told
+}
+
 // Stat describes pid, but for its reads and writes, or reports that it is gone.
 func Stat(pid int) (Info, bool) {
 	var buffer [1024]byte

@@ -9,7 +9,7 @@ $ scancel 2; sbatch -Q --wrap 'echo $$ >pid; exec gate go'; eventually 'test -s 
   same
 $ seff 3 | sed -n '4p;$p'
   State: RUNNING
-  WARNING: Efficiency statistics may be misleading for RUNNING jobs.
+  WARNING: Efficiency statistics can only be obtained after the job has ended as seff tool is based on the accounting database data.
 $ seff 1 | tail -n 1; seff 99
   Efficiency not available for jobs in the PENDING state.
 ! Job not found.
