@@ -71,15 +71,14 @@ func (c *tracer) searchCells() {
 // searchDescendants costs no more than the job is large, however many processes
 // the host has. It reports whether the kernel lists children.
 func (c *tracer) searchDescendants() bool {
-	// An orphan may come to us from a part of the tree that was yet to be read.
-	for range 2 {
-		children, told := proc.Children(c.job.runner.self)
-		if !told {
-			return false
-		}
+	self := proc.Info{PID: c.job.runner.self}
+	children, told := proc.Children(self)
+	if c.descend(children); len(c.found) > 1 {
+		// An orphan may have come to us from a part of the tree that was yet to be read.
+		children, _ = proc.Children(self)
 		c.descend(children)
 	}
-	return true
+	return told
 }
 
 func (c *tracer) descend(pids []int) {
@@ -89,7 +88,7 @@ func (c *tracer) descend(pids []int) {
 		}
 		if info, ok := proc.Stat(pid); ok {
 			if c.found[pid] = info; !c.trace(pid).stranger {
-				children, _ := proc.Children(pid)
+				children, _ := proc.Children(info)
 				c.descend(children)
 			}
 		}

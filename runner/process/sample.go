@@ -14,7 +14,7 @@ import (
 const (
 	minInterval = 25 * time.Millisecond
 	maxInterval = time.Second
-	// idleInterval is enough for a job that is near a limit but uses no CPU.
+	// idleInterval is enough for a job that is near a limit but has paused.
 	idleInterval = 200 * time.Millisecond
 	// fastestGrowth is in bytes a second. A job is sampled before it can pass a limit at this rate.
 	fastestGrowth = 4 << 30
@@ -25,8 +25,9 @@ type sampling struct {
 	sampler *time.Timer
 	// due is when the sampler fires, and started when the newest task did.
 	due, started time.Time
-	// cpu is the CPU time of the processes of the previous sample.
-	cpu time.Duration
+	// cpu is the CPU time of the processes of the previous sample, and busy when that last grew.
+	cpu  time.Duration
+	busy time.Time
 	// published is the memory that the pool was last told of.
 	published int64
 }
@@ -121,7 +122,7 @@ func (j *job) sample() snapshot {
 	return now
 }
 
-// interval is long for an old task, short near a limit, and keeps sampling
+// interval is long for an old or an idle task, short near a limit, and keeps sampling
 // below a few percent of a CPU.
 func (j *job) interval(now snapshot, headroom int64) time.Duration {
 	var cpu time.Duration
@@ -129,12 +130,15 @@ func (j *job) interval(now snapshot, headroom int64) time.Duration {
 		cpu += m.User + m.System
 	}
 	safe := time.Duration(min(headroom, fastestGrowth)) * time.Second / fastestGrowth
-	if cpu == j.cpu {
-		safe = max(safe, idleInterval)
+	wanted := min(time.Since(j.started)/4, safe)
+	if cpu != j.cpu || j.busy.Before(j.started) {
+		j.cpu, j.busy = cpu, time.Now()
+	} else {
+		idle := time.Since(j.busy)
+		wanted = max(wanted, min(2*idle, idleInterval), idle/2)
 	}
-	j.cpu = cpu
 	affordable := time.Duration(len(j.runner.strangers)+20*len(now.members)) * 25 * time.Microsecond
-	return min(max(min(time.Since(j.started)/4, safe), minInterval, affordable), maxInterval)
+	return min(max(wanted, minInterval, affordable), maxInterval)
 }
 
 // capProcesses kills a job that has too many, as nothing less stops a fork bomb.

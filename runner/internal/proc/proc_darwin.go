@@ -109,4 +109,4 @@ func HasChildren() bool { return true }
 func Reap(func(pid int) bool) (Corpse, bool) { return bury(-1) }
 
 // Children cannot tell, as orphans go to launchd.
-func Children(int) (children []int, told bool) { return nil, false }
+func Children(Info) (children []int, told bool) { return nil, false }

@@ -23,8 +23,10 @@ func Adopt() error { return unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) 
 
 // List returns every process. The inode number of its directory serves as its
 // token, so that a process that was seen before need not be read again.
-func List() []Entry {
-	fd, err := unix.Open("/proc", unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+func List() []Entry { return list("/proc") }
+
+func list(dir string) []Entry {
+	fd, err := unix.Open(dir, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return nil
 	}
@@ -47,11 +49,18 @@ func List() []Entry {
 
 // Children lists the children of all of a process's threads. It reports whether
 // the kernel could tell, which one built without CONFIG_PROC_CHILDREN cannot.
-func Children(pid int) (children []int, told bool) {
-	threads, _ := os.ReadDir(path(pid, "task")) // a process that is gone has none
+func Children(process Info) (children []int, told bool) {
+	threads := []Entry{{PID: process.PID}}
+	if process.Threads != 1 {
+		threads = list(path(process.PID, "task"))
+	}
+	var buffer [512]byte
 	for _, thread := range threads {
-		text, err := os.ReadFile(path(pid, "task/"+thread.Name()+"/children"))
-		told = told || err == nil
+		name := "task/" + strconv.Itoa(thread.PID) + "/children"
+		text := read(process.PID, name, buffer[:])
+		if told = told || text != nil; len(text) > len(buffer)/2 {
+			text, _ = os.ReadFile(path(process.PID, name)) // a process that is gone has none
+		}
 		for child := range bytes.FieldsSeq(text) {
 			children = append(children, int(leadingNumber(child)))
 		}
