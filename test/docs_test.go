@@ -1,6 +1,7 @@
 package test
 
 import (
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -60,4 +61,25 @@ func eachPage(t *testing.T, info string, check func(t *testing.T, page string, b
 			check(t, page, blocks)
 		})
 	}
+}
+
+// TestDocumentedInstall plays the README's first command, in a home with nothing in it.
+func TestDocumentedInstall(t *testing.T) {
+	t.Parallel()
+	box := harness.NewAs(t, harness.CurrentUser(t))
+	command, _, _ := strings.Cut(transcript.Blocks(readFile(t, harness.Root+"/README.md"))[0].Lines[0], "#")
+	root, err := filepath.Abs(harness.Root)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Root's default prefix is the host's own, so the test names an ordinary user's.
+	command = strings.Replace(command, "./install.sh", root+"/install.sh --prefix ~/.local", 1)
+	toolchain, err := exec.Command("go", "env", "GOROOT", "GOCACHE", "GOMODCACHE", "GOFLAGS").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	found := strings.Split(string(toolchain), "\n")
+	box = box.With("SLOOP_SPOOL=", "SLOOP_CONF=", "PATH="+found[0]+"/bin:/usr/bin:/bin",
+		"GOCACHE="+found[1], "GOMODCACHE="+found[2], "GOFLAGS="+found[3])
+	box.Expect("("+command+") >log; tail -1 log; cat slurm-1.out", "Submitted batch job 1\n"+box.Run("hostname -s"))
 }

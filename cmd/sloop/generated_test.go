@@ -17,7 +17,7 @@ var update = flag.Bool("update", false, "write the generated files")
 const top = "../.."
 
 func TestGeneratedFilesAreFresh(t *testing.T) {
-	files, err := manual.Files(slurmCommands, ownCommands)
+	files, err := manual.Files(slurmCommands, ownCommands())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -41,7 +41,7 @@ func TestGeneratedFilesAreFresh(t *testing.T) {
 }
 
 func TestEveryOptionIsDescribed(t *testing.T) {
-	for _, command := range slices.Concat(slurmCommands, ownCommands) {
+	for _, command := range slices.Concat(slurmCommands, ownCommands()) {
 		if command.Manual == nil {
 			continue
 		}

@@ -10,10 +10,6 @@ import (
 	"sloop/cmd/internal/cli"
 )
 
-// slurmCommands have a link each, ownCommands follow the word sloop, and roles
-// are the processes that sloop itself starts.
-var slurmCommands, ownCommands, roles []*cli.Command
-
 func main() {
 	command, call := choose(filepath.Base(os.Args[0]), os.Args[1:])
 	call.Out, call.Err = bufio.NewWriterSize(os.Stdout, 32<<10), os.Stderr
@@ -25,26 +21,27 @@ func main() {
 }
 
 func choose(name string, args []string) (*cli.Command, *cli.Call) {
-	if command := find(name, slurmCommands, roles); command != nil {
+	if command := find(name, slurmCommands); command != nil {
+		return command, &cli.Call{Name: name, Args: args}
+	}
+	if command := find(name, roles()); command != nil {
 		return command, &cli.Call{Name: name, Args: args}
 	}
 	if len(args) > 0 {
 		if command := find(args[0], slurmCommands); command != nil {
 			return command, &cli.Call{Name: args[0], Args: args[1:]}
 		}
-		if command := find(args[0], ownCommands); command != nil {
+		if command := find(args[0], ownCommands()); command != nil {
 			return command, &cli.Call{Name: "sloop " + args[0], Args: args[1:]}
 		}
 	}
 	return &cli.Command{Run: overview}, &cli.Call{Name: "sloop", Args: args}
 }
 
-func find(name string, lists ...[]*cli.Command) *cli.Command {
-	for _, list := range lists {
-		for _, command := range list {
-			if command.Name == name {
-				return command
-			}
+func find(name string, commands []*cli.Command) *cli.Command {
+	for _, command := range commands {
+		if command.Name == name {
+			return command
 		}
 	}
 	return nil

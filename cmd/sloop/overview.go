@@ -35,7 +35,7 @@ func help(call *cli.Call) int {
 		}
 	}
 	list("Slurm's commands, which also work without the word sloop:", slurmCommands)
-	list("sloop's own:", ownCommands)
+	list("sloop's own:", ownCommands())
 	return 0
 }
 
@@ -49,12 +49,4 @@ func printSlurmNames(call *cli.Call) int {
 		call.Printf("%s\n", name)
 	}
 	return 0
-}
-
-func slurmNames() []string {
-	names := make([]string, len(slurmCommands))
-	for i, command := range slurmCommands {
-		names[i] = command.Name
-	}
-	return names
 }

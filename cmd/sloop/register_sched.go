@@ -1,5 +1,0 @@
-package main
-
-import "sloop/cmd/internal/why"
-
-func init() { ownCommands = append(ownCommands, why.Command) }
