@@ -121,59 +121,6 @@ func Streams(j *job.Job, expand bool) filename.Streams {
 	return streams
 }
 
-// Eligible is when the job became or will become free to start, or 0. Tasks that
-// wait for their array's throttle are not free.
-func Eligible(j *job.Job) job.Time {
-	if j.Unsplit && j.Reason == job.ReasonArrayTaskLimit {
-		return 0
-	}
-	return j.EligibleTime
-}
-
-// AccrueTime is when the job began to gain priority by waiting, or 0.
-func AccrueTime(j *job.Job) job.Time {
-	switch {
-	case j.State == job.Pending && (j.Hold != job.NotHeld || j.Reason == job.ReasonBeginTime),
-		j.EndTime != 0 && j.EndTime < j.EligibleTime, StartedOnSubmit(j):
-		return 0
-	}
-	return j.EligibleTime
-}
-
-// StartedOnSubmit reports whether the job of an srun or a salloc did not have to wait.
-func StartedOnSubmit(j *job.Job) bool {
-	return j.Kind != job.Batch && j.Allocation != nil && j.StartTime.Whole() == j.SubmitTime.Whole()
-}
-
-// EndedOnSubmit reports whether the job was cancelled as it came, for a dependency
-// that had already failed. Slurm never ranks such a job, and records a start for it.
-func EndedOnSubmit(j *job.Job) bool {
-	return j.State == job.Cancelled && j.Reason == job.ReasonNeverSatisfied && j.EndTime == j.SubmitTime
-}
-
-// NoValue is how Slurm prints a number that was never set.
-const NoValue = 1<<32 - 2
-
-// Priority is the job's priority in the queue, or NoValue. A job that an
-// administrator has suspended has none, as if it were held.
-func Priority(j *job.Job) uint32 {
-	switch {
-	case EndedOnSubmit(j):
-		return NoValue
-	case j.State == job.Suspended && j.PreemptedBy == 0:
-		return 0
-	}
-	return j.Priority
-}
-
-// LastSchedEval is when the scheduler last looked at the job with any result.
-func LastSchedEval(j *job.Job) job.Time {
-	if j.Allocation != nil {
-		return j.StartTime
-	}
-	return j.SubmitTime
-}
-
 // ContainerImage is the image that the job runs in.
 func ContainerImage(j *job.Job) string {
 	if j.Container == nil {
@@ -188,21 +135,4 @@ func FailedNode(j *job.Job) string {
 		return ""
 	}
 	return FirstNode(j)
-}
-
-// Start is when the job started or is expected to, or 0. Slurm has a job that
-// was cancelled as it waited start and end at that moment.
-func Start(j *job.Job, now job.Time) job.Time {
-	if j.StartTime == 0 && j.State == job.Pending && j.Begin > now {
-		return j.Begin
-	}
-	return cmp.Or(j.StartTime, j.EndTime)
-}
-
-// End is when the job ended or will reach its limit, or 0.
-func End(j *job.Job, now job.Time) job.Time {
-	if start := Start(j, now); start != 0 && j.StartTime == 0 && j.EndTime == 0 && j.TimeLimit.Finite() {
-		return start.Add(j.TimeLimit.Span())
-	}
-	return j.ExpectedEnd()
 }

@@ -250,15 +250,22 @@ func JobFields() report.Table[Row] {
 			Value: tresPer(job.PerSocket)},
 		{Name: "tres-per-task", Header: "TRES_PER_TASK", Help: "resources asked for with each task",
 			Value: tresPer(job.PerTask)},
-		{Name: "UserId", Letter: 'U', Header: "UID", Help: "number of the user",
-			Value:   report.Number(func(r Row) job.UID { return r.UID }),
-			Compare: report.By(func(r Row) job.UID { return r.UID })},
-		{Name: "UserName", Letter: 'u', Header: "USER", Help: "name of the user",
-			Value:   textOr(report.Null, func(j *job.Job) string { return j.User }),
-			Compare: report.By(func(r Row) string { return r.User })},
+		userID(), userName(),
 		{Name: "Wait4Switch", Header: "WAIT4SWITCH", Help: "time in --switches", Value: duration(switchWait)},
 		{Name: "WCKey", Letter: 'w', Header: "WCKEY", Help: "value of --wckey", Value: noteOr(report.Null, job.NoteWCKey)},
 		{Name: "WorkDir", Letter: 'Z', Header: "WORK_DIR", Help: "directory that the job starts in",
 			Value: textOr(report.Null, func(j *job.Job) string { return j.WorkDir })},
 	}
+}
+
+func userID() report.Field[Row] {
+	uid := func(r Row) job.UID { return r.UID }
+	return report.Field[Row]{Name: "UserId", Letter: 'U', Header: "UID", Help: "number of the user",
+		Value: report.Number(uid), Compare: report.By(uid)}
+}
+
+func userName() report.Field[Row] {
+	return report.Field[Row]{Name: "UserName", Letter: 'u', Header: "USER", Help: "name of the user",
+		Value:   textOr(report.Null, func(j *job.Job) string { return j.User }),
+		Compare: report.By(func(r Row) string { return r.User })}
 }

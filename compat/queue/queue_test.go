@@ -120,7 +120,8 @@ func FuzzQuery(f *testing.F) {
 func BenchmarkDefaultListing(b *testing.B) {
 	jobs := make([]*job.Job, 2000)
 	for i := range jobs {
-		jobs[i] = waiting(job.ID(i+1), "batch")
+		jobs[i] = waiting(job.ID(i+1), []string{"batch", "debug"}[i%2])
+		jobs[i].Priority = uint32(i % 3)
 	}
 	q := queue.Query{Format: "%.18i %.9P %.8j %.8u %.2t %.10M %.6D %R", Sort: "P,t,-p"}
 	out := bufio.NewWriterSize(io.Discard, 32<<10)

@@ -41,7 +41,7 @@ func (q *Query) Select(layout *Layout, jobs []*job.Job, site Site) ([]Row, error
 			rows = append(rows, Row{Job: j, view: v})
 		}
 	}
-	slices.SortFunc(rows, func(a, b Row) int { return compare(layout.order, a, b) })
+	sortRows(rows, make([]Row, len(rows)), layout.order)
 	return rows, nil
 }
 

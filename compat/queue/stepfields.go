@@ -74,12 +74,7 @@ func StepFields() report.Table[Row] {
 			Value: inheritedTRES(job.PerJob)},
 		{Name: "tres-per-task", Header: "TRES_PER_TASK", Help: "resources asked for with each task",
 			Value: inheritedTRES(job.PerTask)},
-		{Name: "UserId", Letter: 'U', Header: "UID", Help: "number of the user",
-			Value:   report.Number(func(r Row) job.UID { return r.UID }),
-			Compare: report.By(func(r Row) job.UID { return r.UID })},
-		{Name: "UserName", Letter: 'u', Header: "USER", Help: "name of the user",
-			Value:   textOr(report.Null, func(j *job.Job) string { return j.User }),
-			Compare: report.By(func(r Row) string { return r.User })},
+		userID(), userName(),
 	}
 }
 

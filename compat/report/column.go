@@ -35,8 +35,8 @@ func (c *Column[Row]) justify(b []byte, start int) []byte {
 	}
 	if c.Right {
 		copy(b[start+gap:], b[start:start+length])
-		for i := range gap {
-			b[start+i] = ' '
+		for at := start; at < start+gap; at += len(blanks) {
+			copy(b[at:start+gap], blanks)
 		}
 	}
 	return b
