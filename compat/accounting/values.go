@@ -56,7 +56,12 @@ func seconds(get func(Row) job.Span) value {
 	return func(b []byte, r Row) []byte { return report.AppendNumber(b, get(r).Seconds()) }
 }
 
-func appendID(b []byte, r Row) []byte { return appendStep(jobtext.AppendID(b, r.Job, r.View.Tasks), r) }
+func appendID(b []byte, r Row) []byte {
+	if r.View.Live { // sstat knows nothing of arrays and components
+		return appendRawID(b, r)
+	}
+	return appendStep(jobtext.AppendID(b, r.Job, r.View.Tasks), r)
+}
 
 func appendRawID(b []byte, r Row) []byte { return appendStep(report.AppendNumber(b, r.ID), r) }
 

@@ -180,7 +180,8 @@ func (m *matcher) admitsRunTime(j *job.Job) bool {
 }
 
 func (m *matcher) admitsStep(j *job.Job, step *job.Step) bool {
-	if step.State.Ended() || !m.admitsNodes(step.Shares) {
+	otherComponent := j.HetID != 0 && m.picks != nil && m.picks[j.ID] == nil
+	if step.State.Ended() || !m.admitsNodes(step.Shares) || otherComponent {
 		return false
 	}
 	names := func(p Pick) bool {

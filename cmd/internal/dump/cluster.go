@@ -18,6 +18,7 @@ import (
 func (d *Document) Partitions(partitions []cluster.Partition, nodes []*nodeview.Node) {
 	tree.Each(d.Writer, "partitions", partitions, func(p cluster.Partition) { d.partition(&p, nodeview.Total(nodes, p.Nodes)) })
 	d.moment("last_update", d.now)
+	d.warnIfNone(len(partitions), "No partitions to dump")
 }
 
 func (d *Document) joined(path string, names []string) { d.Text(path, strings.Join(names, ",")) }

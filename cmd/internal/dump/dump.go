@@ -86,6 +86,13 @@ type Document struct {
 	warnings []string
 }
 
+// warnIfNone adds the warning that Slurm gives for an empty list.
+func (d *Document) warnIfNone(count int, warning string) {
+	if count == 0 {
+		d.warnings = append(d.warnings, warning)
+	}
+}
+
 func (d *Document) meta(call *cli.Call) {
 	d.Blank("meta.plugin.type", "meta.plugin.name")
 	d.Text("meta.plugin.data_parser", parser+current)

@@ -13,17 +13,24 @@ import (
 	"sloop/compat/tree"
 )
 
-// History describes jobs as sacct does. It calls each, which must call add for
-// every job, with the rows of those of its steps that are to be shown.
-func (d *Document) History(each func(add func(r accounting.Row, steps []accounting.Row))) {
+// Record is a job of history, with the steps and any script that are to be shown.
+type Record struct {
+	Row    accounting.Row
+	Steps  []accounting.Row
+	Script string
+}
+
+// History describes jobs as sacct does. It calls each, which must call add for every job.
+func (d *Document) History(each func(add func(Record))) {
 	d.List("jobs", func() {
-		each(func(r accounting.Row, steps []accounting.Row) {
+		each(func(record Record) {
+			r := record.Row
 			d.Object("", func() {
 				d.recordIdentity(r)
 				d.recordTimes(r)
 				d.recordOutcome(r)
-				d.recordRequest(r)
-				tree.Each(d.Writer, "steps", steps, d.stepRecord)
+				d.recordRequest(r, record.Script)
+				tree.Each(d.Writer, "steps", record.Steps, d.stepRecord)
 				d.recordResources(r)
 			})
 		})
@@ -117,7 +124,7 @@ func (d *Document) recordOutcome(r accounting.Row) {
 	d.Text("nodes", r.NodeList())
 }
 
-func (d *Document) recordRequest(r accounting.Row) {
+func (d *Document) recordRequest(r accounting.Row, script string) {
 	d.Text("oversubscribe", jobtext.OverSubscribe(r.Job))
 	d.Text("partition", jobtext.Partitions(r.Job))
 	d.priority(accounting.Priority(r.Job))
@@ -130,7 +137,7 @@ func (d *Document) recordRequest(r accounting.Row) {
 	d.count("reservation.id", slices.Index(r.View.Site.Reservations, r.Reservation)+1)
 	d.Text("reservation.name", r.Reservation)
 	d.Text("reservation.requested", r.Reservation)
-	d.Blank("script")
+	d.Text("script", script)
 	d.segment(r.Job)
 	d.Text("original_sluid", jobtext.SLUID(r.ID, 0))
 	d.expandedFiles(r.Job)

@@ -28,6 +28,7 @@ func (d *Document) Jobs(jobs []*job.Job) {
 	})
 	d.moment("last_backfill", d.now)
 	d.moment("last_update", d.now)
+	d.warnIfNone(len(jobs), "Zero jobs to dump")
 }
 
 // JobStates lists only ids and states, with each waiting task by itself.

@@ -18,9 +18,7 @@ type Step struct {
 func (d *Document) Steps(steps []Step) {
 	tree.Each(d.Writer, "steps", steps, d.runningStep)
 	d.moment("last_update", d.now)
-	if len(steps) == 0 {
-		d.warnings = append(d.warnings, "Zero steps to dump")
-	}
+	d.warnIfNone(len(steps), "Zero steps to dump")
 }
 
 func (d *Document) runningStep(s Step) {

@@ -78,9 +78,17 @@ func (h *history) each(visit func(r accounting.Row, steps []accounting.Row) erro
 // printDocument prints JSON or YAML, in which steps are inside their job.
 func (h *history) printDocument() (err error) {
 	h.dump.Print(h.call, &h.cluster, func(d *dump.Document) {
-		d.History(func(add func(accounting.Row, []accounting.Row)) {
+		d.History(func(add func(dump.Record)) {
 			err = h.each(func(r accounting.Row, steps []accounting.Row) error {
-				add(r, steps)
+				record := dump.Record{Row: r, Steps: steps}
+				if h.script {
+					payload, err := h.payload(r.Job)
+					if err != nil {
+						return err
+					}
+					record.Script = string(payload.Script)
+				}
+				add(record)
 				return nil
 			})
 		})
@@ -88,12 +96,19 @@ func (h *history) printDocument() (err error) {
 	return err
 }
 
-// printPayload prints a job's script or its environment.
-func (h *history) printPayload(j *job.Job) error {
+// payload is empty for a job that has none, or that the user may not read.
+func (h *history) payload(j *job.Job) (*job.Payload, error) {
 	payload, err := wire.Script.Do(h.client, &job.Ref{ID: j.ID, Exact: true})
 	if _, refused := errors.AsType[*job.Refusal](err); refused {
-		payload = &job.Payload{}
-	} else if err != nil {
+		return &job.Payload{}, nil
+	}
+	return payload, err
+}
+
+// printPayload prints a job's script or its environment.
+func (h *history) printPayload(j *job.Job) error {
+	payload, err := h.payload(j)
+	if err != nil {
 		return err
 	}
 	heading, text := "Batch Script for %s\n%s\n", string(payload.Script)

@@ -78,6 +78,8 @@ func (s *settings) complete(call *cli.Call, operands []string) error {
 	switch {
 	case s.script && s.environment:
 		return fatalf("Options --batch-script and --env-vars are mutually exclusive")
+	case s.long && s.Format != "":
+		return fatalf("Options -o(--format) and -l(--long) are mutually exclusive. Please remove one and retry.")
 	case s.script && s.Refs == nil:
 		return fatalf("When requesting job scripts you must also request specific jobs with the '-j' option.")
 	case s.environment && s.Refs == nil:

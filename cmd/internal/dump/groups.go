@@ -1,0 +1,138 @@
+package dump
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"sloop/cmd/internal/nodeview"
+	"sloop/compat/job"
+	"sloop/spool/cluster"
+)
+
+// NodeGroups describes each group of like nodes in each of the partitions, as
+// sinfo does. It shows those of all the cluster's nodes that are selected.
+func (d *Document) NodeGroups(partitions []cluster.Partition, all []*nodeview.Node, selected func(*nodeview.Node) bool) {
+	d.List("sinfo", func() {
+		for _, p := range partitions {
+			size := nodeview.Total(all, p.Nodes)
+			members := slices.DeleteFunc(slices.Clone(all), func(n *nodeview.Node) bool {
+				return !selected(n) || !slices.Contains(n.PartitionNames(), p.Name)
+			})
+			for _, group := range alike(members) {
+				d.Object("", func() {
+					d.groupCounts(group)
+					d.groupTraits(group[0], &p)
+					d.Object("partition", func() { d.partition(&p, size) })
+				})
+			}
+		}
+	})
+}
+
+// Group is some nodes of a partition.
+type Group struct {
+	Partition *cluster.Partition
+	Nodes     []*nodeview.Node
+}
+
+// Groups describes the rows of sinfo, each divided into its like nodes, on a
+// cluster that has all these nodes.
+func (d *Document) Groups(rows []Group, all []*nodeview.Node) {
+	sizes := map[*cluster.Partition]job.Size{}
+	d.List("sinfo", func() {
+		for _, row := range rows {
+			p := row.Partition
+			if _, ok := sizes[p]; !ok {
+				sizes[p] = nodeview.Total(all, p.Nodes)
+			}
+			for _, group := range alike(row.Nodes) {
+				d.Object("", func() {
+					d.groupCounts(group)
+					d.groupTraits(group[0], p)
+					d.Object("partition", func() { d.partition(p, sizes[p]) })
+				})
+			}
+		}
+	})
+}
+
+func alike(nodes []*nodeview.Node) [][]*nodeview.Node {
+	var groups [][]*nodeview.Node
+	places := map[string]int{}
+	for _, n := range nodes {
+		traits := *n.Node
+		traits.Name = ""
+		key := fmt.Sprintf("%#v %d %q %d %q", traits, n.State, n.Reservation, n.UsedMemory(), n.UsedGRESText())
+		if _, ok := places[key]; !ok {
+			places[key], groups = len(groups), append(groups, nil)
+		}
+		groups[places[key]] = append(groups[places[key]], n)
+	}
+	return groups
+}
+
+func (d *Document) groupCounts(group []*nodeview.Node) {
+	first := group[0]
+	var names []string
+	usedCPUs := 0
+	for _, n := range group {
+		names, usedCPUs = append(names, n.Name), usedCPUs+n.UsedCPUs()
+	}
+	var busy, idle, other, idleCPUs, otherCPUs int
+	switch spare := len(group)*first.CPUs - usedCPUs; {
+	case first.State.Unavailable() && !first.State.Busy():
+		other, otherCPUs = len(group), spare
+	case first.State.Unavailable():
+		busy, otherCPUs = len(group), spare
+	case first.State.Busy():
+		busy, idleCPUs = len(group), spare
+	default:
+		idle, idleCPUs = len(group), spare
+	}
+	d.Int("port", nodeview.Port)
+	d.Words("node.state", first.State.Names()...)
+	d.count("nodes.allocated", busy)
+	d.count("nodes.idle", idle)
+	d.count("nodes.other", other)
+	d.count("nodes.total", len(group))
+	d.Words("nodes.hostnames")
+	d.Words("nodes.addresses")
+	d.Words("nodes.nodes", names...)
+	d.count("cpus.allocated", usedCPUs)
+	d.count("cpus.idle", idleCPUs)
+	d.count("cpus.other", otherCPUs)
+	d.count("cpus.total", len(group)*first.CPUs)
+}
+
+func (d *Document) groupTraits(n *nodeview.Node, p *cluster.Partition) {
+	both := func(path string, value int) {
+		d.count(path+".minimum", value)
+		d.count(path+".maximum", value)
+	}
+	both("cpus", n.CPUs)
+	both("cpus.load", int(load()))
+	d.bound("cpus.per_node.max", int64(p.MaxCPUsPerNode))
+	both("sockets", n.Sockets)
+	both("cores", n.CoresPerSocket())
+	both("threads", n.ThreadsPerCore)
+	both("disk", int(n.TmpDisk))
+	both("memory", int(n.Memory))
+	d.given("memory.free.minimum", int64(nodeview.Host().FreeMemory))
+	d.given("memory.free.maximum", int64(nodeview.Host().FreeMemory))
+	d.Int("memory.allocated", int64(n.UsedMemory()))
+	both("weight", n.Weight)
+	d.Text("features.total", strings.Join(n.Features, ","))
+	d.Text("features.active", strings.Join(n.Features, ","))
+	d.Text("gres.total", n.GRESText())
+	d.Text("gres.used", n.UsedGRESText())
+	d.Blank("cluster")
+	d.Text("comment", n.Comment)
+	d.Text("extra", n.Extra)
+	d.Text("reason.description", n.Reason)
+	d.Int("reason.time", n.ReasonTime.Unix())
+	d.Text("reservation", n.Reservation)
+	d.Text("reason_set_by_user", n.ReasonUser)
+	d.Blank("resource_spec.cpus")
+	d.zero("resource_spec.memory")
+}
