@@ -62,6 +62,9 @@ func (r *Request) TextBytes() int {
 	if r.Distribution != nil {
 		size += len(r.Distribution.Text) + len(r.Distribution.Nodes)
 	}
+	if r.Dependency != nil {
+		size += itemBytes * len(r.Dependency.Conditions)
+	}
 	if r.Array != nil {
 		size += itemBytes * len(r.Array.Tasks)
 	}

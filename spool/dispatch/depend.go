@@ -1,11 +1,9 @@
 package dispatch
 
 import (
-	"log"
 	"slices"
 
 	"sloop/compat/job"
-	"sloop/spool/wire"
 )
 
 const errCircular job.Code = "Circular job dependency"
@@ -26,6 +24,7 @@ func (d *Dispatcher) unmet(j *job.Job) (left *job.Dependency, never bool, again 
 		return nil, false, 0
 	}
 	all := j.Dependency.Conditions
+	d.recallAhead(all)
 	conditions, failures := make([]job.Condition, 0, len(all)), 0
 	for _, condition := range all {
 		outcome, at := failed, job.Time(0)
@@ -126,30 +125,13 @@ func refOf(c job.Condition) job.Ref {
 
 func (d *Dispatcher) targets(c job.Condition) []*job.Job { return d.recall(refOf(c)) }
 
-// recall is find with history behind it, where the queue has lost part of the answer.
-func (d *Dispatcher) recall(ref job.Ref) []*job.Job {
-	live := d.find(ref)
-	a := d.arrays[ref.ID]
-	if ref.ID > d.meta.LastID || len(live) > 0 && (a == nil || ref.Tasks.Len() == 1 || a.live == live[0].Array.Tasks.Len()) {
-		return live
-	}
-	var all []*job.Job
-	err := d.store.History().Each(&wire.HistoryFilter{Refs: []job.Ref{ref}}, live, func(j *job.Job) error {
-		all = append(all, j)
-		return nil
-	})
-	if err != nil {
-		log.Print(err)
-	}
-	return all
-}
-
 // resolveDependency checks a dependency that j is about to get, and returns it
 // with its targets as Slurm names them.
 func (d *Dispatcher) resolveDependency(j *job.Job, asked *job.Dependency) (*job.Dependency, error) {
 	if asked == nil || len(asked.Conditions) == 0 {
 		return nil, nil
 	}
+	d.recallAhead(asked.Conditions)
 	resolved := &job.Dependency{Any: asked.Any}
 	for _, c := range asked.Conditions {
 		c.Failed, c.WholeArray = false, false

@@ -60,6 +60,9 @@ type Dispatcher struct {
 	// pinned counts the jobs on each real CPU.
 	pinned map[int]int
 
+	// recalled holds the jobs that the current event has read from history.
+	recalled map[job.ID][]*job.Job
+
 	// watchers are woken when a job of their family changes state.
 	watchers map[job.ID][]chan struct{}
 	// claims counts the commands that wait for each pending salloc or srun job.
@@ -120,6 +123,7 @@ func (d *Dispatcher) locked(look func() error) error {
 		return wire.ErrLeaving
 	}
 	d.now = now()
+	defer func() { d.recalled = nil }()
 	return look()
 }
 

@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -146,7 +147,7 @@ func (d *Dispatcher) answer(conn *wire.Conn) error {
 	if err := conn.SetReadDeadline(time.Now().Add(requestWait)); err != nil {
 		return err
 	}
-	if err := wire.Receive(conn, &c.header); err != nil {
+	if err := cmp.Or(wire.Receive(conn, &c.header), c.header.Validate()); err != nil {
 		return err
 	}
 	if !d.shared {

@@ -10,11 +10,20 @@ import (
 // The dispatcher checks each request that has a Validate method, since any
 // program may connect, and not only our commands.
 
-// Limits on one submission.
+// Limits on one request.
 const (
 	maxComponents  = 128
 	maxScriptBytes = 4 << 20
+	maxTokenBytes  = 32
 )
+
+// Validate rejects what no command would send.
+func (h *Header) Validate() error {
+	if len(h.Token) > maxTokenBytes {
+		return errors.New("the token is too long")
+	}
+	return nil
+}
 
 // Validate rejects what no command would send.
 func (s *Submission) Validate() error {
