@@ -160,7 +160,7 @@ func checkGPUBind(_ *Options, text string) error {
 func isBinding(text string) bool {
 	kind, value, _ := strings.Cut(strings.TrimPrefix(strings.ToLower(text), "verbose,"), ":")
 	switch kind {
-	case "none", "closest", "verbose":
+	case "none", "closest":
 		return value == ""
 	case "single", "per_task":
 		return isNumber(value)

@@ -67,7 +67,7 @@ func (o *Options) refusal() error {
 	case max(len(o.Name), len(o.Comment), len(o.Account), len(o.QOS), len(o.MailUser)) > longestText,
 		max(len(o.WorkDir), len(o.Stdin), len(o.Stdout), len(o.Stderr)) > longestPath:
 		return job.Refuse(ErrTooLong)
-	case o.Given("nodes") && o.MinNodes == 0 && o.caller.Command == Srun:
+	case o.Given("nodes") && o.MinNodes == 0 && o.caller.Command != Sbatch:
 		return job.Refuse(errNodeCount)
 	case o.typed("account") && o.Account == "":
 		return job.Refuse(errEmptyAccount)

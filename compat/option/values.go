@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"sloop/compat/hostlist"
 	"sloop/compat/job"
 	"sloop/compat/unit"
 )
@@ -128,7 +129,7 @@ func ParseDependency(text string) (*job.Dependency, error) {
 	seen := map[identity]bool{}
 	for item := range strings.SplitSeq(text, joint) {
 		kind, targets, ok := cutConditionType(item)
-		for target := range strings.SplitSeq(targets, ":") {
+		for _, target := range expandTasks(strings.Split(targets, ":")) {
 			condition, valid := parseCondition(kind, target)
 			if !ok || !valid {
 				return nil, job.Refuse(job.ErrDependency)
@@ -152,6 +153,22 @@ func cutConditionType(item string) (kind job.ConditionType, targets string, ok b
 		return kind, "", !found
 	}
 	return job.AfterAny, item, !found && !strings.Contains(item, "+")
+}
+
+// maxNamedTasks bounds what one list of tasks in a dependency comes to.
+const maxNamedTasks = 10_000
+
+// expandTasks turns each target such as 12_[1-3] into one for each task.
+func expandTasks(targets []string) []string {
+	var expanded []string
+	for _, target := range targets {
+		if tasks, err := hostlist.Expand(target); err == nil && strings.Contains(target, "_[") && len(tasks) <= maxNamedTasks {
+			expanded = append(expanded, tasks...)
+		} else {
+			expanded = append(expanded, target)
+		}
+	}
+	return expanded
 }
 
 // parseCondition reads JOB[_TASK|_*][+MINUTES][(STATE)]. The state is what squeue adds.

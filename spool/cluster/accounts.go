@@ -12,6 +12,8 @@ type Limits struct {
 	MaxWall        job.Minutes `json:",omitempty"`
 	MaxTRESPerJob  TRES        `json:",omitempty"`
 	MaxTRESPerNode TRES        `json:",omitempty"`
+	// MaxTRESMinutes bounds what a job holds, times its time limit.
+	MaxTRESMinutes TRES
 	// MaxJobs and MaxSubmitJobs count each user's jobs.
 	MaxJobs       *int `json:",omitempty"`
 	MaxSubmitJobs *int `json:",omitempty"`
@@ -19,6 +21,18 @@ type Limits struct {
 	GroupJobs       *int `json:",omitempty"`
 	GroupSubmitJobs *int `json:",omitempty"`
 	GroupTRES       TRES `json:",omitempty"`
+	// GroupTRESRunMinutes bounds what the running jobs hold, times the minutes that they have left.
+	GroupTRESRunMinutes TRES
+}
+
+// QOSFlags are the switches of a QOS.
+type QOSFlags struct {
+	// DenyOnLimit refuses a job that breaks a limit by itself, which else waits.
+	DenyOnLimit bool
+	// The Partition flags free a job from that limit of its partition.
+	PartitionMaxNodes, PartitionMinNodes, PartitionTimeLimit bool
+	// OverPartQOS puts the limits ahead of those of the partition's QOS.
+	OverPartQOS bool
 }
 
 // QOS is a quality of service.
@@ -32,8 +46,7 @@ type QOS struct {
 	MinTRESPerJob           TRES `json:",omitempty"`
 	MaxJobsPerAccount       *int `json:",omitempty"`
 	MaxSubmitJobsPerAccount *int `json:",omitempty"`
-	// DenyOnLimit refuses a job that breaks a limit by itself, which else waits.
-	DenyOnLimit bool `json:",omitempty"`
+	QOSFlags
 	UsageFactor float64
 	// Preempts names the QOS whose jobs give way to this one's.
 	Preempts    []string    `json:",omitempty"`
@@ -68,8 +81,10 @@ type Association struct {
 // Terms are what an account or an association is granted. What is not set is
 // inherited from the account above.
 type Terms struct {
-	Shares     int
-	QOS        []string `json:",omitempty"`
-	DefaultQOS string   `json:",omitempty"`
+	Shares int
+	// GroupCPUMinutes is a budget of past usage. No job starts once it is spent.
+	GroupCPUMinutes *int
+	QOS             []string `json:",omitempty"`
+	DefaultQOS      string   `json:",omitempty"`
 	Limits
 }

@@ -92,6 +92,7 @@ func (c *Cluster) Inherit(terms Terms, account string) Terms {
 		terms.MaxJobs = cmp.Or(terms.MaxJobs, above.MaxJobs)
 		terms.MaxSubmitJobs = cmp.Or(terms.MaxSubmitJobs, above.MaxSubmitJobs)
 		terms.MaxTRESPerJob = terms.MaxTRESPerJob.over(above.MaxTRESPerJob)
+		terms.MaxTRESMinutes = terms.MaxTRESMinutes.over(above.MaxTRESMinutes)
 		terms.MaxTRESPerNode = terms.MaxTRESPerNode.over(above.MaxTRESPerNode)
 	}
 	return terms
@@ -146,4 +147,10 @@ func (c *Cluster) AssociationNumber(account, user string) int {
 		return number
 	}
 	return 0
+}
+
+// ImpliesAccounts reports whether no account has been declared, and any is accepted.
+// A user's association then comes into being with the first job.
+func (c *Cluster) ImpliesAccounts() bool {
+	return c.Open && c.AnyAccount && !slices.ContainsFunc(c.Accounts, func(a Account) bool { return a.Name != RootAccount && a.Name != usualAccount })
 }

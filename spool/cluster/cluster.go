@@ -190,14 +190,15 @@ type Partition struct {
 	Hidden  bool `json:",omitempty"`
 	State   PartitionState
 
-	DefaultTime      job.Minutes `json:",omitempty"`
-	MaxTime          job.Minutes
-	MinNodes         int           `json:",omitempty"`
-	MaxNodes         int           `json:",omitempty"`
-	MaxCPUsPerNode   int           `json:",omitempty"`
-	DefaultMemPerCPU job.Megabytes `json:",omitempty"`
-	MaxMemPerCPU     job.Megabytes `json:",omitempty"`
-	MaxMemPerNode    job.Megabytes `json:",omitempty"`
+	DefaultTime       job.Minutes `json:",omitempty"`
+	MaxTime           job.Minutes
+	MinNodes          int           `json:",omitempty"`
+	MaxNodes          int           `json:",omitempty"`
+	MaxCPUsPerNode    int           `json:",omitempty"`
+	DefaultMemPerCPU  job.Megabytes `json:",omitempty"`
+	DefaultMemPerNode job.Megabytes
+	MaxMemPerCPU      job.Megabytes `json:",omitempty"`
+	MaxMemPerNode     job.Megabytes `json:",omitempty"`
 	// Exclusive gives every job whole nodes.
 	Exclusive bool `json:",omitempty"`
 

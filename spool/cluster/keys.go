@@ -142,6 +142,7 @@ func (p *Partition) keys() []key {
 		{"max_nodes", countSlot(&p.MaxNodes), "none", "The most nodes of a job."},
 		{"max_cpus_per_node", countSlot(&p.MaxCPUsPerNode), "none", "The most CPUs of each node that the partition's jobs hold."},
 		{"default_mem_per_cpu", memorySlot(&p.DefaultMemPerCPU), "the cluster's", "The memory of a job that asks for none."},
+		{"default_mem_per_node", memorySlot(&p.DefaultMemPerNode), "none", "The same for each node. It comes before `default_mem_per_cpu`."},
 		{"max_mem_per_cpu", memorySlot(&p.MaxMemPerCPU), "none", "A job that asks for more is given more CPUs."},
 		{"max_mem_per_node", memorySlot(&p.MaxMemPerNode), "none", "The most memory of a job on each node."},
 		{"exclusive", flagSlot(&p.Exclusive), "`false`", "Give every job whole nodes."},
@@ -162,11 +163,13 @@ func (l *Limits) keys() []key {
 		{"max_wall", minutesSlot(&l.MaxWall, 0), "none", "The longest time limit of a job."},
 		{"max_tres_per_job", tresSlot(&l.MaxTRESPerJob), "none", "The most that one job holds."},
 		{"max_tres_per_node", tresSlot(&l.MaxTRESPerNode), "none", "The most that one job holds of each node."},
+		{"max_tres_minutes", tresSlot(&l.MaxTRESMinutes), "none", "The most that one job holds, times its time limit in minutes."},
 		{"max_jobs_per_user", limitSlot(&l.MaxJobs), "none", "The most jobs that each user runs at once."},
 		{"max_submit_jobs_per_user", limitSlot(&l.MaxSubmitJobs), "none", "The most jobs that each user has in the queue."},
 		{"group_jobs", limitSlot(&l.GroupJobs), "none", "The most jobs that run at once, counted together."},
 		{"group_submit_jobs", limitSlot(&l.GroupSubmitJobs), "none", "The most jobs in the queue, counted together."},
 		{"group_tres", tresSlot(&l.GroupTRES), "none", "The most that the running jobs hold together."},
+		{"group_tres_run_minutes", tresSlot(&l.GroupTRESRunMinutes), "none", "The same, times the minutes that each has left."},
 	}
 }
 
@@ -180,6 +183,10 @@ func (q *QOS) keys() []key {
 		{"preempt_mode", preemptModeSlot(&q.PreemptMode), "the cluster's", "What happens to a job of this QOS when it is displaced."},
 		{"grace_time", spanSlot(&q.GraceTime), "0", "The notice that a displaced job gets."},
 		{"deny_on_limit", flagSlot(&q.DenyOnLimit), "`false`", "Refuse a job that breaks a limit by itself, which otherwise waits."},
+		{"partition_max_nodes", flagSlot(&q.PartitionMaxNodes), "`false`", "Free jobs from their partition's `max_nodes`."},
+		{"partition_min_nodes", flagSlot(&q.PartitionMinNodes), "`false`", "Free jobs from their partition's `min_nodes`."},
+		{"partition_time_limit", flagSlot(&q.PartitionTimeLimit), "`false`", "Free jobs from their partition's `max_time`."},
+		{"over_partition_qos", flagSlot(&q.OverPartQOS), "`false`", "Put these limits ahead of those of the partition's QOS."},
 	}, q.Limits.keys(), []key{
 		{"max_tres_per_user", tresSlot(&q.MaxTRESPerUser), "none", "The most that each user's running jobs hold."},
 		{"max_tres_per_account", tresSlot(&q.MaxTRESPerAccount), "none", "The most that each account's running jobs hold."},
@@ -192,6 +199,7 @@ func (q *QOS) keys() []key {
 func (t *Terms) keys() []key {
 	return append([]key{
 		{"shares", countSlot(&t.Shares), "1", "The fair share, relative to the others under the same account."},
+		{"group_cpu_minutes", limitSlot(&t.GroupCPUMinutes), "none", "A budget of usage, which fades by `decay_half_life`. No job starts once it is spent."},
 		{"qos", namesSlot(&t.QOS, parseFolded), "inherited", "The QOS that jobs may use."},
 		{"default_qos", foldedSlot(&t.DefaultQOS), "inherited", "The QOS of a job that names none."},
 	}, t.Limits.keys()...)

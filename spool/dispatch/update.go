@@ -26,6 +26,11 @@ func (d *Dispatcher) update(c *caller, change *wire.Change) (*wire.Outcomes, err
 		}
 		for i, ref := range change.Targets {
 			jobs := d.singleOut(c, ref, d.find(ref))
+			if change.Patch.TimeLimitChange != 0 && len(jobs) > 1 && jobs[0].ArrayID != 0 {
+				refusal := job.Refusal{Details: []string{"TimeLimit increment/decrement not supported for job arrays"}}
+				outcomes.Failures = append(outcomes.Failures, wire.Failure{Target: i, Refusal: refusal})
+				continue
+			}
 			d.tryEach(&outcomes, i, jobs, func(j *job.Job) error { return d.patch(c, ref, j, &change.Patch) })
 		}
 		return nil
@@ -115,7 +120,7 @@ func (d *Dispatcher) patchTimeLimit(c *caller, j *job.Job, p *job.Patch) error {
 	switch {
 	case err != nil:
 		return err
-	case limit > old && !c.admin && (j.State != job.Pending || slices.ContainsFunc(j.Partitions, func(name string) bool {
+	case limit > old && !c.admin && (j.State != job.Pending || p.Partitions == nil && slices.ContainsFunc(j.Partitions, func(name string) bool {
 		partition := d.cluster.Partition(name)
 		return partition == nil || limit > cmp.Or(partition.MaxTime, job.Unlimited)
 	})):
@@ -216,8 +221,34 @@ func (d *Dispatcher) readmit(c *caller, j *job.Job, p *job.Patch) error {
 	if j.QOSAsked = before.QOSAsked || p.QOS != nil; keepsLimit {
 		j.TimeLimit, j.TimeMin, j.PartitionLimit = before.TimeLimit, before.TimeMin, before.PartitionLimit
 	}
+	if err == nil && !d.cluster.Open {
+		j.Asked = shownSize(j, before.Asked, p)
+	}
 	if code, ok := errors.AsType[job.Code](err); ok && !c.header.Strict {
 		return code // Slurm gives the details of a refusal only at submission
 	}
 	return err
+}
+
+// shownSize is what Slurm reports as requested after a patch. It brings only some of
+// the figures up to date, although the job gets all that it now asks for.
+func shownSize(j *job.Job, old job.Size, p *job.Patch) job.Size {
+	size := j.Asked
+	switch {
+	case p.CPUs != nil:
+		size.CPUs, size.NodeCPUs = max(size.CPUs, *p.CPUs), old.NodeCPUs
+	case p.MinCPUsPerNode != nil:
+		size.CPUs = max(size.CPUs, size.NodeCPUs*size.Nodes)
+		if j.MemoryPer == job.PerCPU && (p.MinNodes != nil || p.MemoryPerCPU != nil) {
+			size.Memory = j.Memory * job.Megabytes(size.CPUs)
+		}
+	case p.MinNodes != nil, p.MemoryPerCPU != nil, p.MemoryPerNode != nil:
+	case p.Tasks != nil:
+		if size.CPUs, size.Memory, size.NodeCPUs = *p.Tasks, old.Memory, old.NodeCPUs; old.Tasks == 1 {
+			size.LeastNodes, size.MostNodes = old.LeastNodes, old.MostNodes
+		}
+	case p.CPUsPerTask != nil:
+		size.CPUs, size.Memory, size.NodeCPUs = old.CPUs, old.Memory, old.NodeCPUs
+	}
+	return size
 }

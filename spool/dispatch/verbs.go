@@ -136,7 +136,7 @@ func (d *Dispatcher) pause(j *job.Job, suspend bool) error {
 	case suspend:
 		// Without a preemptor, the scheduler does not resume it.
 		d.suspend(j)
-		d.edit(j, func(j *job.Job) { j.Priority, j.PreemptedBy = 0, 0 })
+		d.edit(j, func(j *job.Job) { j.PreemptedBy = 0 })
 	case j.State != job.Suspended:
 		return job.ErrNotSuspended
 	default:

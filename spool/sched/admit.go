@@ -130,6 +130,8 @@ func (a *admission) checkPartitions() error {
 // of a job that is queued, and as the refusal of one that is not.
 func (s *site) partitionRule(r *request) (job.Reason, job.Code) {
 	j, p, d := r.job, r.partition, &r.demand
+	tooFew := d.MinNodes < p.MinNodes && !r.flags.PartitionMinNodes
+	capped := p.MaxNodes > 0 && !r.flags.PartitionMaxNodes
 	switch {
 	case !permits(p.AllowAccounts, p.DenyAccounts, j.Account):
 		return ReasonAccountNotAllowed, ErrInvalidAccount
@@ -137,13 +139,15 @@ func (s *site) partitionRule(r *request) (job.Reason, job.Code) {
 		return ReasonQOSNotAllowed, ErrInvalidQOS
 	case !s.Open && d.CPUs > p.cpus:
 		return ReasonPartitionConfig, ErrTooManyCPUs
-	case !s.Open && d.MinNodes > len(p.nodes), d.MinNodes < p.MinNodes, p.MaxNodes > 0 && max(j.MinNodes, j.MaxNodes) > p.MaxNodes:
+	case !s.Open && d.MinNodes > len(p.nodes), tooFew, capped && max(j.MinNodes, j.MaxNodes) > p.MaxNodes:
 		return ReasonPartitionNodes, ErrNodeCount
 	case slices.ContainsFunc(r.required, func(position int) bool { return !has(p.nodes, position) }):
 		return ReasonPartitionConfig, ErrNotInPartition
-	case p.MaxTime.Finite() && r.timeLimit > p.MaxTime:
+	case p.MaxTime.Finite() && r.timeLimit > p.MaxTime && !r.flags.PartitionTimeLimit:
 		return ReasonPartitionTime, job.ErrInvalidTimeLimit
-	case p.MaxNodes > 0 && d.MinNodes > p.MaxNodes:
+	case capped && j.TasksPerNode > 0 && j.Tasks > p.MaxNodes*j.TasksPerNode:
+		return ReasonPartitionNodes, ErrNodeCount
+	case capped && d.MinNodes > p.MaxNodes:
 		return ReasonPartitionNodes, ErrPartitionConfig
 	case p.MaxMemPerNode > 0 && d.MemoryFor(d.NodeCPUs, 0, p.largestMemory) > p.MaxMemPerNode:
 		if j.MemoryPer == job.PerCPU && j.Memory <= p.MaxMemPerNode {
@@ -173,7 +177,7 @@ func (a *admission) checkTimes() error {
 		if least.Finite() {
 			end = end.Add(a.length(least))
 		}
-		if end.Whole() > j.Deadline {
+		if end.Whole() > j.Deadline || !least.Finite() {
 			return job.Refuse(job.ErrInvalidTimeLimit)
 		}
 	}
@@ -232,7 +236,13 @@ func (a *admission) checkFit() error {
 			return nil
 		}
 	}
-	return job.Refuse(job.ErrNodeConfiguration, a.misfit(a.requests[len(a.requests)-1])...)
+	last := a.requests[len(a.requests)-1]
+	for _, r := range a.requests {
+		if slices.ContainsFunc(r.partition.nodes, func(position int) bool { return r.constraint.Every.Matches(a.nodes[position].Features) }) {
+			last = r
+		}
+	}
+	return job.Refuse(job.ErrNodeConfiguration, a.misfit(last)...)
 }
 
 // misfit returns the line with which Slurm says what rules out every node, if one thing does.

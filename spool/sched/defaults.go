@@ -12,6 +12,9 @@ func (a *admission) fillDefaults() error {
 	j := a.job
 	first := a.partition(j.Partitions[0])
 	a.fillTimeLimit(first)
+	if j.MemoryPer == 0 && first.DefaultMemPerNode > 0 {
+		j.Memory, j.MemoryPer = first.DefaultMemPerNode, job.PerNode
+	}
 	if usual := cmp.Or(first.DefaultMemPerCPU, a.DefaultMemPerCPU); j.MemoryPer == 0 && usual > 0 {
 		j.Memory, j.MemoryPer = usual, job.PerCPU
 	}
@@ -21,8 +24,13 @@ func (a *admission) fillDefaults() error {
 	if r.ranks != nil && j.Tasks > 0 && j.Tasks != len(r.ranks) {
 		return job.Refuse(ErrTaskCount)
 	}
-	j.Asked = r.demand.Size(first.largestMemory)
-	j.Asked.LeastNodes, j.Asked.MostNodes = a.guessNodes(&r.demand, first)
+	asked := r.demand
+	if j.MinNodes > 0 && r.ranks == nil && !a.Open {
+		// Nodes that are named beyond the least number add nothing to what Slurm shows.
+		asked = place.NewDemand(&j.Resources, 0)
+	}
+	j.Asked = asked.Size(first.largestMemory)
+	j.Asked.LeastNodes, j.Asked.MostNodes = a.guessNodes(&asked, first)
 	return nil
 }
 
@@ -31,6 +39,9 @@ func (a *admission) fillDefaults() error {
 func (a *admission) fillTimeLimit(first *partition) {
 	j := a.job
 	longest := cmp.Or(a.partition(j.Partitions[len(j.Partitions)-1]).MaxTime, job.Unlimited)
+	if len(j.Partitions) > 1 {
+		longest = cmp.Or(first.DefaultTime, longest)
+	}
 	if j.TimeLimit != 0 {
 		j.PartitionLimit = j.PartitionLimit && j.TimeLimit == longest
 		return
@@ -51,6 +62,9 @@ func (a *admission) fillTimeLimit(first *partition) {
 		j.TimeLimit = min(wall, shortest)
 	default:
 		j.TimeLimit, j.PartitionLimit = longest, true
+		if j.Deadline != 0 {
+			j.TimeMin = max(1, j.TimeMin) // so that the limit can shrink to meet it
+		}
 	}
 }
 

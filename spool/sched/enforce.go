@@ -90,8 +90,10 @@ func (l Limit) claim(j *job.Job, a *job.Allocation) int64 {
 		return int64(j.TimeLimit)
 	case RunningJobs:
 		return 1
-	case SubmittedJobs:
+	case SubmittedJobs, SpentMinutes:
 		return 0
+	case JobMinutes, RunMinutes:
+		return amount(j, a, l.Resource) * int64(min(j.TimeLimit, job.Minutes(year/job.Minute)))
 	case PerNode:
 		return amount(j, a, l.Resource) / max(1, amount(j, a, "node"))
 	}
@@ -108,7 +110,7 @@ func (l Limit) brokenBy(j *job.Job, a *job.Allocation) bool {
 
 // sharers returns the running jobs that count against a limit.
 func (l *ledger) sharers(limit Limit) []*entry {
-	if limit.Measure != InUse && limit.Measure != RunningJobs {
+	if limit.Measure != InUse && limit.Measure != RunningJobs && limit.Measure != RunMinutes {
 		return nil
 	}
 	var sharers []*entry
@@ -120,13 +122,28 @@ func (l *ledger) sharers(limit Limit) []*entry {
 	return sharers
 }
 
+// spent reports whether the jobs that share a budget have used it up.
+func (p *pass) spent(budget Limit) bool {
+	seconds := 0.0
+	for m, used := range usageByMember(p.view, p.now, nil) {
+		if p.includes(budget.pool, membership{user: m.user, account: m.account}) {
+			seconds += used
+		}
+	}
+	return seconds/60 >= float64(budget.Bound)
+}
+
 // use is how much of a limit the sharers take. Added to them is j, under a. A node
 // that several jobs share counts once.
-func (l Limit) use(sharers []*entry, j *job.Job, a *job.Allocation) int64 {
-	if l.Resource != "node" {
+func (p *pass) use(l Limit, sharers []*entry, j *job.Job, a *job.Allocation) int64 {
+	if l.Resource != "node" || l.Measure == RunMinutes {
 		sum := l.claim(j, a)
 		for _, e := range sharers {
-			sum += l.claim(e.job, e.allocation)
+			if l.Measure == RunMinutes {
+				sum += amount(e.job, e.allocation, l.Resource) * int64(p.minutesUntil(e.until))
+			} else {
+				sum += l.claim(e.job, e.allocation)
+			}
 		}
 		return sum
 	}
@@ -143,10 +160,10 @@ func (l Limit) use(sharers []*entry, j *job.Job, a *job.Allocation) int64 {
 // it asks if a is nil, and the running jobs that share the blame.
 func (p *pass) firstBroken(j *job.Job, partitionName string, a *job.Allocation) (Limit, []*entry) {
 	for _, limit := range p.limitsOf(p.view, j, partitionName) {
-		if limit.brokenBy(j, a) {
+		if limit.brokenBy(j, a) || limit.Measure == SpentMinutes && p.spent(limit) {
 			return limit, nil
 		}
-		if sharers := p.sharers(limit); len(sharers) > 0 && limit.use(sharers, j, a) > limit.Bound {
+		if sharers := p.sharers(limit); len(sharers) > 0 && p.use(limit, sharers, j, a) > limit.Bound {
 			return limit, sharers
 		}
 	}
@@ -158,6 +175,9 @@ func (p *pass) brokenLimit(j *job.Job, partitionName string, a *job.Allocation) 
 	switch {
 	case limit.Reason == "":
 		return obstacle{}
+	case limit.Measure.fades():
+		p.recheck = true
+		return obstacle{reason: limit.Reason, scope: ofJob}
 	case limit.Measure == RunningJobs:
 		return obstacle{reason: limit.Reason, scope: ofGroup}
 	case sharers == nil:

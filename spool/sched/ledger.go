@@ -190,7 +190,7 @@ func (l *ledger) available(position int, r *request, w window) bool {
 
 // reservedFrom returns a reservation that keeps r off node during w, or nil.
 func (s *site) reservedFrom(r *request, node *cluster.Node, w window) *cluster.Reservation {
-	if r.reservation != nil && len(r.reservation.Nodes) > 0 {
+	if r.reservation != nil && slices.Contains(r.reservation.Nodes, node.Name) || r.confined() && len(r.reservation.Nodes) > 0 {
 		return nil
 	}
 	for i := range s.Reservations {
@@ -226,7 +226,7 @@ func (l *ledger) hasFreeCPUs(p *partition, cpus int) bool {
 // fit returns the allocation that r would get under o, or nil. siblings are the
 // earlier components of its heterogeneous job, which the ledger already has.
 func (l *ledger) fit(r *request, o outlook, siblings []*entry) *job.Allocation {
-	if r.reservation != nil && (o.from < r.reservation.Start || o.from >= r.reservation.End) {
+	if r.confined() && (o.from < r.reservation.Start || o.from >= r.reservation.End) {
 		return nil
 	}
 	free := l.pools(o)

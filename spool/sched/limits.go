@@ -33,11 +33,21 @@ const (
 	PerJob
 	PerNode
 	LeastPerJob
-	// InUse, RunningJobs and SubmittedJobs add up the jobs that share the limit.
+	// JobMinutes is an amount times the time limit.
+	JobMinutes
+	// SpentMinutes is past usage.
+	SpentMinutes
+	// RunMinutes, InUse, RunningJobs and SubmittedJobs add up the jobs that share the limit.
+	RunMinutes
 	InUse
 	RunningJobs
 	SubmittedJobs
 )
+
+func (m Measure) inMinutes() bool { return m == JobMinutes || m == RunMinutes }
+
+// fades reports whether time alone lowers what counts against the limit.
+func (m Measure) fades() bool { return m == SpentMinutes || m == RunMinutes }
 
 // audience selects the jobs that share a limit. An empty field matches any.
 type audience struct {
@@ -65,15 +75,19 @@ func (s *site) includes(h audience, j membership) bool {
 type tresReasons [5]job.Reason
 
 var (
-	qosGroup    = tresReasons{"QOSGrpCpuLimit", "QOSGrpMemLimit", "QOSGrpNodeLimit", "QOSGrpGRES", "QOSGrpLicense"}
-	qosPerJob   = tresReasons{"QOSMaxCpuPerJobLimit", "QOSMaxMemoryPerJob", "QOSMaxNodePerJobLimit", "QOSMaxGRESPerJob", "QOSMaxLicensePerJob"}
-	qosPerNode  = tresReasons{"QOSMaxCpuPerNode", "QOSMaxMemoryPerNode", "", "QOSMaxGRESPerNode", ""}
-	qosPerUser  = tresReasons{"QOSMaxCpuPerUserLimit", "QOSMaxMemoryPerUser", "QOSMaxNodePerUserLimit", "QOSMaxGRESPerUser", "QOSMaxLicensePerUser"}
-	qosPerAcct  = tresReasons{"MaxCpuPerAccount", "MaxMemoryPerAccount", "MaxNodePerAccount", "MaxGRESPerAccount", "MaxLicensePerAccount"}
-	qosLeast    = tresReasons{"QOSMinCpuNotSatisfied", "QOSMinMemory", "QOSMinNode", "QOSMinGRES", "QOSMinLicense"}
-	assocGroup  = tresReasons{"AssocGrpCpuLimit", "AssocGrpMemLimit", "AssocGrpNodeLimit", "AssocGrpGRES", "AssocGrpLicense"}
-	assocPerJob = tresReasons{"AssocMaxCpuPerJobLimit", "AssocMaxMemPerJob", "AssocMaxNodePerJobLimit", "AssocMaxGRESPerJob", "AssocMaxLicensePerJob"}
-	assocNode   = tresReasons{"AssocMaxCpuPerNode", "AssocMaxMemPerNode", "", "AssocMaxGRESPerNode", ""}
+	qosGroup        = tresReasons{"QOSGrpCpuLimit", "QOSGrpMemLimit", "QOSGrpNodeLimit", "QOSGrpGRES", "QOSGrpLicense"}
+	qosPerJob       = tresReasons{"QOSMaxCpuPerJobLimit", "QOSMaxMemoryPerJob", "QOSMaxNodePerJobLimit", "QOSMaxGRESPerJob", "QOSMaxLicensePerJob"}
+	qosPerNode      = tresReasons{"QOSMaxCpuPerNode", "QOSMaxMemoryPerNode", "", "QOSMaxGRESPerNode", ""}
+	qosPerUser      = tresReasons{"QOSMaxCpuPerUserLimit", "QOSMaxMemoryPerUser", "QOSMaxNodePerUserLimit", "QOSMaxGRESPerUser", "QOSMaxLicensePerUser"}
+	qosPerAcct      = tresReasons{"MaxCpuPerAccount", "MaxMemoryPerAccount", "MaxNodePerAccount", "MaxGRESPerAccount", "MaxLicensePerAccount"}
+	qosLeast        = tresReasons{"QOSMinCpuNotSatisfied", "QOSMinMemory", "QOSMinNode", "QOSMinGRES", "QOSMinLicense"}
+	qosJobMinutes   = tresReasons{"QOSMaxCpuMinutesPerJobLimit", "QOSMaxMemoryMinutesPerJob", "QOSMaxNodeMinutesPerJob", "QOSMaxGRESMinutesPerJob", "QOSMaxLicenseMinutesPerJob"}
+	qosRunMinutes   = tresReasons{"QOSGrpCPURunMinutesLimit", "QOSGrpMemoryRunMinutes", "QOSGrpNodeRunMinutes", "QOSGrpGRESRunMinutes", "QOSGrpLicenseRunMinutes"}
+	assocJobMinutes = tresReasons{"AssocMaxCpuMinutesPerJobLimit", "AssocMaxMemMinutesPerJob", "AssocMaxNodeMinutesPerJob", "AssocMaxGRESMinutesPerJob", "AssocMaxLicenseMinutesPerJob"}
+	assocRunMinutes = tresReasons{"AssocGrpCPURunMinutesLimit", "AssocGrpMemRunMinutes", "AssocGrpNodeRunMinutes", "AssocGrpGRESRunMinutes", "AssocGrpLicenseRunMinutes"}
+	assocGroup      = tresReasons{"AssocGrpCpuLimit", "AssocGrpMemLimit", "AssocGrpNodeLimit", "AssocGrpGRES", "AssocGrpLicense"}
+	assocPerJob     = tresReasons{"AssocMaxCpuPerJobLimit", "AssocMaxMemPerJob", "AssocMaxNodePerJobLimit", "AssocMaxGRESPerJob", "AssocMaxLicensePerJob"}
+	assocNode       = tresReasons{"AssocMaxCpuPerNode", "AssocMaxMemPerNode", "", "AssocMaxGRESPerNode", ""}
 )
 
 // tresKind is the index of a resource in tresReasons. Billing is counted in CPUs.
@@ -139,6 +153,8 @@ func (l *limitList) addQOS(q *cluster.QOS, j *job.Job) {
 	l.count("user", RunningJobs, q.MaxJobs, user, "QOSMaxJobsPerUserLimit")
 	l.wall(q.MaxWall, "QOSMaxWallDurationPerJobLimit")
 	l.tres("group", InUse, q.GroupTRES, all, &qosGroup)
+	l.tres("group", RunMinutes, q.GroupTRESRunMinutes, all, &qosRunMinutes)
+	l.tres("job", JobMinutes, q.MaxTRESMinutes, audience{}, &qosJobMinutes)
 	l.tres("job", PerJob, q.MaxTRESPerJob, audience{}, &qosPerJob)
 	l.tres("job", PerNode, q.MaxTRESPerNode, audience{}, &qosPerNode)
 	l.tres("job", LeastPerJob, q.MinTRESPerJob, audience{}, &qosLeast)
@@ -148,24 +164,27 @@ func (l *limitList) addQOS(q *cluster.QOS, j *job.Job) {
 	l.count("user", SubmittedJobs, q.MaxSubmitJobs, user, "QOSMaxSubmitJobPerUserLimit")
 }
 
-func (l *limitList) addGroup(limits cluster.Limits, pool audience) {
+func (l *limitList) addGroup(limits cluster.Terms, pool audience) {
+	l.count("group", SpentMinutes, limits.GroupCPUMinutes, pool, "AssocGrpCPUMinutesLimit")
 	l.count("group", RunningJobs, limits.GroupJobs, pool, "AssocGrpJobsLimit")
 	l.count("group", SubmittedJobs, limits.GroupSubmitJobs, pool, "AssocGrpSubmitJobsLimit")
 	l.tres("group", InUse, limits.GroupTRES, pool, &assocGroup)
+	l.tres("group", RunMinutes, limits.GroupTRESRunMinutes, pool, &assocRunMinutes)
 }
 
 func (l *limitList) addAssociation(c *cluster.Cluster, a cluster.Association) {
 	own, terms := audience{user: a.User, account: a.Account}, c.Inherit(a.Terms, a.Account)
 	l.source, l.isQOS = "user "+a.User+" in account "+a.Account, false
-	l.addGroup(a.Limits, own)
+	l.addGroup(a.Terms, own)
 	l.count("user", RunningJobs, terms.MaxJobs, own, "AssocMaxJobsLimit")
 	l.count("user", SubmittedJobs, terms.MaxSubmitJobs, own, "AssocMaxSubmitJobLimit")
 	l.wall(terms.MaxWall, "AssocMaxWallDurationPerJobLimit")
+	l.tres("job", JobMinutes, terms.MaxTRESMinutes, audience{}, &assocJobMinutes)
 	l.tres("job", PerJob, terms.MaxTRESPerJob, audience{}, &assocPerJob)
 	l.tres("job", PerNode, terms.MaxTRESPerNode, audience{}, &assocNode)
 	for _, account := range c.Chain(a.Account) {
 		l.source = "account " + account.Name
-		l.addGroup(account.Limits, audience{under: account.Name})
+		l.addGroup(account.Terms, audience{under: account.Name})
 	}
 }
 
@@ -176,13 +195,18 @@ func (s *site) limitsOf(v View, j *job.Job, partitionName string) []Limit {
 		return nil
 	}
 	l := limitList{settled: map[limitKey]bool{}}
+	var first *cluster.QOS
 	if p := s.partition(partitionName); p != nil && p.QOS != "" {
-		if q := s.FindQOS(p.QOS); q != nil {
+		first = s.FindQOS(p.QOS)
+	}
+	second := s.qosOf(j)
+	if second != nil && second.OverPartQOS {
+		first, second = second, first
+	}
+	for _, q := range [...]*cluster.QOS{first, second} {
+		if q != nil {
 			l.addQOS(q, j)
 		}
-	}
-	if q := s.qosOf(j); q != nil {
-		l.addQOS(q, j)
 	}
 	if a, ok := v.association(j); ok {
 		l.addAssociation(s.Cluster, a)

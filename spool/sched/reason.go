@@ -68,7 +68,7 @@ func (p *pass) barrier(r *request) obstacle {
 		return obstacle{reason: ReasonPartitionDown, scope: ofGroup}
 	case r.partition.State == cluster.PartitionInactive:
 		return obstacle{reason: ReasonPartitionInactive, scope: ofGroup}
-	case r.reservation == nil && j.Reservation != "" && !p.Open, r.reservation != nil && p.now >= r.reservation.End:
+	case r.reservation == nil && j.Reservation != "" && !p.Open, r.confined() && p.now >= r.reservation.End:
 		return obstacle{reason: ReasonReservationDeleted, scope: ofGroup}
 	}
 	if reason, _ := p.partitionRule(r); reason != "" {
@@ -80,7 +80,7 @@ func (p *pass) barrier(r *request) obstacle {
 	if why := p.brokenLimit(j, r.partitionName, nil); why.reason != "" {
 		return why
 	}
-	if r.reservation != nil && p.now < r.reservation.Start {
+	if r.confined() && p.now < r.reservation.Start {
 		return obstacle{reason: ReasonReservation, scope: ofGroup}
 	}
 	if !p.licensed(r, p.free, p.windowFrom(p.now, r.timeLimit)) {

@@ -3,6 +3,7 @@ package sched
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
@@ -27,6 +28,8 @@ type request struct {
 	// timeLimit is the job's, or else the partition's if the job leaves it to each.
 	timeLimit          job.Minutes
 	constraint, prefer feature.Expression
+	// flags are those of the job's QOS.
+	flags cluster.QOSFlags
 }
 
 // request reads j. What cannot be read is left out, as Admit refuses it.
@@ -34,6 +37,9 @@ func (s *site) request(j *job.Job, partitionName string) *request {
 	r := &request{job: j, partition: s.partition(partitionName), partitionName: partitionName, timeLimit: j.TimeLimit}
 	if j.Reservation != "" {
 		r.reservation = s.Reservation(j.Reservation)
+	}
+	if qos := s.qosOf(j); qos != nil {
+		r.flags = qos.QOSFlags
 	}
 	named := distinctHosts(j.NodeList)
 	if !s.Open {
@@ -53,6 +59,9 @@ func (s *site) request(j *job.Job, partitionName string) *request {
 		resources.Tasks, resources.MinNodes, resources.MaxNodes = len(r.ranks), len(named), len(named)
 	}
 	r.demand = place.NewDemand(resources, len(named))
+	if !s.Open && strings.Contains(j.Notes[job.NoteGRESFlags], "enforce-binding") {
+		r.demand.BindToGRES()
+	}
 	if r.partition != nil {
 		r.bindToPartition()
 	}
@@ -62,7 +71,9 @@ func (s *site) request(j *job.Job, partitionName string) *request {
 func (r *request) bindToPartition() {
 	p, d := r.partition, &r.demand
 	d.Whole = d.Whole || p.Exclusive
-	d.Narrow(p.MaxNodes)
+	if !r.flags.PartitionMaxNodes {
+		d.Narrow(p.MaxNodes)
+	}
 	if p.MaxCPUsPerNode > 0 {
 		d.CPULimit = p.MaxCPUsPerNode
 	}
@@ -77,7 +88,7 @@ func (s *site) requestsOf(v View, j *job.Job) []*request {
 	for i, name := range j.Partitions {
 		requests[i] = s.request(j, name)
 		for _, limit := range s.limitsOf(v, j, name) {
-			if limit.Resource == "node" && limit.Measure != LeastPerJob {
+			if limit.Resource == "node" && limit.Measure != LeastPerJob && !limit.Measure.inMinutes() {
 				requests[i].demand.Narrow(int(limit.Bound))
 			}
 		}
@@ -134,8 +145,16 @@ func (r *request) accepts(node *cluster.Node, position int) bool {
 
 // mayUse reports whether r's own reservation, if it has one with nodes, includes node.
 func (r *request) mayUse(node *cluster.Node) bool {
-	return r.reservation == nil || len(r.reservation.Nodes) == 0 || slices.Contains(r.reservation.Nodes, node.Name)
+	return r.reservation == nil || len(r.reservation.Nodes) == 0 || r.flexible() || slices.Contains(r.reservation.Nodes, node.Name)
 }
+
+// flexible reports whether r may also run outside the nodes and the time of its reservation.
+func (r *request) flexible() bool {
+	return r.reservation != nil && slices.Contains(r.reservation.Flags, "FLEX")
+}
+
+// confined reports whether r can run only while its reservation lasts.
+func (r *request) confined() bool { return r.reservation != nil && !r.flexible() }
 
 // placeOn places r on nodes with the features that it prefers, or else on any.
 func (r *request) placeOn(candidates []place.Candidate) []job.Share {

@@ -23,6 +23,9 @@ func Schedule(v View, now job.Time) Plan {
 	p.explainFresh(fresh)
 	p.resume()
 	p.plan.Wake = p.nextReservationChange()
+	if soon := now.Add(p.Real(job.Minute)); p.recheck && (p.plan.Wake == 0 || soon < p.plan.Wake) {
+		p.plan.Wake = soon
+	}
 	return p.plan
 }
 
@@ -42,6 +45,8 @@ type pass struct {
 	unpromised [][]*request
 	// overtaken is set once any job has been left waiting for resources.
 	overtaken bool
+	// recheck is set once a job waits for a limit that time alone may lift.
+	recheck bool
 }
 
 func newPass(v View, s *site, now job.Time) *pass {

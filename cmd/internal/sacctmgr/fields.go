@@ -204,6 +204,13 @@ func countText(n *int) string {
 	return strconv.Itoa(*n)
 }
 
+func budgetText(cpuMinutes *int) string {
+	if cpuMinutes == nil {
+		return ""
+	}
+	return "cpu=" + countText(cpuMinutes)
+}
+
 func wallText(limit job.Minutes) string {
 	if !limit.Finite() {
 		return ""
@@ -233,24 +240,30 @@ func amountText(tres cluster.TRES, name string) string {
 
 // The words that are both fields and settings.
 const (
-	groupCPUsWord      clause.Keyword = "GrpCPU|s"
-	groupJobsWord      clause.Keyword = "GrpJ|obs"
-	groupMemoryWord    clause.Keyword = "GrpM|emory"
-	groupNodesWord     clause.Keyword = "GrpN|odes"
-	groupSubmitWord    clause.Keyword = "GrpS|ubmitJobs"
-	maxCPUsWord        clause.Keyword = "MaxCPUs|PerJob"
-	maxNodesWord       clause.Keyword = "MaxN|odesPerJob"
-	maxTRESWord        clause.Keyword = "MaxTRES|PerJob MaxTRESPJ"
-	maxTRESPerNodeWord clause.Keyword = "MaxTRESPerN|ode MaxTRESPN"
-	maxWallWord        clause.Keyword = "MaxW|allDurationPerJob"
-	userCPUsWord       clause.Keyword = "MaxCPUsPerU|ser MaxCPUsPU"
-	userNodesWord      clause.Keyword = "MaxNodesPerU|ser MaxNodesPU"
-	userTRESWord       clause.Keyword = "MaxTRESPerU|ser MaxTRESPU"
-	accountTRESWord    clause.Keyword = "MaxTRESPerA|ccount MaxTRESPerAcct MaxTRESPA"
-	accountJobsWord    clause.Keyword = "MaxJobsPerA|ccount MaxJobsPerAcct MaxJobsPA"
-	accountSubmitWord  clause.Keyword = "MaxSubmitJobsPerA|ccount MaxSubmitJobsPerAcct MaxSubmitJobsPA"
-	minCPUsWord        clause.Keyword = "MinCPUs|PerJob"
-	minTRESWord        clause.Keyword = "MinTRES|PerJob"
+	groupCPUsWord       clause.Keyword = "GrpCPU|s"
+	groupJobsWord       clause.Keyword = "GrpJ|obs"
+	groupMemoryWord     clause.Keyword = "GrpM|emory"
+	groupNodesWord      clause.Keyword = "GrpN|odes"
+	groupSubmitWord     clause.Keyword = "GrpS|ubmitJobs"
+	groupCPUMinutesWord clause.Keyword = "GrpCPUM|ins"
+	groupCPURunWord     clause.Keyword = "GrpCPUR|unMins"
+	groupMinutesWord    clause.Keyword = "GrpTRESM|ins"
+	groupRunWord        clause.Keyword = "GrpTRESR|unMins"
+	maxCPUMinutesWord   clause.Keyword = "MaxCPUM|insPerJob"
+	maxMinutesWord      clause.Keyword = "MaxTRESM|insPerJob MaxTRESMinsPJ"
+	maxCPUsWord         clause.Keyword = "MaxCPUs|PerJob"
+	maxNodesWord        clause.Keyword = "MaxN|odesPerJob"
+	maxTRESWord         clause.Keyword = "MaxTRES|PerJob MaxTRESPJ"
+	maxTRESPerNodeWord  clause.Keyword = "MaxTRESPerN|ode MaxTRESPN"
+	maxWallWord         clause.Keyword = "MaxW|allDurationPerJob"
+	userCPUsWord        clause.Keyword = "MaxCPUsPerU|ser MaxCPUsPU"
+	userNodesWord       clause.Keyword = "MaxNodesPerU|ser MaxNodesPU"
+	userTRESWord        clause.Keyword = "MaxTRESPerU|ser MaxTRESPU"
+	accountTRESWord     clause.Keyword = "MaxTRESPerA|ccount MaxTRESPerAcct MaxTRESPA"
+	accountJobsWord     clause.Keyword = "MaxJobsPerA|ccount MaxJobsPerAcct MaxJobsPA"
+	accountSubmitWord   clause.Keyword = "MaxSubmitJobsPerA|ccount MaxSubmitJobsPerAcct MaxSubmitJobsPA"
+	minCPUsWord         clause.Keyword = "MinCPUs|PerJob"
+	minTRESWord         clause.Keyword = "MinTRES|PerJob"
 )
 
 func limitFields() []field {
@@ -261,6 +274,12 @@ func limitFields() []field {
 		{groupNodesWord, "", 8, "the most nodes that the jobs hold together", func(r *row) string { return amountText(r.terms.GroupTRES, "node") }},
 		{groupSubmitWord, "GrpSubmit", 9, "the most jobs in the queue, together", func(r *row) string { return countText(r.terms.GroupSubmitJobs) }},
 		{"GrpTRES", "", 13, "the most that the jobs hold together", func(r *row) string { return tresText(r.terms.GroupTRES) }},
+		{groupCPUMinutesWord, "", 11, "the CPU-minutes that the jobs may use up together", func(r *row) string { return countText(r.terms.GroupCPUMinutes) }},
+		{groupMinutesWord, "", 13, "the same, as a list of resources", func(r *row) string { return budgetText(r.terms.GroupCPUMinutes) }},
+		{groupCPURunWord, "", 13, "the most CPU-minutes that the running jobs have left", func(r *row) string { return amountText(r.terms.GroupTRESRunMinutes, "cpu") }},
+		{groupRunWord, "", 13, "the most that the running jobs hold, times the minutes left", func(r *row) string { return tresText(r.terms.GroupTRESRunMinutes) }},
+		{maxCPUMinutesWord, "MaxCPUMins", 11, "the most CPUs of a job, times its time limit", func(r *row) string { return amountText(r.terms.MaxTRESMinutes, "cpu") }},
+		{maxMinutesWord, "MaxTRESMins", 13, "the most that a job holds, times its time limit", func(r *row) string { return tresText(r.terms.MaxTRESMinutes) }},
 		{maxCPUsWord, "MaxCPUs", 8, "the most CPUs of a job", func(r *row) string { return amountText(r.terms.MaxTRESPerJob, "cpu") }},
 		{"MaxJ|obs", "", 7, "the most jobs that each user runs at once", func(r *row) string { return countText(r.terms.MaxJobs) }},
 		{maxNodesWord, "MaxNodes", 8, "the most nodes of a job", func(r *row) string { return amountText(r.terms.MaxTRESPerJob, "node") }},
@@ -271,16 +290,11 @@ func limitFields() []field {
 	}
 }
 
-const denyOnLimit = "DenyOnLimit"
-
 func flags(r *row) string {
-	switch {
-	case r.qos.DenyOnLimit:
-		return denyOnLimit
-	case isAssociation(r) && r.user != cluster.RootUser:
+	if isAssociation(r) && r.user != cluster.RootUser {
 		return "None"
 	}
-	return ""
+	return flagsText(&r.qos.QOSFlags)
 }
 
 func qosFields() []field {
@@ -314,19 +328,13 @@ func blankFields() []field {
 		{"DefaultW|CKey", "Def WCKey", 10, "the default workload key", nil},
 		{"Fea|tures", "", 20, "the cluster's features in a federation", nil},
 		{"Fed|eration", "", 10, "the cluster's federation", nil},
-		{"GrpCPUM|ins", "", 11, budget, nil},
-		{"GrpCPUR|unMins", "", 13, budget, nil},
 		{"GrpJobsA|ccrue", "", 13, accrual, nil},
-		{"GrpTRESM|ins", "", 13, budget, nil},
-		{"GrpTRESR|unMins", "", 13, budget, nil},
 		{"GrpW|all", "", 11, budget, nil},
 		{"LimitF|actor", "", 11, "a factor on an association's limits", nil},
-		{"MaxCPUM|insPerJob", "MaxCPUMins", 11, budget, nil},
 		{"MaxCPUR|unMinsPerUser MaxCPURunMinsPU", "MaxCPURunMinsPU", 15, budget, nil},
 		{"MaxJobsA|ccrue", "", 13, accrual, nil},
 		{"MaxJobsAccruePerA|ccount MaxJobsAccruePA", "MaxJobsAccruePA", 15, accrual, nil},
 		{"MaxJobsAccruePerU|ser MaxJobsAccruePU", "MaxJobsAccruePU", 15, accrual, nil},
-		{"MaxTRESM|insPerJob MaxTRESMinsPJ", "MaxTRESMins", 13, budget, nil},
 		{"MaxTRESRunMinsPerA|ccount MaxTRESRunMinsPA", "MaxTRESRunMinsPA", 16, budget, nil},
 		{"MaxTRESRunMinsPe|rUser MaxTRESRunMinsPU", "MaxTRESRunMinsPU", 16, budget, nil},
 		{"MinP|rioThreshold", "MinPrioThres", 12, "the priority from which backfill reserves nodes", nil},

@@ -62,7 +62,7 @@ func apply(table []setting, clauses []clause.Clause) (lines string, err error) {
 }
 
 func isUnsupported(c clause.Clause) bool {
-	return c.Is("Ad|minLevel Pri|ority NewN|ame") || slices.ContainsFunc(blankFields(), func(f field) bool { return c.Is(f.word) })
+	return c.Is("Ad|minLevel Pri|ority NewN|ame") || c.Is(groupMinutesWord) || c.Is(groupCPUMinutesWord) || slices.ContainsFunc(blankFields(), func(f field) bool { return c.Is(f.word) })
 }
 
 // reader reads values that name parts of a cluster.
@@ -81,6 +81,7 @@ func disowning(b binding) binding {
 
 func (r reader) termSettings(t *cluster.Terms, inheritedQOS []string) []setting {
 	const group, perJob = "GrpTRES       ", "MaxTRES       "
+	const spent, running, jobMinutes = "GrpTRESMins   ", "GrpTRESRunMins", "MaxTRESMins   "
 	return []setting{
 		{"Fa|irShare Sh|ares", "Fairshare     ", shares(&t.Shares)},
 		{groupJobsWord, "GrpJobs       ", disowning(limit("GrpJobs", &t.GroupJobs))},
@@ -89,12 +90,18 @@ func (r reader) termSettings(t *cluster.Terms, inheritedQOS []string) []setting 
 		{groupCPUsWord, group, r.tres(&t.GroupTRES, "cpu=")},
 		{groupMemoryWord, group, r.tres(&t.GroupTRES, "mem=")},
 		{groupNodesWord, group, r.tres(&t.GroupTRES, "node=")},
+		{groupMinutesWord, spent, budget(&t.GroupCPUMinutes, "")},
+		{groupCPUMinutesWord, spent, budget(&t.GroupCPUMinutes, "cpu=")},
+		{groupRunWord, running, r.tres(&t.GroupTRESRunMinutes, "")},
+		{groupCPURunWord, running, r.tres(&t.GroupTRESRunMinutes, "cpu=")},
 		{"MaxJ|obs", "MaxJobs       ", disowning(limit("MaxJobs", &t.MaxJobs))},
 		{"MaxS|ubmitJobs", "MaxSubmitJobs ", disowning(limit("MaxSubmitJobs", &t.MaxSubmitJobs))},
 		{maxTRESWord, perJob, r.tres(&t.MaxTRESPerJob, "")},
 		{maxCPUsWord, perJob, r.tres(&t.MaxTRESPerJob, "cpu=")},
 		{maxNodesWord, perJob, r.tres(&t.MaxTRESPerJob, "node=")},
 		{maxTRESPerNodeWord, "MaxTRESPerNode", r.tres(&t.MaxTRESPerNode, "")},
+		{maxMinutesWord, jobMinutes, r.tres(&t.MaxTRESMinutes, "")},
+		{maxCPUMinutesWord, jobMinutes, r.tres(&t.MaxTRESMinutes, "cpu=")},
 		{maxWallWord, "MaxWall       ", wall(&t.MaxWall)},
 		{"Q|OSLevel", qosLabel, disowning(r.qosList(&t.QOS, inheritedQOS))},
 		{"DefaultQ|OS", "DefQOS        ", r.defaultQOS(&t.DefaultQOS)},
@@ -115,7 +122,7 @@ func (r reader) qosSettings(q *cluster.QOS) []setting {
 	group, perJob, perUser, least := label("GrpTRES"), label("MaxTRESPerJob"), label("MaxTRESPerUser"), label("MinTRESPerJob")
 	return []setting{
 		{"D|escription", "Description    ", note(&q.Description)},
-		{"Fl|ags", label("Flags"), qosFlags(&q.DenyOnLimit)},
+		{"Fl|ags", label("Flags"), qosFlags(&q.QOSFlags)},
 		{"Gra|ceTime", label("GraceTime"), number("GraceTime", &q.GraceTime, job.Second)},
 		{groupJobsWord, label("GrpJobs"), limit("GrpJobs", &q.GroupJobs)},
 		{groupSubmitWord, label("GrpSubmitJobs"), limit("GrpSubmitJobs", &q.GroupSubmitJobs)},
@@ -123,6 +130,8 @@ func (r reader) qosSettings(q *cluster.QOS) []setting {
 		{groupCPUsWord, group, r.tres(&q.GroupTRES, "cpu=")},
 		{groupMemoryWord, group, r.tres(&q.GroupTRES, "mem=")},
 		{groupNodesWord, group, r.tres(&q.GroupTRES, "node=")},
+		{groupRunWord, label("GrpTRESRunMins"), r.tres(&q.GroupTRESRunMinutes, "")},
+		{groupCPURunWord, label("GrpTRESRunMins"), r.tres(&q.GroupTRESRunMinutes, "cpu=")},
 		{accountJobsWord, label("MaxJobsPerAccount"), limit("MaxJobsPA", &q.MaxJobsPerAccount)},
 		{"MaxJ|obsPerUser MaxJobsPU", "MaxJobsPerUser ", limit("MaxJobsPU", &q.MaxJobs)},
 		{accountSubmitWord, label("MaxSubmitJobsPerAccount"), limit("MaxSubmitJobsPA", &q.MaxSubmitJobsPerAccount)},
@@ -135,6 +144,8 @@ func (r reader) qosSettings(q *cluster.QOS) []setting {
 		{userTRESWord, perUser, r.tres(&q.MaxTRESPerUser, "")},
 		{userCPUsWord, perUser, r.tres(&q.MaxTRESPerUser, "cpu=")},
 		{userNodesWord, perUser, r.tres(&q.MaxTRESPerUser, "node=")},
+		{maxMinutesWord, label("MaxTRESMins"), r.tres(&q.MaxTRESMinutes, "")},
+		{maxCPUMinutesWord, label("MaxTRESMins"), r.tres(&q.MaxTRESMinutes, "cpu=")},
 		{minTRESWord, least, r.tres(&q.MinTRESPerJob, "")},
 		{minCPUsWord, least, r.tres(&q.MinTRESPerJob, "cpu=")},
 		{maxWallWord, label("MaxWall"), wall(&q.MaxWall)},
@@ -163,6 +174,18 @@ func count(name string, c clause.Clause) (*int, error) {
 
 func limit(name string, field **int) binding {
 	return binding{func(c clause.Clause) (err error) { *field, err = count(name, c); return err }, func() string { return countText(*field) }}
+}
+
+// budget is a list of resources that has only CPUs. With a prefix, the clause is one amount.
+func budget(field **int, prefix string) binding {
+	return binding{func(c clause.Clause) (err error) {
+		var ofCPUs bool
+		if c.Value, ofCPUs = strings.CutPrefix(strings.ToLower(prefix+c.Value), "cpu="); !ofCPUs || strings.Contains(c.Value, ",") {
+			return lacking("budgets of other resources than cpu")
+		}
+		*field, err = count("GrpTRESMins", c)
+		return err
+	}, func() string { return budgetText(*field) }}
 }
 
 // number is a count of units, which lift sets to 0.
@@ -229,27 +252,6 @@ func mode(field *cluster.PreemptMode) binding {
 		}
 		return nil
 	}, func() string { return strings.ToUpper(cmp.Or(string(*field), "off")) }}
-}
-
-const slurmQOSFlags = denyOnLimit + ",EnforceUsageThreshold,PartitionMinNodes,PartitionMaxNodes,PartitionTimeLimit," +
-	"RequiresReservation,OverPartQOS,NoReserve,NoDecay,Relative,UsageFactorSafe"
-
-func qosFlags(deny *bool) binding {
-	return binding{func(c clause.Clause) error {
-		for name := range strings.SplitSeq(c.Value, ",") {
-			switch {
-			case name == lift:
-				*deny = false
-			case strings.EqualFold(name, denyOnLimit):
-				*deny = c.Operator != clause.Remove
-			case filter(strings.Split(slurmQOSFlags, ",")).allows(name):
-				return lacking("the QOS flag " + name)
-			default:
-				return notice(fmt.Sprintf(" Unknown QOS flag used in:\n  '%s'\n Valid QOS flags are\n  '%s'", c.Value, slurmQOSFlags))
-			}
-		}
-		return nil
-	}, func() string { return flags(&row{qos: cluster.QOS{DenyOnLimit: *deny}}) }}
 }
 
 // tres changes the amounts that the clause names, and keeps the others. With a

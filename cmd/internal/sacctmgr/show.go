@@ -109,8 +109,13 @@ func extend(format string, q *query, withAssociations string) string {
 
 func (m *manager) userRows(q *query) ([]*row, string, error) {
 	charged, err := m.charged(q.users)
+	// Workflow tools refuse an account that is missing from this list, unless it is empty.
+	unused := q.withAssociations && q.users != nil && len(charged) == 0 && m.cluster.ImpliesAccounts()
 	var rows []*row
 	for _, u := range m.members(q, charged...) {
+		if unused {
+			break
+		}
 		if !q.withAssociations {
 			rows = append(rows, &row{member: &u, user: u.name})
 			continue

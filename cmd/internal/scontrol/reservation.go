@@ -144,7 +144,7 @@ func (b *booking) setFlags(v setting) error {
 }
 
 func (b *booking) setAccounts(v setting) error {
-	if slices.ContainsFunc(v.list(), func(name string) bool { return b.within.Account(name) == nil }) {
+	if slices.ContainsFunc(v.list(), func(name string) bool { return b.within.Account(strings.TrimPrefix(name, "-")) == nil }) {
 		return sched.ErrInvalidAccount
 	}
 	b.Accounts = v.edited(b.Accounts, v.list())
@@ -152,7 +152,7 @@ func (b *booking) setAccounts(v setting) error {
 }
 
 func (b *booking) setUsers(v setting) error {
-	if slices.ContainsFunc(v.list(), func(name string) bool { _, ok := lookup.User(name); return !ok }) {
+	if slices.ContainsFunc(v.list(), func(name string) bool { _, ok := lookup.User(strings.TrimPrefix(name, "-")); return !ok }) {
 		return job.ErrInvalidUser
 	}
 	b.Users = v.edited(b.Users, v.list())

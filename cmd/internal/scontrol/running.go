@@ -57,7 +57,7 @@ func (s *session) showSteps(args []string) error {
 
 func (s *session) describeStep(step dump.Step) record {
 	j, size, host := step.Job, job.Total(step.Shares), step.Job.SubmitHost
-	id, nodes, tres := j.ID.String(), step.Shares, jobtext.StepTRES(step.Step).String()
+	id, nodes, tres := j.ID.String(), step.Shares, string(jobtext.StepTRES(step.Step).AppendSorted(nil, jobtext.Units{}))
 	if j.ArrayID != 0 {
 		id = j.Label()
 	}

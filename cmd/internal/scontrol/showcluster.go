@@ -123,8 +123,8 @@ func describePartition(p *cluster.Partition, size job.Size) record {
 	if p.Exclusive {
 		exclusive = "NODE"
 	}
-	defaultMemory, mostMemory := "DefMemPerNode=UNLIMITED", "MaxMemPerNode="+nodeview.Bound(p.MaxMemPerNode)
-	if p.DefaultMemPerCPU != 0 {
+	defaultMemory, mostMemory := "DefMemPerNode="+nodeview.Bound(p.DefaultMemPerNode), "MaxMemPerNode="+nodeview.Bound(p.MaxMemPerNode)
+	if p.DefaultMemPerCPU != 0 && p.DefaultMemPerNode == 0 {
 		defaultMemory = "DefMemPerCPU=" + nodeview.Bound(p.DefaultMemPerCPU)
 	}
 	if p.MaxMemPerCPU != 0 {

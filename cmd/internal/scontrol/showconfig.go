@@ -3,13 +3,15 @@ package scontrol
 import (
 	"cmp"
 	_ "embed"
-	"errors"
 	"fmt"
+	"iter"
+	"maps"
 	"os"
 	"slices"
 	"strings"
 
 	"sloop/cmd/internal/cli"
+	"sloop/cmd/internal/dump"
 	"sloop/compat/jobtext"
 	"sloop/compat/unit"
 	"sloop/spool/cluster"
@@ -24,29 +26,39 @@ import (
 var configKeys string
 
 func (s *session) showConfig([]string) error {
-	if s.dump.Wanted() {
-		return errors.New("show config is not supported with --json or --yaml")
-	}
 	state, err := s.cluster()
 	if err != nil {
 		return err
 	}
-	values := s.configValues(state)
+	settings := s.config(state)
+	if s.dumped(state, func(d *dump.Document) { d.Config(maps.Collect(settings), state.Started) }) {
+		return nil
+	}
 	s.call.Printf("Configuration data as of %s\n", s.date(now()))
-	for line := range strings.Lines(configKeys) {
-		key, value, known := strings.Cut(strings.TrimSuffix(line, "\n"), "=")
-		if !known {
-			value, known = orNull(""), true
-		} else if value == "?" {
-			value, known = values[key]
-		}
-		if known {
-			s.call.Printf("%-23s = %s\n", key, value)
-		}
+	for key, value := range settings {
+		s.call.Printf("%-23s = %s\n", key, value)
 	}
 	s.call.Printf("\n")
 	s.printUp(state)
 	return nil
+}
+
+// config yields each setting with its value, in Slurm's order.
+func (s *session) config(state *wire.ClusterState) iter.Seq2[string, string] {
+	values := s.configValues(state)
+	return func(yield func(key, value string) bool) {
+		for line := range strings.Lines(configKeys) {
+			key, value, known := strings.Cut(strings.TrimSuffix(line, "\n"), "=")
+			if !known {
+				value, known = orNull(""), true
+			} else if value == "?" {
+				value, known = values[key]
+			}
+			if known && !yield(key, value) {
+				return
+			}
+		}
+	}
 }
 
 func (s *session) configValues(state *wire.ClusterState) map[string]string {

@@ -109,7 +109,7 @@ func (s *session) describeStanding(r *record, j *job.Job) {
 		r.add("SLUID=%s", jobtext.SLUID(j.ID, j.Restarts))
 	}
 	r.add("UserId=%s(%d) GroupId=%s(%d) MCS_label=%s", j.User, j.UID, j.Group, j.GID, cmp.Or(j.Notes[job.NoteMCSLabel], "N/A"))
-	r.add("Priority=%d Nice=%d Account=%s QOS=%s", j.Priority, j.Nice, orNull(j.Account), orNull(j.QOS))
+	r.add("Priority=%d Nice=%d Account=%s QOS=%s", jobtext.Priority(j), j.Nice, orNull(j.Account), orNull(j.QOS))
 	r.add("JobState=%s Reason=%s Dependency=%s", j.ShownState(), strings.ReplaceAll(jobtext.Reason(j), " ", "_"), orNull(jobtext.Dependency(j)))
 	r.add("Requeue=%d Restarts=%d BatchFlag=%d Reboot=%d ExitCode=%s", bit(j.Requeue != job.No), j.Restarts,
 		bit(j.Kind == job.Batch), bit(jobtext.Reboots(j)), jobtext.AppendExit(nil, j.Exit))

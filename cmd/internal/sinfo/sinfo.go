@@ -4,7 +4,6 @@ package sinfo
 import (
 	"cmp"
 	"os"
-	"slices"
 	"time"
 
 	"sloop/cmd/internal/cli"
@@ -80,8 +79,7 @@ func (s *settings) report(call *cli.Call, state *wire.ClusterState, now time.Tim
 				d.Reservations(state.Cluster.Reservations, nodes)
 				return
 			}
-			hidden := func(p cluster.Partition) bool { return !s.shows(&p) }
-			d.NodeGroups(slices.DeleteFunc(slices.Clone(state.Cluster.Partitions), hidden), nodes, s.selects)
+			d.Groups(s.groups(call, &state.Cluster, nodes), nodes)
 		})
 		return
 	}
@@ -109,6 +107,19 @@ func (s *settings) report(call *cli.Call, state *wire.ClusterState, now time.Tim
 			return
 		}
 	}
+}
+
+// groups are the rows of the table that a document stands for, in its order.
+func (s *settings) groups(call *cli.Call, c *cluster.Cluster, nodes []*nodeview.Node) []dump.Group {
+	table := fields(call.DateFormat())
+	template := s.template(call, table)
+	rows := s.group(c, nodes, template)
+	s.order(rows, table, template)
+	groups := make([]dump.Group, len(rows))
+	for i, r := range rows {
+		groups[i] = dump.Group{Partition: r.partition, Nodes: r.nodes}
+	}
+	return groups
 }
 
 // adopt adds the partitions that were asked for and that an open list accepts,

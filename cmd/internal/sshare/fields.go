@@ -52,6 +52,18 @@ func (s *site) minutes(seconds cluster.TRES) string {
 	return strings.Join(items, ",")
 }
 
+func (r row) budget() string {
+	minutes := r.site.Account(r.Account).GroupCPUMinutes
+	if r.User != "" {
+		association, _ := r.site.Association(r.User, nil, r.Account)
+		minutes = association.GroupCPUMinutes
+	}
+	if minutes == nil {
+		return ""
+	}
+	return "cpu=" + strconv.Itoa(*minutes)
+}
+
 const runMinutesField = "TRESRunMins"
 
 func fraction(f float64) string {
@@ -82,7 +94,7 @@ func fields() report.Table[row] {
 			}
 			return fraction(r.FairShare)
 		})},
-		{Name: "GrpTRESMins", Width: 30, Help: "a budget of time", Inert: true, Value: report.Fixed[row]("")},
+		{Name: "GrpTRESMins", Width: 30, Help: "the CPU-minutes that may be used up", Value: report.Text(row.budget)},
 		{Name: "GrpTRESRaw", Width: 30, Help: "past usage in minutes, which is kept for cpu and billing only", Value: report.Text(func(r row) string {
 			return r.site.minutes(cluster.TRES{"cpu": int64(r.RawUsage), "billing": int64(r.RawUsage)})
 		})},

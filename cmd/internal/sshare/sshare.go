@@ -101,7 +101,7 @@ func (s *settings) choose(site *site, shares []*wire.Share) []row {
 		case share.User == "":
 			above = site.Account(share.Account).Parent
 			indents[share.Account] = indents[above] + 1
-		case !s.all && !isChosen(share):
+		case !s.all && !isChosen(share), s.usersOnly && share.RawUsage == 0 && site.ImpliesAccounts():
 			continue
 		}
 		rows = append(rows, row{Share: share, site: site, indent: indents[above]})

@@ -176,6 +176,12 @@ func bound(l *sched.Limit) string {
 		return unit.Counted(int(l.Bound), "running job")
 	case sched.PerJob:
 		return "at most " + amount + " in a job"
+	case sched.JobMinutes:
+		return "at most " + amount + " in a job, multiplied by its minutes"
+	case sched.RunMinutes:
+		return amount + " in use at once, multiplied by the minutes left"
+	case sched.SpentMinutes:
+		return unit.Counted(int(l.Bound), "CPU-minute") + " of usage"
 	case sched.PerNode:
 		return "at most " + amount + " on a node"
 	case sched.LeastPerJob:

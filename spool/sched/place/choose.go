@@ -116,7 +116,7 @@ func (c *choice) done() bool {
 }
 
 func (c *choice) add(o offer) {
-	if !c.Whole && o.Tasks == 0 {
+	if !c.Whole && !c.Greedy && o.Tasks == 0 {
 		o.cpus = min(o.cpus, c.cpusToTake(o))
 	}
 	c.cpusLeft -= o.cpus

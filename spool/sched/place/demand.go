@@ -6,6 +6,7 @@ package place
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"sloop/compat/job"
 )
@@ -25,6 +26,8 @@ type Demand struct {
 	TaskCPUs int
 	// Whole takes all CPUs and generic resources of each node.
 	Whole bool
+	// Greedy takes all the CPUs that each node has free.
+	Greedy bool
 	// CPULimit is the most CPUs to take of a node.
 	CPULimit int
 	// Needs are the generic resources.
@@ -156,6 +159,13 @@ func (d *Demand) Widen(nodes int) {
 	if !d.hasJobNeed() {
 		d.WantNodes = max(d.WantNodes, min(d.MaxNodes, nodes))
 	}
+}
+
+// BindToGRES applies --gres-flags=enforce-binding. Where the job leaves the number of
+// its tasks open, Slurm then gives it every CPU that is near its devices.
+func (d *Demand) BindToGRES() {
+	d.Greedy = len(d.Needs) > 0 && d.Tasks == 0 && d.TasksPerNode == 0 && d.CPUsPerGPU == 0 &&
+		!slices.ContainsFunc(d.Needs, func(n Need) bool { return n.PerTask > 0 })
 }
 
 // Narrow allows the job no more than that many nodes, unless it needs more.

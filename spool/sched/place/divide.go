@@ -99,7 +99,7 @@ func (d *Demand) fill(s *job.Share, o offer, tasks int) bool {
 	_, threads := shape(o.Node)
 	used := d.threadsUsed(o.Node)
 	cpus := max(min(o.cpus, tasks*d.TaskCPUs), s.GPUs()*d.CPUsPerGPU)
-	if d.CPUsPerGPU > 0 {
+	if d.CPUsPerGPU > 0 || d.Greedy {
 		cpus = max(cpus, o.cpus)
 	} else if d.Overcommit {
 		cpus = d.TaskCPUs
