@@ -98,7 +98,7 @@ func recordFields() report.Table[Row] {
 		{Name: "ReqCPUS", Width: 8, Help: "CPUs asked for", Fit: report.Spill,
 			Value: report.Number(func(r Row) int { return r.asked().CPUs })},
 		{Name: "ReqMem", Width: 10, Help: "memory asked for, in all", Value: ofJob(appendAskedMemory)},
-		{Name: "ReqNodes", Width: 8, Help: "nodes asked for", Value: report.Number(func(r Row) int { return r.asked().Nodes })},
+		{Name: "ReqNodes", Width: 8, Help: "nodes asked for", Value: appendAskedNodes},
 		{Name: "ReqTRES", Width: 10, Help: "resources asked for",
 			Value: ofJob(func(b []byte, r Row) []byte { return jobtext.AskedTRES(r.Job).AppendSorted(b, r.View.Units) })},
 		{Name: "Reservation", Width: 20, Help: "reservation that the job ran in",

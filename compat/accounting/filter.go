@@ -73,7 +73,8 @@ func (f *Filter) Rows(j *job.Job, view *View) iter.Seq[Row] {
 			}
 			return
 		}
-		if (whole || f.Allocations) && !yield(Row{Job: j, View: view}) || f.Allocations {
+		stepless := f.Allocations || slices.Equal(f.States, []job.State{job.Pending})
+		if (whole || stepless) && !yield(Row{Job: j, View: view}) || stepless {
 			return
 		}
 		for _, step := range j.Steps {
@@ -157,8 +158,7 @@ func (f *Filter) admits(j *job.Job, view *View) bool {
 
 func (f *Filter) admitsStep(step *job.Step) bool {
 	outside := step.StartTime >= f.Window.End || step.EndTime != 0 && step.EndTime < f.Window.Start
-	onlyWaiting := len(f.States) == 1 && f.States[0] == job.Pending
-	return f.admitsNodes(step.Shares) && !outside && !onlyWaiting
+	return f.admitsNodes(step.Shares) && !outside
 }
 
 func (f *Filter) admitsNodes(shares []job.Share) bool {

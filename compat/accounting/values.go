@@ -141,6 +141,14 @@ func appendAskedMemory(b []byte, r Row) []byte {
 	return r.View.Units.Append(b, float64(r.Asked.Memory), unit.Mega)
 }
 
+// appendAskedNodes heeds --units, as Slurm does for no other count.
+func appendAskedNodes(b []byte, r Row) []byte {
+	if r.View.Units.Scale == unit.One {
+		return report.AppendNumber(b, r.asked().Nodes)
+	}
+	return r.View.Units.Append(b, float64(r.asked().Nodes), unit.One)
+}
+
 func appendReservationID(b []byte, r Row) []byte {
 	if r.Reservation == "" {
 		return b

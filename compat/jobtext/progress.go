@@ -9,7 +9,7 @@ import (
 // Eligible is when the job became or will become free to start, or 0. Tasks that
 // wait for their array's throttle are not free.
 func Eligible(j *job.Job) job.Time {
-	if j.Unsplit && j.Reason == job.ReasonArrayTaskLimit {
+	if j.State == job.Pending && j.Reason == job.ReasonArrayTaskLimit {
 		return 0
 	}
 	return j.EligibleTime

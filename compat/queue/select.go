@@ -41,6 +41,9 @@ func (q *Query) Select(layout *Layout, jobs []*job.Job, site Site) ([]Row, error
 			rows = append(rows, Row{Job: j, view: v})
 		}
 	}
+	if !q.EachTask && !q.Steps {
+		rows = fold(rows)
+	}
 	sortRows(rows, make([]Row, len(rows)), layout.order)
 	return rows, nil
 }

@@ -2,33 +2,12 @@ package dump
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"sloop/cmd/internal/nodeview"
 	"sloop/compat/job"
 	"sloop/spool/cluster"
 )
-
-// NodeGroups describes each group of like nodes in each of the partitions, as
-// sinfo does. It shows those of all the cluster's nodes that are selected.
-func (d *Document) NodeGroups(partitions []cluster.Partition, all []*nodeview.Node, selected func(*nodeview.Node) bool) {
-	d.List("sinfo", func() {
-		for _, p := range partitions {
-			size := nodeview.Total(all, p.Nodes)
-			members := slices.DeleteFunc(slices.Clone(all), func(n *nodeview.Node) bool {
-				return !selected(n) || !slices.Contains(n.PartitionNames(), p.Name)
-			})
-			for _, group := range alike(members) {
-				d.Object("", func() {
-					d.groupCounts(group)
-					d.groupTraits(group[0], &p)
-					d.Object("partition", func() { d.partition(&p, size) })
-				})
-			}
-		}
-	})
-}
 
 // Group is some nodes of a partition.
 type Group struct {

@@ -16,6 +16,7 @@ import (
 // printDocument prints JSON or YAML, for which the command needs the records.
 // As in Slurm, they are filtered but not sorted.
 func (s *settings) printDocument(call *cli.Call, client *wire.Client, layout *queue.Layout) error {
+	s.EachTask = true // so that no record is folded into another
 	s.EachPartition, s.AllStates = false, s.AllStates || s.OnlyState && s.States == nil
 	state, err := wire.Cluster.Do(client, &wire.None{})
 	if err != nil {
