@@ -162,4 +162,9 @@ func (p *Pool) indicesOf(list string) (indices []int, all bool, err error) {
 	return indices, len(indices) == len(names), nil
 }
 
+// fillsNodes reports whether only the size of a task is given, and not their number.
+func (d *demand) fillsNodes() bool {
+	return d.Tasks == 0 && d.TasksPerNode == 0 && d.CPUsPerTask > 0 && !d.Launcher
+}
+
 func (d *demand) cpusPerTask() int { return max(1, d.CPUsPerTask) }

@@ -131,7 +131,7 @@ func (p *Pool) taskCount(want *demand, picked []int) (tasks int) {
 	switch {
 	case want.Tasks > 0:
 		return want.Tasks
-	case want.TasksPerNode > 0 || want.CPUsPerTask == 0 || want.Launcher:
+	case !want.fillsNodes():
 		return len(picked) * max(1, want.TasksPerNode)
 	}
 	for _, index := range picked {
@@ -232,7 +232,7 @@ func (d *demand) distributionName(tasks, nodes int) string {
 	method := job.Block
 	if d.Distribution != nil && d.Distribution.Nodes != "" {
 		method = d.Distribution.Nodes
-	} else if tasks <= nodes {
+	} else if tasks <= nodes && !d.fillsNodes() {
 		method = job.Cyclic
 	}
 	return string(method[0]-'a'+'A') + string(method[1:])

@@ -58,7 +58,6 @@ func (a *attempt) failLaunch(err error) {
 
 // terminate asks all the job's processes to end, and kills them after KillWait.
 func (a *attempt) terminate(why job.State) {
-	a.setSuspended(false)
 	a.deadline.stop()
 	if a.phase == starting {
 		// The chore's end leads on to the cleaning.
@@ -68,6 +67,15 @@ func (a *attempt) terminate(why job.State) {
 	a.phase = ending
 	a.after(&a.grace, a.setting.KillWait.Duration(), a.killAll)
 	a.refuseWaitingSteps()
+	if a.suspended {
+		// Slurm does not wake a job to ask it to end.
+		for _, step := range a.steps.running() {
+			step.tellAborted(why)
+		}
+		a.killAll()
+		a.setSuspended(false)
+		return
+	}
 	cause := steplog.CauseOf(why)
 	if a.batch != nil {
 		a.batch.logEnd(cause)

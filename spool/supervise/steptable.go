@@ -56,9 +56,9 @@ func (a *attempt) onStepRequest(v *visitor, c *component) {
 	default:
 		err = a.grant(s)
 	}
-	if errors.Is(err, job.ErrNodesBusy) && !request.Immediate {
+	if why := obstacle(err); why != "" && !request.Immediate {
 		a.steps.waiting, err = append(a.steps.waiting, s), nil
-		tell(v, &wire.StepEvent{Waiting: true})
+		tell(v, &wire.StepEvent{Waiting: why})
 	}
 	if err != nil {
 		v.refuse(err)
@@ -69,11 +69,19 @@ func (a *attempt) onStepRequest(v *visitor, c *component) {
 	listen(a.supervisor, v, s.onOrder, s.onHangUp)
 }
 
+// obstacle returns the refusal in err if waiting will end it, and otherwise "".
+func obstacle(err error) job.Code {
+	if code, _ := errors.AsType[job.Code](err); code == job.ErrNodesBusy || code == job.ErrDisabled {
+		return code
+	}
+	return ""
+}
+
 // grant gives a step its resources and its number, and tells its srun.
 func (a *attempt) grant(s *step) error {
 	c, request := s.component, s.request
 	if a.suspended {
-		return job.ErrNodesBusy
+		return job.ErrDisabled
 	}
 	if c.pool == nil {
 		c.pool = steps.NewPool(c.job, a.setting.Open)
@@ -107,7 +115,7 @@ func (a *attempt) grantWaitingSteps() {
 	}
 	a.steps.waiting = slices.DeleteFunc(a.steps.waiting, func(s *step) bool {
 		err := a.grant(s)
-		if errors.Is(err, job.ErrNodesBusy) {
+		if obstacle(err) != "" {
 			return false
 		}
 		if err != nil {

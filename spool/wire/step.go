@@ -100,8 +100,9 @@ const MaxStepText = 8 << 10
 // StepEvent goes from the supervisor to srun. One field is set.
 type StepEvent struct {
 	Refusal *job.Refusal `json:",omitempty"`
-	// Waiting says that other steps hold what this one needs.
-	Waiting bool `json:",omitempty"`
+	// Waiting says why the step cannot start yet: job.ErrNodesBusy while other
+	// steps hold what it needs, and job.ErrDisabled while its job is suspended.
+	Waiting job.Code `json:",omitempty"`
 	// Granted says that the step exists, and waits for a Start of every task.
 	Granted *StepGrant `json:",omitempty"`
 	Exited  []TaskExit `json:",omitempty"`

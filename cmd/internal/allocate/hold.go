@@ -80,6 +80,9 @@ func (r Request) Hold(receipt *wire.Receipt) (*Held, error) {
 			return nil, err
 		}
 	}
+	if r.Options.Verbose > 0 {
+		r.infof("JobId=%d returned by the controller", receipt.ID)
+	}
 	conn, err := found.greet(&wire.Visit{Hold: receipt.ID})
 	if err != nil {
 		return nil, err

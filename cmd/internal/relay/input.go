@@ -45,6 +45,16 @@ func (in *Input) Pipe(rank int) (*os.File, error) {
 	return theirs, nil
 }
 
+// EmptyPipe returns a standard input that has ended.
+func EmptyPipe() (*os.File, error) {
+	theirs, ours, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	theirs.Fd() // programs expect their streams to block
+	return theirs, ours.Close()
+}
+
 // Terminal types the input on a task's terminal, which stays open at its end.
 func (in *Input) Terminal(rank int, master *os.File) { in.add(rank, master, typeAhead, func() {}) }
 

@@ -2,6 +2,7 @@
 package sattach
 
 import (
+	"cmp"
 	"os"
 
 	"sloop/cmd/internal/allocate"
@@ -97,7 +98,7 @@ func (s *settings) follow(call *cli.Call, link *wire.Conn, tasks int) (status in
 		}
 		if news.Exit != nil {
 			status = max(status, report(call, news.Rank, *news.Exit))
-		} else if only := s.only[news.Stream]; only == nil || *only == news.Rank {
+		} else if only := cmp.Or(s.only[news.Stream], s.only[relay.Stdout]); only == nil || *only == news.Rank {
 			if err := sinks[news.Stream].Print(s.label(news.Rank, tasks), news.Text); err != nil {
 				return call.Fail("", err)
 			}

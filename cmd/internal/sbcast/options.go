@@ -24,7 +24,7 @@ var syntax = cli.Syntax[settings]{Options: options, Manual: manual}
 var options = []getopt.Option[settings]{
 	{Long: "autocomplete", Arg: "PREFIX", Hidden: true},
 	{Long: "compress", Short: 'C', Arg: "LIBRARY", Optional: true, Env: "SBCAST_COMPRESS",
-		Help: "compress the file on its way", Support: getopt.Ignores, Why: noNetwork},
+		Help: "compress the file on its way", Support: getopt.Ignores, Why: noNetwork, Set: (*settings).checkCompression},
 	{Long: "exclude", Arg: "DIRS", Env: "SBCAST_EXCLUDE", Help: "leave the libraries under these directories out of --send-libs",
 		Set: func(s *settings, v string) error { s.excluded = v; return nil }},
 	{Long: "treewidth", Aliases: []string{"fanout"}, Short: 'F', Arg: "N", Env: "SBCAST_FANOUT",
@@ -50,6 +50,13 @@ var options = []getopt.Option[settings]{
 	{Long: "version", Short: 'V'},
 	{Long: "help"},
 	{Long: "usage"},
+}
+
+func (s *settings) checkCompression(library string) error {
+	if name := strings.ToLower(library); name != "" && name != "lz4" && name != "none" {
+		s.call.Errorf("Compression type '%s' unknown, disabling compression support.", library)
+	}
+	return nil
 }
 
 func (s *settings) setLibraries(value string) error {

@@ -1,6 +1,7 @@
 package srun
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -89,6 +90,15 @@ func parseMemBind(text string) (b binding) {
 	}
 	b.kind, b.list = text[:end], text[end:]
 	return b
+}
+
+// typeName is how --verbose names a binding.
+func (b binding) typeName() string {
+	name := strings.TrimSuffix(b.kind, ":")
+	if b.verbose {
+		name = strings.TrimSuffix("verbose,"+name, ",")
+	}
+	return cmp.Or(name, "(null type)")
 }
 
 func (b binding) variables(name string) []string {

@@ -82,7 +82,7 @@ func (s *step) describeOptions(env *jobenv.Env, p *part) {
 			env.Add(entry)
 		}
 	}
-	if p.Distribution == nil && (!s.alone || len(s.parts) > 1 || p.Memory > 0 && p.MemoryPer != job.PerGPU) {
+	if p.Distribution == nil && s.choosesLayout(p) {
 		env.Set("SLURM_DISTRIBUTION", strings.ToLower(p.grant.Step.Distribution))
 	}
 	if binding := p.gpuBind(); binding != "" {
@@ -91,7 +91,7 @@ func (s *step) describeOptions(env *jobenv.Env, p *part) {
 	if p.Label {
 		env.Add("SLURM_LABELIO=1")
 	}
-	if p.MPI != "" {
+	if p.MPI != "" && s.protocol != noMPI {
 		env.Set("SLURM_MPI_TYPE", p.MPI)
 	}
 	if speed := p.Text("gpu-freq"); speed != "" {

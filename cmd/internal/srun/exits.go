@@ -52,10 +52,18 @@ func describeExit(exit wire.TaskExit) string {
 
 // tasksText names ascending ranks, as in "task 1" or "tasks 0-2,5".
 func tasksText(ranks []uint32) string {
+	return noun(ranks) + " " + rankList(ranks)
+}
+
+func noun(ranks []uint32) string {
 	if len(ranks) == 1 {
-		return fmt.Sprint("task ", ranks[0])
+		return "task"
 	}
-	text := []byte("tasks ")
+	return "tasks"
+}
+
+func rankList(ranks []uint32) string {
+	var text []byte
 	for len(ranks) > 0 {
 		run := 1
 		for run < len(ranks) && ranks[run] == ranks[run-1]+1 {
@@ -70,8 +78,8 @@ func tasksText(ranks []uint32) string {
 }
 
 // group calls report with each key that tasks have, in the order of its first
-// task, and with the names of those that have it.
-func group[K comparable](tasks []*task, keyOf func(*task) K, report func(key K, names string)) {
+// task, and with the ranks of those that have it.
+func group[K comparable](tasks []*task, keyOf func(*task) K, report func(key K, ranks []uint32)) {
 	var keys []K
 	ranks := map[K][]uint32{}
 	for _, t := range tasks {
@@ -82,18 +90,28 @@ func group[K comparable](tasks []*task, keyOf func(*task) K, report func(key K, 
 		ranks[key] = append(ranks[key], uint32(t.rank-t.part.firstRank))
 	}
 	for _, key := range keys {
-		report(key, tasksText(ranks[key]))
+		report(key, ranks[key])
 	}
 }
 
-// reportFailures tells of the tasks that failed lately, with one line for those
+// reportExits tells of the tasks that ended lately, with one line for those
 // of a node that ended alike.
-func (s *step) reportFailures() {
-	type failure struct{ node, how string }
+func (s *step) reportExits() {
+	type ending struct {
+		part      *part
+		node, how string
+		exit      job.Exit
+	}
 	slices.SortFunc(s.unreported, func(a, b *task) int { return cmp.Compare(a.rank, b.rank) })
-	group(s.unreported,
-		func(t *task) failure { return failure{t.node, describeExit(*t.exit)} },
-		func(f failure, names string) { s.call.Errorf("%s: %s: %s", f.node, names, f.how) })
+	endingOf := func(t *task) ending { return ending{t.part, t.node, describeExit(*t.exit), exitOf(*t.exit)} }
+	group(s.unreported, endingOf, func(e ending, ranks []uint32) {
+		s.verbosef("Received task exit notification for %d %s of %s (status=0x%04x).", len(ranks), noun(ranks), s.nameOf(e.part), int(e.exit))
+		if e.exit == 0 {
+			s.verbosef("%s: %s: Completed", e.node, tasksText(ranks))
+		} else {
+			s.call.Errorf("%s: %s: %s", e.node, tasksText(ranks), e.how)
+		}
+	})
 	s.unreported, s.reportDue = nil, nil
 }
 
@@ -109,7 +127,7 @@ func (s *step) reportStates() {
 		return "exited abnormally"
 	}
 	for _, p := range s.parts {
-		group(p.tasks, state, func(state, names string) { s.infof("%s %s: %s", s.nameOf(p), names, state) })
+		group(p.tasks, state, func(state string, ranks []uint32) { s.infof("%s %s: %s", s.nameOf(p), tasksText(ranks), state) })
 	}
 }
 

@@ -13,7 +13,6 @@ import (
 	"sloop/cmd/internal/broadcast"
 	"sloop/cmd/internal/relay"
 	"sloop/cmd/internal/submit"
-	"sloop/compat/filename"
 	"sloop/compat/job"
 	"sloop/compat/message"
 	"sloop/compat/multiprog"
@@ -117,7 +116,10 @@ func readMultiProg(o *option.Options) (*multiprog.File, error) {
 // broadcast has a task run a copy of its program, and makes the copy unless it is among made.
 func (s *step) broadcast(t *task, made map[string]string) error {
 	p := t.part
-	copyPath := filename.Under(p.dir, p.Text("bcast"))
+	copyPath := p.Text("bcast")
+	if !strings.HasPrefix(copyPath, "/") { // Slurm passes over a relative path
+		copyPath = p.dir + "/"
+	}
 	if strings.HasSuffix(copyPath, "/") {
 		copyPath += fmt.Sprintf("slurm_bcast_%d.%s_%s", p.record.ID, s.id, t.node)
 	}
@@ -141,11 +143,14 @@ func (s *step) broadcast(t *task, made map[string]string) error {
 
 // launch hands each task over to the supervisor.
 func (s *step) launch() error {
+	s.announceLaunch()
 	for _, t := range s.tasks {
+		s.announceGPUs(t)
 		if err := s.start(t); err != nil {
 			return err
 		}
 	}
+	s.announceStarted()
 	if s.source != nil {
 		s.in.Feed(s.source)
 	}

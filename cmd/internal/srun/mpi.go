@@ -115,9 +115,13 @@ func (s *step) worldName() string {
 // needsPMIx looks at the programs that the first task of each part names.
 func (s *step) needsPMIx() (homes []string, needed bool) {
 	for _, p := range s.parts {
-		argv := p.tasks[0].argv
-		for _, word := range argv[:min(len(argv), wrappedPrograms)] {
-			path := filename.Under(p.dir, p.locate(word))
+		first := p.tasks[0]
+		for i, word := range first.argv[:min(len(first.argv), wrappedPrograms)] {
+			path := first.path
+			if i > 0 {
+				path = p.locate(word)
+			}
+			path = filename.Under(p.dir, path)
 			// One Python is a world of one in any case, and need not wait for a server.
 			if !executable(path) || len(s.tasks) == 1 && strings.HasPrefix(filepath.Base(path), "python") {
 				continue

@@ -30,8 +30,8 @@ func locate(name, dir, searchPath string) string {
 }
 
 func executable(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
+	var info syscall.Stat_t
+	return syscall.Stat(path, &info) == nil && info.Mode&syscall.S_IFMT == syscall.S_IFREG && info.Mode&0o111 != 0
 }
 
 // execFailure is the line for a program that could not be run.

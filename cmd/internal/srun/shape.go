@@ -44,6 +44,9 @@ func (s *step) request(i int) (*wire.StepRequest, error) {
 	}
 	if s.alone {
 		fill(&request.StepShape, p.record)
+		if p.Distribution == nil && !s.choosesLayout(p) {
+			request.Distribution = &job.Distribution{Nodes: job.Block}
+		}
 		return request, nil
 	}
 	if p.Given("begin") {
@@ -56,7 +59,13 @@ func (s *step) request(i int) (*wire.StepRequest, error) {
 			return nil, err
 		}
 	}
-	return request, s.fit(p, &request.StepShape)
+	if err := s.fit(p, &request.StepShape); err != nil {
+		return nil, err
+	}
+	if err := s.matchHardware(p, &request.StepShape); err != nil {
+		return nil, p.refusal(err)
+	}
+	return request, nil
 }
 
 // gres is what a step in a running job asks of its generic resources. GPUs that
@@ -89,7 +98,15 @@ func (s *step) exact(p *part) bool {
 	if p.CPUsPerTask > 0 && p.Whole {
 		s.infof("Ignoring --whole since -c/--cpus-per-task used")
 	}
-	return p.Exact || p.CPUsPerTask > 0 || !p.Whole && (p.CPUsPerGPU > 0 || p.Sharing == job.Exclusive && !s.alone)
+	// A step that made its job, and does not count its tasks, has all of that job.
+	exclusive := p.Sharing == job.Exclusive && (!s.alone || p.Tasks > 0 || p.TasksPerNode > 0)
+	return p.Exact || p.CPUsPerTask > 0 || !p.Whole && (p.CPUsPerGPU > 0 || exclusive)
+}
+
+// choosesLayout reports whether a step with no --distribution has one picked by
+// its size. In a job of its own, Slurm does that only along with a memory request.
+func (s *step) choosesLayout(p *part) bool {
+	return !s.alone || len(s.parts) > 1 || p.Memory > 0 && p.MemoryPer != job.PerGPU
 }
 
 // fill shapes a step that is all of a job that was made for it.

@@ -35,7 +35,7 @@ func run(call *cli.Call) int {
 	if err != nil {
 		return submit.Report(call, manual, err)
 	}
-	s := &step{call: call, caller: caller, options: components[0]}
+	s := &step{call: call, caller: caller, options: components[0], signals: make(chan os.Signal, 8)}
 	if s.protocol, err = parseProtocol(s.options.MPI); err != nil {
 		return call.Fail("", err)
 	}
@@ -69,7 +69,6 @@ func (s *step) fail(err error) int {
 
 // catchSignals has s.signals take those that srun acts on.
 func (s *step) catchSignals() {
-	s.signals = make(chan os.Signal, 8)
 	for _, caught := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGUSR1, syscall.SIGUSR2} {
 		// Under nohup, a hang-up stays ignored.
 		if caught != syscall.SIGHUP || !signal.Ignored(caught) {
@@ -137,7 +136,10 @@ func (s *step) refused(err error) int {
 // runInside runs the step in a job that is running already.
 func (s *step) runInside(parser *option.Parser, components []*option.Options) int {
 	ref := *s.options.JobID
-	var err error
+	err := s.call.CheckClusters(s.client, s.options.Notes[job.NoteClusters])
+	if err != nil {
+		return s.fail(err)
+	}
 	if s.job, err = allocate.Find(s.client, ref); err == nil && ref.HetOffset == nil && s.job.ID != s.job.Components[0].ID {
 		err = job.Code("Job not heterogeneous job leader")
 	}
@@ -156,7 +158,7 @@ func (s *step) runInside(parser *option.Parser, components []*option.Options) in
 	if err := s.assign(parser, components); err != nil {
 		return s.fail(err)
 	}
-	s.catchSignals()
+	s.catching.Go(s.catchSignals)
 	return s.run()
 }
 
@@ -204,12 +206,6 @@ func (s *step) assign(parser *option.Parser, components []*option.Options) error
 
 func (s *step) infof(format string, args ...any) {
 	if !s.options.Quiet {
-		s.call.Infof(format, args...)
-	}
-}
-
-func (s *step) verbosef(format string, args ...any) {
-	if s.options.Verbose > 0 {
 		s.call.Infof(format, args...)
 	}
 }

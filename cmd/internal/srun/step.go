@@ -3,13 +3,13 @@ package srun
 import (
 	"fmt"
 	"os"
+	"sync"
 	"syscall"
 	"time"
 
 	"sloop/cmd/internal/allocate"
 	"sloop/cmd/internal/cli"
 	"sloop/cmd/internal/relay"
-	"sloop/compat/hostlist"
 	"sloop/compat/job"
 	"sloop/compat/jobenv"
 	"sloop/compat/option"
@@ -45,8 +45,11 @@ type step struct {
 
 	events  chan event
 	signals chan os.Signal
-	actions chan func()
-	notices <-chan wire.HoldEvent
+	// catching lasts until signals is fed. The runtime takes two changes of thread
+	// for each signal, so that goes on beside the making of the step.
+	catching sync.WaitGroup
+	actions  chan func()
+	notices  <-chan wire.HoldEvent
 	progress
 }
 
@@ -54,7 +57,7 @@ type step struct {
 type progress struct {
 	exited int
 	worst  job.Exit
-	// unreported have failed, and are named when reportDue fires.
+	// unreported have ended, and are named when reportDue fires.
 	unreported []*task
 	reportDue  <-chan time.Time
 	// abortDue fires when a step that was aborted should long have ended.
@@ -106,6 +109,7 @@ func (s *step) run() int {
 		s.worst = job.ExitCode(1)
 		return s.fail(err)
 	}
+	s.catching.Wait()
 	s.events = make(chan event, len(s.tasks))
 	for _, p := range s.parts {
 		go s.listen(p)
@@ -163,7 +167,6 @@ func (s *step) create() error {
 			s.tasks, p.tasks, nodes = append(s.tasks, t), append(p.tasks, t), append(nodes, p.firstNode+place.Node)
 		}
 		shares = append(shares, p.grant.Step.Shares...)
-		s.verbosef("launching %s on %s, %d tasks", s.nameOf(p), hostlist.Compress(job.NodeNames(p.grant.Step.Shares)), len(p.tasks))
 	}
 	s.view = jobenv.Step{Cluster: s.job.Setting.ClusterName, ID: s.id, Shares: shares, Nodes: nodes}
 	return nil
@@ -180,7 +183,10 @@ func (s *step) obtain(p *part, request *wire.StepRequest) (err error) {
 	}
 	p.conn.AcceptFiles()
 	answer := firstAnswer(p.conn)
-	if answer.Waiting {
+	if answer.Waiting != "" {
+		if answer.Waiting == job.ErrDisabled {
+			s.infof("Job %d step creation temporarily disabled, retrying (%v)", p.record.ID, answer.Waiting)
+		}
 		if answer, err = s.await(p.conn); err != nil {
 			return err
 		}
@@ -196,7 +202,7 @@ func (s *step) obtain(p *part, request *wire.StepRequest) (err error) {
 
 // firstAnswer returns the next event that says what has become of a request.
 func firstAnswer(conn *wire.Conn) (answer wire.StepEvent) {
-	for !answer.Waiting && answer.Granted == nil && answer.Refusal == nil {
+	for answer.Waiting == "" && answer.Granted == nil && answer.Refusal == nil {
 		if wire.Receive(conn, &answer) != nil {
 			answer.Refusal = &job.Refusal{Code: job.ErrAlreadyDone}
 		}
@@ -205,6 +211,7 @@ func firstAnswer(conn *wire.Conn) (answer wire.StepEvent) {
 }
 
 func (s *step) await(conn *wire.Conn) (wire.StepEvent, error) {
+	s.catching.Wait()
 	answered := make(chan wire.StepEvent, 1)
 	go func() { answered <- firstAnswer(conn) }()
 	select {

@@ -65,8 +65,10 @@ func (s *step) inputOf(t *task) (*os.File, error) {
 			return nil, openFailure(r, t, "stdin", err)
 		}
 		return file, nil
-	case r.leavesOut(t) || s.source == nil:
+	case r.leavesOut(t):
 		return s.null.file, nil
+	case s.source == nil:
+		return relay.EmptyPipe()
 	}
 	return s.in.Pipe(t.rank)
 }

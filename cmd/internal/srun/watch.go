@@ -63,7 +63,6 @@ func (s *step) listen(p *part) {
 		if s.events <- e; e.lost || e.Ended != nil {
 			return
 		}
-
 	}
 }
 
@@ -77,7 +76,7 @@ func (s *step) log(t *task, line string) {
 
 // watch acts on events, signals and timers until the step is over.
 func (s *step) watch() error {
-	defer s.reportFailures()
+	defer s.reportExits()
 	signal.Notify(s.signals, syscall.SIGCONT)
 	for running := len(s.parts); running > 0; {
 		select {
@@ -99,7 +98,7 @@ func (s *step) watch() error {
 				s.infof("%s", notice.Message)
 			}
 		case <-s.reportDue:
-			s.reportFailures()
+			s.reportExits()
 		case <-s.abortDue:
 			return errTimedOut
 		}
@@ -149,8 +148,8 @@ func (s *step) handleExit(t *task, exit wire.TaskExit) {
 	if s.exited++; s.exited == 1 && s.options.MaxWait > 0 {
 		s.later(s.options.MaxWait.Duration(), s.stopWaiting)
 	}
-	if exitOf(exit) == 0 {
-		s.verbosef("%s: task %d: Completed", t.node, exit.Rank)
+	failed := exitOf(exit) != 0
+	if !failed && s.options.Verbose == 0 {
 		return
 	}
 	if !s.expected(exit.Exit) {
@@ -159,14 +158,14 @@ func (s *step) handleExit(t *task, exit wire.TaskExit) {
 	if s.reportDue == nil {
 		s.reportDue = time.After(reportDelay)
 	}
-	if t.part.KillOnBadExit == job.Yes {
+	if failed && t.part.KillOnBadExit == job.Yes {
 		s.terminate(&wire.StepOrder{TaskFailure: true})
 	}
 }
 
 // stopWaiting ends the tasks that have outlasted --wait.
 func (s *step) stopWaiting() {
-	s.reportFailures()
+	s.reportExits()
 	s.infof("First task exited %ds ago", s.options.MaxWait.Seconds())
 	s.reportStates()
 	s.terminate(&wire.StepOrder{Signal: syscall.SIGKILL})
@@ -178,7 +177,7 @@ func (s *step) terminate(order *wire.StepOrder) {
 		return
 	}
 	s.terminating = true
-	s.reportFailures()
+	s.reportExits()
 	for _, p := range s.parts {
 		s.infof("Terminating %s", s.nameOf(p))
 	}
