@@ -14,8 +14,8 @@ import (
 
 // The service's places.
 const (
-	ServiceSpool  Spool = "/var/lib/sloop"
-	ServiceConfig       = "/etc/sloop/cluster.toml"
+	ServiceSpool  Spool  = "/var/lib/sloop"
+	ServiceConfig string = "/etc/sloop/cluster.toml"
 )
 
 // The variables that lead a command to its spool.
