@@ -185,7 +185,7 @@ func (o *Options) checkPairs() error {
 		return failed("--nodes is incompatible with --distribution=arbitrary")
 	case o.Topology != nil && o.Topology.ThreadsPerCore > 0 && o.Topology.TasksPerCore > o.Topology.ThreadsPerCore:
 		return failed("--ntasks-per-core (%d) can not be bigger than --threads-per-core (%d)", o.Topology.TasksPerCore, o.Topology.ThreadsPerCore)
-	case o.Exact && o.Whole:
+	case o.Whole && (o.Exact || o.Sharing == job.Exclusive):
 		return failed("--exact and --whole are mutually exclusive.")
 	case o.Relative != nil && (o.NodeList != "" || o.Exclude != ""):
 		return failed("-r,--relative not allowed with -w,--nodelist or -x,--exclude.")

@@ -10,10 +10,10 @@ import (
 
 // The refusals of Slurm's controller that need no knowledge of the cluster.
 const (
-	ErrTooLong      job.Code = "Pathname of a file, directory or other parameter too long"
-	errEmptyAccount job.Code = "Invalid account or account/partition combination specified"
-	errEmptyQOS     job.Code = "Invalid qos specification"
-	errNodeCount    job.Code = "Node count specification invalid"
+	ErrTooLong        job.Code = "Pathname of a file, directory or other parameter too long"
+	ErrInvalidAccount job.Code = "Invalid account or account/partition combination specified"
+	ErrInvalidQOS     job.Code = "Invalid qos specification"
+	ErrNodeCount      job.Code = "Node count specification invalid"
 )
 
 // The most bytes in a name or a comment, and in a path.
@@ -68,11 +68,11 @@ func (o *Options) refusal() error {
 		max(len(o.WorkDir), len(o.Stdin), len(o.Stdout), len(o.Stderr)) > longestPath:
 		return job.Refuse(ErrTooLong)
 	case o.Given("nodes") && o.MinNodes == 0 && o.caller.Command != Sbatch:
-		return job.Refuse(errNodeCount)
+		return job.Refuse(ErrNodeCount)
 	case o.typed("account") && o.Account == "":
-		return job.Refuse(errEmptyAccount)
+		return job.Refuse(ErrInvalidAccount)
 	case o.typed("qos") && o.QOS == "":
-		return job.Refuse(errEmptyQOS)
+		return job.Refuse(ErrInvalidQOS)
 	case o.Given("tres-bind") && !isTRESBinding(o.Text("tres-bind")), len(o.tresPerTask("license/")) > 0:
 		return job.Refuse(ErrInvalidTRES)
 	case strings.EqualFold(o.Text("requeue"), "expedite"), o.Given("external"), strings.HasPrefix(o.Text("dependency"), "expand:"):

@@ -145,7 +145,7 @@ func (s *site) partitionRule(r *request) (job.Reason, job.Code) {
 		return ReasonPartitionConfig, ErrNotInPartition
 	case p.MaxTime.Finite() && r.timeLimit > p.MaxTime && !r.flags.PartitionTimeLimit:
 		return ReasonPartitionTime, job.ErrInvalidTimeLimit
-	case capped && j.TasksPerNode > 0 && j.Tasks > p.MaxNodes*j.TasksPerNode:
+	case capped && j.MinNodes == 0 && len(j.Partitions) == 1 && j.TasksPerNode > 0 && j.Tasks > p.MaxNodes*j.TasksPerNode:
 		return ReasonPartitionNodes, ErrNodeCount
 	case capped && d.MinNodes > p.MaxNodes:
 		return ReasonPartitionNodes, ErrPartitionConfig

@@ -4,25 +4,26 @@ import (
 	"errors"
 
 	"sloop/compat/job"
+	"sloop/compat/option"
 )
 
-// The refusals that only admission makes.
+// The refusals that admission makes.
 const (
 	ErrInvalidPartition   job.Code = "Invalid partition name specified"
 	ErrNoPartition        job.Code = "No partition specified or system default partition"
 	ErrPartitionClosed    job.Code = "Required partition not available (inactive or drain)"
 	ErrPartitionConfig    job.Code = "Requested partition configuration not available now"
-	ErrInvalidAccount     job.Code = "Invalid account or account/partition combination specified"
-	ErrInvalidQOS         job.Code = "Invalid qos specification"
+	ErrInvalidAccount     job.Code = option.ErrInvalidAccount
+	ErrInvalidQOS         job.Code = option.ErrInvalidQOS
 	ErrInvalidFeature     job.Code = "Invalid feature specification"
 	ErrInvalidPreference  job.Code = "Invalid preferred feature specification"
 	ErrInvalidGRES        job.Code = "Invalid generic resource (gres) specification"
 	ErrMixedGRESTypes     job.Code = "Invalid GRES specification (with and without type identification)"
-	ErrInvalidLicense     job.Code = "Invalid license specification"
+	ErrInvalidLicense     job.Code = option.ErrInvalidLicense
 	ErrInvalidNodeName    job.Code = "Invalid node name specified"
 	ErrInvalidReservation job.Code = "Requested reservation is invalid"
 	ErrReservationAccess  job.Code = "Access denied to requested reservation"
-	ErrNodeCount          job.Code = "Node count specification invalid"
+	ErrNodeCount          job.Code = option.ErrNodeCount
 	ErrTaskCount          job.Code = "Task count specification invalid"
 	ErrTooManyCPUs        job.Code = "More processors requested than permitted"
 	ErrNotInPartition     job.Code = "Requested nodes not in this partition"

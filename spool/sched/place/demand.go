@@ -195,9 +195,9 @@ func (d *Demand) countCPUs() {
 	d.CPUs = max(d.CPUs, count(int64(d.GPUs())*int64(d.CPUsPerGPU)))
 }
 
-// Contradictory reports whether the job has one task and asks for several on each node.
+// Contradictory reports whether the job has one task and asks for several on each shared node.
 // Slurm queues such a job and never starts it.
-func (d *Demand) Contradictory() bool { return d.Tasks == 1 && d.TasksPerNode > 1 }
+func (d *Demand) Contradictory() bool { return d.Tasks == 1 && d.TasksPerNode > 1 && !d.Whole }
 
 // StrandsGRES reports whether the job asks for generic resources, and has too few tasks
 // to fill one node. Slurm refuses that, unless it takes the job for Contradictory.
