@@ -87,8 +87,6 @@ type Limits struct {
 // Job is the confinement of all of one job's processes.
 type Job interface {
 	NewGroup(GroupSpec) (Group, error)
-	// Signal reaches every process of every group.
-	Signal(syscall.Signal) error
 	Freeze() error
 	Thaw() error
 	// Enforced reports which of the job's limits really hold.
@@ -117,6 +115,9 @@ type Group interface {
 	Start(Command) (pid int, err error)
 	// Signal reaches every process of the group.
 	Signal(syscall.Signal) error
+	// SignalTask reaches only a process that Start returned, and nothing once
+	// that has been reaped and its id may be another's.
+	SignalTask(pid int, signal syscall.Signal) error
 	// Usage measures what the group has used so far.
 	Usage() Usage
 	// Close kills what is left, waits until it is gone, and returns the final

@@ -89,6 +89,15 @@ func (g *group) Signal(signal syscall.Signal) error {
 	return nil
 }
 
+func (g *group) SignalTask(pid int, signal syscall.Signal) error {
+	g.job.runner.mu.Lock()
+	defer g.job.runner.mu.Unlock()
+	if t := g.job.tasks[pid]; t != nil && t.group == g && t.running {
+		return syscall.Kill(pid, signal)
+	}
+	return nil
+}
+
 func (g *group) Usage() runner.Usage {
 	g.job.runner.mu.Lock()
 	defer g.job.runner.mu.Unlock()

@@ -64,13 +64,6 @@ func (j *job) NewGroup(spec runner.GroupSpec) (runner.Group, error) {
 	return g, nil
 }
 
-func (j *job) Signal(signal syscall.Signal) error {
-	j.runner.mu.Lock()
-	defer j.runner.mu.Unlock()
-	j.signal(signal, nil)
-	return nil
-}
-
 // signal sends a signal once to each process of a group, or of the job if it is
 // nil, and returns how many there were. It goes by process groups, which the
 // kernel signals atomically against their forks. They hold no strangers, as

@@ -306,3 +306,18 @@ func BenchmarkTrivialJob(b *testing.B) {
 		must(0, job.Close())
 	}
 }
+
+func TestSignalTaskReachesOnlyARunningTaskOfItsGroup(t *testing.T) {
+	f := confine(t, runner.Spec{})
+	own, other := f.group(runner.GroupSpec{Name: "own"}), f.group(runner.GroupSpec{Name: "other"})
+	pid := must(own.Start(f.shell("exec sleep 600")))
+	if err := errors.Join(other.SignalTask(pid, syscall.SIGKILL), own.SignalTask(pid, syscall.SIGUSR1)); err != nil {
+		t.Fatal(err)
+	}
+	if status, _ := f.finish(pid); status.Signal() != syscall.SIGUSR1 {
+		t.Errorf("the task ended with %v", status.Signal())
+	}
+	if err := own.SignalTask(pid, 0); err != nil {
+		t.Errorf("the id of a reaped task was still used: %v", err)
+	}
+}

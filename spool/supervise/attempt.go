@@ -4,10 +4,8 @@ import (
 	"os"
 	"slices"
 	"syscall"
-	"time"
 
 	"sloop/compat/job"
-	"sloop/compat/steplog"
 	"sloop/runner"
 	"sloop/spool/steps"
 	"sloop/spool/wire"
@@ -250,47 +248,6 @@ func (a *attempt) onSignal(order *wire.SignalOrder) {
 			step.onSignal(order)
 		}
 	}
-}
-
-// notify shows a message of scontrol notify where the job's user will see it.
-func (a *attempt) notify(text string) {
-	switch running := a.steps.running(); {
-	case a.batch != nil:
-		a.logError(text)
-	case a.holder.visitor != nil:
-		tell(a.holder.visitor, &wire.HoldEvent{Message: text})
-	case len(running) > 0:
-		tell(running[0].client, &wire.StepEvent{Message: text})
-	}
-}
-
-// logError writes a line of Slurm's into the job's error log.
-func (a *attempt) logError(text string) { a.say(steplog.Line(time.Now(), text) + "\n") }
-
-// adapt records an adaptation that was made here.
-func (a *attempt) adapt(adapted wire.Adapted) {
-	a.status.Adapted = append(a.status.Adapted, adapted)
-	a.report(&wire.Report{Adapted: &adapted})
-}
-
-// announce says an adaptation in the job's error log.
-func (a *attempt) announce(adaptation job.Adaptation) {
-	a.say("sloop: " + adaptation.Text + ".\n")
-}
-
-func (a *attempt) noteNoModules() {
-	for _, adapted := range a.status.Adapted {
-		if adapted.Adaptation.Rule == job.RuleModule {
-			return
-		}
-	}
-	adaptation := job.Adaptation{
-		Rule:          job.RuleModule,
-		Text:          "this machine has no module system, so module commands load nothing",
-		ChangesResult: true,
-	}
-	a.adapt(wire.Adapted{Adaptation: adaptation})
-	a.announce(adaptation)
 }
 
 // exitOf converts a wait status.

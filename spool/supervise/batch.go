@@ -116,7 +116,7 @@ func (b *batch) onExit(exit *runner.Exit) { b.onEnded(exitOf(exit.Status)) }
 func (b *batch) onEnded(exit job.Exit) {
 	b.exit, b.exited = exit, true
 	if b.oomKills > 0 {
-		b.exit = job.KilledBy(outOfMemory)
+		b.exit = job.KilledBy(job.OutOfMemorySignal)
 		b.attempt.logError(steplog.OutOfMemory(b.attempt.job().ID, job.BatchStep, b.oomKills))
 	}
 	b.attempt.finish(b.exit)
@@ -142,7 +142,7 @@ func (b *batch) signal(signal syscall.Signal, children bool) {
 	if children {
 		logFailure("signal the script", b.group.Signal(signal))
 	} else {
-		_ = syscall.Kill(b.pid, signal) // it may have just ended
+		logFailure("signal the script", b.group.SignalTask(b.pid, signal))
 	}
 }
 

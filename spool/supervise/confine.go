@@ -2,7 +2,6 @@ package supervise
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strconv"
 	"syscall"
@@ -146,36 +145,4 @@ func rlimits(limits []job.Rlimit) []runner.Rlimit {
 		converted[i] = runner.Rlimit(limit)
 	}
 	return converted
-}
-
-func usageOf(used runner.Usage, maxTask int) job.Usage {
-	return job.Usage{
-		UserCPU:     job.SpanOf(used.UserCPU),
-		SystemCPU:   job.SpanOf(used.SystemCPU),
-		PeakMemory:  used.PeakMemory,
-		MaxRSS:      used.MaxRSS,
-		MaxVM:       used.MaxVM,
-		MaxTask:     maxTask,
-		DiskRead:    used.DiskRead,
-		DiskWritten: used.DiskWritten,
-		MajorFaults: used.MajorFaults,
-	}
-}
-
-// measure returns the records of a component's running steps, with their usage so far.
-func (a *attempt) measure(c *component) []*job.Step {
-	var records []*job.Step
-	add := func(record job.Step, usage job.Usage, pids ...int) {
-		record.Usage, record.PIDs = usage, pids
-		records = append(records, &record)
-	}
-	if a.batch != nil && !a.batch.closed && c == a.components[0] {
-		add(*a.batch.record, usageOf(a.batch.group.Usage(), 0), a.batch.pid)
-	}
-	for _, step := range a.steps.running() {
-		if step.component == c {
-			add(*step.record, step.usage(step.group.Usage()), slices.Sorted(maps.Keys(step.ranks))...)
-		}
-	}
-	return records
 }

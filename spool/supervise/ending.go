@@ -11,12 +11,6 @@ import (
 	"sloop/spool/wire"
 )
 
-// Slurm records these two ends as if by a signal.
-const (
-	launchFailure syscall.Signal = 53
-	outOfMemory   syscall.Signal = 125
-)
-
 // onEnd ends the attempt for a reason that is not the job's own.
 func (a *attempt) onEnd(order *wire.EndOrder) {
 	if a.phase == cleaning {
@@ -51,7 +45,7 @@ func (a *attempt) fail(state job.State, cause string) {
 func (a *attempt) failLaunch(err error) {
 	log.Printf("cannot launch job %s: %q", a.job().ID, err)
 	a.cutShort = true
-	a.result.State, a.result.Exit, a.result.Cause = job.Failed, job.KilledBy(launchFailure), err.Error()
+	a.result.State, a.result.Exit, a.result.Cause = job.Failed, job.KilledBy(job.LaunchFailureSignal), err.Error()
 	a.result.Reason = job.ReasonRaisedSignal
 	a.clean()
 }
@@ -109,8 +103,8 @@ func (a *attempt) finish(exit job.Exit) {
 	case a.phase != running:
 		a.checkEnded()
 		return
-	case exit.Signal() == outOfMemory || exit != 0 && a.steps.outOfMemory:
-		a.result.State, a.result.Reason, a.result.Exit = job.OutOfMemory, job.ReasonOutOfMemory, job.KilledBy(outOfMemory)
+	case exit.Signal() == job.OutOfMemorySignal || exit != 0 && a.steps.outOfMemory:
+		a.result.State, a.result.Reason, a.result.Exit = job.OutOfMemory, job.ReasonOutOfMemory, job.KilledBy(job.OutOfMemorySignal)
 	case exit.Signal() != 0:
 		a.result.State, a.result.Reason = job.Failed, job.ReasonRaisedSignal
 	case exit != 0:
@@ -219,7 +213,7 @@ func (a *attempt) injectOutOfMemory() {
 		a.batch.onKill(&runner.Kill{Cause: runner.OwnMemory, Count: 1})
 		a.batch.kill()
 	default:
-		a.finish(job.KilledBy(outOfMemory))
+		a.finish(job.KilledBy(job.OutOfMemorySignal))
 	}
 }
 
@@ -228,7 +222,7 @@ func ended(running *job.Step, exit job.Exit, usage job.Usage) *job.Step {
 	record := *running
 	record.EndTime, record.Exit, record.Usage = now(), exit, usage
 	switch {
-	case exit.Signal() == outOfMemory:
+	case exit.Signal() == job.OutOfMemorySignal:
 		record.State = job.OutOfMemory
 	case exit.Signal() != 0:
 		record.State = job.Cancelled

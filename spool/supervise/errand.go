@@ -144,30 +144,6 @@ func (a *attempt) inChild(e *errand, patience time.Duration, then func(outcome))
 	}()
 }
 
-// say writes to the job's error log before anything else happens. A log that
-// takes nothing, such as a full pipe, holds the job up only for a moment.
-func (a *attempt) say(text string) {
-	if a.log == nil || text == "" {
-		return
-	}
-	e, log := &errand{Say: text}, a.log
-	if a.setting.Shared {
-		a.whenAwake(func() {
-			if group, wait, err := a.delegate(e, sayTime); err == nil {
-				closeAll(wait().files)
-				a.closeGroup(group)
-			}
-		})
-		return
-	}
-	said := make(chan outcome, 1)
-	go func() { said <- e.do(log) }()
-	select {
-	case <-said:
-	case <-time.After(sayTime):
-	}
-}
-
 // setUmask returns the function that undoes it.
 func setUmask(mask uint32) (restore func()) {
 	before := syscall.Umask(int(mask))

@@ -3,7 +3,6 @@ package supervise
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 
@@ -152,41 +151,4 @@ func (a *attempt) onPrepared(done outcome) {
 			done.files[1].Close()
 		}
 	}
-}
-
-// useLog takes the job's error log, and tells in it of the job's adaptations.
-func (a *attempt) useLog(log *os.File, paths filename.Streams) {
-	j := a.job()
-	a.log, a.logPath, a.outputPath = log, paths.Stderr, paths.Stdout
-	for _, c := range a.components {
-		for _, adaptation := range c.job.Adaptations {
-			if adaptation.ChangesResult && adaptation.Rule != job.RuleModule {
-				a.announce(adaptation)
-			}
-		}
-	}
-	if !a.setting.Open {
-		return
-	}
-	asked := filename.Paths(j)
-	if paths.Stdout != asked.Stdout {
-		moved := wire.Adapted{Stdout: filename.Literal(paths.Stdout)}
-		if j.Stderr != "" && asked.Stderr == asked.Stdout {
-			moved.Stderr = moved.Stdout
-		}
-		a.noteMoved(moved, asked.Stdout, paths.Stdout)
-	}
-	if paths.Stderr != asked.Stderr && asked.Stderr != asked.Stdout {
-		a.noteMoved(wire.Adapted{Stderr: filename.Literal(paths.Stderr)}, asked.Stderr, paths.Stderr)
-	}
-}
-
-func (a *attempt) noteMoved(moved wire.Adapted, from, to string) {
-	moved.Adaptation = job.Adaptation{
-		Rule:          job.RuleOutput,
-		Text:          fmt.Sprintf("%s cannot be created, so that output goes to %s", from, to),
-		ChangesResult: true,
-	}
-	a.adapt(moved)
-	a.announce(moved.Adaptation)
 }

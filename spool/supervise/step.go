@@ -227,7 +227,7 @@ func (s *step) end() {
 	s.grace.stop()
 	usage := s.usage(a.closeGroup(s.group))
 	if s.oomKills > 0 {
-		s.exit, a.steps.outOfMemory = job.KilledBy(outOfMemory), true
+		s.exit, a.steps.outOfMemory = job.KilledBy(job.OutOfMemorySignal), true
 	}
 	s.record = ended(s.record, s.exit, usage)
 	if s.timedOut {

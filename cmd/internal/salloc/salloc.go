@@ -4,8 +4,6 @@ package salloc
 import (
 	"errors"
 	"os"
-	"os/signal"
-	"syscall"
 	"time"
 
 	"sloop/cmd/internal/allocate"
@@ -88,10 +86,7 @@ func (s *session) allocate() int {
 		return s.refused(err)
 	}
 	s.spool = client.Spool
-	signal.Notify(s.signals, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGUSR1, syscall.SIGUSR2)
-	if !signal.Ignored(syscall.SIGHUP) {
-		signal.Notify(s.signals, syscall.SIGHUP)
-	}
+	allocate.CatchSignals(s.signals)
 	request := allocate.Request{Call: s.call, Client: client, Options: s.options, Signals: s.signals}
 	receipt, err := request.Submit(submission)
 	if err != nil {

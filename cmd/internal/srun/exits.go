@@ -12,7 +12,7 @@ import (
 )
 
 // outOfMemory is the exit that Slurm records for a task that passed its limit.
-const outOfMemory = job.Exit(125)
+const outOfMemory = job.Exit(job.OutOfMemorySignal)
 
 // worse picks the exit that srun passes on: a signal before a code, and the
 // higher of two alike.

@@ -11,7 +11,6 @@ import (
 	"os"
 	"os/signal"
 	"slices"
-	"syscall"
 
 	"sloop/cmd/internal/allocate"
 	"sloop/cmd/internal/cli"
@@ -69,12 +68,7 @@ func (s *step) fail(err error) int {
 
 // catchSignals has s.signals take those that srun acts on.
 func (s *step) catchSignals() {
-	for _, caught := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGUSR1, syscall.SIGUSR2} {
-		// Under nohup, a hang-up stays ignored.
-		if caught != syscall.SIGHUP || !signal.Ignored(caught) {
-			signal.Notify(s.signals, caught)
-		}
-	}
+	allocate.CatchSignals(s.signals)
 	for _, ignored := range s.options.IgnoredSignals {
 		signal.Ignore(ignored)
 	}
