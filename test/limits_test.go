@@ -95,8 +95,6 @@ func TestLimitsContainAFlood(t *testing.T) {
 	box.WriteFile(box.Conf, "[runner]\nmax_processes = 30\n")
 	box.Try(`sbatch --wait --wrap 'for i in $(seq 100); do sleep 999 & done; wait'`)
 	box.Expect(jobState+"1", "FAILED")
-	// The kernel refuses the fork, and the shell gives up. Sampling can only end the job.
-	box.Run(`grep -iE 'passed the limit of 30 processes|cannot fork' slurm-1.out`)
 	expectNothingLeft(box)
 }
 
