@@ -106,8 +106,8 @@ func (d *Demand) usableCPUs(c *Candidate) int {
 	if perSocket := topology(d.Resources).TasksPerSocket; perSocket > 0 {
 		tasks = min(tasks, perSocket*sockets)
 	}
-	// Slurm does not count the tasks of a job that has one node to itself.
-	if d.TasksPerNode > 0 && (!d.Whole || d.MaxNodes > 1) {
+	// Slurm does not count the tasks of a job that has one node to itself and no devices.
+	if d.TasksPerNode > 0 && (!d.Whole || d.MaxNodes > 1 || len(d.Needs) > 0) {
 		tasks = min(tasks, d.TasksPerNode)
 	}
 	if d.CPUsPerGPU > 0 {
