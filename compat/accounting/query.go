@@ -16,17 +16,17 @@ import (
 type Query struct {
 	Filter
 	// Duplicates adds the earlier attempts at requeued jobs.
-	Duplicates bool `json:",omitempty"`
+	Duplicates bool
 
 	Format         string
 	Style          report.Style
 	Units          jobtext.Units
 	Tasks          jobtext.TaskLimit
-	ExpandPatterns bool `json:",omitempty"`
+	ExpandPatterns bool
 	// Truncate clips times to the window.
-	Truncate   bool      `json:",omitempty"`
-	TimeFormat string    `json:",omitempty"`
-	Zone       unit.Zone `json:",omitempty"`
+	Truncate   bool
+	TimeFormat string
+	Zone       unit.Zone
 }
 
 // View returns what the rows of the report share.

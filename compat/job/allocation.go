@@ -2,19 +2,19 @@ package job
 
 // Size is an amount of the resources that Slurm tracks (TRES).
 type Size struct {
-	CPUs   int       `json:",omitempty"`
-	Memory Megabytes `json:",omitempty"`
-	Nodes  int       `json:",omitempty"`
-	GPUs   int       `json:",omitempty"`
+	CPUs   int
+	Memory Megabytes
+	Nodes  int
+	GPUs   int
 	// Tasks is the number of tasks that the request comes to.
-	Tasks int `json:",omitempty"`
+	Tasks int
 	// LeastNodes is Slurm's guess at the nodes that the request takes, which may be
 	// more than Nodes: it is what squeue shows for a pending job. MostNodes is the
 	// upper end of the range that scontrol shows, or 0 if it shows none.
-	LeastNodes int `json:",omitempty"`
-	MostNodes  int `json:",omitempty"`
+	LeastNodes int
+	MostNodes  int
 	// NodeCPUs is the fewest CPUs on each node.
-	NodeCPUs int `json:",omitempty"`
+	NodeCPUs int
 }
 
 // Allocation is what a job holds: a share of each of its nodes, as Slurm would
@@ -24,20 +24,20 @@ type Allocation struct {
 	Shares []Share
 	// HostCPUCount and HostMemory are what the host is charged, and what the job
 	// is held to. HostMemory is 0 for a job with no cap of its own.
-	HostCPUCount int       `json:",omitempty"`
-	HostMemory   Megabytes `json:",omitempty"`
+	HostCPUCount int
+	HostMemory   Megabytes
 	// HostCPUs are the real CPUs that the job is pinned to.
-	HostCPUs []int `json:",omitempty"`
+	HostCPUs []int
 	// HostGPUs holds the index of a real GPU for each of the shares' devices, in
 	// their order. It has repeats where there are more devices than real GPUs.
-	HostGPUs []int `json:",omitempty"`
+	HostGPUs []int
 	// HostGPUPart is how much of each of them the job holds.
-	HostGPUPart Part `json:",omitempty"`
+	HostGPUPart Part
 	// Lender is the job from which this one borrows some of what it is charged.
-	Lender         ID        `json:",omitempty"`
-	BorrowedCPUs   int       `json:",omitempty"`
-	BorrowedMemory Megabytes `json:",omitempty"`
-	Backfilled     bool      `json:",omitempty"`
+	Lender         ID
+	BorrowedCPUs   int
+	BorrowedMemory Megabytes
+	Backfilled     bool
 }
 
 // Part is a fraction of a GPU.
@@ -50,12 +50,12 @@ const WholeGPU Part = 720720
 type Share struct {
 	Node string
 	// CPUs are the node's own CPU numbers, ascending.
-	CPUs   []int     `json:",omitempty"`
-	Memory Megabytes `json:",omitempty"`
+	CPUs   []int
+	Memory Megabytes
 	// Tasks is the node's entry in SLURM_TASKS_PER_NODE: its part of the tasks that
 	// the job asked for or, if it named no number, as many as its CPUs hold.
-	Tasks int     `json:",omitempty"`
-	GRES  []Grant `json:",omitempty"`
+	Tasks int
+	GRES  []Grant
 }
 
 // The generic resources that ask for a part of a GPU: a number of its shards, or
@@ -68,10 +68,10 @@ const (
 // Grant is an amount of one generic resource of a node.
 type Grant struct {
 	Name  string
-	Type  string `json:",omitempty"`
+	Type  string
 	Count int64
 	// Devices are the node's own numbers for the GPUs granted or shared.
-	Devices []int `json:",omitempty"`
+	Devices []int
 }
 
 // GPUs counts the whole GPUs in s.
@@ -112,7 +112,7 @@ type Adaptation struct {
 	// Text is one plain sentence without its full stop.
 	Text string
 	// ChangesResult has the adaptation said in the job's error log.
-	ChangesResult bool `json:",omitempty"`
+	ChangesResult bool
 }
 
 // Rule names a kind of adaptation.

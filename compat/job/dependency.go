@@ -3,7 +3,7 @@ package job
 // Dependency is the value of --dependency.
 type Dependency struct {
 	// Any is set where one condition is enough ("?"), not all (",").
-	Any        bool `json:",omitempty"`
+	Any        bool
 	Conditions []Condition
 }
 
@@ -11,15 +11,15 @@ type Dependency struct {
 type Condition struct {
 	Type ConditionType
 	// Job is 0 for Singleton.
-	Job ID `json:",omitempty"`
+	Job ID
 	// Task narrows an array to one task.
-	Task *uint32 `json:",omitempty"`
+	Task *uint32
 	// WholeArray is set, at submission, where Job is an array and Task is nil.
-	WholeArray bool `json:",omitempty"`
+	WholeArray bool
 	// Delay is the "+minutes" of After.
-	Delay Minutes `json:",omitempty"`
+	Delay Minutes
 	// Failed is set once the condition can never be met.
-	Failed bool `json:",omitempty"`
+	Failed bool
 }
 
 // ConditionType is a kind of dependency, under Slurm's name.

@@ -14,13 +14,13 @@ func (id ID) String() string { return strconv.FormatUint(uint64(id), 10) }
 type Ref struct {
 	ID ID
 	// Tasks narrows an array to some of its tasks.
-	Tasks Indices `json:",omitempty"`
+	Tasks Indices
 	// HetOffset narrows a heterogeneous job to one component.
-	HetOffset *int `json:",omitempty"`
+	HetOffset *int
 	// Step narrows the job to one step.
-	Step *StepID `json:",omitempty"`
+	Step *StepID
 	// Exact names the one record with this raw id, and not its family.
-	Exact bool `json:",omitempty"`
+	Exact bool
 }
 
 // Matches reports whether r names j, or any of the tasks that j stands for.

@@ -11,9 +11,9 @@ import (
 type Array struct {
 	Tasks Indices
 	// Step is the first :N that was typed, or 0.
-	Step uint32 `json:",omitempty"`
+	Step uint32
 	// Throttle is the most tasks that may run at once, or 0.
-	Throttle int `json:",omitempty"`
+	Throttle int
 }
 
 // Indices is a set of array indices: runs that ascend and do not interleave.

@@ -19,84 +19,84 @@ type Job struct {
 
 	// ArrayID is the id of the job's array, or 0. ArrayTasks holds the one index
 	// of a task that has its own record, or all those that still wait.
-	ArrayID    ID      `json:",omitempty"`
-	ArrayTasks Indices `json:",omitempty"`
+	ArrayID    ID
+	ArrayTasks Indices
 	// Unsplit marks the record of an array's waiting tasks, even if one is left.
-	Unsplit bool `json:",omitempty"`
+	Unsplit bool
 
 	// HetID is the id of the first of HetSize components, whose ids run on from it.
-	HetID   ID  `json:",omitempty"`
-	HetSize int `json:",omitempty"`
+	HetID   ID
+	HetSize int
 
 	// Parent is the job inside which this one was submitted.
-	Parent ID `json:",omitempty"`
+	Parent ID
 	// PayloadID is the job whose submission brought this one's script and
 	// environment. It is 0 for the job of a salloc or an srun.
-	PayloadID ID `json:",omitempty"`
+	PayloadID ID
 
 	State State
 	// Completing is set from the moment that State is decided until the last
 	// process is dead. The job holds its allocation until then.
-	Completing bool `json:",omitempty"`
+	Completing bool
 	// AttemptEnd is, while a requeued job is Completing, the state in which
 	// history will keep the attempt.
-	AttemptEnd State `json:",omitempty"`
+	AttemptEnd State
 	// Stopped marks a running job that was sent SIGSTOP.
-	Stopped bool `json:",omitempty"`
+	Stopped bool
 	// SpecialExit marks a held job that shows that state.
-	SpecialExit bool   `json:",omitempty"`
-	Reason      Reason `json:",omitempty"`
+	SpecialExit bool
+	Reason      Reason
 	// ReasonDetail stands for Reason where Slurm prints a longer text, as in
 	// "ReqNodeNotAvail, UnavailableNodes:node1".
-	ReasonDetail string `json:",omitempty"`
+	ReasonDetail string
 	// LastReason is what the job last waited for, which accounting keeps.
-	LastReason Reason `json:",omitempty"`
-	Hold       Hold   `json:",omitempty"`
+	LastReason Reason
+	Hold       Hold
 	// Priority is 0 for a held job.
-	Priority uint32 `json:",omitempty"`
-	Restarts int    `json:",omitempty"`
+	Priority uint32
+	Restarts int
 
 	SubmitTime   Time
-	EligibleTime Time `json:",omitempty"`
+	EligibleTime Time
 	// StartTime is an estimate, or 0, while the job is pending.
-	StartTime Time `json:",omitempty"`
+	StartTime Time
 	// EndTime is 0 until the job has ended; see ExpectedEnd.
-	EndTime Time `json:",omitempty"`
+	EndTime Time
 	// SuspendTime is the moment of the last suspension or resumption.
-	SuspendTime Time `json:",omitempty"`
+	SuspendTime Time
 	// Suspended is the length of the suspensions that are over.
-	Suspended   Span `json:",omitempty"`
-	PreemptTime Time `json:",omitempty"`
+	Suspended   Span
+	PreemptTime Time
 	// PreemptedBy is the job to which this one gave way.
-	PreemptedBy ID `json:",omitempty"`
+	PreemptedBy ID
 
 	// Asked is the size of the request on this cluster, worked out at admission.
 	Asked Size
 	// PartitionLimit is set where TimeLimit is just the partition's maximum, and
 	// QOSAsked where the QOS was typed. Accounting shows both.
-	PartitionLimit bool `json:",omitempty"`
-	QOSAsked       bool `json:",omitempty"`
+	PartitionLimit bool
+	QOSAsked       bool
 	// PlannedNodes is where a pending job is expected to start.
-	PlannedNodes []string `json:",omitempty"`
+	PlannedNodes []string
 	// Allocation is nil until the job starts, and stays after its end.
-	Allocation *Allocation `json:",omitempty"`
+	Allocation *Allocation
 	// Supervisor runs the current attempt.
-	Supervisor SupervisorID `json:",omitempty"`
-	Steps      []*Step      `json:",omitempty"`
+	Supervisor SupervisorID
+	Steps      []*Step
 
-	Exit Exit `json:",omitempty"`
+	Exit Exit
 	// DerivedExit is the worst exit of the numbered steps.
-	DerivedExit Exit `json:",omitempty"`
+	DerivedExit Exit
 	// CancelledBy is the uid that cancelled the job.
-	CancelledBy UID `json:",omitempty"`
+	CancelledBy UID
 	// Cause says in plain words why the job ended, where its state does not.
-	Cause string `json:",omitempty"`
+	Cause string
 
 	// Mailed holds the warnings of the time limit that this attempt has sent.
-	Mailed MailType `json:",omitempty"`
+	Mailed MailType
 
-	Adaptations  []Adaptation `json:",omitempty"`
-	AdminComment string       `json:",omitempty"`
+	Adaptations  []Adaptation
+	AdminComment string
 }
 
 // UID and GID are Unix ids.
@@ -107,8 +107,8 @@ type (
 
 // Owner is who submitted a job.
 type Owner struct {
-	UID   UID `json:",omitempty"`
-	GID   GID `json:",omitempty"`
+	UID   UID
+	GID   GID
 	User  string
 	Group string
 }

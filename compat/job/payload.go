@@ -8,11 +8,11 @@ type Payload struct {
 	// Environment is what sbatch exports, with the SLURM_* variables that are
 	// known at submission.
 	Environment Environment
-	Umask       uint32   `json:",omitempty"`
-	Limits      []Rlimit `json:",omitempty"`
+	Umask       uint32
+	Limits      []Rlimit
 	// LoginEnvironment puts the user's login environment under Environment, as
 	// --get-user-env and --export=NONE do.
-	LoginEnvironment bool `json:",omitempty"`
+	LoginEnvironment bool
 }
 
 // Rlimit is a soft resource limit that a job inherits.

@@ -27,7 +27,7 @@ func (c Code) Error() string { return string(c) }
 // Refusal is a Code with the lines that Slurm prints ahead of it.
 type Refusal struct {
 	Code    Code
-	Details []string `json:",omitempty"`
+	Details []string
 }
 
 // Refuse returns a *Refusal.

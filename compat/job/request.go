@@ -5,93 +5,93 @@ import "syscall"
 // Request is what sbatch, salloc or srun asks of the cluster. A zero field was
 // not asked for.
 type Request struct {
-	Kind Kind   `json:",omitempty"`
-	Name string `json:",omitempty"`
+	Kind Kind
+	Name string
 	// Partitions is in the order given. A job that has started keeps only its own.
-	Partitions  []string `json:",omitempty"`
-	Account     string   `json:",omitempty"`
-	QOS         string   `json:",omitempty"`
-	Reservation string   `json:",omitempty"`
-	Comment     string   `json:",omitempty"`
+	Partitions  []string
+	Account     string
+	QOS         string
+	Reservation string
+	Comment     string
 
 	Resources
 
-	TimeLimit Minutes `json:",omitempty"`
-	TimeMin   Minutes `json:",omitempty"`
-	Begin     Time    `json:",omitempty"`
-	Deadline  Time    `json:",omitempty"`
-	Nice      int32   `json:",omitempty"`
+	TimeLimit Minutes
+	TimeMin   Minutes
+	Begin     Time
+	Deadline  Time
+	Nice      int32
 	// FixedPriority replaces the computed priority.
-	FixedPriority uint32 `json:",omitempty"`
-	StartHeld     bool   `json:",omitempty"`
-	Requeue       Choice `json:",omitempty"`
+	FixedPriority uint32
+	StartHeld     bool
+	Requeue       Choice
 
 	// Array is the whole array as submitted.
-	Array *Array `json:",omitempty"`
+	Array *Array
 	// Dependency holds the conditions that are not yet met.
-	Dependency       *Dependency `json:",omitempty"`
-	KillOnInvalidDep Choice      `json:",omitempty"`
+	Dependency       *Dependency
+	KillOnInvalidDep Choice
 
-	Warning  *Warning `json:",omitempty"`
-	MailType MailType `json:",omitempty"`
-	MailUser string   `json:",omitempty"`
+	Warning  *Warning
+	MailType MailType
+	MailUser string
 
 	// WorkDir and SubmitDir are absolute.
-	WorkDir   string `json:",omitempty"`
-	SubmitDir string `json:",omitempty"`
+	WorkDir   string
+	SubmitDir string
 	// Stdin, Stdout and Stderr are file name patterns. sbatch puts relative ones under WorkDir.
-	Stdin    string   `json:",omitempty"`
-	Stdout   string   `json:",omitempty"`
-	Stderr   string   `json:",omitempty"`
-	OpenMode OpenMode `json:",omitempty"`
+	Stdin    string
+	Stdout   string
+	Stderr   string
+	OpenMode OpenMode
 
 	// Command is the script's path or srun's program; empty for --wrap and a pipe.
-	Command string `json:",omitempty"`
+	Command string
 	// Arguments follow the script's name.
-	Arguments     []string `json:",omitempty"`
-	SubmitLine    string   `json:",omitempty"`
-	SubmitHost    string   `json:",omitempty"`
-	SubmitSession int      `json:",omitempty"`
+	Arguments     []string
+	SubmitLine    string
+	SubmitHost    string
+	SubmitSession int
 
-	Container *Container `json:",omitempty"`
+	Container *Container
 	// Notes holds the rarer options, which are mostly just shown back.
-	Notes map[Note]string `json:",omitempty"`
+	Notes map[Note]string
 }
 
 // Resources is the part of a request that jobs and steps have in common.
 type Resources struct {
-	MinNodes       int `json:",omitempty"`
-	MaxNodes       int `json:",omitempty"`
-	Tasks          int `json:",omitempty"`
-	CPUsPerTask    int `json:",omitempty"`
-	TasksPerNode   int `json:",omitempty"`
-	TasksPerGPU    int `json:",omitempty"`
-	CPUsPerGPU     int `json:",omitempty"`
-	MinCPUsPerNode int `json:",omitempty"`
+	MinNodes       int
+	MaxNodes       int
+	Tasks          int
+	CPUsPerTask    int
+	TasksPerNode   int
+	TasksPerGPU    int
+	CPUsPerGPU     int
+	MinCPUsPerNode int
 
 	// Memory counts only where MemoryPer is set; 0 per node is all of the node's.
-	Memory    Megabytes `json:",omitempty"`
-	MemoryPer Scope     `json:",omitempty"`
-	TmpDisk   Megabytes `json:",omitempty"`
+	Memory    Megabytes
+	MemoryPer Scope
+	TmpDisk   Megabytes
 
-	GRES     []GRESRequest `json:",omitempty"`
-	Licenses []License     `json:",omitempty"`
+	GRES     []GRESRequest
+	Licenses []License
 
 	// Constraint is an expression over node features.
-	Constraint string `json:",omitempty"`
-	Prefer     string `json:",omitempty"`
+	Constraint string
+	Prefer     string
 	// NodeList and Exclude are host lists, as typed.
-	NodeList string `json:",omitempty"`
-	Exclude  string `json:",omitempty"`
+	NodeList string
+	Exclude  string
 
-	Sharing    Sharing `json:",omitempty"`
-	Overcommit bool    `json:",omitempty"`
-	Contiguous bool    `json:",omitempty"`
-	SpreadJob  bool    `json:",omitempty"`
+	Sharing    Sharing
+	Overcommit bool
+	Contiguous bool
+	SpreadJob  bool
 	// UseMinNodes prefers the small end of a range of nodes.
-	UseMinNodes  bool          `json:",omitempty"`
-	Topology     *Topology     `json:",omitempty"`
-	Distribution *Distribution `json:",omitempty"`
+	UseMinNodes  bool
+	Topology     *Topology
+	Distribution *Distribution
 }
 
 // Kind tells which command made a job.
@@ -130,11 +130,11 @@ const (
 // GRESRequest asks for a generic resource, as in --gres=gpu:a100:2.
 type GRESRequest struct {
 	Name  string
-	Type  string `json:",omitempty"`
+	Type  string
 	Count int64
 	Per   Scope
 	// Text is the item as Slurm shows it back, as in "gres/gpu:a100:2".
-	Text string `json:",omitempty"`
+	Text string
 }
 
 // GPU is the GRES name of a whole GPU.
@@ -145,7 +145,7 @@ type License struct {
 	Name  string
 	Count int
 	// Uncounted is set where the name was given alone, which is how Slurm shows it back.
-	Uncounted bool `json:",omitempty"`
+	Uncounted bool
 }
 
 // Sharing is the meaning of --exclusive and --oversubscribe.
@@ -163,20 +163,20 @@ const (
 
 // Topology constrains sockets, cores and threads.
 type Topology struct {
-	SocketsPerNode int `json:",omitempty"`
-	CoresPerSocket int `json:",omitempty"`
-	ThreadsPerCore int `json:",omitempty"`
-	TasksPerSocket int `json:",omitempty"`
-	TasksPerCore   int `json:",omitempty"`
+	SocketsPerNode int
+	CoresPerSocket int
+	ThreadsPerCore int
+	TasksPerSocket int
+	TasksPerCore   int
 }
 
 // Distribution is how tasks are dealt to nodes.
 type Distribution struct {
-	Nodes     Method `json:",omitempty"`
-	PlaneSize int    `json:",omitempty"`
-	Pack      Choice `json:",omitempty"`
+	Nodes     Method
+	PlaneSize int
+	Pack      Choice
 	// Text is the whole value as SLURM_DISTRIBUTION shows it.
-	Text string `json:",omitempty"`
+	Text string
 }
 
 // Method is one way to deal out tasks.
@@ -195,9 +195,9 @@ type Warning struct {
 	Signal syscall.Signal
 	Before Span
 	// BatchOnly sends it to the batch shell, and not to the steps.
-	BatchOnly bool `json:",omitempty"`
+	BatchOnly bool
 	// Reservation is the "R:" prefix.
-	Reservation bool `json:",omitempty"`
+	Reservation bool
 }
 
 // MailType is a set of events to send mail about.
@@ -254,15 +254,15 @@ const (
 
 // Container holds the --container-* options of Pyxis.
 type Container struct {
-	Image      string   `json:",omitempty"`
-	Name       string   `json:",omitempty"`
-	Mounts     []string `json:",omitempty"`
-	WorkDir    string   `json:",omitempty"`
-	Env        []string `json:",omitempty"`
-	Save       string   `json:",omitempty"`
-	Unshare    []string `json:",omitempty"`
-	MountHome  Choice   `json:",omitempty"`
-	RemapRoot  Choice   `json:",omitempty"`
-	Entrypoint Choice   `json:",omitempty"`
-	Writable   Choice   `json:",omitempty"`
+	Image      string
+	Name       string
+	Mounts     []string
+	WorkDir    string
+	Env        []string
+	Save       string
+	Unshare    []string
+	MountHome  Choice
+	RemapRoot  Choice
+	Entrypoint Choice
+	Writable   Choice
 }

@@ -34,23 +34,23 @@ func (s StepID) String() string {
 type Step struct {
 	ID StepID
 	// HetPart is 1 more than the step's component in a heterogeneous step, or 0.
-	HetPart   int `json:",omitempty"`
+	HetPart   int
 	Name      string
 	State     State
 	StartTime Time
-	EndTime   Time    `json:",omitempty"`
-	TimeLimit Minutes `json:",omitempty"`
+	EndTime   Time
+	TimeLimit Minutes
 	Shares    []Share
 	// Distribution is Slurm's name for the layout of the tasks, as in "Block".
-	Distribution string `json:",omitempty"`
-	Exit         Exit   `json:",omitempty"`
+	Distribution string
+	Exit         Exit
 	// CancelledBy is the uid that cancelled this step alone.
-	CancelledBy *UID   `json:",omitempty"`
-	SubmitLine  string `json:",omitempty"`
+	CancelledBy *UID
+	SubmitLine  string
 	// ClientPID is the process id of the step's srun.
-	ClientPID int `json:",omitempty"`
+	ClientPID int
 	// PIDs are the running tasks. Only a measurement has them.
-	PIDs []int `json:",omitempty"`
+	PIDs []int
 	Usage
 }
 
@@ -65,45 +65,45 @@ type StepShape struct {
 	// the job's. An arbitrary distribution has a node for each rank in NodeList.
 	Resources
 	// NoGRES is --gres=none.
-	NoGRES bool `json:",omitempty"`
+	NoGRES bool
 	// Exact takes only the CPUs that the tasks need, and not all that the job
 	// has on the step's nodes.
-	Exact bool `json:",omitempty"`
+	Exact bool
 	// Overlap shares everything with other steps, and holds nothing.
-	Overlap bool `json:",omitempty"`
+	Overlap bool
 	// Launcher is --external-launcher: it overlaps, and has the whole of its nodes.
-	Launcher bool `json:",omitempty"`
+	Launcher bool
 	// Interactive is salloc's shell: one task that overlaps, on the first node.
-	Interactive bool `json:",omitempty"`
+	Interactive bool
 	// Relative is the index among the job's nodes of the step's first.
-	Relative *int `json:",omitempty"`
+	Relative *int
 	// GPUBind is the value of --gpu-bind, given or implied, as in "per_task:1".
-	GPUBind string `json:",omitempty"`
+	GPUBind string
 	// CPUBind is the value of --cpu-bind.
-	CPUBind string `json:",omitempty"`
+	CPUBind string
 }
 
 // TaskPlace is where a task runs.
 type TaskPlace struct {
 	// Node indexes the step's shares.
-	Node int `json:",omitempty"`
+	Node int
 	// CPUs and GPUs are the node's numbers for those that the task is bound to.
-	CPUs []int `json:",omitempty"`
-	GPUs []int `json:",omitempty"`
+	CPUs []int
+	GPUs []int
 }
 
 // Usage is what a step's processes used, as measured.
 type Usage struct {
-	UserCPU   Span `json:",omitempty"`
-	SystemCPU Span `json:",omitempty"`
+	UserCPU   Span
+	SystemCPU Span
 	// PeakMemory is the most that all the tasks held together, in bytes.
-	PeakMemory int64 `json:",omitempty"`
+	PeakMemory int64
 	// MaxRSS and MaxVM are the peaks of the largest task, in bytes.
-	MaxRSS int64 `json:",omitempty"`
-	MaxVM  int64 `json:",omitempty"`
+	MaxRSS int64
+	MaxVM  int64
 	// MaxTask is that task's rank.
-	MaxTask     int   `json:",omitempty"`
-	DiskRead    int64 `json:",omitempty"`
-	DiskWritten int64 `json:",omitempty"`
-	MajorFaults int64 `json:",omitempty"`
+	MaxTask     int
+	DiskRead    int64
+	DiskWritten int64
+	MajorFaults int64
 }

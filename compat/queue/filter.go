@@ -11,33 +11,33 @@ import (
 // Filter chooses jobs. A job must match each list that is not empty.
 type Filter struct {
 	// Nothing is set where one of the lists was given, but came to nothing.
-	Nothing bool   `json:",omitempty"`
-	Picks   []Pick `json:",omitempty"`
+	Nothing bool
+	Picks   []Pick
 	// StepPicks are those of -s, and all have a Step.
-	StepPicks []Pick `json:",omitempty"`
+	StepPicks []Pick
 	// States is empty for the jobs that are not over, unless AllStates is set.
-	States       []job.State `json:",omitempty"`
-	AllStates    bool        `json:",omitempty"`
-	Users        []job.UID   `json:",omitempty"`
-	NotUser      *job.UID    `json:",omitempty"`
-	Names        []string    `json:",omitempty"`
-	Accounts     []string    `json:",omitempty"`
-	QOS          []string    `json:",omitempty"`
-	Partitions   []string    `json:",omitempty"`
-	Reservations []string    `json:",omitempty"`
-	Licenses     []string    `json:",omitempty"`
-	Nodes        []string    `json:",omitempty"`
-	RunningOver  job.Span    `json:",omitempty"`
-	RunningUnder job.Span    `json:",omitempty"`
+	States       []job.State
+	AllStates    bool
+	Users        []job.UID
+	NotUser      *job.UID
+	Names        []string
+	Accounts     []string
+	QOS          []string
+	Partitions   []string
+	Reservations []string
+	Licenses     []string
+	Nodes        []string
+	RunningOver  job.Span
+	RunningUnder job.Span
 	// Hidden includes the jobs of hidden partitions.
-	Hidden bool `json:",omitempty"`
+	Hidden bool
 }
 
 // Pick names a job with all its family, or one task of an array.
 type Pick struct {
 	ID   job.ID
-	Task *uint32     `json:",omitempty"`
-	Step *job.StepID `json:",omitempty"`
+	Task *uint32
+	Step *job.StepID
 }
 
 // Roots names the jobs that the filter can match, or is nil for any.

@@ -19,25 +19,25 @@ import (
 type Query struct {
 	Filter
 	// Steps lists steps in place of jobs.
-	Steps bool `json:",omitempty"`
+	Steps bool
 	// EachTask gives each waiting task of an array a line, and EachPartition each
 	// partition that a job waits in.
-	EachTask      bool `json:",omitempty"`
-	EachPartition bool `json:",omitempty"`
+	EachTask      bool
+	EachPartition bool
 	// OnlyState hides all of a job but its id and state.
-	OnlyState bool   `json:",omitempty"`
-	Sort      string `json:",omitempty"`
+	OnlyState bool
+	Sort      string
 
 	// Format is in the language of -O if ByName is set, and else of -o.
-	Format         string `json:",omitempty"`
-	ByName         bool   `json:",omitempty"`
-	NoHeader       bool   `json:",omitempty"`
-	Unconverted    bool   `json:",omitempty"`
-	ExpandPatterns bool   `json:",omitempty"`
+	Format         string
+	ByName         bool
+	NoHeader       bool
+	Unconverted    bool
+	ExpandPatterns bool
 	// TaskLimit shortens the lists of waiting tasks. Without it, ids are cut too.
-	TaskLimit  *jobtext.TaskLimit `json:",omitempty"`
-	TimeFormat string             `json:",omitempty"`
-	Zone       unit.Zone          `json:",omitempty"`
+	TaskLimit  *jobtext.TaskLimit
+	TimeFormat string
+	Zone       unit.Zone
 }
 
 // Site is what a listing needs to know besides the jobs.

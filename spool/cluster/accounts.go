@@ -9,18 +9,18 @@ type TRES map[string]int64
 // Limits are those that a QOS and an association share. Nil is no limit, as is
 // a zero MaxWall.
 type Limits struct {
-	MaxWall        job.Minutes `json:",omitempty"`
-	MaxTRESPerJob  TRES        `json:",omitempty"`
-	MaxTRESPerNode TRES        `json:",omitempty"`
+	MaxWall        job.Minutes
+	MaxTRESPerJob  TRES
+	MaxTRESPerNode TRES
 	// MaxTRESMinutes bounds what a job holds, times its time limit.
 	MaxTRESMinutes TRES
 	// MaxJobs and MaxSubmitJobs count each user's jobs.
-	MaxJobs       *int `json:",omitempty"`
-	MaxSubmitJobs *int `json:",omitempty"`
+	MaxJobs       *int
+	MaxSubmitJobs *int
 	// The Group limits count all jobs of the QOS, or under the association.
-	GroupJobs       *int `json:",omitempty"`
-	GroupSubmitJobs *int `json:",omitempty"`
-	GroupTRES       TRES `json:",omitempty"`
+	GroupJobs       *int
+	GroupSubmitJobs *int
+	GroupTRES       TRES
 	// GroupTRESRunMinutes bounds what the running jobs hold, times the minutes that they have left.
 	GroupTRESRunMinutes TRES
 }
@@ -38,20 +38,20 @@ type QOSFlags struct {
 // QOS is a quality of service.
 type QOS struct {
 	Name        string
-	Description string `json:",omitempty"`
-	Priority    uint32 `json:",omitempty"`
+	Description string
+	Priority    uint32
 	Limits
-	MaxTRESPerUser          TRES `json:",omitempty"`
-	MaxTRESPerAccount       TRES `json:",omitempty"`
-	MinTRESPerJob           TRES `json:",omitempty"`
-	MaxJobsPerAccount       *int `json:",omitempty"`
-	MaxSubmitJobsPerAccount *int `json:",omitempty"`
+	MaxTRESPerUser          TRES
+	MaxTRESPerAccount       TRES
+	MinTRESPerJob           TRES
+	MaxJobsPerAccount       *int
+	MaxSubmitJobsPerAccount *int
 	QOSFlags
 	UsageFactor float64
 	// Preempts names the QOS whose jobs give way to this one's.
-	Preempts    []string    `json:",omitempty"`
-	PreemptMode PreemptMode `json:",omitempty"`
-	GraceTime   job.Span    `json:",omitempty"`
+	Preempts    []string
+	PreemptMode PreemptMode
+	GraceTime   job.Span
 }
 
 // RootAccount is the top of the tree of accounts.
@@ -60,9 +60,9 @@ const RootAccount = "root"
 // Account is a node of the tree of accounts.
 type Account struct {
 	Name         string
-	Parent       string `json:",omitempty"`
-	Description  string `json:",omitempty"`
-	Organization string `json:",omitempty"`
+	Parent       string
+	Description  string
+	Organization string
 	Terms
 }
 
@@ -74,7 +74,7 @@ type Association struct {
 	User    string
 	Account string
 	// Default marks the account that the user's jobs get when they name none.
-	Default bool `json:",omitempty"`
+	Default bool
 	Terms
 }
 
@@ -84,7 +84,7 @@ type Terms struct {
 	Shares int
 	// GroupCPUMinutes is a budget of past usage. No job starts once it is spent.
 	GroupCPUMinutes *int
-	QOS             []string `json:",omitempty"`
-	DefaultQOS      string   `json:",omitempty"`
+	QOS             []string
+	DefaultQOS      string
 	Limits
 }

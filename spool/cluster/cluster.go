@@ -10,14 +10,14 @@ type Cluster struct {
 	Name string
 	// Open is set where no nodes were described: the one node is the host, and
 	// requests are adapted to it.
-	Open bool `json:",omitempty"`
+	Open bool
 	// AnyPartition, AnyAccount and AnyQOS are set where that list is open, so
 	// that an unknown name is accepted and behaves as the default one.
-	AnyPartition bool `json:",omitempty"`
-	AnyAccount   bool `json:",omitempty"`
-	AnyQOS       bool `json:",omitempty"`
+	AnyPartition bool
+	AnyAccount   bool
+	AnyQOS       bool
 	// Shared is set for the service, which has many users.
-	Shared bool `json:",omitempty"`
+	Shared bool
 
 	Host Host
 	Policy
@@ -28,11 +28,11 @@ type Cluster struct {
 
 	Nodes        []Node
 	Partitions   []Partition
-	Licenses     []job.License `json:",omitempty"`
+	Licenses     []job.License
 	QOS          []QOS
 	Accounts     []Account
 	Associations []Association
-	Reservations []Reservation `json:",omitempty"`
+	Reservations []Reservation
 }
 
 // Host is the real machine, as far as jobs may use it.
@@ -42,7 +42,7 @@ type Host struct {
 	CPUs   []int
 	Memory job.Megabytes
 	// GPUs is empty where there are none, or where GPUs are only pretended.
-	GPUs []HostGPU `json:",omitempty"`
+	GPUs []HostGPU
 }
 
 // HostGPU is a real GPU or MIG slice.
@@ -59,12 +59,12 @@ type Policy struct {
 	MaxArraySize uint32
 	MaxJobCount  int
 	// DefaultMemPerCPU is 0 where a job that asks for no memory has no cap.
-	DefaultMemPerCPU   job.Megabytes `json:",omitempty"`
-	KeepJobEnvironment bool          `json:",omitempty"`
-	Backfill           bool          `json:",omitempty"`
-	Preempt            PreemptType   `json:",omitempty"`
+	DefaultMemPerCPU   job.Megabytes
+	KeepJobEnvironment bool
+	Backfill           bool
+	Preempt            PreemptType
 	// PreemptMode holds for a QOS that has none of its own.
-	PreemptMode PreemptMode `json:",omitempty"`
+	PreemptMode PreemptMode
 	// TimeScale is how many seconds of limits and delays pass in a real one.
 	TimeScale float64
 }
@@ -94,13 +94,13 @@ const (
 // Priority weighs the factors of a job's priority.
 type Priority struct {
 	// FIFO orders jobs by submission alone, as priority/basic does.
-	FIFO            bool   `json:",omitempty"`
-	AgeWeight       uint32 `json:",omitempty"`
-	FairShareWeight uint32 `json:",omitempty"`
-	SizeWeight      uint32 `json:",omitempty"`
-	PartitionWeight uint32 `json:",omitempty"`
-	QOSWeight       uint32 `json:",omitempty"`
-	FavorSmall      bool   `json:",omitempty"`
+	FIFO            bool
+	AgeWeight       uint32
+	FairShareWeight uint32
+	SizeWeight      uint32
+	PartitionWeight uint32
+	QOSWeight       uint32
+	FavorSmall      bool
 	MaxAge          job.Span
 	DecayHalfLife   job.Span
 }
@@ -108,28 +108,28 @@ type Priority struct {
 // Runner says how jobs are confined.
 type Runner struct {
 	// Backend names a runner, or is empty for the best that works.
-	Backend string `json:",omitempty"`
+	Backend string
 	// PretendGPUs numbers GPUs as Slurm does, whatever the host has.
-	PretendGPUs bool `json:",omitempty"`
+	PretendGPUs bool
 	// GPUsFromZero numbers each job's pretend GPUs from 0, as Slurm's ConstrainDevices does.
-	GPUsFromZero bool `json:",omitempty"`
+	GPUsFromZero bool
 	// Namespaces lets the names of a described cluster's nodes resolve.
-	Namespaces bool `json:",omitempty"`
+	Namespaces bool
 	// MaxProcesses caps the processes and threads of each job.
-	MaxProcesses int `json:",omitempty"`
+	MaxProcesses int
 	// TotalMemory caps all jobs together.
-	TotalMemory job.Megabytes `json:",omitempty"`
+	TotalMemory job.Megabytes
 	// ContainerEngine names an engine, or is empty for the first one found.
-	ContainerEngine string `json:",omitempty"`
+	ContainerEngine string
 }
 
 // Site holds what a site adds around its jobs.
 type Site struct {
-	Prolog      string `json:",omitempty"`
-	Epilog      string `json:",omitempty"`
-	MailProgram string `json:",omitempty"`
+	Prolog      string
+	Epilog      string
+	MailProgram string
 	// JobStats leaves slurm-JOBID.stats beside a job's output.
-	JobStats bool `json:",omitempty"`
+	JobStats bool
 	// Modules, if not nil, is every module that can be loaded.
 	Modules map[string]Module
 }
@@ -137,16 +137,16 @@ type Site struct {
 // Module is what loading a module does.
 type Module struct {
 	// Prepend puts directories in front of variables such as PATH.
-	Prepend map[string][]string `json:",omitempty"`
-	Set     map[string]string   `json:",omitempty"`
+	Prepend map[string][]string
+	Set     map[string]string
 }
 
 // Quota bounds what one user may take of the service. Zero is no bound.
 type Quota struct {
-	Jobs         int   `json:",omitempty"`
-	Connections  int   `json:",omitempty"`
-	RequestBytes int64 `json:",omitempty"`
-	SpoolBytes   int64 `json:",omitempty"`
+	Jobs         int
+	Connections  int
+	RequestBytes int64
+	SpoolBytes   int64
 }
 
 // Node is one pretend node, or the host of an open cluster.
@@ -156,63 +156,63 @@ type Node struct {
 	Sockets        int
 	ThreadsPerCore int
 	Memory         job.Megabytes
-	TmpDisk        job.Megabytes `json:",omitempty"`
+	TmpDisk        job.Megabytes
 	Weight         int
-	Features       []string `json:",omitempty"`
-	GRES           []GRES   `json:",omitempty"`
+	Features       []string
+	GRES           []GRES
 
-	Down  bool `json:",omitempty"`
-	Drain bool `json:",omitempty"`
+	Down  bool
+	Drain bool
 	// Reason is why the node is down or drained, as ReasonUser said at ReasonTime.
-	Reason     string   `json:",omitempty"`
-	ReasonUser string   `json:",omitempty"`
-	ReasonUID  job.UID  `json:",omitempty"`
-	ReasonTime job.Time `json:",omitempty"`
-	Comment    string   `json:",omitempty"`
-	Extra      string   `json:",omitempty"`
+	Reason     string
+	ReasonUser string
+	ReasonUID  job.UID
+	ReasonTime job.Time
+	Comment    string
+	Extra      string
 }
 
 // GRES is a generic resource of a node. A node's GPUs are numbered from 0, in
 // the order of its list.
 type GRES struct {
 	Name  string
-	Type  string `json:",omitempty"`
+	Type  string
 	Count int64
 	// NoConsume is a resource that jobs require but do not use up.
-	NoConsume bool `json:",omitempty"`
+	NoConsume bool
 }
 
 // Partition is a queue over some of the nodes. A zero limit is no limit.
 type Partition struct {
 	Name    string
 	Nodes   []string
-	Default bool `json:",omitempty"`
-	Hidden  bool `json:",omitempty"`
+	Default bool
+	Hidden  bool
 	State   PartitionState
 
-	DefaultTime       job.Minutes `json:",omitempty"`
+	DefaultTime       job.Minutes
 	MaxTime           job.Minutes
-	MinNodes          int           `json:",omitempty"`
-	MaxNodes          int           `json:",omitempty"`
-	MaxCPUsPerNode    int           `json:",omitempty"`
-	DefaultMemPerCPU  job.Megabytes `json:",omitempty"`
+	MinNodes          int
+	MaxNodes          int
+	MaxCPUsPerNode    int
+	DefaultMemPerCPU  job.Megabytes
 	DefaultMemPerNode job.Megabytes
-	MaxMemPerCPU      job.Megabytes `json:",omitempty"`
-	MaxMemPerNode     job.Megabytes `json:",omitempty"`
+	MaxMemPerCPU      job.Megabytes
+	MaxMemPerNode     job.Megabytes
 	// Exclusive gives every job whole nodes.
-	Exclusive bool `json:",omitempty"`
+	Exclusive bool
 
 	PriorityTier   int
 	PriorityFactor int
-	PreemptMode    PreemptMode `json:",omitempty"`
-	GraceTime      job.Span    `json:",omitempty"`
+	PreemptMode    PreemptMode
+	GraceTime      job.Span
 
 	// QOS lends its limits to the partition.
-	QOS           string   `json:",omitempty"`
-	AllowAccounts []string `json:",omitempty"`
-	DenyAccounts  []string `json:",omitempty"`
-	AllowQOS      []string `json:",omitempty"`
-	DenyQOS       []string `json:",omitempty"`
+	QOS           string
+	AllowAccounts []string
+	DenyAccounts  []string
+	AllowQOS      []string
+	DenyQOS       []string
 }
 
 // PartitionState says whether a partition takes and starts jobs.
@@ -230,11 +230,11 @@ const (
 type Reservation struct {
 	Name       string
 	Start, End job.Time
-	Nodes      []string      `json:",omitempty"`
-	Partition  string        `json:",omitempty"`
-	Users      []string      `json:",omitempty"`
-	Accounts   []string      `json:",omitempty"`
-	Licenses   []job.License `json:",omitempty"`
+	Nodes      []string
+	Partition  string
+	Users      []string
+	Accounts   []string
+	Licenses   []job.License
 	// Flags are Slurm's names, such as MAINT, OVERLAP, IGNORE_JOBS and SPEC_NODES.
-	Flags []string `json:",omitempty"`
+	Flags []string
 }

@@ -7,18 +7,18 @@ package cluster
 // send that. A new name creates an entry. Putting a default partition, or a
 // user's default association, unmarks the one before.
 type Edits struct {
-	Nodes        []Node        `json:",omitempty"`
-	Partitions   []Partition   `json:",omitempty"`
-	Reservations []Reservation `json:",omitempty"`
-	QOS          []QOS         `json:",omitempty"`
-	Accounts     []Account     `json:",omitempty"`
-	Associations []Association `json:",omitempty"`
+	Nodes        []Node
+	Partitions   []Partition
+	Reservations []Reservation
+	QOS          []QOS
+	Accounts     []Account
+	Associations []Association
 
-	DeleteNodes        []string `json:",omitempty"`
-	DeletePartitions   []string `json:",omitempty"`
-	DeleteReservations []string `json:",omitempty"`
-	DeleteQOS          []string `json:",omitempty"`
-	DeleteAccounts     []string `json:",omitempty"`
+	DeleteNodes        []string
+	DeletePartitions   []string
+	DeleteReservations []string
+	DeleteQOS          []string
+	DeleteAccounts     []string
 	// Of DeleteAssociations, only User and Account count.
-	DeleteAssociations []Association `json:",omitempty"`
+	DeleteAssociations []Association
 }

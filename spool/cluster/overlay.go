@@ -11,22 +11,22 @@ import (
 // file field by field, so a field that no command changed still follows the file.
 // The zero Overlay changes nothing.
 type Overlay struct {
-	Nodes        []Change[Node]        `json:",omitempty"`
-	Partitions   []Change[Partition]   `json:",omitempty"`
-	Reservations []Change[Reservation] `json:",omitempty"`
-	QOS          []Change[QOS]         `json:",omitempty"`
-	Accounts     []Change[Account]     `json:",omitempty"`
-	Associations []Change[Association] `json:",omitempty"`
+	Nodes        []Change[Node]
+	Partitions   []Change[Partition]
+	Reservations []Change[Reservation]
+	QOS          []Change[QOS]
+	Accounts     []Change[Account]
+	Associations []Change[Association]
 }
 
 // Change is what became of one entry.
 type Change[T keyed] struct {
 	Key string
 	// Entry is nil if the entry was deleted.
-	Entry *T `json:",omitempty"`
+	Entry *T
 	// Fields names those of Entry that differ from the file's. It is empty for an
 	// entry that the file did not have.
-	Fields []string `json:",omitempty"`
+	Fields []string
 }
 
 func (c Change[T]) key() string { return c.Key }

@@ -109,7 +109,7 @@ func (d *Dispatcher) refuse(j *job.Job, testOnly bool, err error) error {
 	case sched.UsesID(err) && !testOnly && j.HetID == 0:
 		d.keepRefused(j)
 	case sched.UsesID(err), errors.Is(err, job.ErrDependency), errors.Is(err, errBatchFeatures):
-		d.meta.LastID, d.metaChanged = j.ID, true
+		d.meta.LastID, d.metaChanged = j.Family(), true
 	}
 	if testOnly && errors.Is(err, job.ErrNodeConfiguration) {
 		return job.ErrNodeConfiguration // without its details

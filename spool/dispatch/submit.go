@@ -39,6 +39,9 @@ func (d *Dispatcher) submit(c *caller, submission *wire.Submission) (*wire.Recei
 			launched = d.supervisorsByID[leader.Supervisor].launched
 		} else if submission.Immediate && leader.State == job.Pending {
 			d.endPending(leader, job.Failed, job.ReasonBadConstraints, job.ExitCode(1))
+			if leader.Dependency != nil {
+				return job.ErrDependency
+			}
 			return job.ErrNodesBusy
 		}
 		return nil

@@ -11,23 +11,23 @@ import (
 // Explanation is what stands between a queued job and its start.
 type Explanation struct {
 	// Limit is the limit that the job would break, if any.
-	Limit *Limit `json:",omitempty"`
+	Limit *Limit
 	// Holders are the running jobs that use up that limit, or else those whose end
 	// would make room.
-	Holders []Holder `json:",omitempty"`
+	Holders []Holder
 	// Ahead holds the first few of the jobs that are ahead of it in its partitions,
 	// and AheadCount says how many they are.
-	Ahead      []job.Ref `json:",omitempty"`
-	AheadCount int       `json:",omitempty"`
+	Ahead      []job.Ref
+	AheadCount int
 	// Expected is its start if every job runs to its time limit, where that is known.
-	Expected *Booking `json:",omitempty"`
+	Expected *Booking
 }
 
 // Holder is a running job that is in another's way.
 type Holder struct {
 	Job *job.Job
 	// Until is 0 if it has no time limit.
-	Until job.Time `json:",omitempty"`
+	Until job.Time
 }
 
 // aheadShown is the most jobs that Explanation.Ahead names.

@@ -12,7 +12,7 @@ import (
 // cluster's half-life. It is stored as JSON. The zero value is empty.
 type Usage struct {
 	// Accounts holds each user's balance in each account.
-	Accounts map[string]map[string]Balance `json:",omitempty"`
+	Accounts map[string]map[string]Balance
 	// charges tells whether what was computed from the balances is still true.
 	charges int
 }

@@ -29,9 +29,9 @@ type Change struct {
 // Receipt says that a call was carried out, so that its retry is not.
 type Receipt struct {
 	Token string
-	UID   job.UID `json:",omitempty"`
+	UID   job.UID
 	// Job is the job that a submission made.
-	Job  job.ID `json:",omitempty"`
+	Job  job.ID
 	Time job.Time
 }
 
@@ -43,11 +43,11 @@ type Meta struct {
 	Boot string
 	// Settings and Config are the last that described a valid cluster.
 	Settings wire.Settings
-	Config   []byte `json:",omitempty"`
+	Config   []byte
 	Overlay  cluster.Overlay
 	// Usage covers the attempts that ended before UsageTime.
 	Usage     sched.Usage
-	UsageTime job.Time `json:",omitempty"`
+	UsageTime job.Time
 }
 
 // State is everything that the journal holds, payloads apart.
@@ -60,14 +60,14 @@ type State struct {
 // record is one line of the journal. It has one of the fields after More.
 type record struct {
 	// More says that the change goes on in the next line.
-	More    bool             `json:",omitempty"`
-	Job     *job.Job         `json:",omitempty"`
-	Step    *wire.StepReport `json:",omitempty"`
-	Payload *storedPayload   `json:",omitempty"`
-	Forget  []job.ID         `json:",omitempty"`
-	Receipt *Receipt         `json:",omitempty"`
-	Meta    *Meta            `json:",omitempty"`
-	Shelves map[shelf]period `json:",omitempty"`
+	More    bool
+	Job     *job.Job
+	Step    *wire.StepReport
+	Payload *storedPayload
+	Forget  []job.ID
+	Receipt *Receipt
+	Meta    *Meta
+	Shelves map[shelf]period
 }
 
 type storedPayload struct {

@@ -28,16 +28,16 @@ const (
 // being root, does none: a child with the owner's ids does, and hands back the
 // descriptors. Nothing that the child answers is used with root's rights.
 type errand struct {
-	Prepare *preparation `json:",omitempty"`
-	Say     string       `json:",omitempty"`
-	WrapUp  *wrapping    `json:",omitempty"`
+	Prepare *preparation
+	Say     string
+	WrapUp  *wrapping
 }
 
 // outcome is what came of an errand.
 type outcome struct {
-	Error    string    `json:",omitempty"`
-	Prepared *prepared `json:",omitempty"`
-	Tail     string    `json:",omitempty"`
+	Error    string
+	Prepared *prepared
+	Tail     string
 
 	files []*os.File
 }

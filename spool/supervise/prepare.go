@@ -18,10 +18,10 @@ import (
 type preparation struct {
 	TmpDirs, ScratchDirs []string
 	// The rest is for a job that has a script.
-	Streams    *streamPlan `json:",omitempty"`
-	Login      *login      `json:",omitempty"`
-	UserTmpDir string      `json:",omitempty"`
-	Umask      uint32      `json:",omitempty"`
+	Streams    *streamPlan
+	Login      *login
+	UserTmpDir string
+	Umask      uint32
 }
 
 // prepared is its outcome. The script's three streams come with it.
@@ -29,9 +29,9 @@ type prepared struct {
 	// TmpDir and Scratch are empty where they could not be made.
 	TmpDir, Scratch string
 	// TmpDirError says why the user's own TMPDIR could not be made.
-	TmpDirError string           `json:",omitempty"`
+	TmpDirError string
 	Paths       filename.Streams `json:",omitzero"`
-	Login       job.Environment  `json:",omitempty"`
+	Login       job.Environment
 }
 
 func (a *attempt) prepare() {

@@ -24,11 +24,11 @@ var errNeedsChild = errors.New("the stream must be opened by a child")
 // streamPlan says how to open a script's standard streams.
 type streamPlan struct {
 	Paths  filename.Streams
-	Append bool `json:",omitempty"`
+	Append bool
 	// Fallback, if set, begins the path of a new file for output whose own
 	// cannot be created.
-	Fallback string `json:",omitempty"`
-	InChild  bool   `json:",omitempty"`
+	Fallback string
+	InChild  bool
 }
 
 // open returns the three streams, and the paths that they really have.

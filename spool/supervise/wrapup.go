@@ -18,12 +18,12 @@ const tailLines = 20
 
 // wrapping is the errand that follows a job's last process.
 type wrapping struct {
-	TmpDir string `json:",omitempty"`
+	TmpDir string
 	// TailOf is the log whose end is wanted.
-	TailOf    string `json:",omitempty"`
-	StatsPath string `json:",omitempty"`
-	Stats     string `json:",omitempty"`
-	Umask     uint32 `json:",omitempty"`
+	TailOf    string
+	StatsPath string
+	Stats     string
+	Umask     uint32
 }
 
 func (a *attempt) wrapUp(then func()) {

@@ -22,36 +22,36 @@ type Stream[Request, Row any] struct{ Method Method }
 type Header struct {
 	Method Method
 	// Token is the same in every retry of one call, which then acts only once.
-	Token string `json:",omitempty"`
+	Token string
 	// Build identifies the command's binary, so that a dispatcher left over from
 	// before an upgrade can make way.
-	Build int64 `json:",omitempty"`
+	Build int64
 	// Inside is the job that the command runs in.
-	Inside job.ID `json:",omitempty"`
+	Inside job.ID
 	// Strict refuses a job that would need an adaptation.
-	Strict bool `json:",omitempty"`
+	Strict bool
 	// Settings is nil inside a job.
-	Settings *Settings `json:",omitempty"`
+	Settings *Settings
 }
 
 // Settings is what a command's environment says about the cluster.
 type Settings struct {
 	// Config is the path in SLOOP_CONF, and DefaultConfig the path without it.
-	Config        string `json:",omitempty"`
-	DefaultConfig string `json:",omitempty"`
-	CPUs          string `json:",omitempty"`
-	Memory        string `json:",omitempty"`
-	Runner        string `json:",omitempty"`
-	TimeScale     string `json:",omitempty"`
+	Config        string
+	DefaultConfig string
+	CPUs          string
+	Memory        string
+	Runner        string
+	TimeScale     string
 }
 
 // Verdict opens the dispatcher's answer. Unless it is a refusal or asks for a
 // retry, the reply follows it; or else rows or text, then an empty frame, then
 // another Verdict.
 type Verdict struct {
-	Refusal *job.Refusal `json:",omitempty"`
+	Refusal *job.Refusal
 	// Retry says that this dispatcher is leaving and has done nothing.
-	Retry bool `json:",omitempty"`
+	Retry bool
 }
 
 // VerdictOf turns an error, or nil, into a Verdict.

@@ -19,15 +19,15 @@ type Submission struct {
 	// Components has one request, or one for each part of a heterogeneous job.
 	Components []job.Request
 	// Payload is nil for salloc and srun.
-	Payload *job.Payload `json:",omitempty"`
+	Payload *job.Payload
 	// Adaptations are those that the command made, for an option of an older
 	// Slurm. A described cluster refuses them with OldOptionRefusal.
-	Adaptations      []job.Adaptation `json:",omitempty"`
-	OldOptionRefusal *job.Refusal     `json:",omitempty"`
+	Adaptations      []job.Adaptation
+	OldOptionRefusal *job.Refusal
 	// TestOnly checks the job and estimates its start, and queues nothing.
-	TestOnly bool `json:",omitempty"`
+	TestOnly bool
 	// Immediate refuses, with job.ErrNodesBusy, a job that cannot start now.
-	Immediate bool `json:",omitempty"`
+	Immediate bool
 }
 
 // Receipt answers a Submission, once the job is on disk.
@@ -35,14 +35,14 @@ type Receipt struct {
 	ID      job.ID
 	Cluster string
 	// Warnings are lines that Slurm prints although it takes the job.
-	Warnings    []string         `json:",omitempty"`
-	Adaptations []job.Adaptation `json:",omitempty"`
+	Warnings    []string
+	Adaptations []job.Adaptation
 	// Estimate answers TestOnly.
-	Estimate *Estimate `json:",omitempty"`
+	Estimate *Estimate
 	// Started is set where the job is running already.
-	Started bool `json:",omitempty"`
+	Started bool
 	// Supervisor then runs it.
-	Supervisor job.SupervisorID `json:",omitempty"`
+	Supervisor job.SupervisorID
 }
 
 // Estimate is when and where a job would start.
@@ -59,16 +59,16 @@ type Wait struct {
 	// Start has the answer come as soon as the job runs, or is over without
 	// having run. It is for the command that made the job: if that hangs up
 	// while the job is pending, the job is cancelled.
-	Start bool `json:",omitempty"`
+	Start bool
 }
 
 // Awaited answers a Wait.
 type Awaited struct {
 	// State and Exit are those of the record that ended worst, or Running.
 	State job.State
-	Exit  job.Exit `json:",omitempty"`
+	Exit  job.Exit
 	// Supervisor runs a job that has started.
-	Supervisor job.SupervisorID `json:",omitempty"`
+	Supervisor job.SupervisorID
 }
 
 // Verb is something that can be done to a job.
@@ -97,13 +97,13 @@ const (
 type Action struct {
 	Verb    Verb
 	Targets []job.Ref
-	Signal  syscall.Signal `json:",omitempty"`
-	Reach   Reach          `json:",omitempty"`
-	Message string         `json:",omitempty"`
-	Fault   Fault          `json:",omitempty"`
+	Signal  syscall.Signal
+	Reach   Reach
+	Message string
+	Fault   Fault
 	// SpecialExit and Incomplete are the flags of a requeue.
-	SpecialExit bool `json:",omitempty"`
-	Incomplete  bool `json:",omitempty"`
+	SpecialExit bool
+	Incomplete  bool
 }
 
 // Reach is which of a job's processes get a signal.
@@ -138,7 +138,7 @@ type Change struct {
 
 // Outcomes lists what failed in an Action or a Change. The rest was done.
 type Outcomes struct {
-	Failures []Failure `json:",omitempty"`
+	Failures []Failure
 }
 
 // Failure is the refusal of one target, or of one of the records that it names.
@@ -146,6 +146,6 @@ type Failure struct {
 	// Target indexes the request's targets.
 	Target int
 	// Job names the record, as in "12" or "12_3"; it is empty if none was found.
-	Job string `json:",omitempty"`
+	Job string
 	job.Refusal
 }

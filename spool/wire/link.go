@@ -36,28 +36,28 @@ func IsStrict(value string) bool { return value != "" && value != "0" }
 // Attempt is one run of a job.
 type Attempt struct {
 	Job      job.ID
-	Restarts int `json:",omitempty"`
+	Restarts int
 }
 
 // Order goes from the dispatcher to a supervisor. One field is set. All but
 // Launch and Retire are about the current attempt, and ignored between two.
 type Order struct {
-	Launch *Launch      `json:",omitempty"`
-	Signal *SignalOrder `json:",omitempty"`
-	End    *EndOrder    `json:",omitempty"`
+	Launch *Launch
+	Signal *SignalOrder
+	End    *EndOrder
 	// Update brings the record of a job whose name or time limit was changed.
-	Update  *job.Job `json:",omitempty"`
-	Suspend bool     `json:",omitempty"`
-	Resume  bool     `json:",omitempty"`
+	Update  *job.Job
+	Suspend bool
+	Resume  bool
 	// Notify is a message for the job's output, or for its srun or salloc.
-	Notify string `json:",omitempty"`
+	Notify string
 	// Inject makes the time limit, or the memory limit, strike now.
-	Inject Fault `json:",omitempty"`
+	Inject Fault
 	// Retire tells an idle supervisor that its last result is on disk: it exits.
-	Retire bool `json:",omitempty"`
+	Retire bool
 	// Leaving says that the dispatcher was told to stop, and should be started
 	// again only when a command in the job asks for it.
-	Leaving bool `json:",omitempty"`
+	Leaving bool
 }
 
 // Launch starts an attempt, which is on disk by now.
@@ -66,23 +66,23 @@ type Launch struct {
 	Components []*job.Job
 	// Payload is nil for the job of a salloc or an srun, which lasts for as long
 	// as that command holds it.
-	Payload *job.Payload `json:",omitempty"`
+	Payload *job.Payload
 	// Groups are the owner's groups, Home their home and Shell their shell.
-	Groups []job.GID `json:",omitempty"`
-	Home   string    `json:",omitempty"`
-	Shell  string    `json:",omitempty"`
+	Groups []job.GID
+	Home   string
+	Shell  string
 	// MaxTimes holds the limit of each component's partition, which its steps
 	// may not ask to pass.
-	MaxTimes []job.Minutes `json:",omitempty"`
+	MaxTimes []job.Minutes
 	// Setting is nil where it is that of this supervisor's previous Launch.
-	Setting *Setting `json:",omitempty"`
+	Setting *Setting
 }
 
 // Setting is what a supervisor needs to know of the cluster.
 type Setting struct {
 	ClusterName string
-	Open        bool `json:",omitempty"`
-	Shared      bool `json:",omitempty"`
+	Open        bool
+	Shared      bool
 	cluster.Policy
 	Host   cluster.Host
 	Runner cluster.Runner
@@ -90,19 +90,19 @@ type Setting struct {
 	// NodeNames are those of all the nodes.
 	NodeNames []string
 	// GPUNodes are those that have GPUs.
-	GPUNodes []string `json:",omitempty"`
+	GPUNodes []string
 }
 
 // SignalOrder signals a job, or one of its steps.
 type SignalOrder struct {
 	Signal syscall.Signal
-	Reach  Reach `json:",omitempty"`
+	Reach  Reach
 	// Job is the component that Step belongs to.
-	Job  job.ID      `json:",omitempty"`
-	Step *job.StepID `json:",omitempty"`
+	Job  job.ID
+	Step *job.StepID
 	// Cancel ends Step as scancel does, on behalf of By.
-	Cancel bool    `json:",omitempty"`
-	By     job.UID `json:",omitempty"`
+	Cancel bool
+	By     job.UID
 }
 
 // EndOrder ends the attempt: the line in the log, SIGCONT and SIGTERM, and
@@ -111,23 +111,23 @@ type EndOrder struct {
 	// Why is Cancelled, Requeued, Preempted, NodeFail or Timeout.
 	Why job.State
 	// Kill sends SIGKILL at once.
-	Kill bool `json:",omitempty"`
+	Kill bool
 }
 
 // Report goes from a supervisor to the dispatcher. One field is set.
 type Report struct {
 	// Status opens a link that a new dispatcher made.
-	Status *Status `json:",omitempty"`
+	Status *Status
 	// Step tells of a step that began or ended. The batch step is not reported:
 	// the dispatcher records its start, and the Result holds its end.
-	Step *StepReport `json:",omitempty"`
+	Step *StepReport
 	// Adapted tells of an adaptation that was made while the job ran.
-	Adapted *Adapted `json:",omitempty"`
+	Adapted *Adapted
 	// Ending says that the supervisor has begun to end the job in this state,
 	// such as Timeout.
-	Ending job.State `json:",omitempty"`
+	Ending job.State
 	// Result says that the attempt's last process is gone.
-	Result *Result `json:",omitempty"`
+	Result *Result
 }
 
 // StepReport is a step of one of the job's components.
@@ -139,8 +139,8 @@ type StepReport struct {
 // Adapted is an adaptation, with the output paths that it replaced, if any.
 type Adapted struct {
 	Adaptation job.Adaptation
-	Stdout     string `json:",omitempty"`
-	Stderr     string `json:",omitempty"`
+	Stdout     string
+	Stderr     string
 }
 
 // Result is how an attempt ended.
@@ -149,18 +149,18 @@ type Result struct {
 	// State is the supervisor's verdict. Where the dispatcher ordered the end,
 	// its own stands.
 	State   job.State
-	Reason  job.Reason `json:",omitempty"`
-	Exit    job.Exit   `json:",omitempty"`
-	Cause   string     `json:",omitempty"`
+	Reason  job.Reason
+	Exit    job.Exit
+	Cause   string
 	EndTime job.Time
 	// Batch is the batch step, ended.
-	Batch *job.Step `json:",omitempty"`
+	Batch *job.Step
 	// StderrTail is the end of the job's error log, where mail was asked for and
 	// the job did not complete.
-	StderrTail string `json:",omitempty"`
+	StderrTail string
 	// Reusable says that the supervisor now waits for a Launch or a Retire.
 	// Otherwise it waits for a Retire.
-	Reusable bool `json:",omitempty"`
+	Reusable bool
 }
 
 // Status is all that a dispatcher may have missed. A supervisor whose link
@@ -171,9 +171,9 @@ type Result struct {
 type Status struct {
 	// Attempt is the latest that was launched here; its Job is 0 if none was.
 	Attempt Attempt
-	Steps   []StepReport `json:",omitempty"`
-	Adapted []Adapted    `json:",omitempty"`
-	Ending  job.State    `json:",omitempty"`
+	Steps   []StepReport
+	Adapted []Adapted
+	Ending  job.State
 	// Result is nil while the attempt runs.
-	Result *Result `json:",omitempty"`
+	Result *Result
 }

@@ -10,7 +10,7 @@ type Watching struct {
 	Seen  Progress
 	Pause job.Span
 	// Rest has the answer come at once when the queue is at rest.
-	Rest bool `json:",omitempty"`
+	Rest bool
 }
 
 // Progress counts the jobs that are not over, each task of an array as one.
@@ -18,8 +18,8 @@ type Progress struct {
 	Running, Pending int
 	// AtRest says that nothing runs, and that nothing pending can ever start unless
 	// a command changes something.
-	AtRest bool `json:",omitempty"`
+	AtRest bool
 	// Deadlocked says that a command, such as sbatch --wait, waits for one of those
 	// jobs, and that none is held or suspended for another command to let go.
-	Deadlocked bool `json:",omitempty"`
+	Deadlocked bool
 }

@@ -23,40 +23,40 @@ type None struct{}
 
 // JobFilter narrows a listing at its source. An empty list matches every job.
 type JobFilter struct {
-	Refs []job.Ref `json:",omitempty"`
-	UIDs []job.UID `json:",omitempty"`
+	Refs []job.Ref
+	UIDs []job.UID
 	// Unfinished leaves out the jobs that are over.
-	Unfinished bool `json:",omitempty"`
+	Unfinished bool
 	// Steps fills in Job.Steps.
-	Steps bool `json:",omitempty"`
+	Steps bool
 	// Estimates fills in StartTime and PlannedNodes for pending jobs.
-	Estimates bool `json:",omitempty"`
+	Estimates bool
 }
 
 // HistoryFilter narrows history at its source. An empty list matches every job.
 type HistoryFilter struct {
-	Refs  []job.Ref `json:",omitempty"`
-	UIDs  []job.UID `json:",omitempty"`
-	Names []string  `json:",omitempty"`
+	Refs  []job.Ref
+	UIDs  []job.UID
+	Names []string
 	// Since leaves out jobs that had ended by then, and Until, if set, those
 	// that were submitted later.
-	Since job.Time `json:",omitempty"`
-	Until job.Time `json:",omitempty"`
+	Since job.Time
+	Until job.Time
 	// Duplicates adds the earlier attempts of requeued jobs.
-	Duplicates bool `json:",omitempty"`
-	Steps      bool `json:",omitempty"`
+	Duplicates bool
+	Steps      bool
 }
 
 // ClusterState is the cluster at one moment.
 type ClusterState struct {
 	Cluster cluster.Cluster
 	// Busy has what jobs hold of each node that is not idle.
-	Busy []NodeUse `json:",omitempty"`
+	Busy []NodeUse
 	// Licenses are those in use.
-	Licenses []job.License `json:",omitempty"`
+	Licenses []job.License
 	// Started is when the dispatcher started, and ConfigPath what it read.
 	Started    job.Time
-	ConfigPath string `json:",omitempty"`
+	ConfigPath string
 	NextID     job.ID
 }
 
@@ -64,5 +64,5 @@ type ClusterState struct {
 type NodeUse struct {
 	job.Share
 	// Completing is set while a job on the node is ending.
-	Completing bool `json:",omitempty"`
+	Completing bool
 }

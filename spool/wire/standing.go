@@ -21,13 +21,13 @@ var (
 type Share struct {
 	sched.Share
 	// Mine marks the caller's own.
-	Mine bool `json:",omitempty"`
+	Mine bool
 }
 
 // Priority is the parts of a job's priority in one partition.
 type Priority struct {
 	ID                            job.ID
-	Restarts                      int `json:",omitempty"`
+	Restarts                      int
 	Partition, User, Account, QOS string
 	Factors                       sched.Factors
 }

@@ -10,34 +10,34 @@ import (
 // and the supervisor checks the peer for each.
 type Visit struct {
 	// Adopt makes the connection the supervisor's link. A Report follows.
-	Adopt bool `json:",omitempty"`
+	Adopt bool
 	// Revive asks for a dispatcher to be started. None is the answer.
-	Revive bool `json:",omitempty"`
+	Revive bool
 	// Describe asks for a Description of this job.
-	Describe job.ID `json:",omitempty"`
+	Describe job.ID
 	// Hold claims the job of a salloc or an srun. A Description answers, and
 	// HoldEvents follow. The job ends when the holder sends a HoldEnd or hangs up.
-	Hold job.ID `json:",omitempty"`
+	Hold job.ID
 	// Step asks for a step. StepEvents follow, and StepOrders may be sent.
 	// Hanging up kills the step.
-	Step *StepRequest `json:",omitempty"`
+	Step *StepRequest
 	// Attach asks to be put through to the srun of a step. An Attachment answers.
-	Attach *StepName `json:",omitempty"`
+	Attach *StepName
 	// Modules says that this job wants a module. A Description answers, and where
 	// the site has none, the job is told so.
-	Modules job.ID `json:",omitempty"`
+	Modules job.ID
 	// Measure asks for the Measurement of this job's running steps.
-	Measure job.ID `json:",omitempty"`
+	Measure job.ID
 }
 
 // Description is a running job, as its supervisor knows it.
 type Description struct {
-	Refusal    *job.Refusal `json:",omitempty"`
-	Components []*job.Job   `json:",omitempty"`
-	Setting    *Setting     `json:",omitempty"`
+	Refusal    *job.Refusal
+	Components []*job.Job
+	Setting    *Setting
 	// Environment leads the commands of salloc's own child back to the job. The
 	// supervisor itself adds it to a task's.
-	Environment []string `json:",omitempty"`
+	Environment []string
 }
 
 // StepName names a step of a job, or of one component of a heterogeneous job.
@@ -49,28 +49,28 @@ type StepName struct {
 // Attachment answers an Attach. Unless it is a refusal, it brings one end of a
 // new socket pair, whose other end goes to the step's srun.
 type Attachment struct {
-	Refusal *job.Refusal `json:",omitempty"`
-	Granted *StepGrant   `json:",omitempty"`
+	Refusal *job.Refusal
+	Granted *StepGrant
 }
 
 // Measurement is the usage so far of a job's running steps.
 type Measurement struct {
-	Refusal *job.Refusal `json:",omitempty"`
-	Steps   []*job.Step  `json:",omitempty"`
+	Refusal *job.Refusal
+	Steps   []*job.Step
 }
 
 // HoldEnd gives a job up.
 type HoldEnd struct {
-	Exit job.Exit `json:",omitempty"`
+	Exit job.Exit
 	// Detach leaves the job running, as salloc --no-shell does.
-	Detach bool `json:",omitempty"`
+	Detach bool
 }
 
 // HoldEvent tells a holder about its job.
 type HoldEvent struct {
 	// Revoked is the state in which the job is being ended by someone else.
-	Revoked job.State `json:",omitempty"`
-	Message string    `json:",omitempty"`
+	Revoked job.State
+	Message string
 }
 
 // StepRequest asks for the resources of a step in one job, or in one component.
@@ -79,19 +79,19 @@ type StepRequest struct {
 	Job  job.ID
 	Name string
 	job.StepShape
-	TimeLimit job.Minutes `json:",omitempty"`
+	TimeLimit job.Minutes
 	// Container, if set, is where the tasks run.
-	Container *job.Container `json:",omitempty"`
+	Container *job.Container
 	// Number is set by the later parts of a heterogeneous step, to the number
 	// that the first was granted.
-	Number *job.StepID `json:",omitempty"`
+	Number *job.StepID
 	// HetPart is recorded as the step's.
-	HetPart int `json:",omitempty"`
+	HetPart int
 	// Immediate refuses a step that would have to wait.
-	Immediate bool `json:",omitempty"`
+	Immediate bool
 	// OOMKillsStep ends the whole step when one task runs out of memory.
-	OOMKillsStep bool   `json:",omitempty"`
-	SubmitLine   string `json:",omitempty"`
+	OOMKillsStep bool
+	SubmitLine   string
 }
 
 // MaxStepText is how much of a step's name and command line is recorded.
@@ -99,25 +99,25 @@ const MaxStepText = 8 << 10
 
 // StepEvent goes from the supervisor to srun. One field is set.
 type StepEvent struct {
-	Refusal *job.Refusal `json:",omitempty"`
+	Refusal *job.Refusal
 	// Waiting says why the step cannot start yet: job.ErrNodesBusy while other
 	// steps hold what it needs, and job.ErrDisabled while its job is suspended.
-	Waiting job.Code `json:",omitempty"`
+	Waiting job.Code
 	// Granted says that the step exists, and waits for a Start of every task.
-	Granted *StepGrant `json:",omitempty"`
-	Exited  []TaskExit `json:",omitempty"`
+	Granted *StepGrant
+	Exited  []TaskExit
 	// Log is a line, without its newline, that Slurm's step daemon would write
 	// to the step's stderr.
-	Log string `json:",omitempty"`
+	Log string
 	// Aborted says that the step is being killed, or its job ended, in this
 	// state: srun says "Job step aborted".
-	Aborted job.State `json:",omitempty"`
+	Aborted job.State
 	// Message is from scontrol notify.
-	Message string `json:",omitempty"`
+	Message string
 	// Attach brings one descriptor: a socket whose other end an sattach holds.
-	Attach bool `json:",omitempty"`
+	Attach bool
 	// Ended is the last event. All the step's processes are gone.
-	Ended *job.Step `json:",omitempty"`
+	Ended *job.Step
 }
 
 // StepGrant is a step and the place of each of its tasks, by rank.
@@ -129,23 +129,23 @@ type StepGrant struct {
 // TaskExit is the end of a task.
 type TaskExit struct {
 	Rank        int
-	Exit        job.Exit `json:",omitempty"`
-	CoreDumped  bool     `json:",omitempty"`
-	OutOfMemory bool     `json:",omitempty"`
+	Exit        job.Exit
+	CoreDumped  bool
+	OutOfMemory bool
 	// Errno is why the program could not be run, and is also the exit code.
-	Errno syscall.Errno `json:",omitempty"`
+	Errno syscall.Errno
 }
 
 // StepOrder goes from srun to the supervisor. One field is set.
 type StepOrder struct {
 	// Start brings the task's descriptors: 0, 1, 2, and any more from 3 on.
-	Start *TaskStart `json:",omitempty"`
+	Start *TaskStart
 	// Signal goes to the tasks and their children. SIGKILL cancels the step as
 	// scancel does, with the Log line and Aborted.
-	Signal syscall.Signal `json:",omitempty"`
+	Signal syscall.Signal
 	// TaskFailure ends the step for --kill-on-bad-exit: the Log line, SIGTERM,
 	// and SIGKILL after KillWait.
-	TaskFailure bool `json:",omitempty"`
+	TaskFailure bool
 }
 
 // TaskStart starts one task.
@@ -160,11 +160,11 @@ type TaskStart struct {
 	// sets: SLURM_TASK_PID, SLURM_STEP_GPUS, SLURM_GPUS_ON_NODE, the GPU vendor's
 	// variables, and sloop's own (the spool, PATH, TMPDIR, the module command).
 	Environment job.Environment
-	Umask       uint32       `json:",omitempty"`
-	Limits      []job.Rlimit `json:",omitempty"`
+	Umask       uint32
+	Limits      []job.Rlimit
 	// Terminal makes descriptor 0 the task's controlling terminal.
-	Terminal bool `json:",omitempty"`
+	Terminal bool
 	// Epilog is a program to run after the task, in its environment and with no
 	// streams, before its exit is told.
-	Epilog string `json:",omitempty"`
+	Epilog string
 }

@@ -90,6 +90,7 @@ func NewAs(t testing.TB, who User) *Box {
 		"PATH=" + bin + ":/usr/local/bin:/usr/bin:/bin", "HOME=" + dir, "SHELL=/bin/bash",
 		"LANG=C.UTF-8", "TZ=UTC", "TERM=dumb", "SLOOP_CONF=" + b.Conf, "SLOOP_SPOOL=" + b.Spool,
 	}
+	b.Env = append(b.Env, runEnvironment...)
 	for _, name := range []string{"SLOOP_RUNNER", "XDG_RUNTIME_DIR"} {
 		if value := os.Getenv(name); value != "" && (name == "SLOOP_RUNNER" || who.UID == os.Geteuid()) {
 			b.Env = append(b.Env, name+"="+value)

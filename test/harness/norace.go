@@ -2,6 +2,6 @@
 
 package harness
 
-var buildFlags []string
+var buildFlags, runEnvironment []string
 
 const cgoSetting = "CGO_ENABLED=0"

@@ -20,16 +20,16 @@ const (
 // News goes from srun to an sattach: a task's output, or its end.
 type News struct {
 	Rank   int
-	Stream Stream    `json:",omitempty"`
-	Text   []byte    `json:",omitempty"`
-	Exit   *job.Exit `json:",omitempty"`
+	Stream Stream
+	Text   []byte
+	Exit   *job.Exit
 }
 
 // Typed goes from an sattach to srun: input for one task, or for all. Empty
 // Text is the end of the input.
 type Typed struct {
-	Rank *int   `json:",omitempty"`
-	Text []byte `json:",omitempty"`
+	Rank *int
+	Text []byte
 }
 
 // audience is the sattaches of a step.

@@ -1,13 +1,12 @@
-# Workflow tools check that the account which sacct shows is one of the user's.
-$ sacctmgr -n -s list user $USER format=account%10
-     default 
+# Workflow tools check an account against these lists, unless both are empty.
+$ sacctmgr -n -s list user $USER format=account%10; sshare -U --format Account --noheader
+# The account which sacct shows is always one of the user's.
 $ sbatch -Q -W -A project7 --wrap true; sacct -nXP -o account
   project7
 $ sacctmgr -nP show users withassoc format=account,qos where user=$USER cluster=elsewhere
   default|normal
   project7|normal
 $ sshare -U -P --format Account --noheader
-  default
   project7
 # An account can be granted before its first use, and limited.
 $ sacctmgr -i add user $USER account=next MaxSubmitJobs=0 >/dev/null; sacctmgr -nP show assoc user=$USER account=next format=maxsubmit
