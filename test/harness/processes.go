@@ -2,6 +2,7 @@ package harness
 
 import (
 	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -41,11 +42,20 @@ func (b *Box) Processes() []Process {
 	return found
 }
 
+// forking reports whether p is still a copy of its parent, on its way to being another program.
+func (p Process) forking() bool {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.PID)) // one that has ended has no parent
+	_, rest, _ := strings.Cut(string(status), "\nPPid:\t")
+	parent, _, _ := strings.Cut(rest, "\n")
+	argv, _ := os.ReadFile("/proc/" + parent + "/cmdline")
+	return string(argv) == strings.Join(p.Argv, "\x00")+"\x00"
+}
+
 // Named lists the box's processes that were started under a name.
 func (b *Box) Named(name string) []Process {
 	var found []Process
 	for _, process := range b.Processes() {
-		if filepath.Base(process.Argv[0]) == name {
+		if filepath.Base(process.Argv[0]) == name && !process.forking() {
 			found = append(found, process)
 		}
 	}
