@@ -22,6 +22,12 @@ func relay(t *testing.T, out *Output, texts ...[]byte) []byte {
 	defer arrivals.Close()
 	out.Tasks, out.Failed = len(texts), func(err error) { t.Error(err) }
 	sink := NewSink(exit)
+	// The first tasks may fill the pipe before the last is added.
+	got := make(chan []byte)
+	go func() {
+		all, _ := io.ReadAll(arrivals)
+		got <- all
+	}()
 	var tasks sync.WaitGroup
 	for rank, text := range texts {
 		ours, theirs, err := Pipe()
@@ -43,8 +49,7 @@ func relay(t *testing.T, out *Output, texts ...[]byte) []byte {
 		out.Close()
 		exit.Close()
 	}()
-	got, _ := io.ReadAll(arrivals)
-	return got
+	return <-got
 }
 
 func labelled(tasks int) *Output {
