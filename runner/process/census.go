@@ -3,6 +3,7 @@ package process
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"sloop/runner/internal/proc"
 )
@@ -161,11 +162,11 @@ func (c *tracer) judgeRoot(info proc.Info) verdict {
 	if info.Session == r.session { // a child that is between its fork and its exec
 		return verdict{}
 	}
-	if r.options.Spare != nil && r.options.Spare(proc.Argv(info.PID)) {
+	argv, environ := identify(info.PID)
+	if r.options.Spare != nil && r.options.Spare(argv) {
 		r.spoiled = r.spoiled || proc.Adopts
 		return verdict{stranger: true}
 	}
-	environ := proc.Environ(info.PID)
 	marked := func(marker string) bool { return marker != "" && slices.Contains(environ, marker) }
 	if !proc.Adopts && !marked(j.spec.Marker) {
 		return verdict{stranger: true}
@@ -175,4 +176,21 @@ func (c *tracer) judgeRoot(info proc.Info) verdict {
 		t = &j.groups[i].strays
 	}
 	return verdict{task: cmp.Or(t, j.strays())}
+}
+
+// identify reads a process's arguments and environment. Both read as empty in the
+// middle of an exec, which is just where a daemon is likely to be found.
+func identify(pid int) (argv, environ []string) {
+	const tries = 200
+	for range tries {
+		argv, environ = proc.Argv(pid), proc.Environ(pid)
+		if argv != nil && (environ != nil || slices.Equal(argv, proc.Argv(pid))) {
+			break
+		}
+		if info, ok := proc.Stat(pid); !ok || info.VM == 0 || !proc.Adopts { // no zombie has memory
+			break
+		}
+		time.Sleep(500 * time.Microsecond)
+	}
+	return argv, environ
 }
