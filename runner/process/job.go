@@ -3,6 +3,7 @@ package process
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"runtime"
 	"slices"
 	"syscall"
@@ -70,7 +71,9 @@ func (j *job) NewGroup(spec runner.GroupSpec) (runner.Group, error) {
 // every task has a session of its own.
 func (j *job) signal(signal syscall.Signal, only *group) (count int) {
 	signalled := map[int]bool{}
-	for _, m := range j.census() {
+	// The oldest go first, so that no parent sees its child die and carries on.
+	byAge := func(a, b member) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.PID, b.PID)) }
+	for _, m := range slices.SortedFunc(maps.Values(j.census()), byAge) {
 		if only != nil && m.task.group != only {
 			continue
 		}

@@ -52,8 +52,8 @@ $ srun --bcast=$PWD/copy --send-libs /bin/printenv LD_LIBRARY_PATH
 $ srun --prolog=/no/prolog echo ran
   ran
 ! srun: Access denied for /no/prolog: No such file or directory
-$ srun -w node1 --task-prolog=/no/prolog echo ran 2>&1 | sort
-  [YYYY-MM-DDThh:mm:ss.fff] error: --task-prolog failed status=1
-  [YYYY-MM-DDThh:mm:ss.fff] error: run_command: user task_prolog can not be executed (/no/prolog) No such file or directory
-  [YYYY-MM-DDThh:mm:ss.fff] error: user task_prolog did not exit normally. reason: Run command failed - configuration error
+$ srun -w node1 --task-prolog=/no/prolog echo ran 2>&1 | sed 's/^\[[^]]*] //' | LC_ALL=C sort
+  error: --task-prolog failed status=1
+  error: run_command: user task_prolog can not be executed (/no/prolog) No such file or directory
+  error: user task_prolog did not exit normally. reason: Run command failed - configuration error
   srun: error: node1: task 0: Exited with exit code 1
