@@ -13,8 +13,9 @@ const (
 	readBytes = 64 << 10
 	// bulkBytes is the size that a pipe grows to once it carries bulk data.
 	bulkBytes = 1 << 20
-	// drainReads empties the largest pipe, yet ends where a stray child goes on writing.
-	drainReads = 2 * bulkBytes / readBytes
+	// drainBytes is more than a pipe holds. It ends the draining of a stream that
+	// something the task left behind keeps filling.
+	drainBytes = 4 * bulkBytes
 )
 
 // Stream is one of a task's two outputs.
@@ -53,6 +54,8 @@ type source struct {
 	// partial is the beginning of a line.
 	partial []byte
 	mode    mode
+	// copied counts the bytes taken from fd.
+	copied int64
 }
 
 // mode is how a source is being copied.
@@ -111,7 +114,10 @@ func (o *Output) follow(s *source) (over bool) {
 }
 
 func (o *Output) drain(s *source) {
-	for i := 0; s != nil && i < drainReads && o.copy(s); i++ {
+	if s == nil {
+		return
+	}
+	for limit := s.copied + drainBytes; s.copied < limit && o.copy(s); {
 	}
 }
 
@@ -169,6 +175,7 @@ func (o *Output) copy(s *source) bool {
 		o.end(s)
 		return false
 	}
+	s.copied += int64(n)
 	text := o.buffer[:held+n]
 	whole := o.whole(s, text)
 	if s.mode == byLines && o.Tasks == 1 && s.label == "" && n >= atomicBytes && bytes.IndexByte(text, 0) >= 0 {
@@ -208,6 +215,8 @@ func (o *Output) move(s *source) bool {
 		s.mode = unspliceable
 	case n == 0:
 		o.end(s)
+	default:
+		s.copied += int64(n)
 	}
 	return s.mode != ended
 }

@@ -107,3 +107,29 @@ func TestATaskThatLeavesDoesNotHoldUpInput(t *testing.T) {
 		t.Errorf("read %d bytes of %d: %v", n, size, err)
 	}
 }
+
+// A slow reader takes a page at a time, so the last megabyte needs many turns.
+func TestNothingIsLostAtTheEndToASlowReader(t *testing.T) {
+	arrivals, exit, _ := os.Pipe()
+	defer arrivals.Close()
+	ours, theirs, _ := Pipe()
+	defer ours.Close()
+	out := &Output{Tasks: 1, Failed: func(err error) { t.Error(err) }}
+	if err := out.Add(0, Stdout, ours, NewSink(exit)); err != nil {
+		t.Fatal(err)
+	}
+	const size = 4 << 20
+	go func() {
+		_, _ = theirs.Write(make([]byte, size))
+		theirs.Close()
+		out.Close()
+		exit.Close()
+	}()
+	total, piece := 0, make([]byte, 16)
+	for n := 1; n > 0; total += n {
+		n, _ = arrivals.Read(piece)
+	}
+	if total != size {
+		t.Errorf("%d bytes of %d arrived", total, size)
+	}
+}
