@@ -159,10 +159,14 @@ type Node struct {
 	TmpDisk        job.Megabytes
 	Weight         int
 	Features       []string
-	GRES           []GRES
+	// InactiveFeatures are available, but not among the active Features.
+	InactiveFeatures []string
+	GRES             []GRES
 
 	Down  bool
 	Drain bool
+	// Fail marks a drained node that is expected to fail.
+	Fail bool
 	// Reason is why the node is down or drained, as ReasonUser said at ReasonTime.
 	Reason     string
 	ReasonUser string
@@ -195,12 +199,25 @@ type Partition struct {
 	MinNodes          int
 	MaxNodes          int
 	MaxCPUsPerNode    int
+	MaxCPUsPerSocket  int
 	DefaultMemPerCPU  job.Megabytes
 	DefaultMemPerNode job.Megabytes
 	MaxMemPerCPU      job.Megabytes
 	MaxMemPerNode     job.Megabytes
 	// Exclusive gives every job whole nodes.
 	Exclusive bool
+	// LeastLoaded puts a job on the nodes with the most idle CPUs.
+	LeastLoaded bool
+	// ExclusiveUser shares a node only among the jobs of one user.
+	ExclusiveUser bool
+	// RootOnly takes only root's jobs, and DisableRootJobs none of them.
+	RootOnly, DisableRootJobs bool
+	// RequiresReservation takes only the jobs that name a reservation.
+	RequiresReservation bool
+	// Alternate takes the jobs while this partition is drained or inactive.
+	Alternate string
+	// OverTimeLimit is how long a job may overrun its limit. Nil is as the cluster has it.
+	OverTimeLimit *job.Minutes
 
 	PriorityTier   int
 	PriorityFactor int
@@ -213,6 +230,10 @@ type Partition struct {
 	DenyAccounts  []string
 	AllowQOS      []string
 	DenyQOS       []string
+	// AllowGroups names the only Unix groups that may run here, unless it is empty.
+	AllowGroups []string
+	// AllocNodes names the only hosts that may submit here, unless it is empty.
+	AllocNodes []string
 }
 
 // PartitionState says whether a partition takes and starts jobs.
@@ -235,6 +256,14 @@ type Reservation struct {
 	Users      []string
 	Accounts   []string
 	Licenses   []job.License
+	// Cores has the CPU numbers of each node that is not reserved whole.
+	Cores map[string][]int
+	// Groups, QOS and Partitions admit jobs as Users and Accounts do.
+	Groups, QOS, Partitions []string
+	// Features is the constraint by which the nodes were chosen.
+	Features, Comment string
+	// MaxStartDelay is how long the reservation may be delayed by a job that signals it.
+	MaxStartDelay job.Span
 	// Flags are Slurm's names, such as MAINT, OVERLAP, IGNORE_JOBS and SPEC_NODES.
 	Flags []string
 }

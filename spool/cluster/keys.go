@@ -146,6 +146,7 @@ func (p *Partition) keys() []key {
 		{"max_mem_per_cpu", memorySlot(&p.MaxMemPerCPU), "none", "A job that asks for more is given more CPUs."},
 		{"max_mem_per_node", memorySlot(&p.MaxMemPerNode), "none", "The most memory of a job on each node."},
 		{"exclusive", flagSlot(&p.Exclusive), "`false`", "Give every job whole nodes."},
+		{"least_loaded", flagSlot(&p.LeastLoaded), "`false`", "Put each job on the nodes with the most idle CPUs."},
 		{"priority_tier", rangeSlot(&p.PriorityTier, 0, 65533), "1", "Jobs of a higher tier go first, whatever their priority."},
 		{"priority_factor", rangeSlot(&p.PriorityFactor, 0, 65533), "1", "The partition's part in a job's priority."},
 		{"preempt_mode", preemptModeSlot(&p.PreemptMode), "the cluster's", "What happens to a job here when it is displaced."},
@@ -155,6 +156,7 @@ func (p *Partition) keys() []key {
 		{"deny_accounts", namesSlot(&p.DenyAccounts, parseFolded), "none", "Accounts that may not run here."},
 		{"allow_qos", namesSlot(&p.AllowQOS, parseFolded), "all", "The only QOS that may run here."},
 		{"deny_qos", namesSlot(&p.DenyQOS, parseFolded), "none", "QOS that may not run here."},
+		{"allow_groups", namesSlot(&p.AllowGroups, parseName), "all", "The only Unix groups that may run here."},
 	}
 }
 
@@ -234,6 +236,9 @@ func (r *Reservation) keys() []key {
 		{"partition", nameSlot(&r.Partition), "none", "The partition that the nodes are from."},
 		{"users", namesSlot(&r.Users, parseName), "none", "Who may use it."},
 		{"accounts", namesSlot(&r.Accounts, parseFolded), "none", "The accounts that may use it."},
+		{"groups", namesSlot(&r.Groups, parseName), "none", "The Unix groups that may use it."},
+		{"qos", namesSlot(&r.QOS, parseFolded), "none", "The QOS that may use it."},
+		{"allowed_partitions", namesSlot(&r.Partitions, parseName), "none", "The partitions whose jobs may use it."},
 		{"flags", namesSlot(&r.Flags, upper), "none", "Slurm's flags, such as `MAINT`."},
 	}
 }

@@ -296,6 +296,10 @@ func (im *importer) readPartition(r record) (err error) {
 		return err
 	}
 	im.set("partition "+name, append(partitionParameters(&p), accepting("Nodes NodeSets "+observed)), r.pairs)
+	if p.AllowGroups != nil { // the real cluster's Unix groups would shut out whoever runs the twin
+		im.omit("partition "+name, "AllowGroups")
+		p.AllowGroups = nil
+	}
 	im.Partitions = slices.DeleteFunc(im.Partitions, func(other cluster.Partition) bool { return other.Name == name })
 	for i := range im.Partitions {
 		im.Partitions[i].Default = im.Partitions[i].Default && !p.Default

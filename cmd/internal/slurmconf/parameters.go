@@ -272,6 +272,7 @@ func partitionParameters(p *cluster.Partition) []parameter {
 		{"MaxMemPerNode", memory(&p.MaxMemPerNode)},
 		{"OverSubscribe Shared", exclusive("EXCLUSIVE")},
 		{"Exclusive", readOnly(exclusive("NODE"))},
+		{"LLN", yesNo(&p.LeastLoaded)},
 		{"PriorityTier", number(&p.PriorityTier)},
 		{"PriorityJobFactor", number(&p.PriorityFactor)},
 		{"Priority", binding{read: func(value string) error {
@@ -284,5 +285,6 @@ func partitionParameters(p *cluster.Partition) []parameter {
 		{"DenyAccounts", list(&p.DenyAccounts, strings.ToLower)},
 		{"AllowQos", list(&p.AllowQOS, strings.ToLower)},
 		{"DenyQos", list(&p.DenyQOS, strings.ToLower)},
+		{"AllowGroups", list(&p.AllowGroups, strings.Clone)},
 	}
 }
