@@ -158,6 +158,9 @@ func (j *Job) ArrayTask() (index uint32, ok bool) {
 // HetOffset is the job's place among the components of its heterogeneous job.
 func (j *Job) HetOffset() int { return int(j.ID - j.HetID) }
 
+// Leads is false only for the later components of a heterogeneous job.
+func (j *Job) Leads() bool { return j.HetID == 0 || j.HetID == j.ID }
+
 // ShownState is the state that squeue and scontrol print.
 func (j *Job) ShownState() State {
 	switch {

@@ -1,6 +1,10 @@
 package job
 
-import "strings"
+import (
+	"bytes"
+	"slices"
+	"strings"
+)
 
 // Payload is the bulky part of a batch job, which only its supervisor needs.
 type Payload struct {
@@ -13,6 +17,12 @@ type Payload struct {
 	// LoginEnvironment puts the user's login environment under Environment, as
 	// --get-user-env and --export=NONE do.
 	LoginEnvironment bool
+}
+
+// Equal reports whether two jobs could share one payload.
+func (p *Payload) Equal(other *Payload) bool {
+	return bytes.Equal(p.Script, other.Script) && bytes.Equal(p.Environment, other.Environment) &&
+		p.Umask == other.Umask && slices.Equal(p.Limits, other.Limits) && p.LoginEnvironment == other.LoginEnvironment
 }
 
 // Rlimit is a soft resource limit that a job inherits.

@@ -1,52 +1,29 @@
 package dispatch
 
 import (
-	"errors"
-	"slices"
-
 	"sloop/compat/job"
 	"sloop/spool/wire"
 )
 
-var errHungUp = errors.New("the command hung up")
-
 // await answers when a job has started, or is over.
 func (d *Dispatcher) await(c *caller, wait *wire.Wait) (*wire.Awaited, error) {
-	changed := make(chan struct{}, 1)
-	var claimed bool
-	err := d.locked(func() error {
-		d.watchers[wait.ID] = append(d.watchers[wait.ID], changed)
-		if j := d.jobs[wait.ID]; wait.Start && j != nil && j.Kind != job.Batch && c.owns(j) {
-			d.claims[wait.ID]++
-			claimed = true
-		}
-		return nil
+	if wait.Start {
+		defer d.claim(c, wait.ID)()
+	}
+	var answer *wire.Awaited
+	var launched <-chan struct{}
+	err := d.watchUntil(c, wait.ID, nil, func() (done bool, err error) {
+		answer, launched, err = d.awaited(wait)
+		return answer != nil, err
 	})
 	if err != nil {
 		return nil, err
 	}
-	defer d.stopWatching(wait.ID, changed, claimed)
-	hungUp := c.hangUp()
-	for {
-		var answer *wire.Awaited
-		var launched <-chan struct{}
-		if err := d.locked(func() (err error) { answer, launched, err = d.awaited(wait); return err }); err != nil {
-			return nil, err
-		}
-		if answer != nil {
-			if launched != nil {
-				<-launched
-			}
-			_ = d.sync(d.store.Position()) // the answer is true even where it cannot be stored
-			return answer, nil
-		}
-		select {
-		case <-changed:
-		case <-d.left:
-		case <-hungUp:
-			return nil, errHungUp
-		}
+	if launched != nil {
+		<-launched
 	}
+	_ = d.sync(d.store.Position()) // the answer is true even where it cannot be stored
+	return answer, nil
 }
 
 // awaited returns the answer to a wait, or nil if that must go on.
@@ -74,22 +51,29 @@ func (d *Dispatcher) awaited(wait *wire.Wait) (*wire.Awaited, <-chan struct{}, e
 	return &wire.Awaited{State: worst.State, Exit: worst.Exit}, nil, nil
 }
 
-// stopWatching cancels a pending job that the last of its commands has given up. It takes the lock.
-func (d *Dispatcher) stopWatching(id job.ID, watcher chan struct{}, claimed bool) {
-	_ = d.event(func() error { // a dispatcher that has left keeps no watchers
-		d.watchers[id] = slices.DeleteFunc(d.watchers[id], func(other chan struct{}) bool { return other == watcher })
-		if len(d.watchers[id]) == 0 {
-			delete(d.watchers, id)
-		}
-		if !claimed {
-			return nil
-		}
-		if d.claims[id]--; d.claims[id] == 0 {
-			delete(d.claims, id)
-			if j := d.jobs[id]; j != nil && j.State == job.Pending {
-				d.cancel(j, j.UID)
-			}
+// claim notes that the caller's salloc or srun waits for its job, until it calls
+// giveUp. A pending job that its last command has given up is cancelled. Both take the lock.
+func (d *Dispatcher) claim(c *caller, id job.ID) (giveUp func()) {
+	var claimed bool
+	_ = d.locked(func() error { // a dispatcher that has left keeps no claims
+		if j := d.jobs[id]; j != nil && j.Kind != job.Batch && c.owns(j) {
+			d.claims[id]++
+			claimed = true
 		}
 		return nil
 	})
+	if !claimed {
+		return func() {}
+	}
+	return func() {
+		_ = d.event(func() error { // likewise
+			if d.claims[id]--; d.claims[id] == 0 {
+				delete(d.claims, id)
+				if j := d.jobs[id]; j != nil && j.State == job.Pending {
+					d.cancel(j, j.UID)
+				}
+			}
+			return nil
+		})
+	}
 }

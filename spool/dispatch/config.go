@@ -14,8 +14,6 @@ import (
 	"sloop/spool/wire"
 )
 
-func (d *Dispatcher) configPath(s wire.Settings) string { return cmp.Or(s.Config, s.DefaultConfig) }
-
 // configure takes up a command's settings, which may be nil, and the file that
 // they name as it is now. If those are bad, the cluster stays as it was. It takes the lock.
 func (d *Dispatcher) configure(asked *wire.Settings) error {
@@ -67,7 +65,7 @@ func (d *Dispatcher) mergeSettings(asked *wire.Settings) wire.Settings {
 
 // readConfig needs no lock. Only a file that was named has to exist.
 func (d *Dispatcher) readConfig(settings wire.Settings) ([]byte, error) {
-	path := d.configPath(settings)
+	path := settings.ConfigPath()
 	file, err := os.Open(path)
 	if os.IsNotExist(err) && settings.Config == "" {
 		return nil, nil
@@ -82,7 +80,7 @@ func (d *Dispatcher) readConfig(settings wire.Settings) ([]byte, error) {
 // parseConfig needs no lock.
 func (d *Dispatcher) parseConfig(settings wire.Settings, text []byte) (*cluster.Cluster, error) {
 	c, err := cluster.Parse(cluster.Source{
-		Path: d.configPath(settings), Text: text, Host: d.host.Host, Shared: d.shared, Owner: d.host.owner,
+		Path: settings.ConfigPath(), Text: text, Host: d.host.Host, Shared: d.shared, Owner: d.host.owner,
 		CPUs: settings.CPUs, Memory: settings.Memory, Runner: settings.Runner, TimeScale: settings.TimeScale,
 	})
 	if err != nil {

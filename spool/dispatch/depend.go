@@ -109,7 +109,7 @@ func (d *Dispatcher) unfinishedTarget(c job.Condition) bool {
 		return slices.ContainsFunc(d.find(refOf(c)), func(t *job.Job) bool { return !t.Over() })
 	}
 	if a := d.arrays[c.Job]; a != nil {
-		return a.unfinished > 0
+		return a.unfinished() > 0
 	}
 	target := d.jobs[c.Job]
 	return target != nil && !target.Over()

@@ -44,7 +44,7 @@ func (d *Dispatcher) wakeDependents(target *job.Job) {
 				d.partners = append(d.partners, partner{dependent, target.ArrayID, index})
 			}
 		}
-		if a := d.arrays[id]; target.Over() && (a == nil || a.unfinished == 0) {
+		if a := d.arrays[id]; target.Over() && (a == nil || a.unfinished() == 0) {
 			delete(d.dependents, id)
 		}
 	}

@@ -1,14 +1,6 @@
-// Package dispatch owns the live queue: it answers commands, asks the scheduler
-// what to start, hands jobs to supervisors, and keeps the store up to date.
-//
-// Everything that changes the queue is an event: a call, a supervisor's report,
-// or the alarm. An event runs under one lock and ends with the queue at rest and
-// its changes written. What it promises or orders then waits for the disk outside
-// the lock, so events that come together share a sync.
 package dispatch
 
 import (
-	"log"
 	"sync"
 
 	"sloop/compat/job"
@@ -49,6 +41,7 @@ type Dispatcher struct {
 
 	records
 	unwritten
+	receipts
 	timers
 	supervisors
 	// queue holds the jobs that wait for nothing but resources and limits.
@@ -60,6 +53,9 @@ type Dispatcher struct {
 	// pinned counts the jobs on each real CPU.
 	pinned map[int]int
 
+	// lastPayload spares the journal a copy, and a launch a read, of a payload
+	// that comes again and again.
+	lastPayload storedPayload
 	// recalled holds the jobs that the current event has read from history.
 	recalled map[job.ID][]*job.Job
 
@@ -73,105 +69,4 @@ type Dispatcher struct {
 	// lastMail is closed once the latest message has been delivered.
 	lastMail chan struct{}
 	leaving  bool
-}
-
-// event runs change as an event, and waits for the disk. It goes ahead even
-// where nothing can be written, as a kill must. It takes the lock.
-func (d *Dispatcher) event(change func() error) error {
-	changeErr, _ := d.run(change)
-	return changeErr
-}
-
-// durably is event for a change that is only good once it is on disk.
-func (d *Dispatcher) durably(change func() error) error {
-	changeErr, diskErr := d.run(func() error {
-		if err := d.write(); err != nil {
-			return cannotWrite(err)
-		}
-		return change()
-	})
-	if changeErr == nil && diskErr != nil {
-		return cannotWrite(diskErr)
-	}
-	return changeErr
-}
-
-func (d *Dispatcher) run(change func() error) (changeErr, diskErr error) {
-	var position store.Position
-	changeErr = d.locked(func() error {
-		err := change()
-		d.settle()
-		d.wakeWatchers(anyFamily)
-		diskErr = d.write()
-		d.post(diskErr)
-		d.setAlarm()
-		d.fitHeap()
-		position = d.store.Position()
-		return err
-	})
-	if diskErr == nil {
-		diskErr = d.sync(position)
-	}
-	return changeErr, diskErr
-}
-
-// locked runs look with the lock, unless the dispatcher has left.
-func (d *Dispatcher) locked(look func() error) error {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if d.leaving {
-		return wire.ErrLeaving
-	}
-	d.now = now()
-	defer func() { d.recalled = nil }()
-	return look()
-}
-
-// sync waits for the disk, without the lock. After a failed sync the journal
-// cannot be trusted, but a new one can.
-func (d *Dispatcher) sync(position store.Position) error {
-	if d.store.Sync(position) == nil {
-		return nil
-	}
-	return d.locked(func() error {
-		err := d.store.Sync(position)
-		if err != nil {
-			log.Print(err)
-			err = d.rewrite()
-		}
-		d.noteWrite(err)
-		d.setAlarm()
-		return err
-	})
-}
-
-// settle carries on until no job can start and every pending one has its reason.
-func (d *Dispatcher) settle() {
-	d.runTimers()
-	for {
-		d.splitPartners()
-		if d.reviewMarked(); len(d.partners) > 0 {
-			continue
-		}
-		if !d.replan || d.writeErr != nil {
-			return
-		}
-		d.replan = false
-		if d.queue.Len() > 0 || len(d.running) > 0 {
-			d.rerankIfStale()
-			d.carryOut(sched.Schedule(d.view(), d.now))
-		}
-	}
-}
-
-func (d *Dispatcher) view() sched.View {
-	return sched.View{
-		Cluster: d.cluster,
-		Queue:   d.queue,
-		Running: d.running,
-		Usage:   &d.meta.Usage,
-		Tally:   &d.tally,
-		Job:     func(id job.ID) *job.Job { return d.jobs[id] },
-		Groups:  d.users.knownGroups,
-	}
 }

@@ -1,7 +1,6 @@
 package dispatch
 
 import (
-	"hash/crc32"
 	"os"
 	"slices"
 	"sync"
@@ -37,13 +36,6 @@ func (d *Dispatcher) inspectHost() machine {
 		m.GPUs = append(m.GPUs, cluster.HostGPU{Type: device.Type, Memory: job.Megabytes(device.MemoryBytes >> 20)})
 	}
 	return m
-}
-
-// rotated returns a copy of cpus that starts at an offset of this spool's own, so
-// that the spools and containers of one host do not all crowd the first CPU.
-func (d *Dispatcher) rotated(cpus []int, hostName string) []int {
-	offset := int(crc32.ChecksumIEEE([]byte(hostName+string(d.spool))) % uint32(len(cpus)))
-	return slices.Concat(cpus[offset:], cpus[:offset])
 }
 
 // runners remembers the runner that each setting came to, as finding out is slow.

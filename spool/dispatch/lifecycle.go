@@ -184,7 +184,7 @@ func (d *Dispatcher) recordResult(j *job.Job, result *wire.Result) {
 		j.ReasonDetail = fmt.Sprintf("%s:%d(%s)", j.Reason, result.Exit.Signal(), message.Strsignal(result.Exit.Signal()))
 	}
 	j.Completing, j.Cause = false, cmp.Or(j.Cause, result.Cause)
-	if j.Exit = result.Exit; result.Batch != nil && (j.HetID == 0 || j.HetID == j.ID) {
+	if j.Exit = result.Exit; result.Batch != nil && j.Leads() {
 		d.addStep(j, result.Batch)
 	}
 	for _, step := range j.Steps {

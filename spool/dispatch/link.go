@@ -14,10 +14,6 @@ import (
 
 // The functions of this file run in a supervisor's own goroutines, without the lock.
 
-// launchedMarker is made in a supervisor's directory before its first Launch is
-// sent. Without it, nothing ever ran there.
-const launchedMarker = "/launched"
-
 // attend looks after a supervisor from its start, or its adoption, to its end.
 func (d *Dispatcher) attend(s *supervisor, start bool) {
 	var cause string
@@ -72,7 +68,7 @@ func (d *Dispatcher) spawn(id job.SupervisorID) (*wire.Conn, *os.Process, error)
 	defer theirs.Close()
 	process, err := wire.Spawn(d.spool, []string{wire.SupervisorName, string(d.spool), string(id)}, theirs, listener, lock)
 	if err == nil {
-		if err = os.WriteFile(string(home)+launchedMarker, nil, 0o600); err != nil {
+		if err = os.WriteFile(home.Launched(), nil, 0o600); err != nil {
 			go process.Wait() //nolint:errcheck // it leaves when its link closes
 		}
 	}

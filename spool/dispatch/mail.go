@@ -38,7 +38,7 @@ func (d *Dispatcher) mailEnd(j *job.Job, stderrTail string) {
 	message := &mail.Message{Job: j, StderrTail: stderrTail}
 	failed := j.State != job.Completed
 	if wholeArray(j) && j.State != job.Pending {
-		if d.arrays[j.ArrayID].unfinished > 0 {
+		if d.arrays[j.ArrayID].unfinished() > 0 {
 			return
 		}
 		message.Summary = summarise(d.recall(job.Ref{ID: j.ArrayID}))

@@ -1,8 +1,8 @@
 package dispatch
 
 import (
+	"context"
 	"slices"
-	"time"
 
 	"sloop/compat/job"
 	"sloop/spool/cluster"
@@ -10,50 +10,20 @@ import (
 	"sloop/spool/wire"
 )
 
-// anyFamily files the watchers that every event wakes.
-const anyFamily job.ID = 0
-
 // watch answers once the queue has come to rest, or else with its counts once
 // they are news and the caller's pause is over.
 func (d *Dispatcher) watch(c *caller, watch *wire.Watching) (*wire.Progress, error) {
-	changed := make(chan struct{}, 1)
-	err := d.locked(func() error {
-		d.watchers[anyFamily] = append(d.watchers[anyFamily], changed)
-		return nil
+	pause, cancel := context.WithTimeout(context.Background(), watch.Pause.Duration())
+	defer cancel()
+	var progress wire.Progress
+	return &progress, d.watchUntil(c, anyFamily, pause.Done(), func() (bool, error) {
+		paused := pause.Err() != nil
+		progress = wire.Progress{
+			Running: len(d.running), Pending: d.unfinished - len(d.running),
+			AtRest: watch.Rest && d.atRest(), Deadlocked: paused && d.deadlocked(),
+		}
+		return progress.AtRest || paused && progress != watch.Seen, nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	defer d.stopWatching(anyFamily, changed, false)
-	pause, hungUp := time.After(watch.Pause.Duration()), c.hangUp()
-	for {
-		var progress wire.Progress
-		err := d.locked(func() error {
-			progress = wire.Progress{Running: len(d.running), Pending: d.unfinished - len(d.running), AtRest: watch.Rest && d.atRest()}
-			progress.Deadlocked = pause == nil && d.deadlocked()
-			return nil
-		})
-		if err != nil || progress.AtRest || pause == nil && progress != watch.Seen {
-			return &progress, err
-		}
-		select {
-		case <-pause:
-			pause = nil
-		case <-changed:
-		case <-d.left:
-		case <-hungUp:
-			return nil, errHungUp
-		}
-	}
-}
-
-func (d *Dispatcher) wakeWatchers(family job.ID) {
-	for _, watcher := range d.watchers[family] {
-		select {
-		case watcher <- struct{}{}:
-		default:
-		}
-	}
 }
 
 // atRest reports whether only a command could make anything more happen.

@@ -6,8 +6,8 @@ import (
 	"sloop/compat/job"
 )
 
-// ending is a job that was over at a time. It may have been requeued since.
-type ending struct {
+// endedJob is a job that was over at a time. It may have been requeued since.
+type endedJob struct {
 	id   job.ID
 	time job.Time
 }

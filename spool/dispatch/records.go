@@ -40,25 +40,6 @@ func newRecords() records {
 	}
 }
 
-// array indexes the live records of one array.
-type array struct {
-	members map[job.ID]struct{}
-	// tasks finds the records that stand for one task.
-	tasks map[uint32]job.ID
-	// These count tasks.
-	live, unfinished, pending, running int
-	// throttled are the records that wait for a running task to end.
-	throttled []job.ID
-}
-
-// weight is how many jobs a record stands for.
-func weight(j *job.Job) int {
-	if j.Unsplit {
-		return j.ArrayTasks.Len()
-	}
-	return 1
-}
-
 // put replaces a record, or adds one, and has it stored.
 func (d *Dispatcher) put(j *job.Job) {
 	d.note(j)
@@ -98,7 +79,7 @@ func (d *Dispatcher) relabel(j *job.Job, queued bool) {
 
 func (d *Dispatcher) stateChanged(j *job.Job) {
 	if j.Over() {
-		d.ended = append(d.ended, ending{j.ID, j.EndTime})
+		d.ended = append(d.ended, endedJob{j.ID, j.EndTime})
 	}
 	d.wakeDependents(j)
 	d.wakeWatchers(j.Family())
@@ -120,48 +101,8 @@ func (d *Dispatcher) count(j *job.Job, sign int) {
 		d.tally.Add(j, sign)
 	}
 	d.countFootprint(j, sign)
-	if j.ArrayID == 0 {
-		return
-	}
-	a := d.arrays[j.ArrayID]
-	if a == nil {
-		a = &array{members: map[job.ID]struct{}{}, tasks: map[uint32]job.ID{}}
-		d.arrays[j.ArrayID] = a
-	}
-	a.live += tasks
-	switch {
-	case j.Occupies():
-		a.running += tasks
-	case j.State == job.Pending:
-		a.pending += tasks
-	}
-	a.unfinished = a.running + a.pending
-}
-
-// indexTask follows a record from old to j, either of which may be nil.
-func (d *Dispatcher) indexTask(old, j *job.Job) {
-	either := cmp.Or(j, old)
-	a := d.arrays[either.ArrayID]
-	if a == nil {
-		return
-	}
-	index, single := either.ArrayTask()
-	if j == nil {
-		delete(a.members, old.ID)
-		if single {
-			delete(a.tasks, index)
-		}
-		if len(a.members) == 0 {
-			delete(d.arrays, old.ArrayID)
-		}
-		return
-	}
-	a.members[j.ID] = struct{}{}
-	if single {
-		a.tasks[index] = j.ID
-	}
-	if old != nil && old.Occupies() && !j.Occupies() {
-		d.unthrottle(a, j.Array.Throttle)
+	if j.ArrayID != 0 {
+		d.countTasks(j, tasks)
 	}
 }
 
@@ -187,87 +128,7 @@ func (d *Dispatcher) indexRunning(old, j *job.Job) {
 	d.replan = true
 }
 
-// family returns the live records of an array or a heterogeneous job, or the
-// one record of any other job, in no particular order.
-func (d *Dispatcher) family(id job.ID) []*job.Job {
-	if a := d.arrays[id]; a != nil {
-		members := make([]*job.Job, 0, len(a.members))
-		for member := range a.members {
-			members = append(members, d.jobs[member])
-		}
-		return members
-	}
-	if j := d.jobs[id]; j != nil && j.HetID == id {
-		return d.components(j)
-	} else if j != nil {
-		return []*job.Job{j}
-	}
-	return nil
-}
-
-// components returns all the parts of j's heterogeneous job, leader first, or just j.
-func (d *Dispatcher) components(j *job.Job) []*job.Job {
-	if j.HetID == 0 {
-		return []*job.Job{d.jobs[j.ID]}
-	}
-	var parts []*job.Job
-	for id := j.HetID; id < j.HetID+job.ID(j.HetSize); id++ {
-		if part := d.jobs[id]; part != nil {
-			parts = append(parts, part)
-		}
-	}
-	return parts
-}
-
-// find returns the live records that ref names, by id.
-func (d *Dispatcher) find(ref job.Ref) []*job.Job {
-	if a := d.arrays[ref.ID]; a != nil && ref.Tasks.Len() == 1 {
-		if id, ok := a.tasks[ref.Tasks.First()]; ok {
-			return []*job.Job{d.jobs[id]}
-		}
-		if rest := d.jobs[ref.ID]; rest != nil && ref.Matches(rest) {
-			return []*job.Job{rest}
-		}
-	}
-	found := []*job.Job{d.jobs[ref.ID]}
-	if !ref.Exact || ref.Tasks != nil || ref.HetOffset != nil {
-		found = d.family(ref.ID)
-	}
-	found = slices.DeleteFunc(found, func(j *job.Job) bool { return j == nil || !ref.Matches(j) })
-	slices.SortFunc(found, byID)
-	return found
-}
-
-func byID(a, b *job.Job) int { return cmp.Compare(a.ID, b.ID) }
-
 func (d *Dispatcher) nextID() job.ID {
 	d.meta.LastID++
 	return d.meta.LastID
-}
-
-// takeTask gives one of an array's waiting tasks a record of its own, which the
-// caller must put. As in Slurm, the last one keeps the array's id.
-func (d *Dispatcher) takeTask(rest *job.Job, index uint32) *job.Job {
-	task := rest.Clone()
-	task.ArrayTasks, task.Unsplit = job.Single(index), false
-	if left := rest.ArrayTasks.Without(index); len(left) > 0 {
-		task.ID = d.nextID()
-		rest = rest.Clone()
-		rest.ArrayTasks = left
-		d.put(rest)
-	}
-	return task
-}
-
-// isolate is find for a change: waiting array tasks that ref singles out get
-// records of their own first.
-func (d *Dispatcher) isolate(ref job.Ref) []*job.Job {
-	rest := d.jobs[ref.ID]
-	if rest != nil && rest.Unsplit && rest.State == job.Pending && ref.Tasks != nil {
-		named, _ := rest.ArrayTasks.Split(ref.Tasks)
-		for index := range named.All() {
-			d.put(d.takeTask(d.jobs[ref.ID], index))
-		}
-	}
-	return d.find(ref)
 }

@@ -5,15 +5,10 @@ import (
 	"slices"
 
 	"sloop/compat/job"
-	"sloop/spool/sched"
 )
 
-const (
-	// claimWait is how long a pending salloc or srun job outlives its command.
-	claimWait = 10 * job.Second
-	// reasonReboot is sloop's own. It has no blanks, which would break tools.
-	reasonReboot job.Reason = "HeldAfterReboot"
-)
+// claimWait is how long a pending salloc or srun job outlives its command.
+const claimWait = 10 * job.Second
 
 func (d *Dispatcher) markForReview(id job.ID) {
 	if n := len(d.marked); n == 0 || d.marked[n-1] != id {
@@ -77,7 +72,7 @@ func (d *Dispatcher) review(old *job.Job) {
 	}
 	d.reviewAt(j.ID, again)
 
-	if j.HetID != 0 && j.HetID != j.ID {
+	if !j.Leads() {
 		// The leader stands for all of the components in the queue.
 		d.relabel(j, false)
 		if old.Reason != j.Reason || old.Hold != d.jobs[j.HetID].Hold || d.jobs[j.HetID].Reason != job.ReasonPriority {
@@ -176,18 +171,6 @@ func waitsForItself(reason job.Reason) bool {
 	return false
 }
 
-// unthrottle gives as many records another look as there are places to fill.
-func (d *Dispatcher) unthrottle(a *array, throttle int) {
-	for places := max(throttle-a.running, 1); places > 0 && len(a.throttled) > 0; {
-		j := d.jobs[a.throttled[0]]
-		a.throttled = a.throttled[1:]
-		if j != nil && j.State == job.Pending && j.Reason == job.ReasonArrayTaskLimit {
-			d.markForReview(j.ID)
-			places--
-		}
-	}
-}
-
 // latestStart is the last moment at which a job can start and meet its deadline.
 func (d *Dispatcher) latestStart(j *job.Job) job.Time {
 	if limit := cmp.Or(j.TimeMin, j.TimeLimit); limit.Finite() {
@@ -198,32 +181,6 @@ func (d *Dispatcher) latestStart(j *job.Job) job.Time {
 
 func (d *Dispatcher) claimDeadline(j *job.Job) job.Time {
 	return max(j.SubmitTime, d.started).Add(claimWait)
-}
-
-func (d *Dispatcher) priority(j *job.Job) uint32 {
-	if j.Hold != job.NotHeld {
-		return 0
-	}
-	if j.FixedPriority != 0 {
-		return j.FixedPriority
-	}
-	return sched.Priority(d.view(), j, d.now).Total()
-}
-
-// rerankIfStale follows age and fair share. The longer the queue, the longer the
-// pause between two passes, so that they take a small and constant part of the time.
-func (d *Dispatcher) rerankIfStale() {
-	if !sched.PrioritiesDrift(d.cluster) || d.now.Sub(d.rankedAt) < job.Span(d.queue.Len()) {
-		return
-	}
-	d.rankedAt = d.now
-	for _, queued := range slices.Collect(d.queue.All()) {
-		if priority := d.priority(queued); priority != queued.Priority {
-			j := d.jobs[queued.ID].Clone()
-			j.Priority = priority
-			d.relabel(j, true)
-		}
-	}
 }
 
 // soonest is the earlier of two times, where 0 is never.

@@ -68,26 +68,16 @@ func Run(options Options) error {
 	return nil
 }
 
-func refuseAll(listener *net.UnixListener, reason error) {
-	for {
-		socket, err := listener.AcceptUnix()
-		if err != nil {
-			return
-		}
-		refuse(wire.NewConn(socket), reason)
-		socket.Close()
-	}
-}
-
 func open(options Options) (*Dispatcher, error) {
 	d := &Dispatcher{
 		spool: options.Spool, shared: options.Service != nil, started: now(), now: now(),
 		left: make(chan struct{}), unlocked: make(chan struct{}),
 		records: newRecords(), queue: sched.NewQueue(), pinned: map[int]int{},
-		watchers: map[job.ID][]chan struct{}{}, claims: map[job.ID]int{}, callers: map[job.UID]int{},
+		receipts:    receipts{receiptOf: map[token]job.ID{}},
+		timers:      timers{reviews: map[job.ID]job.Time{}, lastCall: now()},
+		supervisors: supervisors{supervisorsByID: map[job.SupervisorID]*supervisor{}},
+		watchers:    map[job.ID][]chan struct{}{}, claims: map[job.ID]int{}, callers: map[job.UID]int{},
 	}
-	d.receiptOf, d.reviews, d.lastCall = map[token]job.ID{}, map[job.ID]job.Time{}, d.now
-	d.supervisorsByID = map[job.SupervisorID]*supervisor{}
 	var state *store.State
 	var err error
 	if d.store, state, err = store.Open(d.spool.Data()); err != nil {
@@ -108,7 +98,7 @@ func open(options Options) (*Dispatcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	return d, d.recover(state)
+	return d, d.rebuild(state)
 }
 
 func (d *Dispatcher) socketMode() os.FileMode {

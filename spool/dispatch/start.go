@@ -1,14 +1,10 @@
 package dispatch
 
 import (
-	"cmp"
 	"slices"
-	"syscall"
 
 	"sloop/compat/job"
-	"sloop/spool/cluster"
 	"sloop/spool/sched"
-	"sloop/spool/wire"
 )
 
 // carryOut commits the scheduler's plan.
@@ -64,21 +60,6 @@ func (d *Dispatcher) start(starts []sched.Start) {
 	d.mailBegin(parts[0])
 }
 
-func batchStep(j *job.Job) *job.Step {
-	share := j.Allocation.Shares[0]
-	share.Tasks = 1
-	return &job.Step{ID: job.BatchStep, Name: "batch", State: job.Running, StartTime: j.StartTime, Shares: []job.Share{share}}
-}
-
-// addStep changes a record that has yet to be put.
-func (d *Dispatcher) addStep(j *job.Job, step *job.Step) {
-	j.Steps = job.PutStep(slices.Clone(j.Steps), step)
-	if step.ID.Numbered() && step.State.Ended() {
-		j.DerivedExit = max(j.DerivedExit, step.Exit)
-	}
-	d.change.Steps = append(d.change.Steps, wire.StepReport{Job: j.ID, Step: step})
-}
-
 // unstart takes back an attempt that never reached its supervisor.
 func (d *Dispatcher) unstart(leader *job.Job) {
 	for _, part := range d.components(leader) {
@@ -93,58 +74,4 @@ func (d *Dispatcher) unstart(leader *job.Job) {
 		}
 		d.put(j)
 	}
-}
-
-// leastPinned picks real CPUs.
-func (d *Dispatcher) leastPinned(count int) []int {
-	all := d.cluster.Host.CPUs
-	if count <= 0 || count >= len(all) {
-		return all
-	}
-	cpus := d.rotated(all, d.host.Name)
-	slices.SortStableFunc(cpus, func(a, b int) int { return cmp.Compare(d.pinned[a], d.pinned[b]) })
-	slices.Sort(cpus[:count])
-	return slices.Clone(cpus[:count])
-}
-
-func (d *Dispatcher) countPins(j *job.Job, sign int) {
-	if j.Allocation != nil {
-		for _, cpu := range j.Allocation.HostCPUs {
-			d.pinned[cpu] += sign
-		}
-	}
-}
-
-// preempt makes a job give way, at once or when its grace time is up.
-func (d *Dispatcher) preempt(victim *job.Job, how sched.Preemption) {
-	if victim.Completing {
-		return
-	}
-	j := victim.Clone()
-	j.PreemptedBy = how.By
-	if how.Mode == cluster.PreemptSuspend {
-		j.PreemptTime = d.now
-		d.put(j)
-		d.suspend(j)
-		return
-	}
-	if j.PreemptTime == 0 {
-		j.PreemptTime = d.now
-		if how.Grace > 0 {
-			d.tell(j, wire.Order{Signal: &wire.SignalOrder{Signal: syscall.SIGCONT}})
-			d.tell(j, wire.Order{Signal: &wire.SignalOrder{Signal: syscall.SIGTERM}})
-		}
-	}
-	if j.PreemptTime != victim.PreemptTime || j.PreemptedBy != victim.PreemptedBy {
-		d.put(j)
-	}
-	if due := j.PreemptTime.Add(d.cluster.Real(how.Grace)); due > d.now {
-		d.planWake = soonest(d.planWake, due)
-		return
-	}
-	if how.Mode == cluster.PreemptRequeue && requeueable(j) {
-		d.requeue(j, job.Preempted, nil)
-		return
-	}
-	d.terminate(j, job.Preempted, nil)
 }

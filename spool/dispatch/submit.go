@@ -16,7 +16,7 @@ func (d *Dispatcher) submit(c *caller, submission *wire.Submission) (*wire.Recei
 	var receipt wire.Receipt
 	var launched <-chan struct{}
 	var queued bool
-	changeErr, diskErr := d.run(func() error {
+	changeErr, diskErr := d.transact(func() error {
 		receipt.Cluster = d.cluster.Name
 		if id, retried := d.receiptOf[c.token()]; retried {
 			receipt.ID = id
@@ -58,7 +58,7 @@ func (d *Dispatcher) submit(c *caller, submission *wire.Submission) (*wire.Recei
 	if launched != nil {
 		<-launched
 		_ = d.locked(func() error { // without an answer, the command goes on to wait for the start
-			if j := d.jobs[receipt.ID]; j.State == job.Running {
+			if j := d.jobs[receipt.ID]; j != nil && j.State == job.Running {
 				receipt.Started, receipt.Supervisor = true, j.Supervisor
 			}
 			return nil
@@ -103,7 +103,7 @@ func (d *Dispatcher) enqueue(c *caller, parts []*job.Job, payload *job.Payload) 
 		return cannotWrite(err)
 	}
 	if change.Payload != nil {
-		d.lastPayload.id, d.lastPayload.owner, d.lastPayload.Payload = leader.ID, c.uid, payload
+		d.lastPayload = storedPayload{leader.ID, c.uid, payload}
 	}
 	d.meta.LastID = parts[len(parts)-1].ID
 	d.keepReceipt(receipt)

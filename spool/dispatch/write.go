@@ -1,8 +1,6 @@
 package dispatch
 
 import (
-	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"log"
@@ -14,8 +12,6 @@ import (
 )
 
 const (
-	// receiptLife outlasts any client's retries.
-	receiptLife = 5 * job.Minute
 	// retryWrite is the pause before a failed write is tried again.
 	retryWrite = job.Second
 	// rewriteRest is how many times its own length a rewrite waits after the last,
@@ -38,22 +34,6 @@ type unwritten struct {
 	// staleSecrets is set while the journal holds environments that no job needs.
 	staleSecrets bool
 	nextRewrite  job.Time
-
-	// receipts is in the order of time, and receiptOf indexes it.
-	receipts  []store.Receipt
-	receiptOf map[token]job.ID
-	// lastPayload spares the journal a copy, and a launch a read, of a payload
-	// that comes again and again.
-	lastPayload struct {
-		id    job.ID
-		owner job.UID
-		*job.Payload
-	}
-}
-
-type token struct {
-	uid  job.UID
-	text string
 }
 
 func cannotWrite(err error) error {
@@ -64,7 +44,7 @@ func (d *Dispatcher) markUnwritten(id job.ID) { d.changedJobs = append(d.changed
 
 // write appends all that has changed to the journal. What fails is kept for the next try.
 func (d *Dispatcher) write() error {
-	err := d.append()
+	err := d.appendChanges()
 	if errors.Is(err, store.ErrUnsure) {
 		err = d.rewrite()
 	}
@@ -88,7 +68,7 @@ func (d *Dispatcher) noteWrite(err error) {
 	d.writeErr, d.failedAt = err, d.now
 }
 
-func (d *Dispatcher) append() error {
+func (d *Dispatcher) appendChanges() error {
 	if err := d.archiveAttempts(); err != nil {
 		return err
 	}
@@ -134,7 +114,7 @@ func (d *Dispatcher) rewrite() error {
 	d.meta.UsageTime = d.now + 1
 	err := d.archiveAttempts()
 	if err == nil {
-		err = d.store.Rewrite(&store.State{Jobs: d.jobs, Receipts: d.receipts, Meta: d.meta})
+		err = d.store.Rewrite(&store.State{Jobs: d.jobs, Receipts: d.recentReceipts, Meta: d.meta})
 	}
 	d.nextRewrite = d.now.Add(max(job.SpanOf(rewriteRest*time.Since(began)), retryWrite))
 	if err == nil {
@@ -142,47 +122,4 @@ func (d *Dispatcher) rewrite() error {
 		d.written()
 	}
 	return err
-}
-
-// firstTime reports whether a call has yet to be carried out, and if so has it
-// remembered as done along with the current event.
-func (d *Dispatcher) firstTime(c *caller) bool {
-	if _, done := d.receiptOf[c.token()]; done {
-		return false
-	}
-	receipt := store.Receipt{Token: c.header.Token, UID: c.uid, Time: d.now}
-	d.keepReceipt(receipt)
-	d.change.Receipts = append(d.change.Receipts, receipt)
-	return true
-}
-
-func (d *Dispatcher) keepReceipt(receipt store.Receipt) {
-	for len(d.receipts) > 0 && d.now.Sub(d.receipts[0].Time) > receiptLife {
-		delete(d.receiptOf, token{d.receipts[0].UID, d.receipts[0].Token})
-		d.receipts = d.receipts[1:]
-	}
-	if receipt.Token != "" {
-		d.receipts = append(d.receipts, receipt)
-		d.receiptOf[token{receipt.UID, receipt.Token}] = receipt.Job
-	}
-}
-
-func (d *Dispatcher) payload(id job.ID) (*job.Payload, error) {
-	if d.lastPayload.id == id {
-		return d.lastPayload.Payload, nil
-	}
-	return d.store.Payload(id)
-}
-
-// storedAs returns the id under which an equal payload of the same user is
-// stored already, or else fresh.
-func (d *Dispatcher) storedAs(p *job.Payload, owner job.UID, fresh job.ID) job.ID {
-	last := d.lastPayload
-	same := d.payloadUsers[last.id] > 0 && last.owner == owner && last.Umask == p.Umask &&
-		last.LoginEnvironment == p.LoginEnvironment && slices.Equal(last.Limits, p.Limits) &&
-		bytes.Equal(last.Script, p.Script) && bytes.Equal(last.Environment, p.Environment)
-	if !same {
-		last.id = 0
-	}
-	return cmp.Or(last.id, fresh)
 }

@@ -121,3 +121,6 @@ func (s Supervisor) Lock() string { return string(s) + "/lock" }
 
 // Farewell is what a supervisor leaves for a dispatcher that it could not reach.
 func (s Supervisor) Farewell() string { return string(s) + "/farewell" }
+
+// Launched is made before the supervisor is sent its first job. Without it, nothing ever ran there.
+func (s Supervisor) Launched() string { return string(s) + "/launched" }

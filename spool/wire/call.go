@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -44,6 +45,9 @@ type Settings struct {
 	Runner        string
 	TimeScale     string
 }
+
+// ConfigPath is the file that describes the cluster, which need exist only if it was named.
+func (s Settings) ConfigPath() string { return cmp.Or(s.Config, s.DefaultConfig) }
 
 // Verdict opens the dispatcher's answer. Unless it is a refusal or asks for a
 // retry, the reply follows it; or else rows or text, then an empty frame, then
