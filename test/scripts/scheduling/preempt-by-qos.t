@@ -3,6 +3,7 @@ $ cat >$SLOOP_CONF <<'EOF'
 > [cluster]
 > preempt = "qos"
 > time_scale = 60
+> kill_wait = "3s"
 > [host]
 > cpus = 2
 > [[qos]]
