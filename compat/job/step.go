@@ -52,6 +52,22 @@ type Step struct {
 	// PIDs are the running tasks. Only a measurement has them.
 	PIDs []int
 	Usage
+	StepNotes
+}
+
+// StepNotes are those of a step's options that are kept only to be shown back,
+// each in Slurm's form, or empty.
+type StepNotes struct {
+	// Stdin, Stdout and Stderr are file name patterns. Relative ones are under WorkDir.
+	Stdin, Stdout, Stderr string
+	WorkDir               string
+	Network               string
+	// CPUFrequency has the form of a job's NoteCPUFreq.
+	CPUFrequency string
+
+	CPUsPerTRES, MemoryPerTRES            string
+	TRESBind, TRESFrequency               string
+	TRESPerStep, TRESPerNode, TRESPerTask string
 }
 
 // MaxStepTasks is the most tasks that one step may have.
