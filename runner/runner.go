@@ -91,6 +91,10 @@ type Job interface {
 	Thaw() error
 	// Enforced reports which of the job's limits really hold.
 	Enforced() Enforcement
+	// Kill kills the processes that the job has now, and all else that descends
+	// from this one. It alone does not wait for a call that is under way, and so
+	// frees one that a process of the job holds up.
+	Kill()
 	// Close closes the groups that are still open, and returns once no process
 	// of the job is left, however it tried to detach itself.
 	Close() error

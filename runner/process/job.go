@@ -109,6 +109,22 @@ func (j *job) setFrozen(frozen bool) error {
 	return nil
 }
 
+// Kill takes no lock, and reads nothing in /proc that a process can make wait.
+func (j *job) Kill() {
+	if j.cell != nil {
+		j.cell.Kill()
+	}
+	killTrees(proc.OwnChildren())
+}
+
+func killTrees(roots []int) {
+	for _, pid := range roots {
+		children, _ := proc.Children(proc.Info{PID: pid})
+		_ = syscall.Kill(pid, syscall.SIGKILL) // it may have ended since
+		killTrees(children)
+	}
+}
+
 func (j *job) Close() error {
 	r := j.runner
 	r.mu.Lock()

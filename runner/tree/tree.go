@@ -75,7 +75,7 @@ func (t *Tree) Close(grace time.Duration, leaving func(argv []string) bool) {
 		for reaped := true; reaped; {
 			_, reaped = proc.Reap(func(int) bool { return true })
 		}
-		left := children()
+		left := proc.OwnChildren()
 		if len(left) == 0 {
 			return
 		}
@@ -86,16 +86,4 @@ func (t *Tree) Close(grace time.Duration, leaving func(argv []string) bool) {
 		}
 		time.Sleep(pause)
 	}
-}
-
-func children() (pids []int) {
-	if !proc.HasChildren() {
-		return nil
-	}
-	for _, entry := range proc.List() {
-		if info, ok := proc.Stat(entry.PID); ok && info.Parent == os.Getpid() {
-			pids = append(pids, info.PID)
-		}
-	}
-	return pids
 }

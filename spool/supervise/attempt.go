@@ -61,7 +61,9 @@ type attempt struct {
 	clock    runClock
 	deadline timer
 	grace    timer
-	result   wire.Result
+	// notDue calls off what dueIn told the watchdog.
+	notDue func()
+	result wire.Result
 	// cutShort is set where the result's state was not left to the job itself.
 	cutShort bool
 }
@@ -81,7 +83,7 @@ type component struct {
 }
 
 func newAttempt(s *supervisor, launch *wire.Launch) *attempt {
-	a := &attempt{supervisor: s, launch: launch, watchers: map[runner.Group]watcher{}}
+	a := &attempt{supervisor: s, launch: launch, watchers: map[runner.Group]watcher{}, notDue: func() {}}
 	a.result.Attempt = s.status.Attempt
 	for i, j := range launch.Components {
 		a.components = append(a.components, &component{job: j})
@@ -109,6 +111,9 @@ func (a *attempt) begin() {
 	if err := a.confine(); err != nil {
 		a.failLaunch(err)
 		return
+	}
+	if a.setting.Shared {
+		a.watchdog.guard(a.confined, a.setting.KillWait.Duration())
 	}
 	a.setDeadline()
 	a.runSiteProgram(prolog, a.setting.Site.Prolog, func(err error) {

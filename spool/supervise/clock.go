@@ -35,19 +35,29 @@ func (c *runClock) read() time.Duration {
 
 func (a *attempt) real(span job.Span) time.Duration { return a.setting.Real(span).Duration() }
 
-// setDeadline sets the timer for the next of the warning and the time limit.
-func (a *attempt) setDeadline() {
-	a.deadline.stop()
+// timeLeft is how far the clock is from the least of the job's time limits, if it has any.
+func (a *attempt) timeLeft() (left time.Duration, limited bool) {
 	limit := a.clock.injected
 	for _, c := range a.components {
 		if own := a.real(c.job.TimeLimit.Span()); c.job.TimeLimit.Finite() && (limit == 0 || own < limit) {
 			limit = max(own, 1)
 		}
 	}
-	if limit == 0 || a.suspended || a.phase > running || a.cutShort {
+	return limit - a.clock.read(), limit != 0
+}
+
+// setDeadline sets the timer for the next of the warning and the time limit.
+func (a *attempt) setDeadline() {
+	a.deadline.stop()
+	if a.phase > running || a.cutShort {
 		return
 	}
-	left := limit - a.clock.read()
+	left, limited := a.timeLeft()
+	if !limited || a.suspended {
+		a.notDue()
+		return
+	}
+	a.dueIn(left)
 	if warning := a.job().Warning; warning != nil && !a.clock.warned {
 		a.after(&a.deadline, max(left-a.real(warning.Before), min(left, a.earliestWarning())), a.warn)
 		return

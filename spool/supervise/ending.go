@@ -53,6 +53,7 @@ func (a *attempt) failLaunch(err error) {
 // terminate asks all the job's processes to end, and kills them after KillWait.
 func (a *attempt) terminate(why job.State) {
 	a.deadline.stop()
+	a.dueIn(0)
 	if a.phase == starting {
 		// The chore's end leads on to the cleaning.
 		logFailure("kill the job's preparation", a.chore.Signal(syscall.SIGKILL))
@@ -142,7 +143,9 @@ func (a *attempt) clean() {
 	a.admitParked()
 	a.setSuspended(false)
 	a.settleResult()
+	a.dueIn(wrapUpTime)
 	a.wrapUp(func() {
+		a.watchdog.guard(nil, 0)
 		a.runSiteProgram(epilog, a.setting.Site.Epilog, func(err error) {
 			logFailure("clean up after job "+a.job().ID.String(), err)
 			if a.confined != nil {
@@ -160,6 +163,7 @@ func (a *attempt) settleResult() {
 	if a.result.EndTime == 0 {
 		a.result.EndTime = now()
 	}
+	a.blameStall()
 	switch a.result.State {
 	case job.Timeout:
 		a.result.Reason = job.ReasonTimeLimit

@@ -75,13 +75,20 @@ func (a *attempt) announce(adaptation job.Adaptation) {
 }
 
 // notify shows a message of scontrol notify where the job's user will see it.
+// Messages that cannot be shown yet do not pile up.
 func (a *attempt) notify(text string) {
+	const mostWaiting = 64
+	text = clip(text)
 	switch running := a.steps.running(); {
 	case a.batch != nil:
-		a.logError(text)
+		if len(a.postponed) < mostWaiting {
+			a.logError(text)
+		}
 	case a.holder.visitor != nil:
-		tell(a.holder.visitor, &wire.HoldEvent{Message: text})
-	case len(running) > 0:
+		if a.holder.visitor.backlog() < mostWaiting {
+			tell(a.holder.visitor, &wire.HoldEvent{Message: text})
+		}
+	case len(running) > 0 && running[0].client.backlog() < mostWaiting:
 		tell(running[0].client, &wire.StepEvent{Message: text})
 	}
 }

@@ -41,7 +41,7 @@ func (s *supervisor) useLink(conn *wire.Conn) {
 				s.post(func() { s.onLinkBroken(conn) })
 				return
 			}
-			s.post(func() { s.onOrder(order) })
+			s.deliver(order)
 		}
 	}()
 }

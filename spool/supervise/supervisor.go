@@ -30,9 +30,10 @@ type supervisor struct {
 	dir   layout.Supervisor
 	posts chan func()
 
-	link   link
-	door   door
-	status wire.Status
+	link     link
+	door     door
+	status   wire.Status
+	watchdog watchdog
 	// retiring has the loop return as soon as no attempt runs.
 	retiring bool
 

@@ -3,6 +3,7 @@ package proc
 
 import (
 	"bytes"
+	"os"
 	"runtime"
 	"syscall"
 	"time"
@@ -57,6 +58,20 @@ type Corpse struct {
 	// where that is hidden by our own size, which a child starts from.
 	MaxRSS int64
 	Cost
+}
+
+// OwnChildren lists the children of this process.
+func OwnChildren() []int {
+	children, told := Children(Info{PID: os.Getpid()})
+	if told {
+		return children
+	}
+	for _, entry := range List() {
+		if info, ok := Stat(entry.PID); ok && info.Parent == os.Getpid() {
+			children = append(children, info.PID)
+		}
+	}
+	return children
 }
 
 // bury waits for the child pid, or for any if it is -1, without blocking.

@@ -35,7 +35,7 @@ func start(request Request) (int, error) {
 	defer unix.Close(pipe[0])
 	s.report = uintptr(pipe[1])
 	s.spare = max(s.spare, s.report+1)
-	pid, err := s.fork(request.Cgroup)
+	pid, err := s.fork(request)
 	unix.Close(pipe[1])
 	runtime.KeepAlive(s)
 	if err != nil {
@@ -51,11 +51,16 @@ func start(request Request) (int, error) {
 
 // fork places the child in its cgroup with clone3 where it can: a later move
 // waits for a lock that is common to the whole host, for milliseconds.
-func (s *script) fork(cgroup string) (int, error) {
-	const flags = unix.CLONE_VM | unix.CLONE_VFORK // sharing memory until exec saves copying it
+func (s *script) fork(request Request) (int, error) {
+	// Sharing memory until exec saves copying it, but halts this whole process
+	// meanwhile. Another user, who can stop the child, must not have that power.
+	var flags uint64
+	if request.Owner == nil {
+		flags = unix.CLONE_VM | unix.CLONE_VFORK
+	}
 	pid, errno := 0, syscall.ENOSYS
-	if cgroup != "" {
-		if fd, err := unix.Open(cgroup, unix.O_PATH|unix.O_CLOEXEC, 0); err == nil {
+	if request.Cgroup != "" {
+		if fd, err := unix.Open(request.Cgroup, unix.O_PATH|unix.O_CLOEXEC, 0); err == nil {
 			args := &cloneArgs{flags: flags | unix.CLONE_INTO_CGROUP, exitSignal: uint64(unix.SIGCHLD), cgroup: uint64(fd)}
 			s.placed = true
 			pid, errno = s.run(unix.SYS_CLONE3, s.address(unsafe.Pointer(args)), unsafe.Sizeof(*args))
@@ -65,7 +70,7 @@ func (s *script) fork(cgroup string) (int, error) {
 	// Linux before 5.7 lacks that, and Docker's seccomp filter denies it.
 	if errno == syscall.ENOSYS || errno == syscall.E2BIG {
 		s.placed = false
-		pid, errno = s.run(unix.SYS_CLONE, flags|uintptr(unix.SIGCHLD), 0)
+		pid, errno = s.run(unix.SYS_CLONE, uintptr(flags)|uintptr(unix.SIGCHLD), 0)
 	}
 	if errno != 0 {
 		return 0, os.NewSyscallError("fork", errno)
