@@ -68,6 +68,10 @@ type Resources struct {
 	TasksPerGPU    int
 	CPUsPerGPU     int
 	MinCPUsPerNode int
+	// CPUs is the fewest in all. Only an update sets it.
+	CPUs int
+	// NodeCounts lists the only sizes that will do, from MinNodes to MaxNodes, or is nil for any.
+	NodeCounts Indices
 
 	// Memory counts only where MemoryPer is set; 0 per node is all of the node's.
 	Memory    Megabytes
@@ -76,6 +80,8 @@ type Resources struct {
 
 	GRES     []GRESRequest
 	Licenses []License
+	// AnyLicense is set where one of Licenses is enough ("|").
+	AnyLicense bool
 
 	// Constraint is an expression over node features.
 	Constraint string
@@ -250,6 +256,17 @@ const (
 	NoteBatchFeatures Note = "batch"
 	NoteCPUFreq       Note = "cpu-freq"
 	NoteReboot        Note = "reboot"
+
+	NoteClusterFeatures Note = "cluster-constraint"
+	NoteContainerType   Note = "container-type"
+	NoteSegment         Note = "segment"
+	NoteOOMKillStep     Note = "oom-kill-step"
+	// NoteMemUpdate is written as in "10%@5min".
+	NoteMemUpdate Note = "mem-update"
+	// NoteTRESPerTask and NoteLicenses keep a spelling that Slurm shows back, and
+	// that the fields of the request would not give.
+	NoteTRESPerTask Note = "tres-per-task"
+	NoteLicenses    Note = "licenses"
 )
 
 // Container holds the --container-* options of Pyxis.

@@ -11,7 +11,7 @@ const maxTextBytes = 8 << 20
 
 // Validate rejects a request that no option could have produced.
 func (r *Request) Validate() error {
-	counts := []int{r.MinNodes, r.MaxNodes, r.Tasks, r.CPUsPerTask, r.TasksPerNode, r.TasksPerGPU, r.CPUsPerGPU, r.MinCPUsPerNode}
+	counts := []int{r.MinNodes, r.MaxNodes, r.Tasks, r.CPUsPerTask, r.TasksPerNode, r.TasksPerGPU, r.CPUsPerGPU, r.MinCPUsPerNode, r.CPUs}
 	for _, license := range r.Licenses {
 		counts = append(counts, license.Count)
 	}
@@ -25,7 +25,7 @@ func (r *Request) Validate() error {
 	case slices.Min(counts) < 0 || slices.Max(counts) > math.MaxUint32 || r.Memory < 0 || r.TmpDisk < 0 ||
 		slices.ContainsFunc(r.GRES, func(g GRESRequest) bool { return g.Count < 0 }):
 		return errors.New("the request has a count that is out of range")
-	case r.Kind > Srun || r.MemoryPer > PerJob:
+	case r.Kind > Srun || r.MemoryPer > PerJob || !r.NodeCounts.wellFormed():
 		return errors.New("the request is malformed")
 	case r.TextBytes() > maxTextBytes:
 		return errors.New("the request is too large")
@@ -68,7 +68,7 @@ func (r *Request) TextBytes() int {
 	if r.Array != nil {
 		size += itemBytes * len(r.Array.Tasks)
 	}
-	return size
+	return size + itemBytes*len(r.NodeCounts)
 }
 
 // Validate rejects a reference that no text could have produced.
