@@ -62,7 +62,7 @@ func (f *Filter) Rows(j *job.Job, view *View) iter.Seq[Row] {
 	return func(yield func(Row) bool) {
 		j := asRecorded(j)
 		whole, steps := f.named(j)
-		if !whole && steps == nil || !f.inWindow(j) || !f.admits(j, view) {
+		if !whole && steps == nil || !f.Search().Finds(j) || !f.admits(j, view) {
 			return
 		}
 		if f.EachTask && j.Unsplit {
@@ -135,15 +135,8 @@ func (f *Filter) matches(ref job.Ref, j *job.Job) bool {
 	return ref.Matches(j)
 }
 
-func (f *Filter) inWindow(j *job.Job) bool {
-	switch {
-	case f.States != nil:
-		return f.Window.sees(j, f.States)
-	case f.Refs != nil:
-		return f.Window.holds(j, j.SubmitTime)
-	}
-	return f.Window.holds(j, jobtext.Eligible(j))
-}
+// Search is the filter's window and states.
+func (f *Filter) Search() Search { return Search{f.Window, f.States, f.Refs != nil} }
 
 func (f *Filter) admits(j *job.Job, view *View) bool {
 	return !f.Nothing && listed(f.Users, j.UID) && listed(f.Groups, j.GID) &&
