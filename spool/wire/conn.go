@@ -37,6 +37,8 @@ type Conn struct {
 	*net.UnixConn
 	// Limit bounds the frames that are received.
 	Limit int
+	// Charge, if set, is told how many bytes each read has brought. Its error ends the receiving.
+	Charge func(bytes int) error
 
 	sending sync.Mutex
 	out     []byte
@@ -205,6 +207,9 @@ func (c *Conn) fill(size int) error {
 				return io.ErrUnexpectedEOF
 			}
 			return io.EOF
+		}
+		if err == nil && c.Charge != nil {
+			err = c.Charge(n)
 		}
 		if err != nil {
 			return err

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"errors"
 	"net"
 	"os"
 	"syscall"
@@ -69,6 +70,20 @@ func ListenFile(path string, mode os.FileMode) (*os.File, error) {
 	}
 	defer listener.Close()
 	return listener.File()
+}
+
+// ListenerOf wraps a listening socket that was inherited, and closes file.
+func ListenerOf(file *os.File) (*net.UnixListener, error) {
+	defer file.Close()
+	listener, err := net.FileListener(file)
+	if err != nil {
+		return nil, err
+	}
+	unixListener, ok := listener.(*net.UnixListener)
+	if !ok {
+		return nil, errors.Join(errors.New("the inherited socket is not a Unix socket"), listener.Close())
+	}
+	return unixListener, nil
 }
 
 // Pair returns a connection, and its other end for another process.
