@@ -104,7 +104,8 @@ type Job interface {
 type GroupSpec struct {
 	// Name is unique in the job, and fit to be a file's name.
 	Name string
-	Limits
+	// Memory is in bytes, or 0 where the job's limit is the only one.
+	Memory int64
 	// Marker, if set, is an entry of the environment of this group's processes
 	// and of no other's. It traces a daemon where there is no cgroup. A daemon
 	// that cannot be traced counts as the oldest open group's.
@@ -145,7 +146,7 @@ type Command struct {
 	Privileged bool
 	Umask      uint32
 	Rlimits    []Rlimit
-	// CPUs narrows the group's CPUs for this process.
+	// CPUs narrows the job's CPUs for this process.
 	CPUs []int
 	// Terminal makes descriptor 0 its controlling terminal.
 	Terminal bool

@@ -26,7 +26,7 @@ func (apptainer) source(p *plan, home string) string {
 		return home + sandbox
 	case p.image.path != "":
 		return p.image.path
-	case p.image.store != "dockerd":
+	case p.image.store != inDocker:
 		return "docker://" + p.image.reference()
 	case !strings.Contains(p.image.name, ":"):
 		return "docker-daemon:" + p.image.reference() + ":latest"

@@ -11,7 +11,6 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 )
 
@@ -19,7 +18,8 @@ import (
 // stands for an image, which a task's files replace when it ends.
 type docker struct {
 	program
-	isPodman bool
+	// confinement begins the command line of a task.
+	confinement func(*plan) arguments
 }
 
 func (docker) needsHome(*plan) bool { return false }
@@ -40,7 +40,7 @@ func (d docker) source(p *plan, home string) (string, error) {
 		return tagOf(home), nil
 	case d.run("image", "inspect", name) == nil:
 		return name, nil
-	case p.image.store != "docker":
+	case p.image.store != inRegistry:
 		return "", fmt.Errorf("%s has no image %s", p.Engine, name)
 	case p.image.registry == "":
 		name = "docker.io/" + name
@@ -110,66 +110,6 @@ func (d docker) command(p *plan, home string, argv, env []string) (*exec.Cmd, er
 	args.add(passEnvironment(env)...)
 	args.add(name)
 	return d.with(nil, append(args, argv...)...), nil
-}
-
-// passEnvironment names the task's own variables without their values, which any user could read in ps.
-func passEnvironment(env []string) (args arguments) {
-	for _, entry := range env {
-		if name := nameOf(entry); name+"="+os.Getenv(name) == entry {
-			entry = name
-		}
-		args.addIf(isWord("x"+nameOf(entry), "") && entry != "", "--env", entry)
-	}
-	return args
-}
-
-// confinement begins the command line with what keeps the container the user's and the job's.
-func (d docker) confinement(p *plan) arguments {
-	if d.isPodman {
-		// With no cgroup of its own, it stays in the job's.
-		args := arguments{"--cgroup-manager=cgroupfs", "run", "--cgroups=disabled", "--runtime=crun"}
-		args.add(ulimit("nofile", unix.RLIMIT_NOFILE), ulimit("nproc", unix.RLIMIT_NPROC), "--log-driver=none", "--security-opt=label=disable")
-		args.addIf(os.Geteuid() != 0 && !p.RemapRoot, "--userns=keep-id")
-		args.addIf(os.Geteuid() == 0 || p.RemapRoot, "--user=0")
-		args.addIf(hasNVIDIA(), "--device=nvidia.com/gpu=all")
-		args.addIf(inherited() > 0, "--preserve-fds", strconv.Itoa(inherited()))
-		return args
-	}
-	args := arguments{"run", "--user", fmt.Sprint(os.Geteuid(), ":", os.Getegid())}
-	if p.RemapRoot {
-		args[2] = "0:0"
-	}
-	memory, cpus := strconv.FormatInt(p.Memory, 10), allowedCPUs()
-	args.addIf(p.Memory > 0, "--memory", memory, "--memory-swap", memory)
-	args.addIf(cpus != "", "--cpuset-cpus", cpus)
-	args.addIf(hasNVIDIA(), "--gpus=all")
-	return args
-}
-
-// ulimit passes one of the task's limits on, where Podman would try to raise it.
-func ulimit(name string, resource int) string {
-	var limit unix.Rlimit
-	_ = unix.Getrlimit(resource, &limit) // it knows both resources
-	pids, err := strconv.ParseUint(strings.TrimSpace(readText("/proc/sys/kernel/pid_max")), 10, 64)
-	if resource == unix.RLIMIT_NPROC && err == nil { // Podman lowers its own to this
-		limit = unix.Rlimit{Cur: min(limit.Cur, pids), Max: min(limit.Max, pids)}
-	}
-	return fmt.Sprintf("--ulimit=%s=%d:%d", name, int64(limit.Cur), int64(limit.Max))
-}
-
-// inherited counts the descriptors from 3 on that the task was given, such as PMI's.
-func inherited() (count int) {
-	for ; ; count++ {
-		if flags, err := unix.FcntlInt(uintptr(3+count), unix.F_GETFD, 0); err != nil || flags&unix.FD_CLOEXEC != 0 {
-			return count
-		}
-	}
-}
-
-func allowedCPUs() string {
-	_, rest, _ := strings.Cut(readText("/proc/self/status"), "Cpus_allowed_list:\t")
-	list, _, _ := strings.Cut(rest, "\n")
-	return list
 }
 
 // finish keeps a task's files and nothing else. A commit would keep its

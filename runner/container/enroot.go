@@ -33,8 +33,8 @@ func (e enroot) create(p *plan, home string) error {
 }
 
 func enrootAddress(i image) string {
-	if i.store != "docker" {
-		return i.store + "://" + i.reference()
+	if i.store != inRegistry {
+		return string(i.store) + "://" + i.reference()
 	}
 	address := "docker://"
 	if i.user != "" {
@@ -62,11 +62,10 @@ func (e enroot) command(p *plan, home string, argv, env []string) (*exec.Cmd, er
 	args.addIf(p.Writable, "--rw")
 	args.addIf(p.RemapRoot, "--root")
 	args.addIf(hasNVIDIA(), "--env", "NVIDIA_VISIBLE_DEVICES=all")
-	var err error
 	if !p.Entrypoint {
-		rc := home + "/rc"
-		if !exists(rc) {
-			err = errors.Join(os.WriteFile(rc+taskName(p), []byte("exec \"$@\"\n"), 0o700), os.Rename(rc+taskName(p), rc))
+		rc, err := plainRC(p, home)
+		if err != nil {
+			return nil, err
 		}
 		args.add("--rc", rc)
 	}
@@ -79,24 +78,30 @@ func (e enroot) command(p *plan, home string, argv, env []string) (*exec.Cmd, er
 	for _, namespace := range p.Unshare {
 		command.Env = append(command.Env, "ENROOT_UNSHARE_"+strings.ToUpper(namespace)+"=y")
 	}
-	return command, err
+	return command, nil
+}
+
+// plainRC returns a script that only runs the command, to stand in for the image's entrypoint.
+func plainRC(p *plan, home string) (string, error) {
+	rc := home + "/rc"
+	if exists(rc) {
+		return rc, nil
+	}
+	draft := rc + taskName(p) // the other tasks may be writing theirs
+	return rc, errors.Join(os.WriteFile(draft, []byte("exec \"$@\"\n"), 0o700), os.Rename(draft, rc))
 }
 
 // enrootMount is a line of an fstab, with colons for its spaces.
 func enrootMount(m mount) string {
-	flags := "x-create=auto,rbind"
+	kind, flags := "none", "x-create=auto,rbind"
 	switch m.source {
 	case sourceTmpfs:
-		flags = "x-create=dir"
+		kind, flags = "tmpfs", "x-create=dir"
 	case sourceUmount:
 		flags = "x-detach"
 	}
 	if m.flags != "" {
 		flags += "," + strings.ReplaceAll(m.flags, "+", ",")
-	}
-	kind := "none"
-	if m.source == sourceTmpfs {
-		kind = sourceTmpfs
 	}
 	escape := strings.NewReplacer(" ", `\040`, "\t", `\011`).Replace
 	return strings.Join([]string{escape(m.source), escape(m.target), kind, flags}, ":")

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"sloop/runner/tidy"
 )
 
 // A container whose files outlast one task has a home: a directory in the user's
@@ -138,7 +140,7 @@ func (t *tenancy) moveOut() error {
 		err = t.engine.save(t.plan, t.home)
 	}
 	if t.name == "" {
-		err = errors.Join(err, t.engine.remove(t.home), removeTree(t.home))
+		err = errors.Join(err, t.engine.remove(t.home), tidy.RemoveAll(t.home))
 	}
 	return err
 }
@@ -154,31 +156,9 @@ func (p *plan) clearAbandoned() {
 		}
 		if turn, err := lock(home+turnFile, syscall.LOCK_EX|syscall.LOCK_NB); err == nil {
 			if maker := madeBy(home); !isOccupied(home) && (maker == "" || maker == p.Engine && p.engine.remove(home) == nil) {
-				_ = removeTree(home) // the next task tries again
+				_ = tidy.RemoveAll(home) // the next task tries again
 			}
 			turn.Close()
 		}
 	}
-}
-
-// removeTree also removes the directories that an image made read-only.
-func removeTree(dir string) error {
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700) // RemoveAll reports what stays closed
-		}
-		return nil
-	})
-	return os.RemoveAll(dir)
-}
-
-// squash writes a squashfs file with mksquashfs, from the given source, and renames it into place.
-func squash(file string, tar io.Reader, source ...string) error {
-	partial := file + ".partial"
-	command := program("mksquashfs").with(nil, append([]string{source[0], partial, "-noappend", "-all-root", "-no-progress"}, source[1:]...)...)
-	command.Stdin = tar
-	if out, err := command.CombinedOutput(); err != nil {
-		return errors.Join(fmt.Errorf("cannot save the container: %w\n%s", err, out), os.RemoveAll(partial))
-	}
-	return os.Rename(partial, file)
 }

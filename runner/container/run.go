@@ -81,30 +81,6 @@ func (p *plan) command(home string, argv []string) (*exec.Cmd, error) {
 	return p.engine.command(p, home, argv, p.environment(os.Environ(), image))
 }
 
-// environment weighs the task's variables against the image's, which win unless
-// they are to be kept. The host's locale is rarely installed in an image.
-func (p *plan) environment(task, image []string) (merged []string) {
-	keep := append([]string{"CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES"}, p.Keep...)
-	for _, entry := range image {
-		image = append(image, p.IfImageSets[nameOf(entry)]...)
-	}
-	kept := slices.DeleteFunc(slices.Clone(task), func(entry string) bool { return !slices.Contains(keep, nameOf(entry)) })
-	seen := map[string]bool{}
-	take := func(entries []string) {
-		for _, entry := range entries {
-			if name := nameOf(entry); !seen[name] {
-				seen[name] = true
-				merged = append(merged, entry)
-			}
-		}
-	}
-	take(kept)
-	take(image)
-	seen["LANG"], seen["LANGUAGE"], seen["LC_ALL"] = true, true, true
-	take(task)
-	return merged
-}
-
 // await runs the engine, and outlives the signals that are meant for the task.
 func (p *plan) await(command *exec.Cmd) (syscall.WaitStatus, error) {
 	signals := make(chan os.Signal, 8)

@@ -96,52 +96,20 @@ func resolve(spec Spec) (p *plan, err error) {
 	return p, err
 }
 
-// image is a file, a directory or a reference.
-type image struct {
-	path string
-	// store is "docker" for a registry, or "dockerd" or "podman" for an engine's own images.
-	store string
-	// user and registry may be empty, and name has any tag or digest.
-	user, registry, name string
-}
-
 func isPath(text string) bool { return strings.HasPrefix(text, "/") || strings.HasPrefix(text, ".") }
-
-func parseImage(text string) (image, error) {
-	if text == "" || isPath(text) {
-		return image{path: text}, nil
-	}
-	i := image{store: "docker", name: text}
-	if store, rest, ok := strings.Cut(text, "://"); ok {
-		i.store, i.name = store, rest
-	}
-	if user, rest, ok := strings.Cut(i.name, "@"); ok && !strings.HasPrefix(rest, "sha256:") {
-		i.user, i.name = user, rest
-	}
-	if registry, rest, ok := strings.Cut(i.name, "#"); ok {
-		i.registry, i.name = registry, rest
-	} else if host, rest, ok := strings.Cut(i.name, "/"); ok && (strings.ContainsAny(host, ".:") || host == "localhost") {
-		i.registry, i.name = host, rest
-	}
-	if !slices.Contains([]string{"docker", "dockerd", "podman"}, i.store) || !isWord(i.name, "/:@") || !isWord(i.registry+i.name, "/:@") {
-		return i, fmt.Errorf("invalid image %q: give [USER@][REGISTRY#]IMAGE[:TAG], or a path that starts with . or /", text)
-	}
-	return i, nil
-}
-
-// reference is the image's name as Docker spells it.
-func (i image) reference() string {
-	if i.registry == "" {
-		return i.name
-	}
-	return i.registry + "/" + i.name
-}
 
 // isWord reports whether text can pass for neither an option nor a path upwards.
 func isWord(text, signs string) bool {
-	isAlphanumeric := func(r rune) bool { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' }
-	return text != "" && isAlphanumeric(rune(text[0])) &&
-		!strings.ContainsFunc(text, func(r rune) bool { return !isAlphanumeric(r) && !strings.ContainsRune("._-"+signs, r) })
+	return text != "" && isAlphanumeric(rune(text[0])) && isPlain(text, signs)
+}
+
+// isPlain reports whether text has only letters, digits, ". _ -" and signs.
+func isPlain(text, signs string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return !isAlphanumeric(r) && !strings.ContainsRune("._-"+signs, r) })
+}
+
+func isAlphanumeric(r rune) bool {
+	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
 }
 
 func parseName(text string) (string, mode, error) {
@@ -157,37 +125,4 @@ func parseName(text string) (string, mode, error) {
 		return name, mode(flag), nil
 	}
 	return "", "", fmt.Errorf("invalid container name %q: the flag must be auto, create, exec or no_exec", text)
-}
-
-// mount is a bind mount, or one with a special source.
-type mount struct{ source, target, flags string }
-
-// The special sources.
-const (
-	sourceTmpfs  = "tmpfs"
-	sourceUmount = "umount"
-)
-
-func parseMount(text string) (mount, error) {
-	parts := append(strings.SplitN(text, ":", 3), "", "")
-	m := mount{parts[0], parts[1], parts[2]}
-	if m.target == "" {
-		m.target = m.source
-	}
-	if !m.special() && !isPath(m.source) || !isPath(m.target) {
-		return m, fmt.Errorf("invalid mount %q: paths must start with . or /", text)
-	}
-	return m, nil
-}
-
-func (m mount) special() bool { return m.source == sourceTmpfs || m.source == sourceUmount }
-
-func (m mount) readOnly() bool { return slices.Contains(strings.Split(m.flags, "+"), "ro") }
-
-// volume is the mount in the form that Docker and Apptainer have in common.
-func (m mount) volume() string {
-	if m.readOnly() {
-		return m.source + ":" + m.target + ":ro"
-	}
-	return m.source + ":" + m.target + ":rw"
 }

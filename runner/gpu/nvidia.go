@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -19,8 +20,8 @@ const (
 // driverState changes when the driver, its cards or their slices do.
 func driverState(root fs.FS) string {
 	cards, _ := fs.Glob(root, "proc/driver/nvidia/gpus/*")
-	slices, _ := fs.Glob(root, capabilities+"/gpu*/mig/gi*/ci*")
-	return readText(root, "proc/driver/nvidia/version") + strings.Join(append(cards, slices...), " ")
+	parts, _ := fs.Glob(root, capabilities+"/gpu*/mig/gi*/ci*")
+	return readText(root, "proc/driver/nvidia/version") + strings.Join(append(cards, parts...), " ")
 }
 
 func query(program string, args ...string) (string, error) {
@@ -49,11 +50,11 @@ func findNVIDIA(root fs.FS, program string) ([]Device, error) {
 			devices = append(devices, card)
 			continue
 		}
-		slices, err := findSlices(root, program, card, minor)
+		parts, err := findSlices(root, program, card, minor)
 		if err != nil {
 			return nil, err
 		}
-		devices = append(devices, slices...)
+		devices = append(devices, parts...)
 	}
 	return devices, nil
 }
@@ -98,18 +99,18 @@ func findSlices(root fs.FS, program string, card Device, minor string) ([]Device
 	if err != nil {
 		return nil, err
 	}
-	slices, details := parseSlices(list, card), strings.Split(report, "<mig_device>")[1:]
-	for i, detail := range details[:min(len(details), len(slices))] {
+	parts, details := parseSlices(list, card), strings.Split(report, "<mig_device>")[1:]
+	for i, detail := range details[:min(len(details), len(parts))] {
 		megabytes, _ := strconv.ParseInt(strings.TrimSuffix(element(detail, "total"), " MiB"), 10, 32)
-		slices[i].MemoryBytes = megabytes << 20
+		parts[i].MemoryBytes = megabytes << 20
 		instance := capabilities + "/gpu" + minor + "/mig/gi" + element(detail, "gpu_instance_id")
 		for _, dir := range []string{instance, instance + "/ci" + element(detail, "compute_instance_id")} {
 			if number := valueOf(readText(root, dir+"/access"), "DeviceFileMinor:"); number != "" {
-				slices[i].Files = append(slices[i].Files, "/dev/nvidia-caps/nvidia-cap"+number)
+				parts[i].Files = append(parts[i].Files, "/dev/nvidia-caps/nvidia-cap"+number)
 			}
 		}
 	}
-	return slices, nil
+	return parts, nil
 }
 
 // element returns the text of the first such element. Package encoding/xml would
@@ -123,17 +124,17 @@ func element(xml, name string) string {
 // parseSlices reads the lines below a card's, such as
 //
 //	MIG 1g.5gb      Device  0: (UUID: MIG-c6d4f1ef-...)
-func parseSlices(list string, card Device) (slices []Device) {
+func parseSlices(list string, card Device) (parts []Device) {
 	_, below, _ := strings.Cut(list, card.UUID+")\n")
 	for line := range strings.Lines(below) {
 		fields := strings.Fields(line)
 		if len(fields) < 3 || fields[0] != "MIG" {
 			break
 		}
-		slices = append(slices, Device{
+		parts = append(parts, Device{
 			Vendor: NVIDIA, Index: card.Index, UUID: strings.TrimSuffix(fields[len(fields)-1], ")"),
-			Type: card.Type + "_" + fields[1], Slice: true, Files: append([]string(nil), card.Files...),
+			Type: card.Type + "_" + fields[1], Slice: true, Files: slices.Clone(card.Files),
 		})
 	}
-	return slices
+	return parts
 }

@@ -61,10 +61,8 @@ func (g *group) Start(command runner.Command) (int, error) {
 func (g *group) request(command runner.Command) spawn.Request {
 	j := g.job
 	request := spawn.Request{Command: command}
-	for _, cpus := range [][]int{g.spec.CPUs, j.spec.CPUs} {
-		if len(request.CPUs) == 0 {
-			request.CPUs = cpus
-		}
+	if len(request.CPUs) == 0 {
+		request.CPUs = j.spec.CPUs
 	}
 	if !command.Privileged {
 		request.Owner = j.spec.Owner

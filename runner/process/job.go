@@ -57,7 +57,7 @@ func (j *job) NewGroup(spec runner.GroupSpec) (runner.Group, error) {
 	g.strays.group = g
 	if j.cell != nil {
 		var err error
-		if g.cell, err = j.cell.Divide(spec.Name, spec.Limits); err != nil {
+		if g.cell, err = j.cell.Divide(spec.Name, runner.Limits{Memory: spec.Memory}); err != nil {
 			return nil, err
 		}
 	}

@@ -247,7 +247,7 @@ func TestLimits(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := confine(t, c.job)
-			status, kills := f.finish(must(f.group(runner.GroupSpec{Limits: c.group}).Start(f.shell(c.script))))
+			status, kills := f.finish(must(f.group(runner.GroupSpec{Memory: c.group.Memory}).Start(f.shell(c.script))))
 			if c.want == 0 && (len(kills) > 0 || status != 0) || c.want != 0 && (len(kills) == 0 || kills[0].Cause != c.want) {
 				t.Errorf("got kills %v, status %v and %q, want cause %v", kills, status, f.output(), c.want)
 			}

@@ -96,10 +96,13 @@ func Open() (Pair, error) {
 // OpenPlain makes a pseudo-terminal that changes none of the bytes written to it.
 func OpenPlain() (Pair, error) {
 	pair, err := Open()
-	if err == nil {
-		_, err = term.MakeRaw(int(pair.Slave.Fd()))
+	if err != nil {
+		return Pair{}, err
 	}
-	return pair, err
+	if _, err := term.MakeRaw(int(pair.Slave.Fd())); err != nil {
+		return Pair{}, errors.Join(err, pair.Master.Close(), pair.Slave.Close())
+	}
+	return pair, nil
 }
 
 // Resize sets the size, which signals the terminal's foreground.

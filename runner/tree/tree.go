@@ -1,7 +1,7 @@
-// Package tree runs one command in the foreground and answers for all that it
-// leaves behind, as process 1 of a container must.
-//
-// Unlike a runner it sets no limits, and the command keeps its terminal.
+// Package tree is for commands that deal with processes and are no supervisor.
+// It finds processes by their environment. And it runs one command in the
+// foreground and answers for all that it leaves behind, as process 1 of a
+// container must: unlike a runner it sets no limits, and the command keeps its terminal.
 package tree
 
 import (
@@ -10,9 +10,8 @@ import (
 	"syscall"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"sloop/runner/internal/proc"
+	"sloop/runner/term"
 )
 
 // Tree is a command with its descendants.
@@ -58,12 +57,10 @@ func (t *Tree) Signal(signal os.Signal) { _ = t.command.Signal(signal) }
 // Pass hands on a signal that this process got, unless the terminal has sent it
 // to the command as well.
 func (t *Tree) Pass(signal os.Signal) {
-	if signal == syscall.SIGINT || signal == syscall.SIGQUIT {
-		if group, err := unix.IoctlGetInt(0, unix.TIOCGPGRP); err == nil && group == syscall.Getpgrp() {
-			return
-		}
+	typed := (signal == syscall.SIGINT || signal == syscall.SIGQUIT) && term.Console(syscall.Stdin).Foreground()
+	if !typed {
+		t.Signal(signal)
 	}
-	t.Signal(signal)
 }
 
 // Close kills every descendant and waits until they are gone. Those whose

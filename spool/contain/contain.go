@@ -90,10 +90,7 @@ func Run(args []string, log io.Writer) (int, error) {
 		spec.Mounts = slices.Insert(spec.Mounts, 0, dir)
 	}
 	status, err := container.Run(spec, args[1:], log)
-	if status.Signaled() {
-		return 128 + int(status.Signal()), err
-	}
-	return status.ExitStatus(), err
+	return job.ExitOf(status).ShellStatus(), err
 }
 
 func isDirectory(path string) bool {

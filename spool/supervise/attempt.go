@@ -2,7 +2,6 @@ package supervise
 
 import (
 	"os"
-	"slices"
 	"syscall"
 
 	"sloop/compat/job"
@@ -150,26 +149,6 @@ func (a *attempt) admitParked() {
 	}
 }
 
-func (a *attempt) onOrder(order *wire.Order) {
-	switch {
-	case a.phase == cleaning:
-	case order.End != nil:
-		a.onEnd(order.End)
-	case order.Signal != nil:
-		a.onSignal(order.Signal)
-	case order.Update != nil:
-		a.onUpdate(order.Update)
-	case order.Suspend || order.Resume:
-		a.setSuspended(order.Suspend)
-	case order.Notify != "":
-		a.notify(order.Notify)
-	case order.Inject == wire.FaultTimeout:
-		a.injectTimeout()
-	case order.Inject == wire.FaultOOM:
-		a.injectOutOfMemory()
-	}
-}
-
 func (a *attempt) onVisit(v *visitor, c *component) {
 	switch visit := &v.visit; {
 	case a.phase == starting && len(a.parked) < maxWaitingSteps:
@@ -217,48 +196,4 @@ func (a *attempt) onEvent(event runner.Event) {
 	}
 }
 
-// onUpdate takes a new name, or new time limits for the job and its steps.
-func (a *attempt) onUpdate(j *job.Job) {
-	c := a.component(j.ID)
-	if c == nil {
-		return
-	}
-	// The steps are laid out on what the attempt began with, whatever has become of the record.
-	j.Allocation = c.job.Allocation
-	c.job = j
-	a.setDeadline()
-	for _, step := range a.steps.running() {
-		at := slices.IndexFunc(j.Steps, func(record *job.Step) bool {
-			return record.ID == step.record.ID && record.HetPart == step.record.HetPart
-		})
-		if step.component == c && at >= 0 {
-			step.setTimeLimit(j.Steps[at].TimeLimit)
-		}
-	}
-}
-
-func (a *attempt) onSignal(order *wire.SignalOrder) {
-	switch {
-	case order.Step != nil && *order.Step != job.BatchStep:
-		for _, step := range a.steps.running() {
-			if step.record.ID == *order.Step && (order.Job == 0 || order.Job == step.component.job.ID) {
-				step.onSignal(order)
-			}
-		}
-	case a.batch != nil && (order.Reach != wire.ToSteps || order.Step != nil):
-		// The srun commands among the script's children pass a signal on.
-		a.batch.signal(order.Signal, order.Reach == wire.ToAll)
-	case order.Reach != wire.ToBatch:
-		for _, step := range a.steps.running() {
-			step.onSignal(order)
-		}
-	}
-}
-
-// exitOf converts a wait status.
-func exitOf(status syscall.WaitStatus) job.Exit {
-	if status.Signaled() {
-		return job.KilledBy(status.Signal())
-	}
-	return job.ExitCode(status.ExitStatus())
-}
+func exitOf(status syscall.WaitStatus) job.Exit { return job.ExitOf(status) }

@@ -111,7 +111,7 @@ func errnoOf(err error) syscall.Errno {
 	return syscall.EINVAL
 }
 
-func (b *batch) onExit(exit *runner.Exit) { b.onEnded(exitOf(exit.Status)) }
+func (b *batch) onExit(exit *runner.Exit) { b.onEnded(job.ExitOf(exit.Status)) }
 
 func (b *batch) onEnded(exit job.Exit) {
 	b.exit, b.exited = exit, true

@@ -2,7 +2,6 @@ package supervise
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"syscall"
 
@@ -51,17 +50,6 @@ func (a *attempt) credential() *syscall.Credential {
 	return owner
 }
 
-// memoryCap is what all the job's processes may hold, or 0 for no cap.
-func (a *attempt) memoryCap() (total job.Megabytes) {
-	for _, c := range a.components {
-		if c.job.Allocation.HostMemory == 0 {
-			return 0
-		}
-		total += c.job.Allocation.HostMemory
-	}
-	return total
-}
-
 func (a *attempt) namespaces() bool { return !a.setting.Open && a.setting.Runner.Namespaces }
 
 // hostname is the name that a process on node should have a namespace for, or "".
@@ -76,8 +64,7 @@ func (a *attempt) hostname(node string) string {
 // and returns it with the name that marks its processes.
 func (a *attempt) openStepGroup(c *component, id job.StepID, shares []job.Share, w watcher) (runner.Group, string, error) {
 	name := c.job.ID.String() + "." + id.String() + "-" + strconv.Itoa(len(a.status.Steps))
-	spec := runner.GroupSpec{Name: "step-" + name, Marker: stepVariable + "=" + name}
-	spec.Memory = a.stepMemoryCap(id, shares).Bytes()
+	spec := runner.GroupSpec{Name: "step-" + name, Marker: stepVariable + "=" + name, Memory: a.stepMemoryCap(id, shares).Bytes()}
 	group, err := a.confined.NewGroup(spec)
 	if err == nil {
 		a.watchers[group] = w
@@ -103,14 +90,6 @@ func (a *attempt) contain(command runner.Command, container *job.Container, step
 	return contain.Wrap(command, container, plan)
 }
 
-// stepMemoryCap is what a step may hold, or 0 where the job's cap says it all.
-func (a *attempt) stepMemoryCap(id job.StepID, shares []job.Share) job.Megabytes {
-	if memory, limit := job.Total(shares).Memory, a.memoryCap(); limit == 0 && id.Numbered() || memory < limit {
-		return memory
-	}
-	return 0
-}
-
 // closeGroup kills what is left of a group, and returns what it used.
 func (a *attempt) closeGroup(group runner.Group) runner.Usage {
 	delete(a.watchers, group)
@@ -119,30 +98,15 @@ func (a *attempt) closeGroup(group runner.Group) runner.Usage {
 	return usage
 }
 
-// hostCPUs returns the real CPUs behind some of the job's CPUs on one of its
-// nodes. Where the job has more CPUs than the host, they go round.
-func hostCPUs(allocation *job.Allocation, node int, cpus []int) []int {
-	if len(allocation.HostCPUs) == 0 {
-		return nil
-	}
-	before := job.Total(allocation.Shares[:node]).CPUs
-	real := make([]int, len(cpus))
-	for i, cpu := range cpus {
-		place, _ := slices.BinarySearch(allocation.Shares[node].CPUs, cpu)
-		real[i] = allocation.HostCPUs[(before+place)%len(allocation.HostCPUs)]
-	}
-	return asSet(real)
-}
-
-func asSet(numbers []int) []int {
-	slices.Sort(numbers)
-	return slices.Compact(numbers)
-}
-
 func rlimits(limits []job.Rlimit) []runner.Rlimit {
 	converted := make([]runner.Rlimit, len(limits))
 	for i, limit := range limits {
 		converted[i] = runner.Rlimit(limit)
 	}
 	return converted
+}
+
+func (a *attempt) openChore() (runner.Group, error) {
+	a.chores++
+	return a.confined.NewGroup(runner.GroupSpec{Name: "chore-" + strconv.Itoa(a.chores)})
 }

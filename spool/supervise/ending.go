@@ -1,13 +1,11 @@
 package supervise
 
 import (
-	"fmt"
 	"log"
 	"syscall"
 
 	"sloop/compat/job"
 	"sloop/compat/steplog"
-	"sloop/runner"
 	"sloop/spool/wire"
 )
 
@@ -132,108 +130,4 @@ func (a *attempt) checkEnded() {
 		return
 	}
 	a.clean()
-}
-
-// clean does what comes after the job's last process, and gives the result.
-func (a *attempt) clean() {
-	a.phase = cleaning
-	a.deadline.stop()
-	a.grace.stop()
-	a.holder.patience.stop()
-	a.admitParked()
-	a.setSuspended(false)
-	a.settleResult()
-	a.dueIn(wrapUpTime)
-	a.wrapUp(func() {
-		a.watchdog.guard(nil, 0)
-		a.runSiteProgram(epilog, a.setting.Site.Epilog, func(err error) {
-			logFailure("clean up after job "+a.job().ID.String(), err)
-			if a.confined != nil {
-				logFailure("release job "+a.job().ID.String(), a.confined.Close())
-			}
-			a.conclude(&a.result)
-			if a.holder.visitor != nil {
-				a.holder.visitor.close()
-			}
-		})
-	})
-}
-
-func (a *attempt) settleResult() {
-	if a.result.EndTime == 0 {
-		a.result.EndTime = now()
-	}
-	a.blameStall()
-	switch a.result.State {
-	case job.Timeout:
-		a.result.Reason = job.ReasonTimeLimit
-	case job.NodeFail:
-		a.result.Reason = job.ReasonNodeDown
-	}
-	switch {
-	case a.batch != nil:
-		a.batch.close()
-		a.result.Batch = a.batch.record
-	case a.launch.Payload != nil:
-		if a.result.Exit == 0 {
-			a.result.Exit = job.KilledBy(syscall.SIGTERM)
-		}
-		a.result.Batch = ended(batchRecord(a.job()), a.result.Exit, job.Usage{})
-	}
-}
-
-// onLimitKill ends the job where a limit that is not its own killed a process.
-// It reports whether the limit was the job's own memory instead.
-func (a *attempt) onLimitKill(kill *runner.Kill) (ownMemory bool) {
-	switch kill.Cause {
-	case runner.PoolMemory:
-		cause := "the machine ran out of memory"
-		if total := a.setting.Runner.TotalMemory; total > 0 {
-			cause = fmt.Sprintf("all jobs together passed the %d MB that they may use", total)
-		}
-		a.fail(job.NodeFail, cause)
-	case runner.Processes:
-		a.fail(job.Failed, fmt.Sprintf("it passed the limit of %d processes", a.setting.Runner.MaxProcesses))
-	}
-	return kill.Cause == runner.OwnMemory
-}
-
-// injectOutOfMemory has the memory limit strike what is doing the work: the
-// steps if there are any, and otherwise the script.
-func (a *attempt) injectOutOfMemory() {
-	if a.phase != running {
-		return
-	}
-	a.setSuspended(false)
-	a.result.Cause = "an out-of-memory kill was injected"
-	victims := a.steps.running()
-	for _, step := range victims {
-		step.onKill(&runner.Kill{Cause: runner.OwnMemory, Count: 1})
-		step.doom(syscall.SIGKILL)
-	}
-	switch {
-	case len(victims) > 0:
-	case a.batch != nil:
-		a.batch.onKill(&runner.Kill{Cause: runner.OwnMemory, Count: 1})
-		a.batch.kill()
-	default:
-		a.finish(job.KilledBy(job.OutOfMemorySignal))
-	}
-}
-
-// ended returns the record of a step that ended so.
-func ended(running *job.Step, exit job.Exit, usage job.Usage) *job.Step {
-	record := *running
-	record.EndTime, record.Exit, record.Usage = now(), exit, usage
-	switch {
-	case exit.Signal() == job.OutOfMemorySignal:
-		record.State = job.OutOfMemory
-	case exit.Signal() != 0:
-		record.State = job.Cancelled
-	case exit != 0:
-		record.State = job.Failed
-	default:
-		record.State = job.Completed
-	}
-	return &record
 }

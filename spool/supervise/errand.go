@@ -40,6 +40,8 @@ type outcome struct {
 	Tail     string
 
 	files []*os.File
+	// needsChild is set where the supervisor has tried an errand that it must delegate.
+	needsChild bool
 }
 
 func (e *errand) do(log *os.File) (done outcome) {
@@ -53,7 +55,7 @@ func (e *errand) do(log *os.File) (done outcome) {
 		_, err = log.WriteString(e.Say)
 	}
 	if err != nil {
-		done.Error = err.Error()
+		done.Error, done.needsChild = err.Error(), errors.Is(err, errNeedsChild)
 	}
 	return done
 }

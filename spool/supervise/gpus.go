@@ -73,7 +73,7 @@ func (a *attempt) showGPUs(env *jobenv.Env, view gpuView) {
 		if a.confined.Enforced().Devices == runner.ByKernel {
 			visible = a.heldGPUs()
 		}
-		env.Add(gpu.Variables(devices, a.stillPresent(view.real()), visible)...)
+		env.Add(gpu.Variables(devices, a.stillPresent(view.onHost()), visible)...)
 	case len(view.bound) > 0 && a.setting.Runner.GPUsFromZero:
 		env.Set(cudaVariable, jobenv.List(view.fromZero()))
 	case len(view.bound) > 0:
@@ -91,19 +91,18 @@ func (v gpuView) fromZero() []int {
 	return numbers
 }
 
-// real indexes the host's GPUs behind those that the process sees.
-func (v gpuView) real() []int {
-	var real []int
+// onHost indexes the host's GPUs behind those that the process sees.
+func (v gpuView) onHost() (indices []int) {
 	host := v.allocation.HostGPUs
 	for node, share := range v.allocation.Shares {
 		for _, grant := range share.GRES {
 			for _, device := range grant.Devices[:min(len(grant.Devices), len(host))] {
 				if node == v.node && slices.Contains(v.bound, device) {
-					real = append(real, host[0])
+					indices = append(indices, host[0])
 				}
 				host = host[1:]
 			}
 		}
 	}
-	return real
+	return indices
 }

@@ -35,7 +35,8 @@ func (a *attempt) onHold(v *visitor) {
 	tell(v, a.describe())
 	letGo := false
 	listen(a.supervisor, v, func(end *wire.HoldEnd, _ []*os.File) {
-		if letGo = true; end.Detach {
+		letGo = true
+		if end.Detach {
 			a.holder.visitor = nil
 			v.close()
 		} else if a.phase == running {

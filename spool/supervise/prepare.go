@@ -39,7 +39,7 @@ func (a *attempt) prepare() {
 	e := &errand{Prepare: plan}
 	if !a.setting.Shared && plan.Login == nil {
 		// Nearly every job is ready without a wait, and so without a child.
-		if done := e.do(nil); done.Error != errNeedsChild.Error() {
+		if done := e.do(nil); !done.needsChild {
 			a.onPrepared(done)
 			return
 		}

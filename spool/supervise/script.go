@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"time"
+
+	"sloop/runner/tidy"
 )
 
 // scriptFile is the copy of its script that a job runs, alone in its directory.
@@ -29,7 +31,7 @@ func (f *scriptFile) provide(a *attempt, text []byte) (string, error) {
 	if alone {
 		err = os.Remove(path)
 	} else {
-		err = errors.Join(removeTree(dir), os.Mkdir(dir, mode))
+		err = errors.Join(tidy.RemoveAll(dir), os.Mkdir(dir, mode))
 	}
 	err = errors.Join(err, os.WriteFile(path, text, mode))
 	if a.setting.Shared {

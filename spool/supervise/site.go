@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"strconv"
 	"syscall"
 	"time"
 
 	"sloop/compat/job"
 	"sloop/compat/jobenv"
+	"sloop/compat/jobtext"
 	"sloop/runner"
 	"sloop/spool/steps"
 )
@@ -71,11 +71,6 @@ func (a *attempt) runSiteProgram(role siteRole, path string, then func(error)) {
 	run.check()
 }
 
-func (a *attempt) openChore() (runner.Group, error) {
-	a.chores++
-	return a.confined.NewGroup(runner.GroupSpec{Name: "chore-" + strconv.Itoa(a.chores)})
-}
-
 // siteEnvironment holds nothing of the user's own environment.
 func (a *attempt) siteEnvironment(role siteRole, j *job.Job, share job.Share) []string {
 	env := jobenv.NewEnv(a.spoolEntries())
@@ -93,7 +88,7 @@ func (a *attempt) siteEnvironment(role siteRole, j *job.Job, share job.Share) []
 	if role == epilog {
 		exit := a.result.Exit
 		env.SetInt("SLURM_JOB_EXIT_CODE", int(exit))
-		env.Set("SLURM_JOB_EXIT_CODE2", fmt.Sprintf("%d:%d", exit.Code(), int(exit.Signal())))
+		env.Set("SLURM_JOB_EXIT_CODE2", string(jobtext.AppendExit(nil, exit)))
 	}
 	return env.Entries()
 }
@@ -101,7 +96,7 @@ func (a *attempt) siteEnvironment(role siteRole, j *job.Job, share job.Share) []
 func (r *siteRun) onKill(*runner.Kill) {}
 
 func (r *siteRun) onExit(exit *runner.Exit) {
-	if status := exitOf(exit.Status); status != 0 {
+	if status := job.ExitOf(exit.Status); status != 0 {
 		r.err = cmp.Or(r.err, fmt.Errorf("%s failed with status %d", r.name, status.ShellStatus()))
 	}
 	r.left--

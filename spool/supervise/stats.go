@@ -7,6 +7,7 @@ import (
 
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
+	"sloop/compat/jobtext"
 	"sloop/compat/unit"
 )
 
@@ -45,7 +46,7 @@ func (a *attempt) stats() string {
 		{"User", j.User},
 		{"Partition", strings.Join(j.Partitions, ",")},
 		{"State", string(result.State)},
-		{"Exit code", fmt.Sprintf("%d:%d", result.Exit.Code(), int(result.Exit.Signal()))},
+		{"Exit code", string(jobtext.AppendExit(nil, result.Exit))},
 		{"Nodes", hostlist.Compress(job.NodeNames(j.Allocation.Shares))},
 		{"CPUs", fmt.Sprint(size.CPUs)},
 		{"GPUs", fmt.Sprint(size.GPUs)},

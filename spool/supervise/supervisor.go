@@ -91,30 +91,6 @@ func (s *supervisor) loop() {
 // post has the loop call do. It is not for the loop's own use.
 func (s *supervisor) post(do func()) { s.posts <- do }
 
-// timer calls a function on the loop, unless it is stopped or set again first.
-type timer struct{ pending *time.Timer }
-
-func (s *supervisor) after(t *timer, delay time.Duration, do func()) {
-	t.stop()
-	var pending *time.Timer
-	pending = time.AfterFunc(delay, func() {
-		s.post(func() {
-			if t.pending == pending {
-				t.pending = nil
-				do()
-			}
-		})
-	})
-	t.pending = pending
-}
-
-func (t *timer) stop() {
-	if t.pending != nil {
-		t.pending.Stop()
-		t.pending = nil
-	}
-}
-
 func (s *supervisor) onOrder(order *wire.Order) {
 	switch {
 	case order.Launch != nil && s.attempt == nil:

@@ -39,3 +39,20 @@ func usageOf(used runner.Usage, maxTask int) job.Usage {
 		MajorFaults: used.MajorFaults,
 	}
 }
+
+// ended returns the record of a step that ended so.
+func ended(running *job.Step, exit job.Exit, usage job.Usage) *job.Step {
+	record := *running
+	record.EndTime, record.Exit, record.Usage = now(), exit, usage
+	switch {
+	case exit.Signal() == job.OutOfMemorySignal:
+		record.State = job.OutOfMemory
+	case exit.Signal() != 0:
+		record.State = job.Cancelled
+	case exit != 0:
+		record.State = job.Failed
+	default:
+		record.State = job.Completed
+	}
+	return &record
+}

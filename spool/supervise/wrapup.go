@@ -3,13 +3,11 @@ package supervise
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
-	"syscall"
 
 	"sloop/compat/job"
+	"sloop/runner/tidy"
 	"sloop/spool/logtail"
 )
 
@@ -69,21 +67,10 @@ func (w *wrapping) do() (tail string, err error) {
 		restore()
 	}
 	if w.TmpDir != "" {
-		err = errors.Join(err, removeTree(w.TmpDir))
+		err = errors.Join(err, tidy.RemoveAll(w.TmpDir))
 	}
 	return tail, err
 }
 
-// removeTree removes a directory, even one that holds read-only directories.
-func removeTree(dir string) error {
-	if syscall.Rmdir(dir) == nil || os.RemoveAll(dir) == nil {
-		return nil
-	}
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700) // the removal reports what is still in its way
-		}
-		return nil
-	})
-	return os.RemoveAll(dir)
-}
+// removeTree is kept for environment.go.
+func removeTree(dir string) error { return tidy.RemoveAll(dir) }

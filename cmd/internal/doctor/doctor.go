@@ -4,7 +4,9 @@ package doctor
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"slices"
 
@@ -17,18 +19,14 @@ import (
 // Command is `sloop doctor`.
 var Command = &cli.Command{Name: "doctor", Summary: "show what is enforced here, and how to fix what is not", Manual: manual, Run: run}
 
-var options = []getopt.Option[struct{}]{{Long: "help"}, {Long: "usage"}}
-
 func manual() *getopt.Manual {
-	return &getopt.Manual{
-		Synopsis: []string{""},
-		Description: "Show the spool, the configuration and the runner in use, which limits are really enforced, the GPUs, " +
-			"and whether node names resolve. Under each shortfall stands the command that would fix it.\n\n" +
-			"The limits are read back from an empty job's confinement, which is made for the purpose and is in no queue. " +
-			"The exit status is 1 where jobs cannot run at all.",
-		Options: options,
-	}
+	return cli.BareManual("Show the spool, the configuration and the runner in use, which limits are really enforced, the GPUs, " +
+		"and whether node names resolve. Under each shortfall stands the command that would fix it.\n\n" +
+		"The limits are read back from an empty job's confinement, which is made for the purpose and is in no queue. " +
+		"The exit status is 1 where jobs cannot run at all.")
 }
+
+func run(call *cli.Call) int { return cli.RunBare(call, manual, report) }
 
 // finding is one line of the report.
 type finding struct {
@@ -37,15 +35,7 @@ type finding struct {
 	fix string
 }
 
-func run(call *cli.Call) int {
-	syntax := cli.Syntax[struct{}]{Options: options, Manual: manual}
-	operands, status, done := syntax.Parse(call, &struct{}{})
-	if done {
-		return status
-	}
-	if len(operands) > 0 {
-		return call.Fail("", fmt.Errorf("unexpected argument %q", operands[0]))
-	}
+func report(call *cli.Call) error {
 	findings, err := examine()
 	for _, f := range findings {
 		call.Printf("%-12s %s\n", f.topic, f.text)
@@ -53,10 +43,7 @@ func run(call *cli.Call) int {
 			call.Printf("%-12s fix: %s\n", "", f.fix)
 		}
 	}
-	if err != nil {
-		return call.Fail("", err)
-	}
-	return 0
+	return err
 }
 
 // examine returns what it found before any error.
@@ -85,7 +72,7 @@ func examine() ([]finding, error) {
 }
 
 func describeConfig(path string) string {
-	if _, err := os.Stat(path); os.IsNotExist(err) {
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return "none (`sloop init` writes " + cmp.Or(path, "one") + ")"
 	}
 	return path

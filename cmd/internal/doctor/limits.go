@@ -40,10 +40,7 @@ func examineRunner(c *cluster.Cluster, spool layout.Spool, hasGPUs bool) ([]find
 		describeLimit("Memory", held.Memory, "each job's and step's request", fix),
 		describeLimit("Swap", held.Swap, "none beyond that", fix),
 		describeLimit("All jobs", held.PoolMemory, fmt.Sprintf("%d MiB together", c.Runner.TotalMemory), fix),
-		{topic: "Processes", text: "no cap is set (max_processes under [runner])"},
-	}
-	if c.Runner.MaxProcesses > 0 {
-		limits[len(limits)-1] = describeLimit("Processes", held.Processes, fmt.Sprintf("%d a job", c.Runner.MaxProcesses), fix)
+		describeProcessCap(held.Processes, c.Runner.MaxProcesses, fix),
 	}
 	if hasGPUs {
 		limits = append(limits, describeFence(held.Devices, kind))
@@ -66,8 +63,8 @@ func readBack(kind runner.Kind, c *cluster.Cluster, spool layout.Spool, fence bo
 		return runner.Enforcement{}, err
 	}
 	job, err := opened.Confine(runner.Spec{
-		Limits:     runner.Limits{CPUs: c.Host.CPUs, Memory: int64(c.Host.Memory) << 20, Processes: c.Runner.MaxProcesses},
-		PoolMemory: int64(c.Runner.TotalMemory) << 20, Fence: fence,
+		Limits:     runner.Limits{CPUs: c.Host.CPUs, Memory: c.Host.Memory.Bytes(), Processes: c.Runner.MaxProcesses},
+		PoolMemory: c.Runner.TotalMemory.Bytes(), Fence: fence,
 	})
 	if err != nil {
 		return runner.Enforcement{}, fmt.Errorf("cannot confine a job: %w", err)
@@ -128,6 +125,13 @@ func describeLimit(topic string, method runner.Method, what, fix string) finding
 	default:
 		return finding{topic: topic, text: what + ": not enforced"}
 	}
+}
+
+func describeProcessCap(method runner.Method, most int, fix string) finding {
+	if most == 0 {
+		return finding{topic: "Processes", text: "no cap is set (max_processes under [runner])"}
+	}
+	return describeLimit("Processes", method, fmt.Sprintf("%d a job", most), fix)
 }
 
 func describeFence(method runner.Method, kind runner.Kind) finding {

@@ -56,21 +56,21 @@ func run(call *cli.Call) int {
 		return call.Fail("", err)
 	}
 	inside, inJob := client.Spool.Enclosing()
-	modules := &standin.Modules{Env: jobenv.NewEnv(os.Environ()), Messages: call.Err}
+	modules := &shell{env: jobenv.NewEnv(os.Environ()), messages: call.Err}
 	if !inJob {
-		modules.Known, err = askDispatcher(client)
+		modules.known, err = askDispatcher(client)
 	} else if os.Getenv(standin.ModulesVariable) == standin.SiteModules {
-		modules.Known, err = askSupervisor(client, inside)
+		modules.known, err = askSupervisor(client, inside)
 	}
 	if err == nil {
-		err = modules.Module(call.Args)
+		err = modules.do(call.Args)
 	}
 	switch {
-	case errors.Is(err, standin.ErrNo):
+	case errors.Is(err, errNo):
 		return 1
 	case err != nil:
 		return call.Fail("", err)
-	case !modules.Pretended:
+	case !modules.pretended:
 	case wire.IsStrict(os.Getenv(wire.StrictVariable)):
 		return call.Fail("", errors.New("this machine has no module system, and SLOOP_STRICT is set"))
 	case inJob:
@@ -78,7 +78,7 @@ func run(call *cli.Call) int {
 	default:
 		call.Infof("the cluster lists no modules, so this loads nothing")
 	}
-	call.Printf("%s", modules.Changes())
+	call.Printf("%s", modules.changes())
 	return 0
 }
 

@@ -1,6 +1,7 @@
 package rehearse
 
 import (
+	"cmp"
 	"os"
 	"syscall"
 	"time"
@@ -42,20 +43,21 @@ func (r *rehearsal) show(progress wire.Progress) {
 	}
 }
 
-// interrupt takes note of a signal or, if that is nil, of the timeout. It
-// reports whether the run is to end.
-func (r *rehearsal) interrupt(signal os.Signal) bool {
-	switch number, _ := signal.(syscall.Signal); {
+// onSignal takes note of a signal, and reports whether it ends the run.
+func (r *rehearsal) onSignal(signal os.Signal) bool {
+	switch number := signal.(syscall.Signal); {
 	case number == syscall.SIGUSR1 || number == syscall.SIGUSR2:
 		return false
 	case r.interruption != nil:
-		r.abandoned = r.abandoned || signal != nil
-	case signal == nil:
-		r.interruption = &interruption{"timed out after " + r.timeout.String(), statusTimeout}
+		r.abandoned = true
 	default:
 		r.interruption = &interruption{"interrupted by SIG" + unit.SignalName(number), job.KilledBy(number).ShellStatus()}
 	}
 	return true
+}
+
+func (r *rehearsal) onTimeout() {
+	r.interruption = cmp.Or(r.interruption, &interruption{"timed out after " + r.timeout.String(), statusTimeout})
 }
 
 // followCommand waits for the command to exit.
@@ -67,17 +69,18 @@ func (r *rehearsal) followCommand() {
 	for {
 		select {
 		case status := <-r.tree.Exited:
-			r.exit = shellStatus(status)
+			r.exit = job.ExitOf(status).ShellStatus()
 			return
 		case signal := <-r.signals:
-			if r.tree.Pass(signal); r.interrupt(signal) && kill == nil {
+			r.tree.Pass(signal)
+			if r.onSignal(signal) && kill == nil {
 				kill = time.After(commandGrace)
 			}
 			if r.abandoned {
 				r.tree.Signal(syscall.SIGKILL)
 			}
 		case <-r.deadline:
-			r.interrupt(nil)
+			r.onTimeout()
 			r.tree.Signal(syscall.SIGTERM)
 			kill = time.After(commandGrace)
 		case <-kill:
@@ -90,7 +93,8 @@ func (r *rehearsal) followCommand() {
 				continue
 			}
 			seen = *got.progress
-			if r.show(seen); seen.Deadlocked {
+			r.show(seen)
+			if seen.Deadlocked {
 				_, _ = r.cancelAll() // what is left is cancelled, and any error reported, once the command has gone
 			}
 			answer = r.ask(seen, false)
@@ -108,20 +112,24 @@ func (r *rehearsal) followJobs() (*verdict, error) {
 			return nil, err
 		}
 	}
-	for !r.abandoned {
-		cancelled, err := r.cancelAll()
-		if err == nil && cancelled {
-			err = r.awaitRest()
-		}
-		if err != nil {
-			return nil, err
-		}
-		if !cancelled {
-			break
-		}
+	if err := r.endLeftovers(); err != nil {
+		return nil, err
 	}
 	jobs, err := wire.History.All(r.client, &wire.HistoryFilter{Steps: true})
 	return judge(jobs, r.leftovers, r.interruption != nil), err
+}
+
+// endLeftovers cancels jobs until none is left, as a job that is ending may submit another.
+func (r *rehearsal) endLeftovers() error {
+	for !r.abandoned {
+		if cancelled, err := r.cancelAll(); err != nil || !cancelled {
+			return err
+		}
+		if err := r.awaitRest(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // awaitRest returns when the queue is at rest, or the run is interrupted.
@@ -136,11 +144,11 @@ func (r *rehearsal) awaitRest() error {
 			r.show(*got.progress)
 			answer = r.ask(*got.progress, true)
 		case signal := <-r.signals:
-			if r.interrupt(signal) {
+			if r.onSignal(signal) {
 				return nil
 			}
 		case <-r.deadline:
-			r.interrupt(nil)
+			r.onTimeout()
 			return nil
 		}
 	}

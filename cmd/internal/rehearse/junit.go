@@ -14,28 +14,37 @@ import (
 type testCase struct {
 	class, name string
 	time        job.Span
-	// element is "failure", "skipped" or empty.
-	element, message, detail string
-	notes                    []string
+	// element is empty for a case that passed.
+	element         element
+	message, detail string
+	notes           []string
 }
+
+// element names the child of a test case that says why it did not pass.
+type element string
+
+const (
+	failureElement element = "failure"
+	skippedElement element = "skipped"
+)
 
 func (r *rehearsal) writeJUnit(v *verdict) error {
 	total := job.SpanOf(time.Since(r.began))
 	cases := []testCase{{class: "command", name: strings.Join(r.argv, " "), time: total, message: r.commandFailure()}}
 	if cases[0].message != "" {
-		cases[0].element = "failure"
+		cases[0].element = failureElement
 	}
 	for _, f := range v.findings {
 		cases = append(cases, caseOf(f))
 	}
 	var body strings.Builder
-	counts := map[string]int{}
+	counts := map[element]int{}
 	for _, c := range cases {
 		counts[c.element]++
 		c.write(&body)
 	}
 	suite := fmt.Sprintf(`name="sloop run" tests="%d" failures="%d" errors="0" skipped="%d" time="%.3f"`,
-		len(cases), counts["failure"], counts["skipped"], total.Duration().Seconds())
+		len(cases), counts[failureElement], counts[skippedElement], total.Duration().Seconds())
 	text := `<?xml version="1.0" encoding="UTF-8"?>` + "\n<testsuites>\n<testsuite " + suite + ">\n" + body.String() + "</testsuite>\n</testsuites>\n"
 	if err := os.MkdirAll(filepath.Dir(r.junit), 0o777); err != nil {
 		return err
@@ -50,12 +59,12 @@ func caseOf(f finding) testCase {
 	}
 	switch {
 	case f.outcome.bad():
-		c.element = "failure"
+		c.element = failureElement
 		for _, tail := range tails(f.Job) {
 			c.detail += "The end of " + tail.path + ":\n" + strings.Join(tail.lines, "\n") + "\n"
 		}
 	case f.outcome != passed:
-		c.element = "skipped"
+		c.element = skippedElement
 	}
 	return c
 }

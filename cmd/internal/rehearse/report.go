@@ -8,10 +8,10 @@ import (
 	"strings"
 	"text/tabwriter"
 	"time"
-	"unicode"
 
 	"sloop/compat/job"
 	"sloop/compat/jobtext"
+	"sloop/compat/message"
 	"sloop/compat/unit"
 )
 
@@ -23,7 +23,8 @@ const (
 )
 
 func (r *rehearsal) report(v *verdict) error {
-	if len(v.findings) > 0 && (!r.quiet || r.status(v) != 0) {
+	wanted := !r.quiet || r.status(v) != 0
+	if wanted && len(v.findings) > 0 {
 		rows := fold(v.findings)
 		if err := r.printTable(rows); err != nil {
 			return err
@@ -32,7 +33,7 @@ func (r *rehearsal) report(v *verdict) error {
 		r.printFailures(v.findings)
 		r.call.Printf("\n")
 	}
-	if !r.quiet || r.status(v) != 0 {
+	if wanted {
 		r.call.Infof("%s", r.summary(v))
 	}
 	if r.junit == "" {
@@ -107,7 +108,7 @@ func (r *rehearsal) printTable(rows []row) error {
 			rules = append(rules, string(adaptation.Rule))
 		}
 		slices.Sort(rules)
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\t%s\n", row.label(), printable(strings.ReplaceAll(row.Name, "\t", " ")),
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\t%s\n", row.label(), message.Printable(strings.ReplaceAll(row.Name, "\t", " ")),
 			state, exit, elapsed, memory, cmp.Or(strings.Join(slices.Compact(rules), ","), "-"))
 	}
 	return table.Flush()
@@ -118,16 +119,6 @@ func length(span job.Span) string {
 		return fmt.Sprintf("%.1fs", span.Duration().Seconds())
 	}
 	return span.Duration().Round(time.Second).String()
-}
-
-// printable keeps a name or a line of a log from moving the cursor or starting a line of its own.
-func printable(text string) string {
-	return strings.Map(func(c rune) rune {
-		if unicode.IsControl(c) && c != '\t' {
-			return '?'
-		}
-		return c
-	}, text)
 }
 
 // printAdaptations says each once, with the first job that it was made for.
@@ -150,7 +141,7 @@ func (r *rehearsal) printAdaptations(rows []row) {
 		if others := len(jobs[text]) - 1; others > 0 {
 			who += fmt.Sprintf(" and %d more", others)
 		}
-		r.call.Printf("  %s: %s\n", who, printable(text))
+		r.call.Printf("  %s: %s\n", who, message.Printable(text))
 	}
 }
 
@@ -163,11 +154,11 @@ func (r *rehearsal) printFailures(findings []finding) {
 		if f.outcome == interrupted {
 			verb = "was " + verb
 		}
-		r.call.Printf("\nJob %s (%s) %s: %s.\n", f.label(), printable(f.Name), verb, printable(f.why))
+		r.call.Printf("\nJob %s (%s) %s: %s.\n", f.label(), message.Printable(f.Name), verb, message.Printable(f.why))
 		for _, tail := range tails(f.Job) {
-			r.call.Printf("  The end of %s:\n", printable(tail.path))
+			r.call.Printf("  The end of %s:\n", message.Printable(tail.path))
 			for _, line := range tail.lines {
-				r.call.Printf("  | %s\n", printable(line))
+				r.call.Printf("  | %s\n", message.Printable(line))
 			}
 		}
 	}

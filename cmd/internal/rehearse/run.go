@@ -135,8 +135,11 @@ func isJobScript(name string, asCommand bool) bool {
 	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
 		return false
 	}
-	if _, err := exec.LookPath(name); err != nil || asCommand {
-		return err != nil
+	if _, err := exec.LookPath(name); err != nil {
+		return true
+	}
+	if asCommand {
+		return false
 	}
 	file, err := os.Open(name)
 	if err != nil {
@@ -173,11 +176,4 @@ func (r *rehearsal) cleanUp() {
 	if err := r.remove(); err != nil {
 		r.call.Fail("cannot remove the private spool", err)
 	}
-}
-
-func shellStatus(status syscall.WaitStatus) int {
-	if status.Signaled() {
-		return job.KilledBy(status.Signal()).ShellStatus()
-	}
-	return status.ExitStatus()
 }

@@ -4,7 +4,6 @@ package serve
 
 import (
 	"errors"
-	"net"
 	"os"
 	"os/signal"
 	"strconv"
@@ -28,7 +27,7 @@ func Dispatcher(commands func() []string) *cli.Command {
 		shedInheritance()
 		syscall.Umask(0o077)
 		syscall.CloseOnExec(wire.LockFD)
-		listener, err := listenerOf(os.NewFile(wire.ListenerFD, "socket"))
+		listener, err := wire.ListenerOf(os.NewFile(wire.ListenerFD, "socket"))
 		if err == nil {
 			err = dispatch.Run(dispatch.Options{
 				Spool: layout.Spool(call.Args[0]), Lock: os.NewFile(wire.LockFD, "lock"), Listener: listener, Commands: commands(),
@@ -58,17 +57,4 @@ func shedInheritance() {
 			signal.Notify(make(chan os.Signal, 1), s)
 		}
 	}
-}
-
-func listenerOf(file *os.File) (*net.UnixListener, error) {
-	defer file.Close()
-	listener, err := net.FileListener(file)
-	if err != nil {
-		return nil, err
-	}
-	unixListener, ok := listener.(*net.UnixListener)
-	if !ok {
-		return nil, errors.Join(errors.New("the inherited socket is not a Unix socket"), listener.Close())
-	}
-	return unixListener, nil
 }

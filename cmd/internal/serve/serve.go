@@ -19,27 +19,9 @@ import (
 	"sloop/spool/wire"
 )
 
-var helpOnly = []getopt.Option[struct{}]{{Long: "help"}, {Long: "usage"}}
-
-// withoutArguments describes a command that takes none.
 func withoutArguments(command cli.Command, description string, run func(*cli.Call) error) *cli.Command {
-	command.Manual = func() *getopt.Manual {
-		return &getopt.Manual{Synopsis: []string{""}, Description: description, Options: helpOnly}
-	}
-	command.Run = func(call *cli.Call) int {
-		syntax := cli.Syntax[struct{}]{Options: helpOnly, Manual: command.Manual}
-		operands, status, done := syntax.Parse(call, &struct{}{})
-		if done {
-			return status
-		}
-		if len(operands) > 0 {
-			return call.Fail("", fmt.Errorf("unexpected argument %q", operands[0]))
-		}
-		if err := run(call); err != nil {
-			return call.Fail("", err)
-		}
-		return 0
-	}
+	command.Manual = func() *getopt.Manual { return cli.BareManual(description) }
+	command.Run = func(call *cli.Call) int { return cli.RunBare(call, command.Manual, run) }
 	return &command
 }
 
@@ -112,7 +94,7 @@ func claimForService(spool layout.Spool) (*os.File, error) {
 func serviceListener(spool layout.Spool) (*net.UnixListener, error) {
 	const firstActivatedFD = 3
 	if os.Getenv("LISTEN_PID") == strconv.Itoa(os.Getpid()) {
-		return listenerOf(os.NewFile(firstActivatedFD, "socket"))
+		return wire.ListenerOf(os.NewFile(firstActivatedFD, "socket"))
 	}
 	return wire.Listen(spool.Socket(), 0o666)
 }

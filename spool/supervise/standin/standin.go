@@ -1,5 +1,5 @@
 // Package standin owns what a job finds here in place of a cluster's own: the
-// module command, and the hostname of a pretend node.
+// module function, and the hostname of a pretend node.
 package standin
 
 import (
@@ -24,6 +24,13 @@ const (
 	pathVariable = "SLOOP_PATH"
 	// bashEnvVariable holds the BASH_ENV that the job had before.
 	bashEnvVariable = "SLOOP_BASH_ENV"
+)
+
+// ModulesVariable, set to anything, chooses the stand-in over the host's module
+// system. It is SiteModules where the cluster lists its modules.
+const (
+	ModulesVariable = "SLOOP_MODULES"
+	SiteModules     = "site"
 )
 
 //go:embed files

@@ -1,0 +1,52 @@
+package gpu
+
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+
+	"sloop/runner/host"
+)
+
+type cache struct {
+	Key     string
+	Devices []Device
+	Problem string `json:",omitempty"`
+}
+
+func cachedNVIDIA(root fs.FS, file string) ([]Device, error) {
+	program := lookPath("nvidia-smi", "/usr/lib/wsl/lib/nvidia-smi")
+	if program == "" {
+		return nil, nil
+	}
+	var saved cache
+	key := host.BootID() + " " + program + " " + driverState(root)
+	if data, err := os.ReadFile(file); err != nil || json.Unmarshal(data, &saved) != nil || saved.Key != key {
+		saved = cache{Key: key}
+		if saved.Devices, err = findNVIDIA(root, program); err != nil {
+			saved.Problem = err.Error()
+		}
+		// A failure lasts only where there is no driver. A file that is torn or
+		// missing costs one more query.
+		if file != "" && (err == nil || driverState(root) == "") {
+			data, _ := json.Marshal(saved)
+			_ = os.WriteFile(file, data, 0o644)
+		}
+	}
+	if saved.Problem != "" {
+		return nil, fmt.Errorf("%s: %s", program, saved.Problem)
+	}
+	return saved.Devices, nil
+}
+
+// lookPath returns the first of the programs that exists, or "".
+func lookPath(programs ...string) string {
+	for _, program := range programs {
+		if path, err := exec.LookPath(program); err == nil {
+			return path
+		}
+	}
+	return ""
+}
