@@ -23,6 +23,8 @@ type Job struct {
 	ArrayTasks Indices
 	// Unsplit marks the record of an array's waiting tasks, even if one is left.
 	Unsplit bool
+	// TasksDropped says that some were cancelled while they shared this record.
+	TasksDropped bool
 
 	// HetID is the id of the first of HetSize components, whose ids run on from it.
 	HetID   ID

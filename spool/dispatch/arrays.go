@@ -84,6 +84,18 @@ func (d *Dispatcher) takeTask(rest *job.Job, index uint32) *job.Job {
 	return task
 }
 
+// dropTasks cancels some of an array's waiting tasks, but not all. As in Slurm they
+// leave no record, and the array can no longer be said to have succeeded.
+func (d *Dispatcher) dropTasks(waiting *job.Job, left job.Indices) {
+	dropped := waiting.Clone()
+	dropped.State = job.Cancelled
+	d.edit(waiting, func(j *job.Job) { j.ArrayTasks, j.TasksDropped = left, true })
+	if len(d.dependents) > 0 {
+		_, tasks := waiting.ArrayTasks.Split(left)
+		d.wakeTaskDependents(dropped, tasks)
+	}
+}
+
 // isolate is find for a change: waiting array tasks that ref singles out get
 // records of their own first.
 func (d *Dispatcher) isolate(ref job.Ref) []*job.Job {

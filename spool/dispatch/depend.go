@@ -23,9 +23,12 @@ func (d *Dispatcher) unmet(j *job.Job) (left *job.Dependency, never bool, again 
 	if j.Dependency == nil {
 		return nil, false, 0
 	}
+	if j.Reason == job.ReasonNeverSatisfied && hopeless(j.Dependency) {
+		return j.Dependency, true, 0 // as in Slurm, the other conditions stay as they were
+	}
 	all := j.Dependency.Conditions
 	d.recallAhead(all)
-	conditions, failures := make([]job.Condition, 0, len(all)), 0
+	conditions := make([]job.Condition, 0, len(all))
 	for _, condition := range all {
 		outcome, at := failed, job.Time(0)
 		if !condition.Failed {
@@ -39,18 +42,23 @@ func (d *Dispatcher) unmet(j *job.Job) (left *job.Dependency, never bool, again 
 			continue
 		case failed:
 			condition.Failed = true
-			failures++
 		}
 		conditions = append(conditions, condition)
 	}
 	if len(conditions) == 0 {
 		return nil, false, 0
 	}
-	never = failures == len(conditions) || failures > 0 && !j.Dependency.Any
-	if slices.Equal(conditions, all) {
-		return j.Dependency, never, again
+	if left = j.Dependency; !slices.Equal(conditions, all) {
+		left = &job.Dependency{Any: left.Any, Conditions: conditions}
 	}
-	return &job.Dependency{Any: j.Dependency.Any, Conditions: conditions}, never, again
+	return left, hopeless(left), again
+}
+
+func hopeless(dependency *job.Dependency) bool {
+	if dependency.Any {
+		return !slices.ContainsFunc(dependency.Conditions, func(c job.Condition) bool { return !c.Failed })
+	}
+	return slices.ContainsFunc(dependency.Conditions, func(c job.Condition) bool { return c.Failed })
 }
 
 func (d *Dispatcher) judge(j *job.Job, c job.Condition) (verdict, job.Time) {
@@ -61,20 +69,14 @@ func (d *Dispatcher) judge(j *job.Job, c job.Condition) (verdict, job.Time) {
 	if c.Type == job.Singleton {
 		return d.judgeSingleton(j), 0
 	}
-	if index, ok := j.ArrayTask(); ok && c.Type == job.AfterCorr && c.WholeArray {
-		partner := job.Condition{Type: job.AfterOK, Job: c.Job, Task: &index}
-		if d.unfinishedTarget(partner) || len(d.targets(partner)) > 0 {
-			c = partner
-		}
-	}
-	if c.Type == job.After {
+	if c = d.narrowed(j, c); c.Type == job.After {
 		return d.judgeStart(c)
 	}
 	if d.unfinishedTarget(c) {
 		return unfulfilled, 0
 	}
 	targets := d.targets(c)
-	allOK := !slices.ContainsFunc(targets, func(t *job.Job) bool { return t.State != job.Completed })
+	allOK := !slices.ContainsFunc(targets, func(t *job.Job) bool { return t.State != job.Completed || c.WholeArray && t.TasksDropped })
 	switch {
 	case len(targets) == 0:
 	case c.Type == job.AfterNotOK && allOK, (c.Type == job.AfterOK || c.Type == job.AfterCorr) && !allOK:

@@ -7,46 +7,104 @@ import (
 	"sloop/compat/job"
 )
 
-// indexDependent files a pending job under the jobs that it waits for. An entry
-// that has gone stale is dropped when its target wakes it.
-func (d *Dispatcher) indexDependent(old, j *job.Job) {
-	if j.Dependency == nil || j.State != job.Pending || old != nil && old.Dependency == j.Dependency && old.State == j.State && old.Hold == j.Hold {
+// awaited is something that pending jobs can wait for.
+type awaited struct {
+	job   job.ID
+	scope scope
+	// task is set for oneTask.
+	task uint32
+}
+
+// scope is how much of a job, or of an array, is awaited.
+type scope uint8
+
+const (
+	wholeJob scope = iota
+	oneTask
+	// eachTask is for the waiting tasks of an array that depends through aftercorr.
+	eachTask
+)
+
+// indexDependent files a job that has just been judged under all that it still waits for.
+func (d *Dispatcher) indexDependent(j *job.Job) {
+	if j.Dependency == nil || j.Hold != job.NotHeld {
 		return
 	}
 	for _, c := range j.Dependency.Conditions {
 		if c.Type == job.Singleton || c.Failed {
 			continue
 		}
-		if d.dependents[c.Job] == nil {
-			d.dependents[c.Job] = map[job.ID]struct{}{}
+		if c = d.narrowed(j, c); !d.unfinishedTarget(c) {
+			continue
 		}
-		d.dependents[c.Job][j.ID] = struct{}{}
+		if c.Type == job.AfterCorr && j.Unsplit {
+			d.addDependent(awaited{job: c.Job, scope: eachTask}, j)
+		}
+		if c.Task != nil {
+			d.addDependent(awaited{c.Job, oneTask, *c.Task}, j)
+		} else {
+			d.addDependent(awaited{job: c.Job}, j)
+		}
 	}
 }
 
-// wakeDependents has the jobs that wait for target reviewed.
+func (d *Dispatcher) addDependent(what awaited, j *job.Job) {
+	if d.dependents[what] == nil {
+		d.dependents[what] = map[job.ID]struct{}{}
+	}
+	d.dependents[what][j.ID] = struct{}{}
+}
+
+// wakeDependents has the jobs reviewed for which the new state of target may be news.
 func (d *Dispatcher) wakeDependents(target *job.Job) {
-	for _, id := range slices.Compact([]job.ID{target.ID, target.Family()}) {
-		waiting := d.dependents[id]
-		if waiting == nil {
+	if len(d.dependents) == 0 {
+		return
+	}
+	if target.ID != target.Family() {
+		d.wake(awaited{job: target.ID}, target, target.Over())
+	}
+	a := d.arrays[target.ArrayID]
+	if a == nil {
+		d.wake(awaited{job: target.Family()}, target, target.Over() && target.Leads())
+		return
+	}
+	if !target.Unsplit || target.Over() {
+		d.wakeTaskDependents(target, target.ArrayTasks)
+	}
+	// An array as a whole has started once its last task has, and is over with the last.
+	allOver := a.unfinished() == 0
+	if allOver || a.pending == 0 && (target.State == job.Running || target.Allocation == nil) {
+		d.wake(awaited{job: target.ArrayID}, target, allOver)
+	}
+	if allOver {
+		delete(d.dependents, awaited{job: target.ArrayID, scope: eachTask})
+	}
+}
+
+// wakeTaskDependents is wakeDependents for some tasks of an array.
+func (d *Dispatcher) wakeTaskDependents(target *job.Job, tasks job.Indices) {
+	for index := range tasks.All() {
+		d.wake(awaited{target.ArrayID, oneTask, index}, target, target.Over())
+		if !target.Over() {
 			continue
 		}
-		for _, dependent := range slices.Sorted(maps.Keys(waiting)) {
-			j := d.jobs[dependent]
-			if j == nil || j.State != job.Pending || j.Dependency == nil {
-				delete(waiting, dependent)
-				continue
-			}
-			if d.worthReview(j, target) {
-				d.markForReview(dependent)
-			}
-			if index, ok := target.ArrayTask(); ok && target.Over() {
-				d.partners = append(d.partners, partner{dependent, target.ArrayID, index})
-			}
+		for _, dependent := range slices.Sorted(maps.Keys(d.dependents[awaited{job: target.ArrayID, scope: eachTask}])) {
+			d.partners = append(d.partners, partner{dependent, index})
 		}
-		if a := d.arrays[id]; target.Over() && (a == nil || a.unfinished() == 0) {
-			delete(d.dependents, id)
+	}
+}
+
+// wake marks the jobs that wait for something, and forgets them if that is its last news.
+func (d *Dispatcher) wake(what awaited, target *job.Job, last bool) {
+	for _, id := range slices.Sorted(maps.Keys(d.dependents[what])) {
+		if j := d.jobs[id]; j == nil || j.State != job.Pending || j.Dependency == nil {
+			delete(d.dependents[what], id)
+		} else if d.worthReview(j, target) {
+			d.markForReview(id)
 		}
+	}
+	if last {
+		delete(d.dependents, what)
 	}
 }
 
@@ -62,51 +120,4 @@ func (d *Dispatcher) worthReview(j, target *job.Job) bool {
 	}
 	delete(d.unheeded, j.ID)
 	return true
-}
-
-// partner is a task of an array that a record of waiting tasks may depend on
-// through aftercorr, and that is over.
-type partner struct {
-	dependent, array job.ID
-	index            uint32
-}
-
-// splitPartners gives each task whose aftercorr partner is over its own record,
-// which is then judged like any other.
-func (d *Dispatcher) splitPartners() {
-	for len(d.partners) > 0 {
-		p := d.partners[0]
-		d.partners = d.partners[1:]
-		j := d.jobs[p.dependent]
-		if j != nil && j.Unsplit && j.State == job.Pending && j.ArrayTasks.Contains(p.index) && slices.Contains(corresponding(j), p.array) {
-			d.put(d.takeTask(j, p.index))
-		}
-	}
-}
-
-// findPartners catches up with the partners that were over before j came to depend on them.
-func (d *Dispatcher) findPartners(j *job.Job) {
-	if !j.Unsplit {
-		return
-	}
-	for _, id := range corresponding(j) {
-		for _, target := range d.recall(job.Ref{ID: id}) {
-			if index, ok := target.ArrayTask(); ok && target.Over() {
-				d.partners = append(d.partners, partner{j.ID, id, index})
-			}
-		}
-	}
-}
-
-// corresponding lists the arrays that j depends on task by task.
-func corresponding(j *job.Job) []job.ID {
-	var arrays []job.ID
-	if j.Dependency != nil {
-		for _, c := range j.Dependency.Conditions {
-			if c.Type == job.AfterCorr && c.WholeArray {
-				arrays = append(arrays, c.Job)
-			}
-		}
-	}
-	return arrays
 }

@@ -14,8 +14,8 @@ type records struct {
 	// running holds the jobs that occupy resources, by id.
 	running []*job.Job
 	arrays  map[job.ID]*array
-	// dependents are the pending jobs with a condition on each family or task.
-	dependents map[job.ID]map[job.ID]struct{}
+	// dependents are the pending jobs that wait for each job, array or task. Some may have stopped waiting.
+	dependents map[awaited]map[job.ID]struct{}
 	// unheeded counts, for a job with very many conditions, the changes of their
 	// targets since its last review.
 	unheeded  map[job.ID]int
@@ -32,7 +32,7 @@ func newRecords() records {
 	return records{
 		jobs:         map[job.ID]*job.Job{},
 		arrays:       map[job.ID]*array{},
-		dependents:   map[job.ID]map[job.ID]struct{}{},
+		dependents:   map[awaited]map[job.ID]struct{}{},
 		unheeded:     map[job.ID]int{},
 		namesakes:    map[namesake]*namesakes{},
 		payloadUsers: map[job.ID]int{},
@@ -57,7 +57,6 @@ func (d *Dispatcher) note(j *job.Job) {
 	d.indexTask(old, j)
 	d.indexRunning(old, j)
 	d.indexNamesake(old, j)
-	d.indexDependent(old, j)
 
 	if j.State != job.Pending || j.Completing {
 		d.queue.Remove(j.ID)

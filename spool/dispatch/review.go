@@ -66,7 +66,7 @@ func (d *Dispatcher) review(old *job.Job) {
 		d.endPending(j, job.Cancelled, j.Reason, 0)
 		return
 	}
-	d.indexDependent(old, j)
+	d.indexDependent(j)
 	if (old.Dependency == nil) != (j.Dependency == nil) || old.EligibleTime != j.EligibleTime {
 		d.markUnwritten(j.ID)
 	}
