@@ -81,12 +81,17 @@ const (
 
 // builtinHelp is the help of a row that asks about the command itself, or "".
 func builtinHelp(long string) string {
-	return map[string]string{
-		"help":         "show this help",
-		"usage":        "show a short list of the options",
-		"version":      "show the release of Slurm that sloop matches",
-		"autocomplete": "list the options that begin with a prefix",
-	}[long]
+	switch long {
+	case "help":
+		return "show this help"
+	case "usage":
+		return "show a short list of the options"
+	case "version":
+		return "show the release of Slurm that sloop matches"
+	case "autocomplete":
+		return "list the options that begin with a prefix"
+	}
+	return ""
 }
 
 // Rows describes a table for a Manual.

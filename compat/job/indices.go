@@ -158,3 +158,19 @@ func (s Indices) String() string {
 	flush()
 	return string(text[1:])
 }
+
+// Without is s less one index.
+func (s Indices) Without(index uint32) Indices {
+	i := slices.IndexFunc(s, func(r Run) bool { return Indices{r}.Contains(index) })
+	if i < 0 {
+		return s
+	}
+	var parts Indices
+	if run := s[i]; index > run.First {
+		parts = append(parts, Run{run.First, index - run.Step, run.Step})
+	}
+	if run := s[i]; index < run.Last {
+		parts = append(parts, Run{index + run.Step, run.Last, run.Step})
+	}
+	return slices.Concat(s[:i], parts, s[i+1:])
+}

@@ -1,7 +1,6 @@
 package option
 
 import (
-	"strconv"
 	"strings"
 
 	"sloop/compat/job"
@@ -124,40 +123,6 @@ func (o *Options) checkSharing() error {
 	return nil
 }
 
-func (o *Options) settleTRESPerTask() error {
-	for _, item := range commaList(o.Text("tres-per-task")) {
-		name, count, _ := strings.Cut(strings.Replace(item, ":", "=", 1), "=")
-		switch {
-		case name == "cpu":
-			if err := o.settleCPUsPerTask(count); err != nil {
-				return err
-			}
-		case among(name, "mem energy node billing vmem pages") || strings.HasPrefix(name, "fs/") || strings.HasPrefix(name, "bb/"):
-			return fatal("Invalid TRES for --tres-per-task: %s", name)
-		}
-	}
-	return nil
-}
-
-func (o *Options) settleCPUsPerTask(text string) error {
-	cpus, _ := strconv.Atoi(text)
-	switch {
-	case cpus < 1:
-		return fatal("Invalid --tres-per-task=cpu=%d", cpus)
-	case o.typed("cpus-per-task") && o.typed("tres-per-task"):
-		return fatal("You can not have --tres-per-task=cpu= and --cpus-per-task please use one or the other")
-	case o.typed("cpus-per-task"):
-		return nil
-	case o.Given("cpus-per-task") && !o.typed("tres-per-task") && cpus != o.CPUsPerTask:
-		return fatal("cpus-per-task set by two different environment variables SLURM_CPUS_PER_TASK=%d != SLURM_TRES_PER_TASK=cpu=%d",
-			o.CPUsPerTask, cpus)
-	}
-	source := o.Source("tres-per-task")
-	o.given = append(o.given, setting{rowNamed("cpus-per-task", all), text, source})
-	o.CPUsPerTask = cpus
-	return nil
-}
-
 func (o *Options) settleCPUsPerGPU() error {
 	if o.clash("cpus-per-task", "cpus-per-gpu") {
 		return fatal("--cpus-per-task, --tres-per-task=cpu:#, and --cpus-per-gpu are mutually exclusive")
@@ -189,32 +154,6 @@ func (o *Options) checkPairs() error {
 		return failed("--exact and --whole are mutually exclusive.")
 	case o.Relative != nil && (o.NodeList != "" || o.Exclude != ""):
 		return failed("-r,--relative not allowed with -w,--nodelist or -x,--exclude.")
-	}
-	return nil
-}
-
-func (o *Options) settleHint() error {
-	if !o.Given("hint") {
-		return nil
-	}
-	for _, rival := range []string{"ntasks-per-core", "threads-per-core", "extra-node-info"} {
-		if o.typed(rival) || o.Given(rival) && !o.typed("hint") {
-			o.forget("hint")
-			return nil
-		}
-	}
-	for hint := range strings.SplitSeq(o.Text("hint"), ",") {
-		switch strings.ToLower(hint) {
-		case "compute_bound", "nomultithread":
-			o.topology().ThreadsPerCore = 1
-		case "memory_bound":
-			o.topology().CoresPerSocket, o.Topology.ThreadsPerCore = 1, 1
-		case "multithread":
-		case "help":
-			return listing(1, "--hint takes compute_bound, memory_bound, multithread or nomultithread.\n")
-		default:
-			return failed("unrecognized --hint argument \"%s\", see --hint=help", hint)
-		}
 	}
 	return nil
 }

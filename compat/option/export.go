@@ -15,8 +15,8 @@ type Export struct {
 	Items []string
 }
 
-// ParseExport splits text at the commas that are outside quotes, which it keeps.
-func ParseExport(text string) Export {
+// parseExport splits text at the commas that are outside quotes, which it keeps.
+func parseExport(text string) Export {
 	var export Export
 	var quote byte
 	start := 0
@@ -51,7 +51,7 @@ func (o *Options) Export() Export {
 	if !o.Given("export") {
 		return Export{All: true}
 	}
-	return ParseExport(o.Text("export"))
+	return parseExport(o.Text("export"))
 }
 
 // Apply returns the entries of environment that pass, with e's own over them.
@@ -98,30 +98,3 @@ func Override(environment, entries []string) []string {
 	}
 	return merged
 }
-
-// limitNames are the resource limits that --propagate knows.
-const limitNames = "AS CORE CPU DATA FSIZE MEMLOCK NOFILE NPROC RSS STACK"
-
-// propagated names the limits that --propagate asks for.
-func (o *Options) propagated() []string {
-	switch text := o.Text("propagate"); text {
-	case "", "ALL":
-		return strings.Fields(limitNames)
-	case "NONE":
-		return nil
-	default:
-		return commaList(strings.ReplaceAll(text, "RLIMIT_", ""))
-	}
-}
-
-func (o *Options) checkPropagate() error {
-	for _, name := range o.propagated() {
-		if spelled(name, limitNames) != name {
-			return failed("--propagate=%s is not valid.", o.Text("propagate")).after(Failure, "Bad rlimit name: %s", name)
-		}
-	}
-	return nil
-}
-
-// Propagates reports whether the job inherits the resource limit of this name, as in "NOFILE".
-func (o *Options) Propagates(limit string) bool { return slices.Contains(o.propagated(), limit) }

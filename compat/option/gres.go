@@ -1,8 +1,6 @@
 package option
 
 import (
-	"slices"
-	"strconv"
 	"strings"
 
 	"sloop/compat/job"
@@ -54,39 +52,6 @@ func asGPUs(text string) string {
 	return strings.Join(items, ",")
 }
 
-// gpusPerTask is --gpus-per-task in the form of --tres-per-task.
-func (o *Options) gpusPerTask() []string {
-	items := commaList(asGPUs(o.Text("gpus-per-task")))
-	for i, item := range items {
-		colon := strings.LastIndexByte(item, ':')
-		items[i] = item[:colon] + "=" + item[colon+1:]
-	}
-	return slices.DeleteFunc(items, func(item string) bool { return strings.HasSuffix(item, "=0") })
-}
-
-// tresPerTask lists the items of --tres-per-task that begin with prefix.
-func (o *Options) tresPerTask(prefix string) []string {
-	return slices.DeleteFunc(commaList(o.Text("tres-per-task")), func(item string) bool { return !strings.HasPrefix(item, prefix) })
-}
-
-// gresPerTask merges --gpus-per-task, which wins, with --tres-per-task.
-func (o *Options) gresPerTask() []string {
-	items, gpus := o.tresPerTask(gresPrefix), o.gpusPerTask()
-	if len(gpus) > 0 {
-		items = slices.DeleteFunc(items, func(item string) bool { return strings.HasPrefix(item, gresPrefix+job.GPU) })
-	}
-	return append(items, gpus...)
-}
-
-// TRESPerTask is the value of SLURM_TRES_PER_TASK, as in "cpu=2,gres/gpu=1".
-func (o *Options) TRESPerTask() string {
-	items := o.gresPerTask()
-	if o.CPUsPerTask > 0 {
-		items = slices.Insert(items, 0, "cpu="+strconv.Itoa(o.CPUsPerTask))
-	}
-	return strings.Join(items, ",")
-}
-
 // collectGRES gathers every option that asks for a generic resource.
 func (o *Options) collectGRES() error {
 	gres := o.Text("gres")
@@ -123,58 +88,4 @@ func (o *Options) GPUs(per job.Scope) (count int) {
 		}
 	}
 	return count
-}
-
-const gpuBindPrefix = gresPrefix + job.GPU + ":"
-
-// TRESBind is the binding that was given or is implied, as in "gres/gpu:per_task:1".
-func (o *Options) TRESBind() string {
-	switch {
-	case o.Text("gpu-bind") != "":
-		return gpuBindPrefix + o.Text("gpu-bind")
-	case o.Text("tres-bind") != "":
-		return o.Text("tres-bind")
-	case o.GPUs(job.PerTask) > 0:
-		return gpuBindPrefix + "per_task:" + strconv.Itoa(o.GPUs(job.PerTask))
-	}
-	return ""
-}
-
-// GPUBind is the part of TRESBind that concerns GPUs, as in "per_task:1".
-func (o *Options) GPUBind() string {
-	for item := range strings.SplitSeq(o.TRESBind(), "+") {
-		if binding, ok := strings.CutPrefix(item, gpuBindPrefix); ok {
-			return binding
-		}
-	}
-	return ""
-}
-
-func checkGPUBind(_ *Options, text string) error {
-	if !isBinding(text) {
-		return rejected("Invalid --gpu-bind argument: %s", text)
-	}
-	return nil
-}
-
-func isBinding(text string) bool {
-	kind, value, _ := strings.Cut(strings.TrimPrefix(strings.ToLower(text), "verbose,"), ":")
-	switch kind {
-	case "none", "closest":
-		return value == ""
-	case "single", "per_task":
-		return isNumber(value)
-	case "map_gpu", "mask_gpu", "map", "mask":
-		return value != "" && strings.Trim(value, "0123456789abcdefx,*") == ""
-	}
-	return false
-}
-
-func isTRESBinding(text string) bool {
-	for item := range strings.SplitSeq(text, "+") {
-		if name, binding, _ := strings.Cut(item, ":"); !strings.HasPrefix(name, gresPrefix) || !isBinding(binding) {
-			return false
-		}
-	}
-	return true
 }

@@ -2,7 +2,6 @@ package option
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"sloop/compat/job"
@@ -11,16 +10,6 @@ import (
 
 // The options here have little or no effect on one machine. Their values are
 // checked all the same, so that a script that a cluster would refuse fails here too.
-
-func isNumber(text string) bool {
-	_, err := strconv.ParseUint(text, 10, 32)
-	return err == nil
-}
-
-// among reports whether text is one of the space-separated words, in any case.
-func among(text, words string) bool {
-	return spelled(text, words) != ""
-}
 
 func checkNumber(text, what string, least int64) error {
 	_, err := parseInt(text, what, least)
@@ -114,74 +103,6 @@ func checkMemUpdate(_ *Options, text string) error {
 	}
 	_, timed := unit.ParseSpan(delay)
 	return require(isNumber(margin) && timed, "mem-update")
-}
-
-// spelled returns the one of the space-separated words that text is in any case, or "".
-func spelled(text, words string) string {
-	for word := range strings.FieldsSeq(words) {
-		if strings.EqualFold(word, text) {
-			return word
-		}
-	}
-	return ""
-}
-
-// setCPUFrequency reads SPEED, GOVERNOR or MIN-MAX:GOVERNOR.
-func (o *Options) setCPUFrequency(text string) error {
-	const governors = "Conservative OnDemand Performance PowerSave SchedUtil UserSpace"
-	if governor := spelled(text, governors); governor != "" {
-		o.note(job.NoteCPUFreq, governor)
-		return nil
-	}
-	mistake := rejected("Invalid --cpu-freq argument")
-	list, governor, governed := strings.Cut(text, ":")
-	speeds := strings.SplitN(list, "-", 2)
-	for i, speed := range speeds {
-		if isNumber(speed) {
-			continue
-		}
-		if speeds[i] = spelled(speed, "Low Medium High Highm1"); speeds[i] == "" {
-			return mistake.after(Failure, "unrecognized --cpu-freq argument \"%s\"", speed)
-		}
-	}
-	switch governor = spelled(governor, governors); {
-	case len(speeds) > 1 && !governed:
-		return mistake.after(Failure, "You must explicitly choose a governor when defining a range. "+
-			"Please specify only one value for the desired frequency (p1) or choose a specific governor (p3).")
-	case governed && (len(speeds) == 1 || governor == ""):
-		return mistake
-	}
-	o.note(job.NoteCPUFreq, strings.TrimSuffix(strings.Join(speeds, "-")+":"+governor, ":"))
-	return nil
-}
-
-func (o *Options) setGPUFrequency(text string) error {
-	for _, item := range commaList(text) {
-		speed := item[strings.IndexByte(item, '=')+1:]
-		if !isNumber(speed) && !among(speed, "low medium high highm1 verbose") {
-			return rejected("Invalid --gpu-freq argument: gpu:%s", text)
-		}
-	}
-	o.note(job.NoteTRESFreq, "gpu:"+text)
-	return nil
-}
-
-func checkMemBind(_ *Options, text string) error {
-	inList := false
-	for _, item := range commaList(text) {
-		kind, list, _ := strings.Cut(item, ":")
-		switch {
-		case among(item, "help"):
-			return listing(BadValueStatus, "--mem-bind takes none, rank, local, prefer, map_mem:LIST or mask_mem:LIST, and quiet or verbose.\n")
-		case among(kind, "map_mem mapmem mask_mem maskmem"):
-			if inList = true; list == "" {
-				return rejected("missing list for \"--mem-bind=%s:<list>\"", kind)
-			}
-		case !among(item, "q quiet v verbose no none rank local p prefer") && !inList:
-			return rejected("unrecognized --mem-bind argument \"%s\"", item)
-		}
-	}
-	return nil
 }
 
 func (o *Options) setGRESFlags(text string) error {

@@ -37,7 +37,7 @@ func (o *Options) NewJob() (err error) {
 	if o.Name == "" && !o.Given("job-name") {
 		o.Name = o.defaultName()
 	}
-	if o.Array, err = ParseArray(o.Text("array")); err != nil {
+	if o.Array, err = parseArray(o.Text("array")); err != nil {
 		return err
 	}
 	if o.Licenses, err = ParseLicenses(o.Text("licenses") + "," + o.Text("resources")); err != nil {

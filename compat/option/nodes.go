@@ -1,7 +1,7 @@
 package option
 
 import (
-	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +9,7 @@ import (
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
 	"sloop/compat/message"
+	"sloop/compat/unit"
 )
 
 // readNodeLists replaces the name of a file of nodes with the nodes.
@@ -57,50 +58,40 @@ func (o *Options) readNodeFile(path string) (string, error) {
 	return strings.Join(names, ","), nil
 }
 
-// settleCounts works out the nodes and the tasks of a new job from each other.
-func (o *Options) settleCounts() error {
-	listed, err := hostlist.Expand(o.NodeList)
-	if err != nil {
-		return fatal("Invalid node list specified")
-	}
-	distinct := slices.Compact(slices.SortedFunc(slices.Values(listed), hostlist.Compare))
-	switch arbitrary := o.Distribution != nil && o.Distribution.Nodes == job.Arbitrary; {
-	case arbitrary && len(listed) == 0:
-		return failed("With Arbitrary distribution you need to specify a nodelist or hostfile with the -w option")
-	case arbitrary:
-		o.MinNodes, o.MaxNodes, o.Tasks = len(distinct), len(distinct), cmp.Or(o.Tasks, len(listed))
-	case len(listed) > 0:
-		if o.NodeList = hostlist.Compress(distinct); !o.Given("nodes") {
-			o.MinNodes = len(distinct)
-		}
-	}
-	if d := o.Distribution; d != nil && d.PlaneSize > 0 && o.MinNodes > 1 && (o.MinNodes-1)*d.PlaneSize >= cmp.Or(o.Tasks, o.MinNodes) {
-		return failed("Too few processes for the requested {plane,node} distribution")
-	}
-	switch {
-	case o.Tasks == 0 && (o.MaxNodes == 0 || o.MaxNodes == o.MinNodes):
-		o.Tasks = o.impliedTasks()
-	case o.Tasks > 0 && o.Tasks < o.MinNodes:
-		o.say(Warning, "can't run %d processes on %d nodes, setting nnodes to %d", o.Tasks, o.MinNodes, o.Tasks)
-		o.MinNodes, o.MaxNodes = o.Tasks, o.Tasks
-	case o.Tasks > 0:
-		o.MaxNodes = min(o.MaxNodes, o.Tasks)
-	}
-	return nil
+func (o *Options) setNodes(text string) (err error) {
+	o.MinNodes, o.MaxNodes, err = ParseNodes(text)
+	return err
 }
 
-// impliedTasks is the number of tasks that follows from a fixed number of nodes, or 0.
-func (o *Options) impliedTasks() int {
-	nodes := max(o.MinNodes, 1)
-	if o.TasksPerNode > 0 {
-		return nodes * o.TasksPerNode
+// ParseNodes reads a number of nodes, a range, or a list of the sizes that will do.
+func ParseNodes(text string) (least, most int, err error) {
+	if strings.ContainsAny(text, ",:") {
+		sizes, ok := parseIndices(text)
+		if !ok || len(sizes) == 0 {
+			return 0, 0, rejected("\"%s\" is not a valid node count", text)
+		}
+		return int(sizes.First()), int(sizes.Last()), nil
 	}
-	if o.TasksPerGPU > 0 && o.Given("nodes") && len(o.GRES) == 0 {
-		return nodes * o.TasksPerGPU
+	low, high, ranged := strings.Cut(text, "-")
+	if ranged && low == "" {
+		low = "1"
 	}
-	shape := o.Topology
-	if shape == nil || o.MinNodes == 0 && !o.Given("extra-node-info") || shape.SocketsPerNode+shape.CoresPerSocket+shape.ThreadsPerCore == 0 {
-		return 0
+	if least, err = parseNodeCount(low); err != nil || !ranged {
+		return least, least, err
 	}
-	return nodes * max(shape.SocketsPerNode, 1) * max(shape.CoresPerSocket, 1) * max(shape.ThreadsPerCore, 1)
+	if most = -1; high != "" {
+		most, err = parseNodeCount(high)
+	}
+	if err == nil && most != 0 && most < least {
+		err = rejected("Maximum node count %d is less than minimum node count %d", most, least)
+	}
+	return least, most, err
+}
+
+func parseNodeCount(text string) (int, error) {
+	n, ok := unit.ParseCount(text)
+	if !ok || n > math.MaxInt32 {
+		return 0, rejected("\"%s\" is not a valid node count", text)
+	}
+	return int(n), nil
 }

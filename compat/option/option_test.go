@@ -107,7 +107,7 @@ func TestArraysReadBack(t *testing.T) {
 			}
 		}
 		slices.Sort(want)
-		array, err := ParseArray(strings.Join(items, ","))
+		array, err := parseArray(strings.Join(items, ","))
 		if err != nil || !slices.Equal(slices.Collect(array.Tasks.All()), slices.Compact(want)) {
 			t.Fatalf("%v: got %v, %v", items, array, err)
 		}

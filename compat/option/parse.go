@@ -3,12 +3,8 @@ package option
 import (
 	"errors"
 	"slices"
-	"strconv"
-	"strings"
 
 	"sloop/compat/getopt"
-	"sloop/compat/job"
-	"sloop/compat/jobenv"
 )
 
 // separator stands between the components of a heterogeneous job.
@@ -98,24 +94,6 @@ func (p *Parser) scan(args []string, source Source) Part {
 	return part
 }
 
-// loginOption once took a value.
-const loginOption = "get-user-env"
-
-func isOld(r *row, value string) bool { return r.old || r.long == loginOption && value != "" }
-
-func (p *Parser) syntaxOfToday() []getopt.Row {
-	var rows []getopt.Row
-	for i, row := range p.syntax {
-		if row.Long == loginOption {
-			row.Arg = ""
-		}
-		if !p.rows[i].old {
-			rows = append(rows, row)
-		}
-	}
-	return rows
-}
-
 // Parse reads and checks the command line and the variables of salloc or srun.
 // Its error is an *Error or one of package getopt's. Even then it returns the
 // components so far, for their Messages.
@@ -184,63 +162,4 @@ func (o *Options) applyPart(part *Part) error {
 		}
 	}
 	return part.mistake
-}
-
-func (o *Options) adaptOld(s setting) {
-	text := "--" + s.row.long + " is from an older Slurm, and was taken as --" + s.row.means
-	switch {
-	case s.row.long == loginOption:
-		text = "--" + loginOption + " no longer takes a value, so " + strconv.Quote(s.value) + " was dropped"
-	case s.row.means == "":
-		text = "--" + s.row.long + " is from an older Slurm, and was dropped"
-	}
-	o.Adaptations = append(o.Adaptations, job.Adaptation{Rule: job.RuleOldOption, Text: text})
-}
-
-func (o *Options) applyVariables(hetGroup int) error {
-	command := o.caller.Command
-	values := map[string]string{}
-	for _, entry := range slices.Backward(o.caller.Environment) {
-		if family, _, _ := strings.Cut(entry, "_"); slices.Contains([]string{"SLURM", "SLURMD", "SBATCH", "SALLOC", "SRUN", "PYXIS"}, family) {
-			name, value, _ := strings.Cut(entry, "=")
-			values[name] = value
-		}
-	}
-	for i := 0; i < len(table) && len(values) > 0; i++ {
-		r := &table[i]
-		if r.in&command == 0 {
-			continue
-		}
-		for name := range r.variables(command) {
-			value, ok := values[name]
-			if hetGroup != NoGroup {
-				if own, found := values[name+jobenv.HetSuffixes(hetGroup)[0]]; found {
-					value, ok = own, true
-				}
-			}
-			if !ok {
-				continue
-			}
-			if err := o.applyVariable(r, value); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (o *Options) applyVariable(r *row, value string) error {
-	if r.arg == "" || r.long == loginOption {
-		if !switchedOn(value) {
-			return nil
-		}
-		value = ""
-	}
-	return o.apply(setting{r, value, FromEnvironment})
-}
-
-// switchedOn reads the variable of a flag.
-func switchedOn(value string) bool {
-	n, err := strconv.Atoi(value)
-	return value == "" || strings.EqualFold(value, "yes") || err == nil && n != 0
 }

@@ -84,32 +84,6 @@ func (r *row) describe(command Command) getopt.Row {
 	return d
 }
 
-// variables yields the names of those that command reads for r.
-func (r *row) variables(command Command) func(yield func(string) bool) {
-	return func(yield func(string) bool) {
-		for name := range strings.FieldsSeq(r.env) {
-			reader := Srun
-			switch {
-			case name[0] == '*':
-				name, reader = command.prefix()+name[len("*_"):], command
-			case name[0] == '!':
-				name, reader = name[1:], command
-			case strings.HasPrefix(name, Sbatch.prefix()):
-				reader = Sbatch
-			case strings.HasPrefix(name, Salloc.prefix()):
-				reader = Salloc
-			}
-			if reader == command && !yield(name) {
-				return
-			}
-		}
-	}
-}
-
-func (c Command) prefix() string {
-	return [...]string{Sbatch: "SBATCH_", Salloc: "SALLOC_", Srun: "SLURM_"}[c]
-}
-
 // Rows describes the command's options for its manual.
 func (c Command) Rows() []getopt.Row {
 	var rows []getopt.Row

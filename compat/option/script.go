@@ -37,8 +37,8 @@ func (p *Parser) ReadBatch(script Script, parts []Part) ([]*Options, error) {
 	}
 	groups, messages := splitComponents(lines)
 	count := max(len(groups), len(parts))
-	if count > MaxComponents {
-		return nil, failed("A heterogeneous job may have at most %d components", MaxComponents)
+	if count > maxComponents {
+		return nil, failed("A heterogeneous job may have at most %d components", maxComponents)
 	}
 	operands := parts[len(parts)-1].Operands
 	groups = append(groups, make([][]string, count-len(groups))...)

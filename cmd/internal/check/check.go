@@ -10,10 +10,8 @@ import (
 
 	"sloop/cmd/internal/cli"
 	"sloop/cmd/internal/offline"
-	"sloop/cmd/internal/preset"
 	"sloop/compat/directive"
 	"sloop/compat/getopt"
-	"sloop/spool/cluster"
 )
 
 // Command is `sloop check`.
@@ -64,7 +62,7 @@ func run(call *cli.Call) int {
 	if len(paths) == 0 {
 		return syntax.Report(call, errors.New("name a script to check"))
 	}
-	target, err := s.describeCluster()
+	target, err := offline.Named(s.cluster)
 	if err != nil {
 		return syntax.Report(call, err)
 	}
@@ -91,17 +89,6 @@ func run(call *cli.Call) int {
 		return max(status, statusFindings)
 	}
 	return status
-}
-
-func (s *settings) describeCluster() (*cluster.Cluster, error) {
-	if s.cluster == "" {
-		return offline.Cluster()
-	}
-	path, text, err := preset.Resolve(s.cluster)
-	if err != nil {
-		return nil, err
-	}
-	return offline.Parse(path, text)
 }
 
 func read(path string) (text []byte, err error) {

@@ -11,7 +11,6 @@ import (
 	"sloop/cmd/internal/cli"
 	"sloop/cmd/internal/submit"
 	"sloop/compat/directive"
-	"sloop/compat/getopt"
 	"sloop/compat/option"
 )
 
@@ -108,63 +107,6 @@ func judgeWord(word string) (rule Rule, message, fix string) {
 }
 
 func oneLine(err error) string { return strings.ReplaceAll(err.Error(), "\n", "; ") }
-
-func modernize(o *option.Options) string {
-	for _, use := range o.Uses() {
-		if !use.Hidden {
-			return "write --" + use.Long
-		}
-	}
-	return "remove it"
-}
-
-// fixFor advises on the refusal of one directive, which got as far as o.
-func fixFor(refusal error, words []string, o *option.Options) string {
-	mistake, misspelled := errors.AsType[*getopt.SyntaxError](refusal)
-	spacedSign := strings.Contains(strings.Join(words, " "), " =") || strings.Contains(strings.Join(words, " "), "= ")
-	switch last, applied := o.Last(); {
-	case spacedSign:
-		return "leave no space around the ="
-	case misspelled && strings.HasPrefix(mistake.Message, "unrecognized"):
-		return suggest(mistake.Word)
-	case misspelled:
-		return "`sbatch --help` shows how each option is written"
-	case strings.HasPrefix(refusal.Error(), "Invalid directive"):
-		return "begin each option with its dashes, quote a value that has spaces, and put # before a comment"
-	case applied:
-		return "write " + last.Spelling() + ": " + last.Help
-	}
-	return "`sbatch --help` shows how each option is written"
-}
-
-// suggest advises on an option that sbatch does not have.
-func suggest(word string) string {
-	const longest = 64
-	name, _, _ := strings.Cut(strings.TrimLeft(word, "-"), "=")
-	if slices.ContainsFunc(option.Srun.Rows(), func(row getopt.Row) bool { return row.Long == name }) {
-		return "--" + name + " is an option of srun: give it to srun, in the script's body"
-	}
-	name = strings.ReplaceAll(strings.ToLower(name[:min(len(name), longest)]), "_", "-")
-	nearest := map[string]string{"walltime": "time", "memory": "mem", "queue": "partition", "name": "job-name"}[name]
-	if nearest == "" {
-		nearest = nearestOption(name)
-	}
-	if nearest == "" {
-		return "remove it, unless a plug-in of your site adds it"
-	}
-	return "write --" + nearest
-}
-
-// nearestOption returns the option that name is a slip for, or "".
-func nearestOption(name string) (nearest string) {
-	least := 1 + (len(name)+1)/4
-	for _, row := range option.Sbatch.Rows() {
-		if d := distance(name, row.Long); d < least && !row.Hidden {
-			nearest, least = row.Long, d
-		}
-	}
-	return nearest
-}
 
 // checkValue looks at an option that sbatch takes. The earlier one is its previous use, if any.
 func (r *review) checkValue(line int, use, earlier option.Use) {

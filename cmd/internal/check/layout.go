@@ -64,24 +64,3 @@ func (r *review) checkNearDirective(number int, text string) bool {
 	}
 	return true
 }
-
-// distance counts the letters to add, drop, change or swap with a neighbour to turn a into b.
-func distance(a, b string) int {
-	var older, old, row []int
-	for i := 0; i <= len(a); i++ {
-		older, old, row = old, row, make([]int, len(b)+1)
-		for j := range row {
-			switch {
-			case i == 0 || j == 0:
-				row[j] = i + j
-			case a[i-1] == b[j-1]:
-				row[j] = old[j-1]
-			case i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1]:
-				row[j] = 1 + min(older[j-2], old[j], row[j-1])
-			default:
-				row[j] = 1 + min(old[j-1], old[j], row[j-1])
-			}
-		}
-	}
-	return row[len(b)]
-}

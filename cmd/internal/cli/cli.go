@@ -52,14 +52,19 @@ func (c *Call) Infof(format string, args ...any) { c.Sayf(c.Name+": "+format, ar
 // Errorf writes "NAME: error: message" to standard error.
 func (c *Call) Errorf(format string, args ...any) { c.Infof("error: "+format, args...) }
 
-// Fail reports err as "NAME: error: CONTEXT: err", after the details of a
-// refusal, and returns 1. The context may be empty.
-func (c *Call) Fail(context string, err error) int {
+// Explain reports the details of a refusal, and nothing of any other error.
+func (c *Call) Explain(err error) {
 	if refusal, ok := errors.AsType[*job.Refusal](err); ok {
 		for _, detail := range refusal.Details {
 			c.Errorf("%s", detail)
 		}
 	}
+}
+
+// Fail reports err as "NAME: error: CONTEXT: err", after the details of a
+// refusal, and returns 1. The context may be empty.
+func (c *Call) Fail(context string, err error) int {
+	c.Explain(err)
 	if context != "" {
 		context += ": "
 	}

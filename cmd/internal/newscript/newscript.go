@@ -14,7 +14,6 @@ import (
 	"sloop/cmd/internal/check"
 	"sloop/cmd/internal/cli"
 	"sloop/cmd/internal/offline"
-	"sloop/cmd/internal/preset"
 	"sloop/compat/getopt"
 	"sloop/spool/cluster"
 	"sloop/spool/wire"
@@ -78,13 +77,10 @@ func run(call *cli.Call) int {
 	return 0
 }
 
+// describeCluster asks a dispatcher for the current cluster, as only that knows the GPUs of the host.
 func (s *settings) describeCluster() (*cluster.Cluster, error) {
 	if s.cluster != "" {
-		path, text, err := preset.Resolve(s.cluster)
-		if err != nil {
-			return nil, err
-		}
-		return offline.Parse(path, text)
+		return offline.Named(s.cluster)
 	}
 	client, err := wire.NewClient()
 	if err != nil {

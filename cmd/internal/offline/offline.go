@@ -10,6 +10,7 @@ import (
 	"os/user"
 	"strconv"
 
+	"sloop/cmd/internal/preset"
 	"sloop/compat/job"
 	"sloop/runner/host"
 	"sloop/spool/cluster"
@@ -41,6 +42,18 @@ func Cluster() (*cluster.Cluster, error) {
 	path := cmp.Or(client.Settings.Config, client.Settings.DefaultConfig)
 	text, err := os.ReadFile(path)
 	if err != nil && (client.Settings.Config != "" || !errors.Is(err, fs.ErrNotExist)) {
+		return nil, err
+	}
+	return Parse(path, text)
+}
+
+// Named is the cluster of a file or a preset, or for "" the current one.
+func Named(fileOrPreset string) (*cluster.Cluster, error) {
+	if fileOrPreset == "" {
+		return Cluster()
+	}
+	path, text, err := preset.Resolve(fileOrPreset)
+	if err != nil {
 		return nil, err
 	}
 	return Parse(path, text)

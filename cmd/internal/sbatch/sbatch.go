@@ -19,33 +19,33 @@ import (
 var Command = &cli.Command{Name: "sbatch", Summary: "queue a batch script", Run: run, Manual: manual}
 
 func run(c *cli.Call) int {
-	batch, err := Prepare(c, c.Args)
+	b, err := prepare(c)
 	if err != nil {
-		return batch.Report(c, err)
+		return b.report(c, err)
 	}
 	client, err := wire.NewClient()
 	if err != nil {
 		return c.Fail("", err)
 	}
-	receipt, err := batch.Submit(c, client)
-	switch o := batch.Options(); {
+	receipt, err := b.submit(c, client)
+	switch o := b.first(); {
 	case err != nil:
-		return batch.Report(c, err)
+		return b.report(c, err)
 	case o.TestOnly:
 		return submit.AnswerTest(c, o, receipt, nil)
 	default:
-		announce(c, batch.last(), receipt)
+		announce(c, b.last(), receipt)
 	}
-	if !batch.last().Wait {
+	if !b.last().Wait {
 		return 0
 	}
 	return await(c, client, receipt.ID)
 }
 
-// Submit queues the job as the user that --uid names, if any, and passes on
+// submit queues the job as the user that --uid names, if any, and passes on
 // what the cluster has to say of it.
-func (b *Batch) Submit(c *cli.Call, client *wire.Client) (*wire.Receipt, error) {
-	o := b.Options()
+func (b *batch) submit(c *cli.Call, client *wire.Client) (*wire.Receipt, error) {
+	o := b.first()
 	if err := becomeUser(o.Text("uid"), o.Text("gid")); err != nil {
 		return nil, err
 	}
@@ -60,24 +60,24 @@ func (b *Batch) Submit(c *cli.Call, client *wire.Client) (*wire.Receipt, error) 
 	if o.Container != nil && !contain.Wanted(o.Container) {
 		c.Errorf("pyxis: ignoring the --container-* options, as neither --container-image nor --container-name is set")
 	}
-	receipt, err := submit.Send(client, b.Submission)
+	receipt, err := submit.Send(client, b.submission)
 	if err == nil {
 		submit.Mention(c, o, receipt)
 	}
 	return receipt, err
 }
 
-// Report answers an error of Prepare or Submit, and returns the exit status.
-func (b *Batch) Report(c *cli.Call, err error) int {
+// report answers an error of prepare or submit, and returns the exit status.
+func (b *batch) report(c *cli.Call, err error) int {
 	_, mistaken := errors.AsType[*option.Error](err)
 	_, misspelled := errors.AsType[*getopt.SyntaxError](err)
 	switch {
-	case mistaken || misspelled || len(b.Components) == 0:
+	case mistaken || misspelled || len(b.components) == 0:
 		return submit.Report(c, manual, err)
 	case errors.Is(err, option.ErrInvalidGRES):
 		c.Fail("", err)
 	case b.last().TestOnly:
-		return submit.AnswerTest(c, b.Options(), nil, err)
+		return submit.AnswerTest(c, b.first(), nil, err)
 	default:
 		c.Fail("Batch job submission failed", err)
 	}

@@ -1,6 +1,8 @@
 package submit
 
 import (
+	"os"
+	"strconv"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -33,3 +35,13 @@ func Limits(o *option.Options) []job.Rlimit {
 // with. Go raises it at start-up and tells no one the old value, but puts that
 // back on the way into exec, and leaves it so when exec fails.
 func restoreFileLimit() { _ = syscall.Exec("", nil, nil) }
+
+// Umask is the mask that a job or a task inherits.
+func Umask() uint32 {
+	if mask, err := strconv.ParseUint(os.Getenv("SLURM_UMASK"), 8, 9); err == nil {
+		return uint32(mask)
+	}
+	mask := syscall.Umask(0)
+	syscall.Umask(mask)
+	return uint32(mask)
+}

@@ -2,12 +2,7 @@ package submit
 
 import (
 	"cmp"
-	"errors"
-	"os"
 	"slices"
-	"strconv"
-
-	"golang.org/x/term"
 
 	"sloop/cmd/internal/cli"
 	"sloop/compat/hostlist"
@@ -15,34 +10,6 @@ import (
 	"sloop/compat/option"
 	"sloop/spool/wire"
 )
-
-// ListOptions prints the options in effect, if --verbose is among them.
-func ListOptions(c *cli.Call, o *option.Options) {
-	if o.Verbose == 0 {
-		return
-	}
-	const rule = "-------------------- --------------------"
-	c.Infof("defined options")
-	c.Infof(rule)
-	for _, use := range o.Uses() {
-		c.Infof("%-20s: %s", use.Long, o.Shown(use, c.DateFormat()))
-	}
-	c.Infof(rule)
-	c.Infof("end of defined options")
-}
-
-// Mention prints what a receipt has to say. Adaptations are told only to a
-// terminal, because tools merge standard error into the text that they parse.
-func Mention(c *cli.Call, o *option.Options, receipt *wire.Receipt) {
-	for _, warning := range receipt.Warnings {
-		c.Infof("%s", warning)
-	}
-	if len(receipt.Adaptations) > 0 && !o.Quiet && term.IsTerminal(int(os.Stderr.Fd())) {
-		for _, adaptation := range receipt.Adaptations {
-			c.Infof("note: %s", adaptation.Text)
-		}
-	}
-}
 
 // testEach tests the components of a heterogeneous job one by one, as Slurm
 // does. Their sum has no partition.
@@ -65,11 +32,7 @@ func testEach(client *wire.Client, submission wire.Submission) (*wire.Receipt, e
 // AnswerTest prints the outcome of --test-only, and returns the exit status.
 func AnswerTest(c *cli.Call, o *option.Options, receipt *wire.Receipt, err error) int {
 	if err != nil {
-		if refusal, ok := errors.AsType[*job.Refusal](err); ok {
-			for _, detail := range refusal.Details {
-				c.Errorf("%s", detail)
-			}
-		}
+		c.Explain(err)
 		c.Sayf("allocation failure: %v", err)
 		return 1
 	}
@@ -86,12 +49,4 @@ func AnswerTest(c *cli.Call, o *option.Options, receipt *wire.Receipt, err error
 		c.Infof("Job %d to start at %s a using %d processors on nodes %s in partition %s", receipt.ID, start, e.CPUs, nodes, e.Partition)
 	}
 	return 0
-}
-
-// FailureStatus is the exit status for a job that is refused: 1, or SLURM_EXIT_ERROR.
-func FailureStatus() int {
-	if status, err := strconv.Atoi(os.Getenv("SLURM_EXIT_ERROR")); err == nil && status != 0 {
-		return status
-	}
-	return 1
 }

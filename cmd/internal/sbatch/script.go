@@ -1,0 +1,75 @@
+package sbatch
+
+import (
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"sloop/cmd/internal/cli"
+	"sloop/compat/directive"
+	"sloop/compat/option"
+)
+
+const wrapHeader = "#!/bin/sh\n# This script was created by sbatch --wrap.\n\n"
+
+// wrapped reports whether the script is made of a command, and so has no name and no directives.
+func (b *batch) wrapped() bool { return b.script.Name == "" }
+
+// load gets the script, and returns the path of its file if it has one.
+func (b *batch) load(caller *option.Caller, parts []option.Part) (path string, err error) {
+	operands := parts[len(parts)-1].Operands
+	command, wrapped := lastValue(parts, "wrap")
+	_, external := lastValue(parts, "external")
+	switch {
+	case wrapped && external:
+		return "", cli.Verbatim("--wrap option not permitted with --external option")
+	case wrapped && len(operands) > 0:
+		return "", cli.Verbatim("Script arguments not permitted with --wrap option")
+	case wrapped || external:
+		b.script.Text = []byte(wrapHeader + command + "\n")
+		return "", nil
+	}
+	file := os.Stdin
+	if b.script.Name = "stdin"; len(operands) > 0 {
+		dir, _ := lastValue(parts, "chdir")
+		b.script.Name, path = filepath.Base(operands[0]), locate(caller, dir, operands[0])
+		if file, err = os.Open(path); err != nil {
+			return "", cli.Verbatim("Unable to open file " + path)
+		}
+		defer file.Close()
+	}
+	// One byte past the limit is enough to have the script refused. Slurm takes a directory for an empty file.
+	if b.script.Text, err = io.ReadAll(io.LimitReader(file, directive.MaxScript+1)); err != nil && !errors.Is(err, syscall.EISDIR) {
+		return "", err
+	}
+	return path, directive.Validate(b.script.Text)
+}
+
+func lastValue(parts []option.Part, long string) (value string, found bool) {
+	for i := range parts {
+		if v, ok := parts[i].Value(long); ok {
+			value, found = v, true
+		}
+	}
+	return value, found
+}
+
+// locate looks for a script in the job's directory and then on PATH. Failing
+// that, or for a name that begins with a dot or a slash, it returns name.
+func locate(caller *option.Caller, dir, name string) string {
+	if strings.HasPrefix(name, ".") || filepath.IsAbs(name) {
+		return name
+	}
+	if !filepath.IsAbs(dir) {
+		dir = strings.TrimSuffix(caller.Dir+"/"+dir, "/")
+	}
+	for _, dir := range append([]string{dir}, filepath.SplitList(os.Getenv("PATH"))...) {
+		if info, err := os.Stat(dir + "/" + name); err == nil && !info.IsDir() && dir != "" {
+			return dir + "/" + name
+		}
+	}
+	return name
+}

@@ -1,0 +1,40 @@
+package submit
+
+import (
+	"errors"
+
+	"sloop/compat/getopt"
+	"sloop/compat/job"
+	"sloop/compat/option"
+	"sloop/spool/wire"
+)
+
+// NewSubmission completes the components as those of a new job, with the errors of option.Options.NewJob.
+func NewSubmission(components []*option.Options) (*wire.Submission, error) {
+	submission := &wire.Submission{}
+	for _, o := range components {
+		if err := o.NewJob(); err != nil {
+			return nil, err
+		}
+		submission.Components = append(submission.Components, o.Request)
+		submission.Adaptations = append(submission.Adaptations, o.Adaptations...)
+		submission.TestOnly = submission.TestOnly || o.TestOnly
+		if o.OldOption != nil && submission.OldOptionRefusal == nil {
+			submission.OldOptionRefusal = &job.Refusal{Code: job.Code(o.OldOption.Message)}
+		}
+	}
+	return submission, nil
+}
+
+// Send submits a job. Where the cluster refuses an option of an older Slurm, the
+// error is the *getopt.SyntaxError that today's would have, for Report.
+func Send(client *wire.Client, submission *wire.Submission) (*wire.Receipt, error) {
+	if submission.TestOnly && len(submission.Components) > 1 {
+		return testEach(client, *submission)
+	}
+	receipt, err := wire.Submit.Do(client, submission)
+	if old := submission.OldOptionRefusal; old != nil && errors.Is(err, old.Code) {
+		return nil, &getopt.SyntaxError{Message: string(old.Code)}
+	}
+	return receipt, err
+}
