@@ -33,6 +33,7 @@ type supervisor struct {
 	link     link
 	door     door
 	status   wire.Status
+	ledger   ledger
 	watchdog watchdog
 	// retiring has the loop return as soon as no attempt runs.
 	retiring bool
@@ -110,6 +111,7 @@ func (s *supervisor) launch(launch *wire.Launch) {
 	}
 	first := launch.Components[0]
 	s.status = wire.Status{Attempt: wire.Attempt{Job: first.ID, Restarts: first.Restarts}}
+	s.ledger.setOwner(first.UID)
 	s.attempt = newAttempt(s, launch)
 	s.attempt.begin()
 	s.admitEarlyVisitors()

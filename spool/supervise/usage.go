@@ -40,6 +40,21 @@ func usageOf(used runner.Usage, maxTask int) job.Usage {
 	}
 }
 
+// ended is the function of that name, but for a step whose node has failed, and so has told nothing of its end.
+func (a *attempt) ended(running *job.Step, exit job.Exit, usage job.Usage) *job.Step {
+	if a.result.State == job.NodeFail {
+		return lost(running, usage)
+	}
+	return ended(running, exit, usage)
+}
+
+// lost returns the record of a step that has no exit status.
+func lost(running *job.Step, usage job.Usage) *job.Step {
+	record := ended(running, 0, usage)
+	record.State = job.Cancelled
+	return record
+}
+
 // ended returns the record of a step that ended so.
 func ended(running *job.Step, exit job.Exit, usage job.Usage) *job.Step {
 	record := *running
