@@ -29,6 +29,8 @@ type Writer struct {
 	open          []level
 	// base is the number of levels that paths start from.
 	base int
+	// column is the length of a line of YAML up to its value.
+	column int
 }
 
 // level is an object or a list that is being written.
@@ -83,16 +85,27 @@ func (w *Writer) closeTo(n int) {
 	}
 }
 
-// newLine indents by the open levels. YAML does not count lists, or the root.
+// step is one level of indentation.
+const step = "  "
+
+// indent is the width of the open levels. YAML does not count lists, or the root.
+func (w *Writer) indent() (width int) {
+	for i, l := range w.open {
+		if !w.yaml || i > 0 && !l.list {
+			width += len(step)
+		}
+	}
+	return width
+}
+
 func (w *Writer) newLine() {
 	if w.compact {
 		return
 	}
 	w.out.WriteByte('\n')
-	for i, l := range w.open {
-		if !w.yaml || i > 0 && !l.list {
-			w.out.WriteString("  ")
-		}
+	w.column = w.indent()
+	for range w.column / len(step) {
+		w.out.WriteString(step)
 	}
 }
 
@@ -105,10 +118,12 @@ func (w *Writer) entry(key string) {
 	l.filled = true
 	if w.newLine(); l.list {
 		w.spell("", "-")
+		w.column += len("-")
 		return
 	}
 	w.spell(`"`, "!!str ")
 	w.out.WriteString(key)
+	w.column += len("!!str :") + len(key)
 	if w.spell(`":`, ":"); !w.compact {
 		w.spell(" ", "")
 	}
@@ -168,10 +183,15 @@ func (w *Writer) scalar(path, tag, text string) {
 // Int writes a whole number.
 func (w *Writer) Int(path string, n int64) { w.scalar(path, " !!int ", strconv.FormatInt(n, 10)) }
 
-// Float writes a whole number that Slurm keeps as a real one.
-func (w *Writer) Float(path string, n int64) {
-	w.scalar(path, " !!float ", strconv.FormatInt(n, 10))
-	w.spell(".0", ".000000")
+// Real writes a finite number that need not be whole.
+func (w *Writer) Real(path string, x float64) {
+	text := strconv.FormatFloat(x, 'g', 17, 64)
+	if w.yaml {
+		text = strconv.FormatFloat(x, 'f', 6, 64)
+	} else if !strings.ContainsAny(text, ".e") {
+		text += ".0"
+	}
+	w.scalar(path, " !!float ", text)
 }
 
 // Bool writes true or false.
@@ -190,14 +210,10 @@ func (w *Writer) Blank(paths ...string) {
 // Text writes a string. Bytes that are not UTF-8 become U+FFFD.
 func (w *Writer) Text(path, text string) {
 	w.begin(path)
-	switch w.spell("", " !!str"); {
-	case !w.yaml:
-		w.out.Write(appendQuoted(w.out.AvailableBuffer(), text, true))
-	case text == "":
-	case isPlain(text):
-		w.out.WriteString(" " + text)
-	default:
-		w.out.Write(appendQuoted(append(w.out.AvailableBuffer(), ' '), text, false))
+	if w.yaml {
+		w.out.Write(appendScalar(w.out.AvailableBuffer(), text, w.column, w.indent()+len(step)))
+	} else {
+		w.out.Write(appendQuoted(w.out.AvailableBuffer(), text))
 	}
 }
 
@@ -208,29 +224,4 @@ func (w *Writer) Words(path string, words ...string) {
 			w.Text("", word)
 		}
 	})
-}
-
-// isPlain reports whether YAML reads text, which is not empty, back unquoted.
-func isPlain(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) &&
-		!strings.ContainsAny(text[:1], " -?:,[]{}#&*!|>'\"%@`") && !strings.ContainsAny(text[len(text)-1:], " :") &&
-		!strings.Contains(text, ": ") && !strings.Contains(text, " #")
-}
-
-// appendQuoted uses only the escapes that JSON and YAML share, but for the
-// slashes that Slurm escapes in JSON.
-func appendQuoted(b []byte, text string, escapeSlashes bool) []byte {
-	const hex = "0123456789abcdef"
-	b = append(b, '"')
-	for _, r := range text {
-		switch short := strings.IndexRune("\"\\\b\f\n\r\t/", r); {
-		case short >= 0 && (r != '/' || escapeSlashes):
-			b = append(b, '\\', `"\bfnrt/`[short])
-		case r <= 0xffff && !strconv.IsPrint(r):
-			b = append(b, '\\', 'u', hex[r>>12], hex[r>>8&15], hex[r>>4&15], hex[r&15])
-		default:
-			b = append(b, string(r)...)
-		}
-	}
-	return append(b, '"')
 }

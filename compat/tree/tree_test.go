@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
+	"strings"
 	"testing"
 
 	"go.yaml.in/yaml/v3"
@@ -23,7 +24,7 @@ func TestLayout(t *testing.T) {
 	fill := func(w *tree.Writer) {
 		tree.Each(w, "jobs", []string{"/tmp"}, func(dir string) {
 			w.Int("time.used.seconds", 3)
-			w.Float("time.limit", 2)
+			w.Real("time.limit", 2)
 			w.Text("dir", dir)
 		})
 		w.Words("errors")
@@ -67,7 +68,10 @@ func TestLayout(t *testing.T) {
 
 // FuzzText checks that other parsers read any text back as it was.
 func FuzzText(f *testing.F) {
-	for _, seed := range []string{"", "true", "a: b", "- x", "say \"hi\"\n\\", "x #y", "\x00\x7f\u0085\u2028\ufeff", "\xff", "😀", "a:"} {
+	for _, seed := range []string{
+		"", "true", "a: b", "- x", "say \"hi\"\n\\", "x #y", "\x00\x7f\u0085\u2028\ufeff", "\xff", "😀", "a:",
+		strings.Repeat("a long  line ", 20) + "x", strings.Repeat("it's: ", 30) + "\n\nend\n", strings.Repeat("é  ", 40),
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

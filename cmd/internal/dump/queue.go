@@ -116,7 +116,7 @@ func (d *Document) jobCommand(j *job.Job) {
 	d.optional("cores_per_socket", int64(jobtext.Topology(j).CoresPerSocket))
 	d.Bool("billable_tres.set", j.Allocation != nil)
 	d.Bool("billable_tres.infinite", false)
-	d.Float("billable_tres.number", int64(jobtext.HeldTRES(j).CPUs))
+	d.Real("billable_tres.number", float64(jobtext.HeldTRES(j).CPUs))
 	d.given("cpus_per_task", int64(max(1, j.CPUsPerTask)))
 	d.missing("cpu_frequency_minimum", "cpu_frequency_maximum", "cpu_frequency_governor")
 	d.Text("cpus_per_tres", jobtext.CPUsPerTRES(j))
