@@ -78,6 +78,8 @@ type Job struct {
 	// QOSAsked where the QOS was typed. Accounting shows both.
 	PartitionLimit bool
 	QOSAsked       bool
+	// Defaulted is what the request left to the cluster.
+	Defaulted Defaults
 	// PlannedNodes is where a pending job is expected to start.
 	PlannedNodes []string
 	// Allocation is nil until the job starts, and stays after its end.
@@ -113,6 +115,30 @@ type Owner struct {
 	GID   GID
 	User  string
 	Group string
+}
+
+// Defaults is a set of the parts of a request that admission fills in.
+type Defaults uint8
+
+// The parts.
+const (
+	DefaultAccount Defaults = 1 << iota
+	DefaultPartition
+	DefaultMemory
+)
+
+// Unspoken is what r, before its admission, leaves to the cluster.
+func (r *Request) Unspoken() (parts Defaults) {
+	if r.Account == "" {
+		parts |= DefaultAccount
+	}
+	if len(r.Partitions) == 0 {
+		parts |= DefaultPartition
+	}
+	if r.MemoryPer == 0 {
+		parts |= DefaultMemory
+	}
+	return parts
 }
 
 // SupervisorID names a supervisor's files in the spool.

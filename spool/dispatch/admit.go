@@ -87,6 +87,7 @@ func (d *Dispatcher) check(c *caller, j *job.Job, testOnly bool) (warnings []str
 	if j.MailType != 0 {
 		j.MailUser = cmp.Or(j.MailUser, j.User)
 	}
+	j.Defaulted = j.Unspoken()
 	warnings, fitErr := sched.Admit(d.view(), j, sched.Admission{Strict: c.header.Strict, Trial: testOnly}, d.now)
 	if fitErr != nil && !sched.UsesID(fitErr) {
 		return nil, fitErr

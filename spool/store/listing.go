@@ -60,7 +60,7 @@ func (l *listing) noting(err error) error {
 }
 
 func (l *listing) add(file *os.File, entries []entry) error {
-	entries = append(l.carried, l.latest(entries)...)
+	entries = append(l.carried, l.latest(file, entries)...)
 	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.submit, b.submit) })
 	settled := len(entries)
 	for !l.last && settled > 0 && entries[settled-1].restarts > 0 {
@@ -83,18 +83,36 @@ func (l *listing) add(file *os.File, entries []entry) error {
 	return nil
 }
 
-// latest keeps the last copy of each attempt, and only a job's last attempt
-// unless the query asks for duplicates.
-func (q query) latest(entries []entry) []entry {
+// latest keeps the last copy of each attempt and, unless the query asks for
+// duplicates, none before the last attempt that its search finds.
+func (q query) latest(file *os.File, entries []entry) []entry {
 	slices.SortStableFunc(entries, func(a, b entry) int { return a.compare(b.key) })
 	kept := entries[:0]
+	first := 0 // where the attempts at the job in hand begin in kept
 	for i, e := range entries {
-		superseded := i+1 < len(entries) && entries[i+1].id == e.id && (!q.Duplicates || entries[i+1].restarts == e.restarts)
-		if !superseded && q.wantsEnd(e.end) {
+		if first < len(kept) && kept[first].id != e.id {
+			first = len(kept)
+		}
+		if i+1 < len(entries) && entries[i+1].id == e.id && entries[i+1].restarts == e.restarts {
+			continue
+		}
+		if first < len(kept) && q.hidesEarlier(file, e) {
+			kept = kept[:first]
+		}
+		if q.wantsEnd(e.end) {
 			kept = append(kept, e)
 		}
 	}
 	return kept
+}
+
+// hidesEarlier leaves damage to be reported when the entry is visited.
+func (q query) hidesEarlier(file *os.File, e entry) bool {
+	if q.Duplicates || q.Search == nil {
+		return !q.Duplicates
+	}
+	j, err := e.load(file)
+	return err != nil || q.Search.Finds(j)
 }
 
 func (e entry) load(file *os.File) (*job.Job, error) {

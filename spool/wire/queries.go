@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"sloop/compat/accounting"
 	"sloop/compat/job"
 	"sloop/spool/cluster"
 )
@@ -44,7 +45,9 @@ type HistoryFilter struct {
 	Until job.Time
 	// Duplicates adds the earlier attempts of requeued jobs.
 	Duplicates bool
-	Steps      bool
+	// Search, if set, lets an attempt hide the earlier ones only if it finds it.
+	Search *accounting.Search
+	Steps  bool
 }
 
 // ClusterState is the cluster at one moment.
