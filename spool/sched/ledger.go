@@ -188,19 +188,6 @@ func (l *ledger) available(position int, r *request, w window) bool {
 	return l.isUp(position) && l.reservedFrom(r, l.nodes[position], w) == nil
 }
 
-// reservedFrom returns a reservation that keeps r off node during w, or nil.
-func (s *site) reservedFrom(r *request, node *cluster.Node, w window) *cluster.Reservation {
-	if r.reservation != nil && slices.Contains(r.reservation.Nodes, node.Name) || r.confined() && len(r.reservation.Nodes) > 0 {
-		return nil
-	}
-	for i := range s.Reservations {
-		if other := &s.Reservations[i]; w.overlaps(window{other.Start, other.End}) && slices.Contains(other.Nodes, node.Name) {
-			return other
-		}
-	}
-	return nil
-}
-
 // hosts reports whether any of the entries has a share of a node. Slurm keeps the
 // components of a heterogeneous job apart.
 func (l *ledger) hosts(position int, entries []*entry) bool {

@@ -3,7 +3,6 @@ package sched
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
@@ -91,45 +90,4 @@ func (a *admission) checkHosts(list string) error {
 		return nil
 	}
 	return a.acceptName(a.Open && err == nil, "node list", list, ErrInvalidNodeName)
-}
-
-func (a *admission) checkLicenses() error {
-	for _, license := range a.job.Licenses {
-		if _, counted := a.licensePool(license.Name); !counted {
-			if err := a.acceptName(a.Open, "licence", license.Name, ErrInvalidLicense); err != nil {
-				return err
-			}
-		} else if licenseCount(a.job.Licenses, license.Name) > licenseCount(a.Licenses, license.Name) {
-			return job.Refuse(ErrInvalidLicense)
-		}
-	}
-	return nil
-}
-
-func (a *admission) checkReservation() error {
-	j, reservation := a.job, a.requests[0].reservation
-	switch {
-	case j.Reservation == "":
-		return nil
-	case reservation == nil:
-		return a.acceptName(a.Open, "reservation", j.Reservation, ErrInvalidReservation)
-	case a.now >= reservation.End:
-		return job.Refuse(ErrInvalidReservation)
-	}
-	var accounts []string
-	for _, account := range a.Chain(j.Account) {
-		accounts = append(accounts, account.Name)
-	}
-	if !admits(reservation.Users, j.User) || !admits(reservation.Accounts, accounts...) {
-		return job.Refuse(ErrReservationAccess)
-	}
-	return nil
-}
-
-// admits applies a reservation's list, which holds either those allowed or, each after
-// a minus sign, those denied.
-func admits(list []string, names ...string) bool {
-	denies := len(list) == 0 || strings.HasPrefix(list[0], "-")
-	listed := slices.ContainsFunc(list, func(item string) bool { return slices.Contains(names, strings.TrimPrefix(item, "-")) })
-	return listed != denies
 }

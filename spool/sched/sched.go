@@ -69,19 +69,6 @@ type Preemption struct {
 	Grace   job.Span
 }
 
-// Booking is when and where a job is expected to start.
-type Booking struct {
-	Start     job.Time
-	Nodes     []string
-	CPUs      int
-	Partition string
-}
-
-// association returns j's association, if it has one.
-func (v View) association(j *job.Job) (cluster.Association, bool) {
-	return v.Cluster.Association(j.User, v.groups(j.UID), j.Account)
-}
-
 func (v View) groups(uid job.UID) []string {
 	if v.Groups == nil {
 		return nil

@@ -235,16 +235,3 @@ func (r *request) entry(a *job.Allocation, w window) *entry {
 func (s *site) windowFrom(start job.Time, limit job.Minutes) window {
 	return window{start, start.Add(s.length(limit))}
 }
-
-// nextReservationChange is when a reservation next begins or ends, or 0.
-func (p *pass) nextReservationChange() job.Time {
-	var next job.Time
-	for _, reservation := range p.Reservations {
-		for _, t := range [...]job.Time{reservation.Start, reservation.End} {
-			if t > p.now && (next == 0 || t < next) {
-				next = t
-			}
-		}
-	}
-	return next
-}
