@@ -36,13 +36,13 @@ func (d *Dispatcher) mailEnd(j *job.Job, stderrTail string) {
 		return
 	}
 	message := &mail.Message{Job: j, StderrTail: stderrTail}
-	failed := j.State != job.Completed
+	failed := j.State != job.Completed && j.State != job.Cancelled
 	if wholeArray(j) && j.State != job.Pending {
 		if d.arrays[j.ArrayID].unfinished() > 0 {
 			return
 		}
-		message.Summary = summarise(d.recall(job.Ref{ID: j.ArrayID}))
-		failed = !message.Summary.AllCompleted
+		message.Summary = mail.Summarise(d.recall(job.Ref{ID: j.ArrayID}))
+		failed = message.Summary.Failed()
 	}
 	if j.State == job.Timeout && j.MailType&job.MailTimeLimit != 0 {
 		d.mail(&mail.Message{Event: mail.ReachedLimit, Job: j})
@@ -52,7 +52,7 @@ func (d *Dispatcher) mailEnd(j *job.Job, stderrTail string) {
 		message.Event = mail.Requeued
 	case j.State == job.Pending:
 		return
-	case failed && j.State != job.Cancelled && j.MailType&job.MailFail != 0:
+	case failed && j.MailType&job.MailFail != 0:
 		message.Event = mail.Failed
 	case j.MailType&job.MailEnd != 0:
 		message.Event = mail.Ended
@@ -60,15 +60,6 @@ func (d *Dispatcher) mailEnd(j *job.Job, stderrTail string) {
 		return
 	}
 	d.mail(message)
-}
-
-func summarise(tasks []*job.Job) *mail.Summary {
-	summary := &mail.Summary{Lowest: tasks[0].Exit, AllCompleted: true}
-	for _, task := range tasks {
-		summary.Lowest, summary.Highest = min(summary.Lowest, task.Exit), max(summary.Highest, task.Exit)
-		summary.AllCompleted = summary.AllCompleted && task.State == job.Completed
-	}
-	return summary
 }
 
 // mailNearLimit sends what is due as a running job uses up its time, and returns

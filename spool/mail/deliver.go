@@ -10,8 +10,6 @@ import (
 	"strings"
 	"syscall"
 	"time"
-
-	"sloop/compat/job"
 )
 
 const (
@@ -35,31 +33,7 @@ func (m *Message) Run(program, cluster string, sender *Sender) error {
 	command := exec.CommandContext(ctx, program, "-s", m.Subject(), j.MailUser)
 	command.Stdin, command.WaitDelay = strings.NewReader(m.Body()), time.Second
 	command.SysProcAttr = &syscall.SysProcAttr{Credential: sender}
-	command.Env = []string{
-		"PATH=" + os.Getenv("PATH"),
-		"SLURM_CLUSTER_NAME=" + cluster,
-		"SLURM_JOB_ID=" + j.ID.String(),
-		"SLURM_JOBID=" + j.ID.String(),
-		"SLURM_JOB_NAME=" + oneLine(j.Name),
-		"SLURM_JOB_USER=" + j.User,
-		"SLURM_JOB_ACCOUNT=" + oneLine(j.Account),
-		"SLURM_JOB_GROUP=" + j.Group,
-		"SLURM_JOB_PARTITION=" + oneLine(strings.Join(j.Partitions, ",")),
-		"SLURM_JOB_QOS=" + oneLine(j.QOS),
-		"SLURM_JOB_WORK_DIR=" + oneLine(j.WorkDir),
-		fmt.Sprintf("SLURM_JOB_UID=%d", j.UID),
-		fmt.Sprintf("SLURM_JOB_GID=%d", j.GID),
-		fmt.Sprintf("SLURM_JOB_EXIT_CODE=%d", j.Exit),
-		fmt.Sprintf("SLURM_JOB_EXIT_CODE2=%d:%d", j.Exit.Code(), j.Exit.Signal()),
-		fmt.Sprintf("SLURM_JOB_RESTART_COUNT=%d", j.Restarts),
-		"SLURM_JOB_STATE=" + string(j.State),
-		"SLURM_JOB_MAIL_TYPE=" + string(m.Event),
-		"SLURM_JOB_QUEUED_TIME=" + m.queuedTime(),
-		"SLURM_JOB_RUN_TIME=" + m.runTime(),
-	}
-	if index, ok := j.ArrayTask(); ok {
-		command.Env = append(command.Env, "SLURM_ARRAY_JOB_ID="+j.ArrayID.String(), "SLURM_ARRAY_TASK_ID="+job.ID(index).String())
-	}
+	command.Env = m.environment(cluster)
 	if output, err := command.CombinedOutput(); err != nil {
 		return fmt.Errorf("%s: %w: %s", program, err, output)
 	}

@@ -38,13 +38,6 @@ type Message struct {
 	StderrTail string
 }
 
-// Summary is how the tasks of an array ended.
-type Summary struct {
-	Lowest, Highest job.Exit
-	// AllCompleted is false once any task has failed.
-	AllCompleted bool
-}
-
 // Subject is one line, whatever the job's name holds.
 func (m *Message) Subject() string {
 	j := m.Job
@@ -77,21 +70,15 @@ func (m *Message) queuedTime() string {
 func (m *Message) runTime() string { return string(unit.AppendSpan(nil, m.Job.Elapsed(m.Time))) }
 
 func (m *Message) outcome() string {
-	switch s := m.Summary; {
+	switch j := m.Job; {
 	case m.Event != Ended && m.Event != Failed:
 		return ""
-	case s == nil && m.Job.State == job.Failed && m.Job.Exit.Signal() != 0:
-		return fmt.Sprintf(", %s", m.Job.State)
-	case s == nil:
-		return fmt.Sprintf(", %s, ExitCode %d", m.Job.State, m.Job.Exit.Code())
-	case s.AllCompleted:
-		return ", COMPLETED, ExitCode [0-0]"
-	case s.Lowest.Signal() == 0 && s.Highest.Signal() == 0 && s.Lowest != 0:
-		return fmt.Sprintf(", FAILED, ExitCode [%d-%d]", s.Lowest.Code(), s.Highest.Code())
-	case s.Highest.Signal() != 0:
-		return fmt.Sprintf(", Mixed, MaxSignal [%d]", s.Highest.Signal())
+	case m.Summary != nil:
+		return ", " + m.Summary.String()
+	case j.State == job.Failed && j.Exit.Signal() != 0:
+		return fmt.Sprintf(", %s", j.State)
 	default:
-		return fmt.Sprintf(", Mixed, ExitCode [%d-%d]", s.Lowest.Code(), s.Highest.Code())
+		return fmt.Sprintf(", %s, ExitCode %d", j.State, j.Exit.Code())
 	}
 }
 
