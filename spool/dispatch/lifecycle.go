@@ -87,7 +87,11 @@ func (d *Dispatcher) requeue(j *job.Job, why job.State, edit func(*job.Job)) {
 	}
 	d.edit(j, func(j *job.Job) {
 		d.stopClock(j)
-		j.State, j.Completing, j.AttemptEnd = job.Pending, true, why
+		ended := why
+		if j.Completing { // history keeps how it had ended already
+			ended = cmp.Or(j.AttemptEnd, j.State)
+		}
+		j.State, j.Completing, j.AttemptEnd = job.Pending, true, ended
 		j.Reason, j.ReasonDetail = "", ""
 	}, edit)
 }
@@ -153,6 +157,9 @@ func (d *Dispatcher) ending(leader *job.Job, state job.State) {
 		d.edit(leader, func(j *job.Job) {
 			d.stopClock(j)
 			j.State, j.Completing = state, true
+			if state == job.Timeout {
+				j.Reason = job.ReasonTimeLimit
+			}
 		})
 	}
 }

@@ -46,7 +46,7 @@ func (d *Dispatcher) start(starts []sched.Start) {
 			j = j.Clone()
 		}
 		setReason(j, "", "")
-		j.State, j.StartTime, j.Supervisor = job.Running, d.now, s.id
+		j.State, j.StartTime, j.Supervisor, j.Exit = job.Running, d.now, s.id, 0
 		j.Partitions, j.TimeLimit, j.Allocation = []string{start.Partition}, start.TimeLimit, start.Allocation
 		j.Adaptations = slices.Concat(j.Adaptations, start.Adaptations)
 		j.Allocation.HostCPUs = d.leastPinned(j.Allocation.HostCPUCount)
