@@ -85,20 +85,6 @@ func (f *Filter) Rows(j *job.Job, view *View) iter.Seq[Row] {
 	}
 }
 
-// asRecorded hides that a job is heterogeneous, which Slurm's accounting learns
-// only when it starts, and has the backticks that it puts for double quotes in a name.
-func asRecorded(j *job.Job) *job.Job {
-	if j.HetID != 0 && j.Allocation == nil {
-		j = j.Clone()
-		j.HetID = 0
-	}
-	if strings.Contains(j.Name, `"`) {
-		j = j.Clone()
-		j.Name = strings.ReplaceAll(j.Name, `"`, "`")
-	}
-	return j
-}
-
 // named tells whether Refs name the job itself, and which steps they name before
 // they do. Those steps, if there are any, are the only ones shown.
 func (f *Filter) named(j *job.Job) (whole bool, steps []job.StepID) {

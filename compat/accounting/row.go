@@ -4,7 +4,6 @@ package accounting
 
 import (
 	"cmp"
-	"slices"
 
 	"sloop/compat/filename"
 	"sloop/compat/job"
@@ -183,50 +182,10 @@ func (r Row) Canceller() (uid job.UID, ok bool) {
 	return *r.Step.CancelledBy, true
 }
 
-// Flags says how a job was scheduled, in Slurm's words.
-func Flags(j *job.Job) []string {
-	const received = "StartReceived"
-	switch {
-	case j.Allocation == nil:
-		return []string{received}
-	case j.Allocation.Backfilled:
-		return []string{"SchedBackfill", received}
-	case jobtext.StartedOnSubmit(j):
-		return []string{"SchedSubmit", received}
+// Held is the resources of the job or the step.
+func (r Row) Held() jobtext.TRES {
+	if r.Step != nil {
+		return jobtext.StepTRES(r.Step)
 	}
-	return []string{"SchedMain", received}
-}
-
-// LastReason is what last kept a job that has started from starting, other than
-// other jobs.
-func LastReason(j *job.Job) job.Reason {
-	if j.Allocation == nil || slices.Contains([]job.Reason{job.ReasonPriority, job.ReasonResources}, j.LastReason) {
-		return ""
-	}
-	return j.LastReason
-}
-
-// Priority is what the job had in the queue, which a suspension does not change.
-// It is missing for a job that never got there.
-func Priority(j *job.Job) (priority uint32, ok bool) {
-	if jobtext.EndedOnSubmit(j) {
-		return 0, false
-	}
-	return j.Priority, true
-}
-
-// AskedQOS is the job's QOS, unless that was left to the default.
-func AskedQOS(j *job.Job) string {
-	if !j.QOSAsked {
-		return ""
-	}
-	return j.QOS
-}
-
-// Comment is the user's comment, which Slurm records when the job ends.
-func Comment(j *job.Job) string {
-	if !j.State.Ended() {
-		return ""
-	}
-	return j.Comment
+	return jobtext.HeldTRES(r.Job)
 }

@@ -127,14 +127,6 @@ func cpuTime(r Row) job.Span { return r.Elapsed() * job.Span(cpuCount(r)) }
 
 func plannedCPU(r Row) job.Span { return r.Planned() * job.Span(r.Asked.CPUs) }
 
-// Held is the resources of the job or the step.
-func (r Row) Held() jobtext.TRES {
-	if r.Step != nil {
-		return jobtext.StepTRES(r.Step)
-	}
-	return jobtext.HeldTRES(r.Job)
-}
-
 func appendHeld(b []byte, r Row) []byte { return r.Held().AppendSorted(b, r.View.Units) }
 
 func appendAskedMemory(b []byte, r Row) []byte {
@@ -155,10 +147,6 @@ func appendReservationID(b []byte, r Row) []byte {
 	}
 	return report.AppendNumber(b, slices.Index(r.View.Site.Reservations, r.Reservation)+1)
 }
-
-// HasPartitionLimit reports whether the job's time limit is yet to be taken from
-// the partition that it starts in.
-func HasPartitionLimit(j *job.Job) bool { return j.PartitionLimit && j.Allocation == nil }
 
 func timeLimit(format func(job.Minutes) string) value {
 	return func(b []byte, r Row) []byte {

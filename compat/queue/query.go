@@ -11,7 +11,6 @@ import (
 
 	"sloop/compat/job"
 	"sloop/compat/jobtext"
-	"sloop/compat/report"
 	"sloop/compat/unit"
 )
 
@@ -80,59 +79,6 @@ type Row struct {
 	view *view
 	// partition is the place of the row's among those that the job waits in.
 	partition int
-}
-
-// Layout is a Query's format and sort order, parsed.
-type Layout struct {
-	*report.Template[Row]
-	order report.Order[Row]
-	// BadFields and BadKeys are what the format and the order name in vain.
-	BadFields, BadKeys []string
-}
-
-// Layout parses the format and the sort order.
-func (q *Query) Layout() *Layout {
-	var layout Layout
-	fields := JobFields
-	if q.Steps {
-		fields = StepFields
-	}
-	table := fields()
-	if q.ByName {
-		layout.Template, layout.BadFields = table.ParseNames(q.Format, report.FixedWidths)
-	} else {
-		layout.Template, layout.BadFields = table.ParseLetters(q.Format, report.FixedWidths)
-	}
-	if layout.order, layout.BadKeys = table.ParseOrder(q.Sort); q.Steps {
-		layout.BadKeys = nil // Slurm passes over the keys that steps do not have.
-	}
-	return &layout
-}
-
-// ShowsDates reports whether the listing needs the user's time zone.
-func (l *Layout) ShowsDates() bool {
-	return l.usesAny("AccrueTime", "Deadline", "EligibleTime", "EndTime", "LastSchedEval",
-		"PreemptTime", "StartTime", "SubmitTime")
-}
-
-// NeedsEstimates reports whether the listing depends on when and where waiting
-// jobs are expected to start, which takes the scheduler time to work out.
-func (l *Layout) NeedsEstimates() bool {
-	for _, key := range l.order {
-		if key.Field.Letter == 'S' || key.Field.Letter == 'e' {
-			return true
-		}
-	}
-	return l.usesAny("StartTime", "EndTime", "SchedNodes")
-}
-
-func (l *Layout) usesAny(names ...string) bool {
-	for _, name := range names {
-		if l.Uses(name) {
-			return true
-		}
-	}
-	return false
 }
 
 // Write prints the listing of jobs, which are those that q.Roots names if it

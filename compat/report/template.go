@@ -2,6 +2,7 @@ package report
 
 import (
 	"bufio"
+	"slices"
 	"strings"
 )
 
@@ -91,10 +92,12 @@ func cutJustification[Row any](text string, dialect Dialect) (column Column[Row]
 func (t Table[Row]) all() *Template[Row] {
 	template := &Template[Row]{}
 	for _, letter := range []byte("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ") {
-		if field := t.ByLetter(letter); field != nil && letter == 'Z' {
-			template.Columns = append(template.Columns, Column[Row]{Field: field})
-		} else if field != nil {
-			template.Columns = append(template.Columns, Column[Row]{Field: field, Suffix: "|"})
+		column := Column[Row]{Field: t.ByLetter(letter)}
+		if letter != 'Z' {
+			column.Suffix = "|"
+		}
+		if column.Field != nil {
+			template.Columns = append(template.Columns, column)
 		}
 	}
 	return template
@@ -102,12 +105,7 @@ func (t Table[Row]) all() *Template[Row] {
 
 // Uses reports whether the template shows the field of that name.
 func (t *Template[Row]) Uses(name string) bool {
-	for _, column := range t.Columns {
-		if column.Field != nil && column.Field.Name == name {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(t.Columns, func(c Column[Row]) bool { return c.Field != nil && c.Field.Name == name })
 }
 
 // Measure makes each Auto column as wide as its header and its values in rows.

@@ -2,9 +2,7 @@ package monitor
 
 import (
 	"bufio"
-	"io"
 	"os"
-	"slices"
 	"strings"
 
 	// The rest of tcell builds tables at start-up, which every command would pay for.
@@ -77,59 +75,4 @@ func (t *terminal) sequence(s style) string {
 		return ""
 	}
 	return t.info.TColor(int(s), -1)
-}
-
-// key is a character, or the name of a special key.
-type key string
-
-// The special keys.
-const (
-	keyUp        key = "up"
-	keyDown      key = "down"
-	keyPageUp    key = "page up"
-	keyPageDown  key = "page down"
-	keyHome      key = "home"
-	keyEnd       key = "end"
-	keyEnter     key = "\r"
-	keyEscape    key = "\x1b"
-	keyInterrupt key = "\x03"
-)
-
-// readKeys sends what is typed, and closes the channel when input ends.
-func readKeys(in io.Reader) <-chan key {
-	keys := make(chan key)
-	go func() {
-		defer close(keys)
-		buffer := make([]byte, 4096)
-		for {
-			n, err := in.Read(buffer)
-			if err != nil {
-				return
-			}
-			for _, k := range decodeKeys(string(buffer[:n])) {
-				keys <- k
-			}
-		}
-	}()
-	return keys
-}
-
-// decodeKeys drops the escape sequences that it does not know, whole, so that no
-// letter in one is taken for a command.
-func decodeKeys(typed string) []key {
-	special := map[string]key{
-		"A": keyUp, "B": keyDown, "5~": keyPageUp, "6~": keyPageDown,
-		"H": keyHome, "1~": keyHome, "7~": keyHome, "F": keyEnd, "4~": keyEnd, "8~": keyEnd,
-	}
-	var keys []key
-	for typed != "" {
-		if !strings.HasPrefix(typed, "\x1b[") && !strings.HasPrefix(typed, "\x1bO") {
-			keys, typed = append(keys, key(typed[:1])), typed[1:]
-			continue
-		}
-		rest := strings.TrimLeft(typed[2:], "0123456789:;<=>?")
-		end := len(typed) - len(rest) + min(1, len(rest))
-		keys, typed = append(keys, special[typed[2:end]]), typed[end:]
-	}
-	return slices.DeleteFunc(keys, func(k key) bool { return k == "" })
 }

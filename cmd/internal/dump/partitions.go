@@ -1,0 +1,83 @@
+package dump
+
+import (
+	"cmp"
+	"math"
+	"strings"
+
+	"sloop/cmd/internal/nodeview"
+	"sloop/compat/hostlist"
+	"sloop/compat/job"
+	"sloop/compat/jobtext"
+	"sloop/compat/tree"
+	"sloop/spool/cluster"
+)
+
+// Partitions describes partitions over the cluster's nodes.
+func (d *Document) Partitions(partitions []cluster.Partition, nodes []*nodeview.Node) {
+	tree.Each(d.Writer, "partitions", partitions, func(p cluster.Partition) { d.partition(&p, nodeview.Total(nodes, p.Nodes)) })
+	d.moment("last_update", d.now)
+	d.warnIfNone(len(partitions), "No partitions to dump")
+}
+
+func (d *Document) partition(p *cluster.Partition, size job.Size) {
+	exclusive := "NO"
+	if p.Exclusive {
+		exclusive = "NODE"
+	}
+	d.Blank("nodes.allowed_allocation")
+	d.Text("nodes.configured", hostlist.CompressSorted(p.Nodes))
+	d.count("nodes.total", size.Nodes)
+	d.joined("accounts.allowed", p.AllowAccounts)
+	d.joined("accounts.deny", p.DenyAccounts)
+	d.Blank("groups.allowed")
+	d.joined("qos.allowed", p.AllowQOS)
+	d.joined("qos.deny", p.DenyQOS)
+	d.Text("qos.assigned", p.QOS)
+	d.Blank("alternate", "tres.billing_weights")
+	d.Text("tres.configured", jobtext.TRES{Size: size, Billed: true}.String())
+	d.Blank("cluster")
+	d.Words("select_type", "NONE")
+	d.Words("cpus.task_binding")
+	d.count("cpus.total", size.CPUs)
+	d.partitionMemory("defaults", p.DefaultMemPerCPU, 0)
+	d.limit("defaults.time", p.DefaultTime)
+	d.Blank("defaults.job")
+	d.flags("flags", flag{"DEFAULT", p.Default}, flag{"HIDDEN", p.Hidden})
+	d.Text("partition.exclusive", exclusive)
+	d.Text("partition.oversubscribe", "NO")
+	d.Words("partition.state", string(p.State))
+	d.partitionLimits(p)
+}
+
+func (d *Document) partitionLimits(p *cluster.Partition) {
+	d.Int("grace_time", p.GraceTime.Seconds())
+	d.bound("maximums.cpus_per_node", int64(p.MaxCPUsPerNode))
+	d.bound("maximums.cpus_per_socket", 0)
+	d.partitionMemory("maximums", p.MaxMemPerCPU, p.MaxMemPerNode)
+	d.bound("maximums.nodes", int64(p.MaxNodes))
+	d.zero("maximums.shares", "maximums.oversubscribe.jobs")
+	d.Words("maximums.oversubscribe.flags")
+	d.limit("maximums.time", cmp.Or(p.MaxTime, job.Unlimited))
+	d.missing("maximums.over_time_limit")
+	d.count("minimums.nodes", p.MinNodes)
+	d.Text("name", p.Name)
+	d.Blank("node_sets")
+	d.Words("preempt_mode", strings.ToUpper(cmp.Or(string(p.PreemptMode), "CLUSTER_GLOBAL")))
+	d.count("priority.job_factor", p.PriorityFactor)
+	d.count("priority.tier", p.PriorityTier)
+	d.missing("timeouts.resume", "timeouts.suspend")
+	d.Blank("topology")
+	d.missing("suspend_time")
+}
+
+// partitionMemory begins with Slurm's own number, whose top bit means "per CPU".
+func (d *Document) partitionMemory(path string, perCPU, perNode job.Megabytes) {
+	raw := int64(perNode)
+	if perCPU != 0 {
+		raw, perNode = math.MinInt64|int64(perCPU), 0
+	}
+	d.Int(path+".memory_per_cpu", raw)
+	d.optional(path+".partition_memory_per_cpu", int64(perCPU))
+	d.number(path+".partition_memory_per_node", int64(perNode), perCPU == 0, false)
+}
