@@ -1,10 +1,11 @@
 package cluster
 
-import "sloop/compat/job"
+import (
+	"cmp"
+	"strings"
 
-// TRES is an amount of each resource, under Slurm's names: "cpu", "mem" (in
-// megabytes), "node", "gres/gpu", "gres/gpu:a100", "license/matlab".
-type TRES map[string]int64
+	"sloop/compat/job"
+)
 
 // Limits are those that a QOS and an association share. Nil is no limit, as is
 // a zero MaxWall.
@@ -87,4 +88,39 @@ type Terms struct {
 	QOS             []string
 	DefaultQOS      string
 	Limits
+}
+
+// NewQOS returns a QOS with the defaults.
+func NewQOS(name string) QOS {
+	if name == NormalQOS {
+		return QOS{Name: name, Description: "Normal QOS default", UsageFactor: 1}
+	}
+	return QOS{Name: name, Description: name, UsageFactor: 1}
+}
+
+// NewAccount returns an account with the defaults. An empty parent is the root.
+func NewAccount(name, parent string) Account {
+	account := Account{Name: name, Parent: cmp.Or(parent, RootAccount), Description: name, Organization: name, Terms: Terms{Shares: 1}}
+	switch {
+	case name == RootAccount:
+		account.Parent, account.Description = parent, "default root account"
+	case account.Parent != RootAccount:
+		account.Organization = parent
+	}
+	return account
+}
+
+// NormalQOS is the QOS that every cluster has.
+const NormalQOS = "normal"
+
+// RootUser has an association with the root account, as in Slurm.
+const RootUser = "root"
+
+// GroupPrefix marks the User of an association that every member of a Unix group
+// has, as in "@students".
+const GroupPrefix = "@"
+
+// IsCollective reports whether a is that of AnyUser or of a group.
+func (a Association) IsCollective() bool {
+	return a.User == AnyUser || strings.HasPrefix(a.User, GroupPrefix)
 }

@@ -2,19 +2,9 @@ package cluster
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 )
-
-// GroupPrefix marks the User of an association that every member of a Unix group
-// has, as in "@students".
-const GroupPrefix = "@"
-
-// IsCollective reports whether a is that of AnyUser or of a group.
-func (a Association) IsCollective() bool {
-	return a.User == AnyUser || strings.HasPrefix(a.User, GroupPrefix)
-}
 
 // AssociationsOf returns the associations of a user who is in the given Unix
 // groups: those under the user's name and the groups' names or, if there are
@@ -96,16 +86,6 @@ func (c *Cluster) Inherit(terms Terms, account string) Terms {
 		terms.MaxTRESPerNode = terms.MaxTRESPerNode.over(above.MaxTRESPerNode)
 	}
 	return terms
-}
-
-// over returns t, with the amounts that only base has.
-func (t TRES) over(base TRES) TRES {
-	if len(base) == 0 {
-		return t
-	}
-	merged := maps.Clone(base)
-	maps.Copy(merged, t)
-	return merged
 }
 
 // UsualQOS is the QOS of a job that names none, under inherited terms.

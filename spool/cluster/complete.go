@@ -17,9 +17,6 @@ const (
 	usualAccount   = "default"
 )
 
-// RootUser has an association with the root account, as in Slurm.
-const RootUser = "root"
-
 // complete fills in what the file left to the defaults, and checks the whole.
 func (d *draft) complete(s Source) error {
 	d.PreemptMode = d.usualPreemptMode()
@@ -60,24 +57,6 @@ func (d *draft) completeNodes(machine Host) {
 		share := func(n Node) job.Megabytes { return max(1, n.Memory/job.Megabytes(n.CPUs)) }
 		d.DefaultMemPerCPU = share(slices.MinFunc(d.Nodes, func(a, b Node) int { return cmp.Compare(share(a), share(b)) }))
 	}
-}
-
-// hostGRES offers real GPUs whole, in shards and by their memory.
-func hostGRES(gpus []HostGPU, shardsPerGPU int) []GRES {
-	var offered []GRES
-	var memory job.Megabytes
-	for i, gpu := range gpus {
-		if i == 0 || gpu.Type != gpus[i-1].Type {
-			offered = append(offered, GRES{Name: job.GPU, Type: gpu.Type})
-		}
-		offered[len(offered)-1].Count++
-		memory += gpu.Memory
-	}
-	offered = append(offered, GRES{Name: job.Shard, Count: int64(shardsPerGPU * len(gpus))}, GRES{Name: job.GPUMemory, Count: memory.Bytes()})
-	if offered = slices.DeleteFunc(offered, func(g GRES) bool { return g.Count == 0 }); len(offered) == 0 {
-		return nil
-	}
-	return offered
 }
 
 func (d *draft) completePartitions() {

@@ -6,47 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-
-	"sloop/compat/job"
 )
-
-// NewNode returns a node with the defaults, and neither CPUs nor memory.
-func NewNode(name string) Node { return Node{Name: name, Sockets: 1, ThreadsPerCore: 1, Weight: 1} }
-
-// NewPartition returns a partition with the defaults, and no nodes.
-func (c *Cluster) NewPartition(name string) Partition {
-	return Partition{
-		Name: name, State: PartitionUp, MaxTime: job.Unlimited,
-		PriorityTier: 1, PriorityFactor: 1, PreemptMode: c.usualPreemptMode(),
-	}
-}
-
-func (p Policy) usualPreemptMode() PreemptMode {
-	if p.Preempt == "" {
-		return ""
-	}
-	return cmp.Or(p.PreemptMode, PreemptRequeue)
-}
-
-// NewQOS returns a QOS with the defaults.
-func NewQOS(name string) QOS {
-	if name == NormalQOS {
-		return QOS{Name: name, Description: "Normal QOS default", UsageFactor: 1}
-	}
-	return QOS{Name: name, Description: name, UsageFactor: 1}
-}
-
-// NewAccount returns an account with the defaults. An empty parent is the root.
-func NewAccount(name, parent string) Account {
-	account := Account{Name: name, Parent: cmp.Or(parent, RootAccount), Description: name, Organization: name, Terms: Terms{Shares: 1}}
-	switch {
-	case name == RootAccount:
-		account.Parent, account.Description = parent, "default root account"
-	case account.Parent != RootAccount:
-		account.Organization = parent
-	}
-	return account
-}
 
 // nodeGroup is a [[nodes]] table.
 type nodeGroup struct {

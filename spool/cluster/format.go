@@ -2,7 +2,6 @@ package cluster
 
 import (
 	"fmt"
-	"iter"
 	"reflect"
 	"slices"
 	"strings"
@@ -51,30 +50,6 @@ func writeTable(out *strings.Builder, header string, keys, defaults []key) {
 				header = ""
 			}
 			fmt.Fprintf(out, "%s = %s\n", k.name, text)
-		}
-	}
-}
-
-// GroupNodes yields the names of nodes that are otherwise alike, with one of
-// them, in the order in which each kind first appears.
-func GroupNodes(nodes []Node) iter.Seq2[[]string, Node] {
-	var groups []*nodeGroup
-	byLook := map[string]*nodeGroup{}
-	for _, node := range nodes {
-		name := node.Name
-		node.Name = ""
-		look := fmt.Sprintf("%#v", node)
-		if byLook[look] == nil {
-			byLook[look] = &nodeGroup{Node: node}
-			groups = append(groups, byLook[look])
-		}
-		byLook[look].names = append(byLook[look].names, name)
-	}
-	return func(yield func([]string, Node) bool) {
-		for _, group := range groups {
-			if !yield(group.names, group.Node) {
-				return
-			}
 		}
 	}
 }

@@ -2,9 +2,6 @@ package cluster
 
 import "slices"
 
-// NormalQOS is the QOS that every cluster has.
-const NormalQOS = "normal"
-
 func (n Node) key() string        { return n.Name }
 func (p Partition) key() string   { return p.Name }
 func (r Reservation) key() string { return r.Name }

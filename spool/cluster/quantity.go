@@ -1,9 +1,7 @@
 package cluster
 
 import (
-	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -149,41 +147,6 @@ func hostsSlot(field *[]string) slot {
 	}, func() string { return quote(hostlist.Compress(*field)) }}
 }
 
-const noConsume = "no_consume"
-
-// ParseGRES reads a node's generic resource: NAME[:TYPE][:no_consume][:COUNT].
-func ParseGRES(text string) (GRES, error) {
-	parts := strings.Split(text, ":")
-	gres := GRES{Name: parts[0], Count: 1}
-	if parts = parts[1:]; len(parts) > 0 {
-		if count, err := parseAmount(parts[len(parts)-1], 1); err == nil {
-			gres.Count, parts = count, parts[:len(parts)-1]
-		}
-	}
-	if i := slices.Index(parts, noConsume); i >= 0 {
-		gres.NoConsume, parts = true, slices.Delete(parts, i, i+1)
-	}
-	if len(parts) == 1 {
-		gres.Type = parts[0]
-	}
-	if _, err := parseName(text); err != nil || gres.Name == "" || len(parts) > 1 || strings.HasPrefix(gres.Type, "-") {
-		return GRES{}, fmt.Errorf(`%q is not a resource such as "gpu:2" or "gpu:a100:4"`, text)
-	}
-	return gres, nil
-}
-
-// String is the inverse of ParseGRES.
-func (g GRES) String() string {
-	text := g.Name
-	if g.Type != "" {
-		text += ":" + g.Type
-	}
-	if g.NoConsume {
-		text += ":" + noConsume
-	}
-	return text + ":" + formatAmount(g.Count)
-}
-
 func licensesSlot(field *[]job.License) slot {
 	counts := map[string]int{}
 	for _, license := range *field {
@@ -199,75 +162,4 @@ func licensesSlot(field *[]job.License) slot {
 		}
 		return nil
 	}, table.write}
-}
-
-// MemoryTRES is the one resource of a TRES that is counted in megabytes.
-const MemoryTRES = "mem"
-
-// ParseTRES reads a list such as "cpu=4,mem=8G,gres/gpu=1". An amount of -1,
-// with which sacctmgr lifts a limit, is kept.
-func ParseTRES(text string) (TRES, error) {
-	tres := TRES{}
-	for item := range strings.SplitSeq(text, ",") {
-		name, amount, found := strings.Cut(item, "=")
-		if !found {
-			return nil, fmt.Errorf(`%q is not a resource and its amount, such as "cpu=4"`, item)
-		}
-		if err := tres.set(strings.TrimSpace(name), strings.TrimSpace(amount)); err != nil {
-			return nil, err
-		}
-	}
-	return tres, nil
-}
-
-func (t TRES) set(name, amount string) (err error) {
-	kind, rest, _ := strings.Cut(name, "/")
-	switch kind = strings.ToLower(kind); {
-	case rest == "" && slices.Contains([]string{"cpu", MemoryTRES, "node", "billing"}, kind):
-		name = kind
-	case rest != "" && (kind == "gres" || kind == "license"):
-		name = kind + "/" + rest
-	default:
-		return fmt.Errorf(`%q is not a resource: use cpu, mem, node, billing, "gres/NAME" or "license/NAME"`, name)
-	}
-	switch {
-	case amount == "-1":
-		t[name] = -1
-	case name == MemoryTRES:
-		t[name], err = parseAmount(amount, megabyte)
-		t[name] = (t[name] + megabyte - 1) / megabyte
-	default:
-		t[name], err = parseAmount(amount, 1)
-	}
-	return err
-}
-
-// String is the inverse of ParseTRES, in order of name.
-func (t TRES) String() string {
-	var items []string
-	for _, name := range slices.Sorted(maps.Keys(t)) {
-		amount := strconv.FormatInt(t[name], 10)
-		if name == MemoryTRES {
-			amount = formatAmount(t[name] * megabyte)
-		}
-		items = append(items, name+"="+amount)
-	}
-	return strings.Join(items, ",")
-}
-
-func tresSlot(field *TRES) slot {
-	return slot{"resources", func(v *value) (err error) {
-		text := v.text
-		if v.shape == tableShape {
-			pairs := make([]string, len(v.items))
-			for i, item := range v.items {
-				pairs[i] = item.name + "=" + item.text
-			}
-			text = strings.Join(pairs, ",")
-		}
-		if *field, err = ParseTRES(text); slices.Contains(slices.Collect(maps.Values(*field)), -1) {
-			return errors.New("an amount cannot be negative: leave out what has no limit")
-		}
-		return err
-	}, func() string { return quote(field.String()) }}
 }
