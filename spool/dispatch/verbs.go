@@ -58,7 +58,7 @@ func liveStep(j *job.Job, id job.StepID) *job.Step {
 // drop out of it, and leave no record.
 func (d *Dispatcher) cancelNamed(c *caller, ref job.Ref, j *job.Job) {
 	if rest := spared(j, ref); len(rest) > 0 {
-		d.edit(j, func(j *job.Job) { j.ArrayTasks = rest })
+		d.dropTasks(j, rest)
 	} else {
 		d.cancel(j, c.uid)
 	}
