@@ -3,6 +3,7 @@ package test
 import (
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"sloop/test/harness"
@@ -12,35 +13,63 @@ import (
 // TestConformance plays what was recorded from Slurm, on the same cluster.
 func TestConformance(t *testing.T) {
 	t.Parallel()
-	cluster := readFile(t, "conformance/cluster.toml")
-	eachTranscript(t, "conformance/cases", func(t *testing.T, path string) {
-		box := harness.New(t)
-		box.WriteFile(box.Conf, cluster)
-		// A case that waits for a limit need not wait a minute, unless it reads the clock.
-		if strings.Contains(path, "/slow/") && !strings.Contains(readFile(t, path), "ElapsedRaw") {
-			box = box.With("SLOOP_TIME_SCALE=6")
+	for name, path := range transcripts(t, "conformance/cases") {
+		if readsTheClock(t, path) {
+			continue
 		}
-		transcript.Check(box, path, transcript.Parse(readFile(t, path)), transcript.Recorded)
-	})
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			box := harness.New(t)
+			if strings.HasPrefix(name, "slow/") {
+				box = box.With("SLOOP_TIME_SCALE=6")
+			}
+			playRecorded(box, path)
+		})
+	}
+}
+
+// TestConformanceInRealTime plays the cases that must wait out a limit of a minute.
+// It stands apart so that they begin early, and not behind hundreds of others.
+func TestConformanceInRealTime(t *testing.T) {
+	t.Parallel()
+	var cases sync.WaitGroup
+	for name, path := range transcripts(t, "conformance/cases") {
+		if readsTheClock(t, path) {
+			cases.Go(func() { t.Run(name, func(t *testing.T) { playRecorded(harness.New(t), path) }) })
+		}
+	}
+	cases.Wait()
+}
+
+func readsTheClock(t *testing.T, path string) bool {
+	return strings.Contains(path, "/slow/") && strings.Contains(readFile(t, path), "ElapsedRaw")
+}
+
+func playRecorded(box *harness.Box, path string) {
+	box.WriteFile(box.Conf, readFile(box.T, "conformance/cluster.toml"))
+	transcript.Check(box, path, transcript.Parse(readFile(box.T, path)), transcript.Recorded)
 }
 
 // TestScripts plays the transcripts of what is sloop's own.
 func TestScripts(t *testing.T) {
 	t.Parallel()
-	eachTranscript(t, "scripts", func(t *testing.T, path string) {
-		transcript.Check(harness.New(t), path, transcript.Parse(readFile(t, path)), transcript.Written)
-	})
+	for name, path := range transcripts(t, "scripts") {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			transcript.Check(harness.New(t), path, transcript.Parse(readFile(t, path)), transcript.Written)
+		})
+	}
 }
 
-func eachTranscript(t *testing.T, dir string, check func(t *testing.T, path string)) {
+// transcripts maps the names of those in dir, such as "sbatch/begin", to their paths.
+func transcripts(t *testing.T, dir string) map[string]string {
 	paths, err := filepath.Glob(dir + "/*/*.t")
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("no transcripts in %s: %v", dir, err)
 	}
+	named := map[string]string{}
 	for _, path := range paths {
-		t.Run(strings.TrimSuffix(strings.TrimPrefix(path, dir+"/"), ".t"), func(t *testing.T) {
-			t.Parallel()
-			check(t, path)
-		})
+		named[strings.TrimSuffix(strings.TrimPrefix(path, dir+"/"), ".t")] = path
 	}
+	return named
 }

@@ -37,9 +37,11 @@ func (s *Submission) Validate() error {
 		return errors.New("too many adaptations")
 	}
 	for i := range s.Components {
-		if request := &s.Components[i]; (request.Kind == job.Batch) != (s.Payload != nil) {
+		request := &s.Components[i]
+		if (request.Kind == job.Batch) != (s.Payload != nil) {
 			return errors.New("a batch job has a script, and no other job has")
-		} else if err := request.Validate(); err != nil {
+		}
+		if err := request.Validate(); err != nil {
 			return err
 		}
 	}

@@ -6,9 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
-	"os/user"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -31,32 +29,6 @@ type Box struct {
 	Env []string
 }
 
-// User is a Unix user.
-type User struct {
-	Name, Group string
-	UID, GID    int
-}
-
-// LookupUser finds a user of the host.
-func LookupUser(t testing.TB, name string) User {
-	t.Helper()
-	entry, err := user.Lookup(name)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return userOf(entry)
-}
-
-func userOf(entry *user.User) User {
-	found := User{Name: entry.Username, Group: entry.Gid}
-	found.UID, _ = strconv.Atoi(entry.Uid) // always a number on Unix
-	found.GID, _ = strconv.Atoi(entry.Gid)
-	if group, err := user.LookupGroupId(entry.Gid); err == nil {
-		found.Group = group.Name
-	}
-	return found
-}
-
 // New makes a box for an ordinary user.
 func New(t testing.TB) *Box {
 	t.Helper()
@@ -64,16 +36,6 @@ func New(t testing.TB) *Box {
 		return NewAs(t, LookupUser(t, "nobody"))
 	}
 	return NewAs(t, CurrentUser(t))
-}
-
-// CurrentUser is the one who runs the tests.
-func CurrentUser(t testing.TB) User {
-	t.Helper()
-	me, err := user.Current()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return userOf(me)
 }
 
 // NewAs makes a box for a user, who must be the current one unless that is root.
@@ -91,10 +53,11 @@ func NewAs(t testing.TB, who User) *Box {
 		"LANG=C.UTF-8", "TZ=UTC", "TERM=dumb", "SLOOP_CONF=" + b.Conf, "SLOOP_SPOOL=" + b.Spool,
 	}
 	b.Env = append(b.Env, runEnvironment...)
-	for _, name := range []string{"SLOOP_RUNNER", "XDG_RUNTIME_DIR"} {
-		if value := os.Getenv(name); value != "" && (name == "SLOOP_RUNNER" || who.UID == os.Geteuid()) {
-			b.Env = append(b.Env, name+"="+value)
-		}
+	if runner := os.Getenv("SLOOP_RUNNER"); runner != "" {
+		b.Env = append(b.Env, "SLOOP_RUNNER="+runner)
+	}
+	if dir := os.Getenv("XDG_RUNTIME_DIR"); dir != "" && who.UID == os.Geteuid() {
+		b.Env = append(b.Env, "XDG_RUNTIME_DIR="+dir)
 	}
 	*b = *b.As(who)
 	b.check(errors.Join(os.Chmod(dir, 0o777), os.Mkdir(b.Work, 0o755), os.Chown(b.Work, who.UID, who.GID)))

@@ -88,7 +88,7 @@ func touchSources() error {
 			_, err := os.Stat(path)
 			return err
 		})
-		if err != nil && !os.IsNotExist(err) {
+		if err != nil {
 			return err
 		}
 	}

@@ -3,7 +3,6 @@ package transcript
 import (
 	"fmt"
 	"os"
-	"regexp"
 	"strings"
 	"syscall"
 	"time"
@@ -57,20 +56,17 @@ func play(box *harness.Box, steps []Step, style Style) {
 	if err != nil {
 		box.T.Fatal(err)
 	}
-	script := "umask 022\n" + string(prelude)
+	script := "umask 022\n__return() { return $1; }\n" + string(prelude)
 	for n, step := range steps {
 		stem := fmt.Sprintf("%s/%d", box.Dir, n)
-		stderr := stem + ".err"
 		if style == Documented {
-			stderr = "&1"
+			// "$?" is carried over, so that an example can show the status of the one before.
+			script += fmt.Sprintf("{ %s\n} >%s.out 2>&1; __s=$?; echo $__s >%[2]s.status; __return $__s\n", step.Command, stem)
+		} else {
+			script += fmt.Sprintf("{ %s\n} >%s.out 2>%[2]s.err; echo $? >%[2]s.status\n", step.Command, stem)
 		}
-		// "$?" is carried over, so that a step can show the status of the one before.
-		script += fmt.Sprintf("{ %s\n} >%s.out 2>%s; __s=$?; echo $__s >%[2]s.status; __return $__s\n", step.Command, stem, stderr)
 	}
-	if style != Documented {
-		script = strings.ReplaceAll(script, "; __return $__s\n", "\n")
-	}
-	box.WriteFile(box.Dir+"/play", "__return() { return $1; }\n"+script)
+	box.WriteFile(box.Dir+"/play", script)
 	shell := box.Command("bash", box.Dir+"/play")
 	if err := shell.Start(); err != nil {
 		box.T.Fatal(err)
@@ -118,65 +114,4 @@ func visible(line string) string {
 		}
 	}
 	return out.String()
-}
-
-var (
-	timestamp = regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d`)
-	fraction  = regexp.MustCompile(`(hh:mm:ss)\.\d{3}`)
-)
-
-// mask replaces what differs from one run or machine to the next.
-type mask struct {
-	work                   string
-	user, ownID, id, hosts *regexp.Regexp
-}
-
-func newMask(box *harness.Box) mask {
-	host, _ := os.Hostname() // with no name there is none to mask
-	host, _, _ = strings.Cut(host, ".")
-	ids := fmt.Sprintf("(?:%d|%d)", box.User.UID, box.User.GID)
-	return mask{
-		work:  box.Work,
-		user:  regexp.MustCompile(`\b(` + regexp.QuoteMeta(box.User.Name) + `|` + regexp.QuoteMeta(box.User.Group) + `)\b`),
-		ownID: regexp.MustCompile(`<user>\(` + ids + `\)`),
-		id:    regexp.MustCompile(`([UG]ID=)` + ids + `\b`),
-		hosts: regexp.MustCompile(`\b` + regexp.QuoteMeta(host) + `\b`),
-	}
-}
-
-func (m mask) lines(marked []string) []string {
-	masked := make([]string, len(marked))
-	for i, line := range marked {
-		masked[i] = line[:min(2, len(line))] + m.apply(after2(line))
-	}
-	return masked
-}
-
-func (m mask) apply(line string) string {
-	line = maskTimes(strings.ReplaceAll(line, m.work, "<dir>"))
-	named := m.user.ReplaceAllString(line, "<user>")
-	named = m.ownID.ReplaceAllString(named, "<user>(<id>)")
-	named = m.id.ReplaceAllString(named, "${1}<id>")
-	named = m.hosts.ReplaceAllString(named, "<host>")
-	if named == line {
-		return line
-	}
-	// Names differ in length, so a line that holds one cannot be compared by column.
-	return squeeze(named)
-}
-
-func maskTimes(line string) string {
-	return fraction.ReplaceAllString(timestamp.ReplaceAllString(line, "YYYY-MM-DDThh:mm:ss"), "$1.fff")
-}
-
-func squeeze(line string) string { return strings.Join(strings.Fields(line), " ") }
-
-func asDocumented(lines []string) []string {
-	var out []string
-	for _, line := range lines {
-		if line = squeeze(maskTimes(line)); line != "" {
-			out = append(out, "  "+line)
-		}
-	}
-	return out
 }
