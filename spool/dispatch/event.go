@@ -32,7 +32,15 @@ func (d *Dispatcher) durably(change func() error) error {
 
 // transact is event for a caller that must tell a refusal from a failed write.
 func (d *Dispatcher) transact(change func() error) (changeErr, diskErr error) {
-	var position store.Position
+	position, changeErr, diskErr := d.enact(change)
+	if diskErr == nil {
+		diskErr = d.sync(position)
+	}
+	return changeErr, diskErr
+}
+
+// enact runs an event as far as the write, and returns the position to sync. It takes the lock.
+func (d *Dispatcher) enact(change func() error) (position store.Position, changeErr, diskErr error) {
 	changeErr = d.locked(func() error {
 		err := change()
 		d.settle()
@@ -44,10 +52,7 @@ func (d *Dispatcher) transact(change func() error) (changeErr, diskErr error) {
 		position = d.store.Position()
 		return err
 	})
-	if diskErr == nil {
-		diskErr = d.sync(position)
-	}
-	return changeErr, diskErr
+	return position, changeErr, diskErr
 }
 
 // locked runs look with the lock, unless the dispatcher has left.

@@ -116,8 +116,15 @@ func (d *Dispatcher) converse(s *supervisor, link *wire.Conn) {
 		if wire.Receive(link, &report) != nil {
 			break
 		}
-		if err := d.event(func() error { d.hear(s, &report); return nil }); err != nil {
+		position, err, _ := d.enact(func() error { d.hear(s, &report); return nil }) // a failed write is tried again
+		if err != nil {
 			break
+		}
+		if report.Step != nil {
+			// The next step may be running already, and its tasks asking about it.
+			go d.sync(position) //nolint:errcheck // likewise
+		} else {
+			_ = d.sync(position) // likewise
 		}
 	}
 	close(broken)
