@@ -87,7 +87,11 @@ type Limits struct {
 // Job is the confinement of all of one job's processes.
 type Job interface {
 	NewGroup(GroupSpec) (Group, error)
+	// Pause begins a suspension. Where some processes handle SIGTSTP, it sends
+	// them that, stops the others, and reports true. Freeze completes it.
+	Pause() (warned bool)
 	Freeze() error
+	// Thaw undoes both, and sends SIGCONT.
 	Thaw() error
 	// Enforced reports which of the job's limits really hold.
 	Enforced() Enforcement

@@ -86,29 +86,6 @@ func (j *job) signal(signal syscall.Signal, only *group) (count int) {
 	return count
 }
 
-func (j *job) Freeze() error { return j.setFrozen(true) }
-func (j *job) Thaw() error   { return j.setFrozen(false) }
-
-func (j *job) setFrozen(frozen bool) error {
-	j.runner.mu.Lock()
-	defer j.runner.mu.Unlock()
-	j.frozen = frozen
-	switch {
-	case j.closed:
-		return runner.ErrClosed
-	case j.cell != nil:
-		return j.cell.Freeze(frozen)
-	case !frozen:
-		j.signal(syscall.SIGCONT, nil)
-	default:
-		// A process may move to a new process group between the census and the signal.
-		for before, now := -1, 0; now != before; {
-			before, now = now, j.signal(syscall.SIGSTOP, nil)
-		}
-	}
-	return nil
-}
-
 // Kill takes no lock, and reads nothing in /proc that a process can make wait.
 func (j *job) Kill() {
 	if j.cell != nil {

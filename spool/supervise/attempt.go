@@ -35,13 +35,15 @@ type attempt struct {
 	components []*component
 	phase      phase
 	suspended  bool
+	// stopping runs from SIGTSTP to the freeze.
+	stopping timer
 
 	confined runner.Job
 	// watchers hears what happens in each open group.
 	watchers map[runner.Group]watcher
-	// chore is the group of the prolog, the epilog or the errand that is awaited.
-	chore runner.Group
-	// chores numbers such groups.
+	// errand is the group of the latest child that the attempt waited for.
+	errand runner.Group
+	// chores numbers the groups of errands, prologs and epilogs.
 	chores int
 	// tmpDir is the job's private TMPDIR, and scratchDir its owner's SCRATCH.
 	tmpDir, scratchDir string
@@ -136,7 +138,7 @@ func (a *attempt) run(ready *prepared, streams []*os.File) {
 		a.startBatch(ready, streams)
 	}
 	if a.phase == running && a.suspended {
-		logFailure("suspend the job", a.confined.Freeze())
+		a.freeze()
 	}
 	a.admitParked()
 }

@@ -50,7 +50,9 @@ func (a *attempt) startBatch(ready *prepared, streams []*os.File) {
 	command = a.contain(command, a.job().Container, b.record, name)
 	b.pid, err = b.group.Start(command)
 	if failure, ok := errors.AsType[*fs.PathError](err); ok && failure.Op == "chdir" {
-		a.logError(steplog.ChdirFailure(command.Dir, err))
+		for range 2 { // Slurm tries twice
+			a.logError(steplog.ChdirFailure(command.Dir, err))
+		}
 		command.Dir = steplog.FallbackDir
 		b.pid, err = b.group.Start(command)
 	}
@@ -70,7 +72,7 @@ func (a *attempt) batchCommand(ready *prepared) (runner.Command, error) {
 	env := jobenv.NewEnv(append(ready.Login.Entries(), payload.Environment.Entries()...))
 	jobenv.Batch(env, a.jobs(), a.setting.ClusterName)
 	if ready.TmpDirError != "" {
-		a.logError("Unable to create TMPDIR [" + env.Get("TMPDIR") + "]: " + ready.TmpDirError)
+		a.logError(clip(ready.TmpDirError))
 		env.Unset("TMPDIR")
 		a.logError("Setting TMPDIR to " + a.tmpDir)
 	}
@@ -170,6 +172,6 @@ func (b *batch) kill() {
 func (b *batch) close() {
 	if !b.closed {
 		b.closed = true
-		b.record = ended(b.record, b.exit, usageOf(b.attempt.closeGroup(b.group), 0))
+		b.record = b.attempt.ended(b.record, b.exit, usageOf(b.attempt.closeGroup(b.group), 0))
 	}
 }

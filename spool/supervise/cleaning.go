@@ -39,20 +39,31 @@ func (a *attempt) settleResult() {
 		a.result.EndTime = now()
 	}
 	a.blameStall()
+	if a.launch.Payload != nil {
+		a.result.Batch = a.endedBatch()
+	}
 	switch a.result.State {
 	case job.Timeout:
 		a.result.Reason = job.ReasonTimeLimit
 	case job.NodeFail:
-		a.result.Reason = job.ReasonNodeDown
+		a.result.Reason, a.result.Exit = job.ReasonNodeDown, nodeFailureExit
 	}
+}
+
+// nodeFailureExit is the status that Slurm gives a job whose node has failed.
+const nodeFailureExit job.Exit = 1
+
+// endedBatch returns the last record of the batch step, which exists even if the script never ran.
+func (a *attempt) endedBatch() *job.Step {
 	switch {
 	case a.batch != nil:
 		a.batch.close()
-		a.result.Batch = a.batch.record
-	case a.launch.Payload != nil:
-		if a.result.Exit == 0 {
-			a.result.Exit = job.KilledBy(syscall.SIGTERM)
-		}
-		a.result.Batch = ended(batchRecord(a.job()), a.result.Exit, job.Usage{})
+		return a.batch.record
+	case a.result.Exit != 0: // it could not be launched
+	case a.errand == nil: // it was ended in the prolog
+		return lost(batchRecord(a.job()), job.Usage{})
+	default:
+		a.result.Exit = job.KilledBy(syscall.SIGTERM)
 	}
+	return a.ended(batchRecord(a.job()), a.result.Exit, job.Usage{})
 }

@@ -1,6 +1,8 @@
 package supervise
 
 import (
+	"slices"
+	"syscall"
 	"time"
 
 	"sloop/compat/job"
@@ -78,12 +80,15 @@ func (a *attempt) earliestWarning() time.Duration {
 
 func (a *attempt) warn() {
 	warning := a.job().Warning
-	order := &wire.SignalOrder{Signal: warning.Signal, By: a.job().UID}
+	reach := wire.ToSteps
 	if warning.BatchOnly {
-		order.Reach = wire.ToBatch
+		reach = wire.ToBatch
 	}
 	a.clock.warned = true
-	a.onSignal(order)
+	// Slurm first wakes what is stopped.
+	for _, signal := range slices.Compact([]syscall.Signal{syscall.SIGCONT, warning.Signal}) {
+		a.onSignal(&wire.SignalOrder{Signal: signal, Reach: reach, By: a.job().UID})
+	}
 	a.setDeadline()
 }
 

@@ -31,12 +31,18 @@ func (a *attempt) fail(state job.State, cause string) {
 	if a.phase > running || a.cutShort {
 		return
 	}
-	a.result.Cause, a.status.Ending = cause, state
-	a.report(&wire.Report{Ending: state})
+	a.result.Cause = cause
+	a.reportEnding(state)
 	if cause != "" {
 		a.say("sloop: the job is ended, as " + cause + ".\n")
 	}
 	a.onEnd(&wire.EndOrder{Why: state})
+}
+
+// reportEnding has the job shown as COMPLETING until its result comes.
+func (a *attempt) reportEnding(state job.State) {
+	a.status.Ending = state
+	a.report(&wire.Report{Ending: state})
 }
 
 // failLaunch ends an attempt that could not be started.
@@ -51,22 +57,16 @@ func (a *attempt) failLaunch(err error) {
 // terminate asks all the job's processes to end, and kills them after KillWait.
 func (a *attempt) terminate(why job.State) {
 	a.deadline.stop()
-	a.dueIn(0)
 	if a.phase == starting {
-		// The chore's end leads on to the cleaning.
-		logFailure("kill the job's preparation", a.chore.Signal(syscall.SIGKILL))
+		a.abandonStart()
 		return
 	}
+	a.dueIn(0)
 	a.phase = ending
 	a.after(&a.grace, a.setting.KillWait.Duration(), a.killAll)
 	a.refuseWaitingSteps()
 	if a.suspended {
-		// Slurm does not wake a job to ask it to end.
-		for _, step := range a.steps.running() {
-			step.tellAborted(why)
-		}
-		a.killAll()
-		a.setSuspended(false)
+		a.killAsleep(why)
 		return
 	}
 	cause := steplog.CauseOf(why)
@@ -80,6 +80,29 @@ func (a *attempt) terminate(why job.State) {
 		a.batch.terminate()
 	}
 	a.checkEnded()
+}
+
+// abandonStart lets a site's prolog finish, and kills an errand. The end of either leads on to the cleaning.
+func (a *attempt) abandonStart() {
+	if a.errand == nil {
+		a.dueIn(siteTime)
+		return
+	}
+	a.dueIn(0)
+	logFailure("kill the job's preparation", a.errand.Signal(syscall.SIGKILL))
+}
+
+// killAsleep ends a suspended job. Slurm does not wake one to ask it to end, nor
+// says in its log that it was cancelled.
+func (a *attempt) killAsleep(why job.State) {
+	if a.batch != nil && why != job.Cancelled {
+		a.batch.logEnd(steplog.CauseOf(why))
+	}
+	for _, step := range a.steps.running() {
+		step.tellAborted(why)
+	}
+	a.killAll()
+	a.setSuspended(false)
 }
 
 func (a *attempt) killAll() {
@@ -112,6 +135,9 @@ func (a *attempt) finish(exit job.Exit) {
 		a.result.State = job.Completed
 	}
 	a.result.EndTime = now()
+	if !a.steps.idle() || a.setting.Site.Epilog != "" {
+		a.reportEnding(a.result.State)
+	}
 	if a.steps.idle() {
 		a.clean()
 	} else {

@@ -136,7 +136,7 @@ func (a *attempt) inChild(e *errand, patience time.Duration, then func(outcome))
 		then(outcome{Error: err.Error()})
 		return
 	}
-	a.chore = group
+	a.errand = group
 	go func() {
 		done := wait()
 		a.post(func() {

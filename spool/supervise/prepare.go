@@ -2,6 +2,7 @@ package supervise
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -18,17 +19,18 @@ import (
 type preparation struct {
 	TmpDirs, ScratchDirs []string
 	// The rest is for a job that has a script.
-	Streams    *streamPlan
-	Login      *login
-	UserTmpDir string
-	Umask      uint32
+	Streams *streamPlan
+	Login   *login
+	// UserTmpDir is the TMPDIR that the user chose, which may be relative to WorkDir.
+	UserTmpDir, WorkDir string
+	Umask               uint32
 }
 
 // prepared is its outcome. The script's three streams come with it.
 type prepared struct {
 	// TmpDir and Scratch are empty where they could not be made.
 	TmpDir, Scratch string
-	// TmpDirError says why the user's own TMPDIR could not be made.
+	// TmpDirError says why the user's own TMPDIR cannot be used.
 	TmpDirError string
 	Paths       filename.Streams `json:",omitzero"`
 	Login       job.Environment
@@ -62,7 +64,7 @@ func (a *attempt) preparation() *preparation {
 		plan.Streams.Fallback = filename.Under(j.SubmitDir, "slurm-"+j.ID.String()+"-")
 	}
 	if dir := lookUp(payload.Environment, "TMPDIR"); !systemTmp(dir) {
-		plan.UserTmpDir = filename.Under(j.WorkDir, dir)
+		plan.UserTmpDir, plan.WorkDir = dir, j.WorkDir
 	}
 	if payload.LoginEnvironment {
 		plan.Login = &login{User: j.User, Home: a.launch.Home, Shell: a.launch.Shell}
@@ -94,12 +96,25 @@ func (p *preparation) do() (ready *prepared, streams []*os.File, err error) {
 		ready.Login = p.Login.environment()
 	}
 	if p.UserTmpDir != "" {
-		if err := os.Mkdir(p.UserTmpDir, 0o700); err != nil && !errors.Is(err, os.ErrExist) {
-			ready.TmpDirError = message.Strerror(err)
-		}
+		ready.TmpDirError = makeUserTmpDir(p.WorkDir, p.UserTmpDir)
 	}
 	ready.TmpDir, ready.Scratch = makeTmpDir(p.TmpDirs), makeScratch(p.ScratchDirs)
 	return ready, streams, nil
+}
+
+// makeUserTmpDir returns Slurm's complaint where dir cannot serve as TMPDIR, or else "".
+func makeUserTmpDir(workDir, dir string) string {
+	path := filename.Under(workDir, dir)
+	madeErr := os.Mkdir(path, 0o700)
+	switch info, err := os.Stat(path); {
+	case err != nil:
+		return "Unable to create TMPDIR [" + dir + "]: " + message.Strerror(cmp.Or(madeErr, err))
+	case !info.IsDir():
+		return "TMPDIR [" + dir + "] is not a directory"
+	case unix.Access(path, unix.W_OK|unix.X_OK) != nil:
+		return "TMPDIR [" + dir + "] is not writeable" //nolint:misspell // Slurm's spelling
+	}
+	return ""
 }
 
 // makeScratch returns the first of dirs that is or can be made writable, or else "".

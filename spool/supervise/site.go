@@ -8,10 +8,7 @@ import (
 	"time"
 
 	"sloop/compat/job"
-	"sloop/compat/jobenv"
-	"sloop/compat/jobtext"
 	"sloop/runner"
-	"sloop/spool/steps"
 )
 
 // siteTime is how long a site's prolog or epilog may take.
@@ -28,6 +25,7 @@ const (
 // siteRun is one such program, running once for each of the job's nodes.
 type siteRun struct {
 	attempt *attempt
+	group   runner.Group
 	name    string
 	left    int
 	err     error
@@ -47,14 +45,14 @@ func (a *attempt) runSiteProgram(role siteRole, path string, then func(error)) {
 		then(err)
 		return
 	}
-	run := &siteRun{attempt: a, name: "the site's " + string(role) + " " + path, then: then}
-	a.chore, a.watchers[group] = group, run
+	run := &siteRun{attempt: a, group: group, name: "the site's " + string(role) + " " + path, then: then}
+	a.watchers[group] = run
 	for _, c := range a.components {
-		for _, share := range c.job.Allocation.Shares {
+		for node := range c.job.Allocation.Shares {
 			_, err := group.Start(runner.Command{
 				Path:       path,
 				Argv:       []string{path},
-				Env:        a.siteEnvironment(role, c.job, share),
+				Env:        a.siteEnvironment(role, c.job, node),
 				Dir:        "/",
 				Files:      descriptors([]*os.File{os.Stdin, os.Stderr, os.Stderr}),
 				Privileged: true,
@@ -71,28 +69,6 @@ func (a *attempt) runSiteProgram(role siteRole, path string, then func(error)) {
 	run.check()
 }
 
-// siteEnvironment holds nothing of the user's own environment.
-func (a *attempt) siteEnvironment(role siteRole, j *job.Job, share job.Share) []string {
-	env := jobenv.NewEnv(a.spoolEntries())
-	jobenv.Allocation(env, j, a.setting.ClusterName)
-	jobenv.OnNode(env, j, share.Node)
-	jobenv.Array(env, j)
-	env.Set("PATH", a.spool.Bin()+":/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin")
-	env.Set("SLURM_SCRIPT_CONTEXT", string(role)+"_slurmd")
-	env.Set("SLURM_JOB_WORK_DIR", j.WorkDir)
-	env.Set("SLURM_JOB_COMMENT", j.Comment)
-	env.SetInt("SLURM_JOB_RESTART_COUNT", j.Restarts)
-	if gpus := steps.GPUsOf(share); len(gpus) > 0 {
-		env.Set("SLURM_JOB_GPUS", jobenv.List(gpus))
-	}
-	if role == epilog {
-		exit := a.result.Exit
-		env.SetInt("SLURM_JOB_EXIT_CODE", int(exit))
-		env.Set("SLURM_JOB_EXIT_CODE2", string(jobtext.AppendExit(nil, exit)))
-	}
-	return env.Entries()
-}
-
 func (r *siteRun) onKill(*runner.Kill) {}
 
 func (r *siteRun) onExit(exit *runner.Exit) {
@@ -106,7 +82,7 @@ func (r *siteRun) onExit(exit *runner.Exit) {
 func (r *siteRun) check() {
 	if r.left == 0 {
 		r.timeout.stop()
-		r.attempt.closeGroup(r.attempt.chore)
+		r.attempt.closeGroup(r.group)
 		r.then(r.err)
 	}
 }

@@ -1,5 +1,7 @@
 package supervise
 
+import "time"
+
 // setSuspended stops or continues the job's processes, and its clock with them.
 func (a *attempt) setSuspended(suspended bool) {
 	if suspended == a.suspended || suspended && a.phase > running {
@@ -14,8 +16,9 @@ func (a *attempt) setSuspended(suspended bool) {
 	switch {
 	case a.phase == starting: // run freezes what it has started
 	case suspended:
-		logFailure("suspend the job", a.confined.Freeze())
+		a.freeze()
 	default:
+		a.stopping.stop()
 		logFailure("resume the job", a.confined.Thaw())
 	}
 	a.setDeadline()
@@ -28,6 +31,17 @@ func (a *attempt) setSuspended(suspended bool) {
 		do()
 	}
 	a.grantWaitingSteps()
+}
+
+// freeze gives the programs that handle SIGTSTP as long as Slurm does to act on it.
+func (a *attempt) freeze() {
+	const stopTime = 2 * time.Second
+	complete := func() { logFailure("suspend the job", a.confined.Freeze()) }
+	if a.confined.Pause() {
+		a.after(&a.stopping, stopTime, complete)
+	} else {
+		complete()
+	}
 }
 
 // whenAwake does something that starts a process: now, or once the job is resumed.

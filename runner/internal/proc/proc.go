@@ -23,9 +23,14 @@ type Info struct {
 	Start   uint64
 	Threads int
 	RSS, VM int64
+	// HandlesStop says that it has a handler for SIGTSTP.
+	HandlesStop bool
 	// Cost includes that of the children that it has waited for.
 	Cost
 }
+
+// stopBit is SIGTSTP in a mask of signals.
+const stopBit = 1 << (syscall.SIGTSTP - 1)
 
 // Cost is what processes have consumed.
 type Cost struct {

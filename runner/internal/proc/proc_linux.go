@@ -77,7 +77,7 @@ func Stat(pid int) (Info, bool) {
 func parseStat(pid int, line []byte) (Info, bool) {
 	// The command's name may hold spaces and brackets. It is the second field.
 	fields := bytes.Fields(line[bytes.LastIndexByte(line, ')')+1:])
-	if len(fields) < 22 {
+	if len(fields) < 32 {
 		return Info{}, false
 	}
 	field := func(n int) int64 { return leadingNumber(fields[n-3]) } // numbered as in proc(5)
@@ -85,6 +85,7 @@ func parseStat(pid int, line []byte) (Info, bool) {
 		PID: pid, Parent: int(field(4)), Group: int(field(5)), Session: int(field(6)),
 		Threads: int(field(20)), Start: uint64(field(22)),
 		VM: field(23), RSS: field(24) * int64(os.Getpagesize()),
+		HandlesStop: field(34)&stopBit != 0,
 		Cost: Cost{
 			MajorFaults: field(12) + field(13),
 			User:        time.Duration(field(14)+field(16)) * tick,

@@ -6,6 +6,7 @@ import (
 	"os"
 	"sync"
 	"syscall"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -24,7 +25,7 @@ func ProbeNamespaces() error {
 // namespaceError is a failure to make or to furnish namespaces.
 type namespaceError struct{ error }
 
-// pretend names the child's host. An ordinary user's power to do so ends at exec.
+// pretend names the child's host. A user namespace gives an ordinary user the power to.
 func (s *script) pretend(name, hosts string) error {
 	if os.Geteuid() != 0 {
 		fd, err := userNamespace()
@@ -39,6 +40,11 @@ func (s *script) pretend(name, hosts string) error {
 	s.add(call{op: "mount", path: "/", role: furnishes, trap: unix.SYS_MOUNT, args: arguments{0, s.text("/"), 0, unix.MS_REC | unix.MS_SLAVE}})
 	s.add(call{op: "mount", path: "/etc/hosts", role: furnishes, trap: unix.SYS_MOUNT,
 		args: arguments{s.text(hosts), s.text("/etc/hosts"), 0, unix.MS_BIND}})
+	if os.Geteuid() != 0 {
+		// That power would also open the user's own closed directories.
+		header, none := &unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &[2]unix.CapUserData{}
+		s.add(call{op: "capset", role: furnishes, trap: unix.SYS_CAPSET, args: arguments{s.address(unsafe.Pointer(header)), s.address(unsafe.Pointer(none))}})
+	}
 	return nil
 }
 

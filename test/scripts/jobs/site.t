@@ -25,8 +25,25 @@ $ cat logs/slurm-1.stats
   ...
   Peak memory: ... MB of 200 MB (...%)
 
+# They are told what the job asked for and how its steps ended. The job is completing until the epilog is over.
+$ cp hook plain; printf '#!/bin/sh\ncd $SLURM_JOB_WORK_DIR; env >$SLURM_SCRIPT_CONTEXT; echo >>begun; until [ -e go.$SLURM_SCRIPT_CONTEXT ]; do sleep 0.02; done; echo >>ended\n' >hook
+$ touch go.prolog_slurmd; sbatch -Q --comment=mine -n 1 -e err --wrap 'srun false; exit 0'; eventually 'grep DERIVED epilog_slurmd'; await 2 COMPLETING
+$ grep -E 'COMMENT|DERIVED|EXCLUSIVE|JOB_NTASKS|STD' epilog_slurmd | sort; touch go.epilog_slurmd; await 2 COMPLETED
+  SLURM_JOB_COMMENT=mine
+  SLURM_JOB_DERIVED_EC=256
+  SLURM_JOB_EXCLUSIVE=NO
+  SLURM_JOB_NTASKS=1
+  SLURM_JOB_STDERR=<dir>/err
+  SLURM_JOB_STDIN=/dev/null
+  SLURM_JOB_STDOUT=slurm-%j.out
+
+# A cancellation lets the prolog finish, and the script never runs.
+$ rm go.prolog_slurmd begun ended; sbatch -Q --wrap 'touch ran'; eventually 'test -e begun'; scancel 3; await 3 COMPLETING
+$ touch go.prolog_slurmd; await 3 CANCELLED; wc -l <ended; cp plain hook
+  2
+
 # A prolog that fails keeps the job from running.
-$ sbatch -Q -W -J unfit --wrap 'touch ran'; sacct -nXP -j 2 -o State; sloop why 2 | grep -o "the site's prolog.*status 1"; test -e ran
+$ sbatch -Q -W -J unfit --wrap 'touch ran'; sacct -nXP -j 4 -o State; sloop why 4 | grep -o "the site's prolog.*status 1"; test -e ran
   FAILED
   the site's prolog <dir>/hook failed with status 1
 ? 1
