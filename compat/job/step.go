@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 )
@@ -76,12 +77,13 @@ const MaxStepTasks = 10_000
 // StepShape is what a step asks of its job, once srun has settled the defaults
 // that it takes from the job's variables.
 type StepShape struct {
-	// Resources has 0 Tasks for one on each node, or TasksPerNode on each, and 0
-	// MinNodes for as few as will do. With no memory or no GRES, the step has
-	// the job's. An arbitrary distribution has a node for each rank in NodeList.
+	// Resources has 0 Tasks for as many as fill the nodes. With no memory, the step
+	// may use all of the job's. An arbitrary distribution has a node for each rank
+	// in NodeList.
 	Resources
-	// NoGRES is --gres=none.
-	NoGRES bool
+	// InheritsGRES is set where no option speaks of generic resources, so that the
+	// step has the job's.
+	InheritsGRES bool
 	// Exact takes only the CPUs that the tasks need, and not all that the job
 	// has on the step's nodes.
 	Exact bool
@@ -97,6 +99,23 @@ type StepShape struct {
 	GPUBind string
 	// CPUBind is the value of --cpu-bind.
 	CPUBind string
+}
+
+// CPUCount is how many CPUs the step asks for in all, or 0 where its tasks are not counted.
+func (s *StepShape) CPUCount() int {
+	return cmp.Or(s.GPUCount()*s.CPUsPerGPU, s.Tasks*max(1, s.CPUsPerTask))
+}
+
+// GPUCount is how many GPUs the step asks for in all, on the fewest nodes that it may have.
+func (s *StepShape) GPUCount() int {
+	times := [...]int{PerJob: 1, PerNode: max(1, s.MinNodes), PerTask: max(1, s.Tasks)}
+	gpus := 0
+	for _, asked := range s.GRES {
+		if asked.Name == GPU && int(asked.Per) < len(times) {
+			gpus = max(gpus, int(min(asked.Count, MaxStepTasks))*times[asked.Per])
+		}
+	}
+	return gpus
 }
 
 // TaskPlace is where a task runs.

@@ -71,48 +71,40 @@ func hasBit(mask string, bit int) bool {
 
 // bind gives each task its part of its node's share.
 func (p *Pool) bind(want *demand, lease *Lease, ranks []int) {
-	cpuBinding, gpuBinding := parseBinding(want.CPUBind), parseBinding(want.gpuBind())
+	cpuBinding, gpuBinding := parseBinding(want.CPUBind), parseBinding(want.GPUBind)
 	lease.Tasks = make([]job.TaskPlace, len(ranks))
 	placed := make([]int, len(lease.Shares))
 	for rank, at := range ranks {
 		share, nth := lease.Shares[at], placed[at]
 		gpus := GPUsOf(share)
 		if have := p.nodes[lease.Nodes[at]].gpusIn(lease.holds[at].takes); len(have) > 0 {
-			gpus = lease.bindGPUs(gpuBinding, nth, have)
+			gpus = lease.bindGPUs(gpuBinding, rank, nth, have)
 		}
-		lease.Tasks[rank] = job.TaskPlace{Node: at, CPUs: want.cpus(cpuBinding, nth, share), GPUs: gpus}
+		lease.Tasks[rank] = job.TaskPlace{Node: at, CPUs: want.bindCPUs(cpuBinding, nth, share), GPUs: gpus}
 		placed[at]++
 	}
 }
 
 // bindGPUs falls back on the first GPU, with a warning, for a task that would get none.
-func (l *Lease) bindGPUs(b binding, nth int, have []int) []int {
+func (l *Lease) bindGPUs(b binding, rank, nth int, have []int) []int {
 	gpus := b.gpus(nth, have)
 	if b.kind == "per_task" && len(gpus) < b.count() {
-		l.Warnings = append(l.Warnings, fmt.Sprintf("Not enough gres to bind %d per task", b.count()))
+		l.warn(rank, "Not enough gres to bind %d per task", b.count())
+	}
+	if b.kind == "single" && len(have) > 1 && nth >= len(have)*b.count() {
+		l.warn(rank, "_get_single_usable_gres Can't find free slot for local_proc_id = %d, continue using block distribution", nth)
+		return runOf(have, nth, 1)
 	}
 	if len(gpus) > 0 {
 		return asSet(gpus)
 	}
-	l.Warnings = append(l.Warnings, fmt.Sprintf("Bind request gres/gpu:%.200s does not specify any devices within the "+
-		"allocation for task %d. Binding to the first device in the allocation instead.", b.text, nth))
+	l.warn(rank, "Bind request gres/gpu:%.200s does not specify any devices within the "+
+		"allocation for task %d. Binding to the first device in the allocation instead.", b.text, nth)
 	return have[:1]
 }
 
-// gpuBind is the binding that was given, or else the one that the request implies.
-func (d *demand) gpuBind() string {
-	if d.GPUBind != "" {
-		return d.GPUBind
-	}
-	if d.TasksPerGPU > 0 {
-		return "single:" + strconv.Itoa(d.TasksPerGPU)
-	}
-	for _, asked := range d.GRES {
-		if asked.Name == job.GPU && asked.Per == job.PerTask {
-			return "per_task:" + strconv.FormatInt(asked.Count, 10)
-		}
-	}
-	return ""
+func (l *Lease) warn(rank int, format string, args ...any) {
+	l.Warnings = append(l.Warnings, Warning{rank, fmt.Sprintf(format, args...)})
 }
 
 // gpus returns the GPUs of a node's nth task, which may be none.
@@ -128,9 +120,9 @@ func (b binding) gpus(nth int, have []int) []int {
 	return have
 }
 
-// cpus returns the CPUs of a node's nth task. Left to itself, Slurm binds tasks
+// bindCPUs returns the CPUs of a node's nth task. Left to itself, Slurm binds tasks
 // only where they fill the step's share exactly.
-func (d *demand) cpus(b binding, nth int, share job.Share) []int {
+func (d *demand) bindCPUs(b binding, nth int, share job.Share) []int {
 	switch b.kind {
 	case "map_cpu", "mask_cpu":
 		if listed := b.listed(nth, share.CPUs); len(listed) > 0 {

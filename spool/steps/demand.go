@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -11,55 +12,43 @@ import (
 // demand is a step's shape, with what it leaves open taken from its job.
 type demand struct {
 	job.StepShape
+	// cpus is how many its nodes must have free in all.
+	cpus  int
+	needs []need
 	// shared ignores what other steps hold.
 	shared bool
-	// few takes only as many nodes as the tasks need, and not all that it may.
-	few bool
-	// allowed marks the job's nodes that the step may use, and required lists
-	// those that it must.
-	allowed  []bool
-	required []int
+	// excluded and named are the job's nodes in Exclude and in NodeList, and
+	// namesStranger says that the latter has others too.
+	excluded, named []int
+	namesStranger   bool
 	// ranks holds the node of each task of an arbitrary distribution.
 	ranks []int
-	// next becomes the pool's, if the step starts.
-	next int
 }
 
 func (p *Pool) demandOf(shape *job.StepShape) (*demand, error) {
-	want := &demand{StepShape: *shape, shared: shape.Overlap || shape.Launcher, next: p.next}
-	if err := want.check(); err != nil {
+	if err := check(shape); err != nil {
 		return nil, err
 	}
-	if want.MemoryPer == 0 {
-		want.Memory, want.MemoryPer = p.job.Memory, p.job.MemoryPer
-	}
-	if want.NoGRES {
-		want.GRES = nil
-	} else if len(want.GRES) == 0 {
+	want := &demand{StepShape: *shape, shared: shape.Overlap || shape.Launcher}
+	want.Distribution = cmp.Or(want.Distribution, &job.Distribution{})
+	want.MinNodes = max(1, want.MinNodes)
+	if want.InheritsGRES {
 		want.GRES = p.job.GRES
 	}
-	want.GRES = prevailing(want.GRES)
-	if want.Overcommit && want.CPUsPerTask > 0 {
-		want.Exact = false
-	}
 	if want.Launcher {
-		want.Exact, want.Overcommit, want.Memory, want.MemoryPer = false, true, 0, job.PerNode
+		want.Exact, want.Overcommit, want.Memory = false, true, 0
 	}
-	want.MinNodes = max(1, want.MinNodes)
-	want.few = want.MaxNodes == 0 || want.Distribution != nil && want.Distribution.Pack == job.Yes
-	if want.MaxNodes == 0 || want.MaxNodes > len(p.nodes) {
-		want.MaxNodes = len(p.nodes)
+	want.settleGRES()
+	want.MaxNodes = min(cmp.Or(want.MaxNodes, want.MinNodes), cmp.Or(want.Tasks, len(p.nodes)))
+	if !want.Overcommit && shape.Tasks > 0 {
+		want.cpus = shape.CPUCount() * want.Tasks / shape.Tasks
 	}
-	if err := p.chooseAllowed(want); err != nil {
+	if err := p.findNamed(want); err != nil {
 		return nil, err
 	}
-	if want.TasksPerGPU > 0 {
-		want.Tasks = max(want.Tasks, want.TasksPerGPU*want.leastGPUs())
-	}
-	if want.Tasks > 0 {
-		want.MaxNodes = min(want.MaxNodes, want.Tasks)
-	}
 	switch {
+	case want.MemoryPer == job.PerNode && p.job.MemoryPer == job.PerNode && p.job.Memory > 0 && want.Memory > p.job.Memory:
+		return nil, ErrMemory
 	case want.MinNodes > len(p.nodes):
 		return nil, job.ErrNodeConfiguration
 	case want.MinNodes > want.MaxNodes:
@@ -68,26 +57,39 @@ func (p *Pool) demandOf(shape *job.StepShape) (*demand, error) {
 	return want, nil
 }
 
+// settleGRES works out the needs. Tasks for each GPU raise the tasks to match the
+// GPUs, or else ask for the GPUs that match the tasks. CPUs or memory for each
+// GPU, with none asked for, take all that the job has.
+func (d *demand) settleGRES() {
+	d.needs = needsOf(d.GRES)
+	anyGPU := resource{name: job.GPU}
+	switch gpus := d.GPUCount(); {
+	case gpus > 0:
+		d.Tasks = max(d.Tasks, gpus*d.TasksPerGPU)
+	case d.TasksPerGPU > 0:
+		d.needs = append(d.needs, need{resource: anyGPU, total: int64(max(1, d.Tasks/d.TasksPerGPU))})
+	case d.CPUsPerGPU > 0 || d.MemoryPer == job.PerGPU:
+		d.needs = append(d.needs, need{resource: anyGPU})
+	}
+}
+
 // check refuses the numbers that no srun sends, and a step past the limit.
-func (d *demand) check() error {
+func check(shape *job.StepShape) error {
 	const most = 1 << 30
-	if tasks := max(d.Tasks, d.TasksPerNode); tasks > job.MaxStepTasks {
-		return tooManyTasks(tasks)
+	if shape.Tasks > job.MaxStepTasks {
+		return tooManyTasks(shape.Tasks)
 	}
-	counts := []int{d.Tasks, d.CPUsPerTask, d.TasksPerNode, d.TasksPerGPU, d.CPUsPerGPU, d.MinNodes, d.MaxNodes}
-	if d.Distribution != nil {
-		counts = append(counts, d.Distribution.PlaneSize)
+	counts := []int{shape.Tasks, shape.CPUsPerTask, shape.TasksPerGPU, shape.CPUsPerGPU, shape.MinNodes, shape.MaxNodes}
+	if shape.Distribution != nil {
+		counts = append(counts, shape.Distribution.PlaneSize)
 	}
-	if slices.Min(counts) < 0 || slices.Max(counts) > most {
+	switch {
+	case slices.Min(counts) < 0 || slices.Max(counts) > most:
 		return ErrTaskCount
-	}
-	if d.Memory < 0 || d.Memory > most {
+	case shape.Memory < 0 || shape.Memory > most:
 		return ErrMemory
-	}
-	for _, asked := range d.GRES {
-		if asked.Count < 0 || asked.Count > 1<<48 {
-			return ErrGRES
-		}
+	case slices.ContainsFunc(shape.GRES, func(asked job.GRESRequest) bool { return asked.Count < 0 || asked.Count > 1<<48 }):
+		return ErrGRES
 	}
 	return nil
 }
@@ -96,59 +98,32 @@ func tooManyTasks(tasks int) error {
 	return job.Refuse(ErrTaskCount, fmt.Sprintf("a step may have at most %d tasks, not %d", job.MaxStepTasks, tasks))
 }
 
-// chooseAllowed applies --exclude, --relative and --nodelist.
-func (p *Pool) chooseAllowed(want *demand) error {
-	want.allowed = slices.Repeat([]bool{true}, len(p.nodes))
-	if want.Relative != nil {
-		clear(want.allowed[:min(max(*want.Relative, 0), len(p.nodes))])
-	}
-	excluded, _, err := p.indicesOf(want.Exclude)
-	if err != nil {
-		return err
-	}
-	for _, index := range excluded {
-		want.allowed[index] = false
-	}
-	listed, all, err := p.indicesOf(want.NodeList)
-	switch {
-	case err != nil || !all:
+// findNamed reads the node lists.
+func (p *Pool) findNamed(want *demand) error {
+	excluded, _, excludeErr := p.indicesOf(want.Exclude)
+	listed, all, listErr := p.indicesOf(want.NodeList)
+	if excludeErr != nil || listErr != nil {
 		return job.ErrNodeConfiguration
-	case len(listed) == 0:
-		return nil
-	case want.Distribution != nil && want.Distribution.Nodes == job.Arbitrary:
-		if want.Tasks > len(listed) {
-			return ErrTaskCount
-		}
-		if want.Tasks > 0 {
-			listed = listed[:want.Tasks]
-		}
-		want.ranks, want.Tasks = listed, len(listed)
 	}
-	named := asSet(listed)
-	if want.ranks != nil {
-		want.MinNodes, want.MaxNodes = len(named), len(named)
-	}
-	if len(named) <= want.MaxNodes && (want.Tasks == 0 || len(named) <= want.Tasks) {
-		want.required, want.MinNodes = named, max(want.MinNodes, len(named))
+	want.excluded, want.named, want.namesStranger = asSet(excluded), asSet(listed), !all
+	if want.Distribution.Nodes != job.Arbitrary || len(listed) == 0 {
 		return nil
 	}
-	// More are named than can be used: the step has its pick of them.
-	for index := range want.allowed {
-		_, isNamed := slices.BinarySearch(named, index)
-		want.allowed[index] = want.allowed[index] && isNamed
+	if want.Tasks > len(listed) || len(listed) > job.MaxStepTasks {
+		return ErrTaskCount
 	}
+	want.ranks = listed[:cmp.Or(want.Tasks, len(listed))]
+	want.named = asSet(want.ranks)
+	want.MinNodes, want.MaxNodes = len(want.named), len(want.named)
 	return nil
 }
 
 // indicesOf finds the nodes of a host list among the job's, and reports whether
 // all were there.
 func (p *Pool) indicesOf(list string) (indices []int, all bool, err error) {
-	if list == "" {
-		return nil, true, nil
-	}
 	names, err := hostlist.Expand(list)
-	if err != nil {
-		return nil, false, job.ErrNodeConfiguration
+	if len(names) == 0 {
+		return nil, true, err
 	}
 	byName := make(map[string]int, len(p.nodes))
 	for index, node := range p.nodes {
@@ -160,11 +135,6 @@ func (p *Pool) indicesOf(list string) (indices []int, all bool, err error) {
 		}
 	}
 	return indices, len(indices) == len(names), nil
-}
-
-// fillsNodes reports whether only the size of a task is given, and not their number.
-func (d *demand) fillsNodes() bool {
-	return d.Tasks == 0 && d.TasksPerNode == 0 && d.CPUsPerTask > 0 && !d.Launcher
 }
 
 func (d *demand) cpusPerTask() int { return max(1, d.CPUsPerTask) }

@@ -1,11 +1,43 @@
 package steps
 
 import (
-	"math"
+	"cmp"
 	"slices"
 
 	"sloop/compat/job"
 )
+
+// resource names a generic resource. Without a kind, it is any of that name.
+type resource struct{ name, kind string }
+
+// need is what a step asks of one resource: in all, on each node, and for each
+// task. With none of these, it is all that there is.
+type need struct {
+	resource
+	total, perNode, perTask int64
+}
+
+func needsOf(requests []job.GRESRequest) []need {
+	var needs []need
+	for _, asked := range requests {
+		at := slices.IndexFunc(needs, func(n need) bool { return n.resource == resource{asked.Name, asked.Type} })
+		if at < 0 {
+			at, needs = len(needs), append(needs, need{resource: resource{asked.Name, asked.Type}})
+		}
+		switch asked.Per {
+		case job.PerJob:
+			needs[at].total = asked.Count
+		case job.PerTask:
+			needs[at].perTask = asked.Count
+		default:
+			needs[at].perNode = asked.Count
+		}
+	}
+	return slices.DeleteFunc(needs, func(n need) bool { return n.total+n.perNode+n.perTask == 0 })
+}
+
+// on is how much a node with so many tasks must supply, or 0 where only the total is given.
+func (n need) on(tasks int) int64 { return cmp.Or(n.perNode, n.perTask*int64(tasks)) }
 
 // slot is one GPU of a job's share, or all that it has of any other resource.
 type slot struct {
@@ -41,16 +73,13 @@ const maxPretendGPUs = 1024
 // pretendMissingGRES adds slots for what the job asked for and the host lacks.
 // A missing GPU stands for one of those that the node does have, if it has any.
 func (p *Pool) pretendMissingGRES() {
-	for _, asked := range p.job.GRES {
+	for _, need := range needsOf(p.job.GRES) {
 		for index := range p.nodes {
 			node := &p.nodes[index]
-			need := needOn(asked, node.Tasks)
-			if asked.Per == job.PerJob {
-				need = (asked.Count + int64(len(p.nodes)-1-index)) / int64(len(p.nodes))
-			}
-			missing := need - p.free(index, asked, true)
-			if missing > 0 && asked.Name != job.GPU {
-				node.slots = append(node.slots, slot{name: asked.Name, count: missing})
+			evenPart := (need.total + int64(len(p.nodes)-1-index)) / int64(len(p.nodes))
+			missing := cmp.Or(need.on(node.Tasks), evenPart) - p.free(index, need.resource, true)
+			if missing > 0 && need.name != job.GPU {
+				node.slots = append(node.slots, slot{name: need.name, count: missing})
 				continue
 			}
 			real := GPUsOf(*node.Share)
@@ -65,45 +94,9 @@ func (p *Pool) pretendMissingGRES() {
 	}
 }
 
-// prevailing keeps, of the requests for one resource, those of the narrowest
-// scope: a step may be asked for so many a node while it inherits so many a task.
-func prevailing(all []job.GRESRequest) []job.GRESRequest {
-	order := func(asked job.GRESRequest) int {
-		return slices.Index([]job.Scope{job.PerJob, job.PerSocket, job.PerTask, job.PerNode}, asked.Per)
-	}
-	best := map[string]int{}
-	for _, asked := range all {
-		best[asked.Name] = max(best[asked.Name], order(asked))
-	}
-	return slices.DeleteFunc(slices.Clone(all), func(asked job.GRESRequest) bool { return order(asked) < best[asked.Name] })
-}
-
-// leastGPUs is how many GPUs a step asks for, on the fewest nodes that it may have.
-func (d *demand) leastGPUs() (count int) {
-	for _, asked := range d.GRES {
-		if each := int(min(asked.Count, maxPretendGPUs)); asked.Name == job.GPU && asked.Per == job.PerJob {
-			count += each
-		} else if asked.Name == job.GPU {
-			count += each * d.MinNodes
-		}
-	}
-	return count
-}
-
-// needOn is the least of a resource that a node with so many tasks must supply.
-func needOn(asked job.GRESRequest, tasks int) int64 {
-	switch asked.Per {
-	case job.PerTask:
-		return asked.Count * int64(tasks)
-	case job.PerJob:
-		return 0
-	}
-	return asked.Count
-}
-
-func (p *Pool) available(s *slot, asked job.GRESRequest, shared bool) int64 {
+func (p *Pool) available(s *slot, r resource, shared bool) int64 {
 	switch {
-	case s.name != asked.Name || asked.Type != "" && asked.Type != s.kind && !p.anyType:
+	case s.name != r.name || r.kind != "" && r.kind != s.kind && !p.open:
 		return 0
 	case shared:
 		return s.count
@@ -111,85 +104,65 @@ func (p *Pool) available(s *slot, asked job.GRESRequest, shared bool) int64 {
 	return s.count - s.held
 }
 
-func (p *Pool) free(index int, asked job.GRESRequest, shared bool) (count int64) {
+func (p *Pool) free(index int, r resource, shared bool) (count int64) {
 	for i := range p.nodes[index].slots {
-		count += p.available(&p.nodes[index].slots[i], asked, shared)
+		count += p.available(&p.nodes[index].slots[i], r, shared)
 	}
 	return count
 }
 
-// tasksWithGRES is how many of a step's tasks a node has the GRES for.
-func (p *Pool) tasksWithGRES(index int, want *demand) int {
-	tasks := int64(math.MaxInt32)
-	for _, asked := range want.GRES {
-		free := p.free(index, asked, want.shared)
-		if free < needOn(asked, 1) {
-			return 0
-		}
-		if asked.Per == job.PerTask && asked.Count > 0 {
-			tasks = min(tasks, free/asked.Count)
-		}
+func (p *Pool) freeOn(nodes []int, r resource, shared bool) (count int64) {
+	for _, index := range nodes {
+		count += p.free(index, r, shared)
 	}
-	return int(tasks)
+	return count
 }
 
-// lackedJobGRES is how much nodes lack of what a step counts over all of them.
-func (p *Pool) lackedJobGRES(want *demand, nodes ...int) (lacked int64) {
-	for _, asked := range want.GRES {
-		if asked.Per != job.PerJob {
-			continue
-		}
-		for _, index := range nodes {
-			asked.Count -= p.free(index, asked, want.shared)
-		}
-		lacked += max(0, asked.Count)
-	}
-	return lacked
-}
-
-// takeGRES fills in the GRES of a lease whose tasks are counted.
+// takeGRES adds the GRES to the holds of a lease whose tasks are counted.
 func (p *Pool) takeGRES(want *demand, lease *Lease) error {
-	for _, asked := range want.GRES {
-		left := asked.Count
+	for _, need := range want.needs {
+		left := need.total
 		for at, index := range lease.Nodes {
-			need := needOn(asked, lease.Shares[at].Tasks)
-			if asked.Per == job.PerJob {
-				// Each later node that has any is left one, if there are enough to go round.
-				later := int64(0)
-				for _, other := range lease.Nodes[at+1:] {
-					later += min(1, p.free(other, asked, want.shared))
-				}
-				need = min(p.free(index, asked, want.shared), max(left-later, min(left, 1)))
+			count := cmp.Or(need.on(lease.Shares[at].Tasks), p.partOf(need, left, lease.Nodes[at:], want.shared))
+			if !p.takeFrom(index, &lease.holds[at], need.resource, count, want.shared) {
+				return lateRefusal{errInsufficientGRES}
 			}
-			if !p.takeFrom(&lease.holds[at], asked, need, want.shared) {
-				return ErrGRES
-			}
-			left -= need
+			left -= count
 		}
-		if asked.Per == job.PerJob && left > 0 {
-			return ErrGRES
-		}
-	}
-	for at, index := range lease.Nodes {
-		lease.Shares[at].GRES = p.nodes[index].grantsOf(lease.holds[at].takes)
 	}
 	return nil
 }
 
-// takeFrom adds to held, and reports whether its node had as much as was needed.
-func (p *Pool) takeFrom(held *hold, asked job.GRESRequest, need int64, shared bool) bool {
-	slots := p.nodes[held.node].slots
+// partOf is how much the first of nodes gives of what is left of a total.
+func (p *Pool) partOf(need need, left int64, nodes []int, shared bool) int64 {
+	free, later := p.free(nodes[0], need.resource, shared), int64(len(nodes)-1)
+	switch {
+	case need.total == 0:
+		return free
+	case later == 0:
+		return left
+	case shared: // as little as the later nodes allow
+		return min(free, left, max(1, left-p.freeOn(nodes[1:], need.resource, shared)))
+	case left > later: // there are enough to leave one for each later node
+		return min(free, left-later)
+	}
+	return min(free, left)
+}
+
+// takeFrom adds to held, and reports whether the node had as much as was wanted.
+func (p *Pool) takeFrom(index int, held *hold, r resource, wanted int64, shared bool) bool {
+	slots := p.nodes[index].slots
 	taken := make([]int64, len(slots))
 	for _, take := range held.takes {
 		taken[take.slot] += take.count
 	}
 	for i := range slots {
-		if count := min(need, p.available(&slots[i], asked, shared)-taken[i]); count > 0 {
+		if count := min(wanted, p.available(&slots[i], r, shared)-taken[i]); count > 0 {
 			held.takes = append(held.takes, take{slot: i, count: count})
-			need -= count
+			wanted -= count
 		}
 	}
-	return need == 0
+	return wanted <= 0
 }
 
 // grantsOf describes takes as a step's record does. A GPU that is pretended

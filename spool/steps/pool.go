@@ -2,7 +2,12 @@
 // their tasks. It does no I/O and reads no clock.
 package steps
 
-import "sloop/compat/job"
+import (
+	"errors"
+	"slices"
+
+	"sloop/compat/job"
+)
 
 // The refusals that only steps get.
 const (
@@ -10,14 +15,27 @@ const (
 	ErrMemory      job.Code = "Memory required by task is not available"
 	ErrGRES        job.Code = "Invalid generic resource (gres) specification"
 	ErrTaskCount   job.Code = "Task count specification invalid"
+
+	errInsufficientGRES job.Code = "Insufficient GRES available in allocation"
 )
+
+// lateRefusal is one that comes once the step has its nodes.
+type lateRefusal struct{ job.Code }
+
+func (r lateRefusal) Unwrap() error { return r.Code }
+
+// SpendsNumber reports whether Slurm had numbered the step by the time of err.
+func SpendsNumber(err error) bool {
+	_, late := errors.AsType[lateRefusal](err)
+	return late
+}
 
 // Pool is one job's allocation, and what its running steps hold of it.
 type Pool struct {
 	job   *job.Job
 	nodes []node
-	// anyType is set in the open cluster, where a GPU's type is only a name.
-	anyType bool
+	// open is set in the open cluster, where a GPU's type is only a name.
+	open bool
 	// next is where the search for a step's nodes begins, so that they take turns.
 	next int
 }
@@ -33,32 +51,10 @@ type node struct {
 	steps int
 }
 
-// Lease is what one step was given.
-type Lease struct {
-	Shares []job.Share
-	Tasks  []job.TaskPlace
-	// Nodes holds the index among the job's nodes of each share.
-	Nodes []int
-	// Distribution is Slurm's name for the layout.
-	Distribution string
-	// Warnings are for the step's error log.
-	Warnings []string
-
-	holds []hold
-}
-
-// hold is what a step keeps from the others on one node.
-type hold struct {
-	node   int
-	cpus   []int
-	memory job.Megabytes
-	takes  []take
-}
-
 // NewPool starts with all of a running job's allocation free. In an open
 // cluster, steps are checked against what the job asked for, and share what it got.
 func NewPool(j *job.Job, open bool) *Pool {
-	pool := &Pool{job: j, anyType: open, nodes: make([]node, len(j.Allocation.Shares))}
+	pool := &Pool{job: j, open: open, nodes: make([]node, len(j.Allocation.Shares))}
 	for i := range pool.nodes {
 		share := &j.Allocation.Shares[i]
 		pool.nodes[i] = node{Share: share, cpuHeld: make([]bool, len(share.CPUs)), slots: slotsOf(share)}
@@ -69,8 +65,9 @@ func NewPool(j *job.Job, open bool) *Pool {
 	return pool
 }
 
-// Allocate gives a step its resources. Its error is job.ErrNodesBusy where the
-// step would fit once others have ended, and otherwise says why it never will.
+// Allocate gives a step its resources. After job.ErrNodesBusy, it may be asked
+// again when another step has ended. Slurm gives that answer to some steps that
+// can never fit, and so does a described cluster.
 func (p *Pool) Allocate(shape *job.StepShape) (*Lease, error) {
 	if shape.Interactive {
 		return p.interactive(), nil
@@ -79,31 +76,51 @@ func (p *Pool) Allocate(shape *job.StepShape) (*Lease, error) {
 	if err != nil {
 		return nil, err
 	}
+	before := *p
 	lease, err := p.fit(want)
 	if err != nil {
-		want.shared = true
-		if _, err = p.fit(want); err == nil {
-			return nil, job.ErrNodesBusy
-		}
-		if shape.TasksPerNode == 0 || shape.Tasks == 0 {
-			return nil, err
-		}
-		// On nodes of unequal size, the count of tasks wins over that for each node.
-		uneven := *shape
-		uneven.TasksPerNode = 0
-		return p.Allocate(&uneven)
+		return nil, before.explain(want, err)
 	}
 	p.book(lease, 1)
-	p.next = want.next
 	return lease, nil
+}
+
+// fit moves the turn on, and changes nothing else in the pool.
+func (p *Pool) fit(want *demand) (*Lease, error) {
+	offers, err := p.survey(want)
+	if err != nil {
+		return nil, err
+	}
+	picked, err := p.pick(want, offers)
+	if err != nil {
+		return nil, err
+	}
+	return p.lease(want, picked, offers)
+}
+
+// explain tells a step that others are in the way of from one that has no hope.
+func (p *Pool) explain(want *demand, err error) error {
+	if !SpendsNumber(err) && (!p.open || !errors.Is(err, job.ErrNodesBusy)) {
+		return err
+	}
+	want.shared = true
+	switch _, err = p.fit(want); {
+	case err == nil:
+		return job.ErrNodesBusy
+	case !errors.Is(err, job.ErrNodesBusy):
+		return err
+	case slices.ContainsFunc(p.nodes, func(n node) bool { return want.cpusWithMemory(&n, true) < want.cpusPerTask() }):
+		return ErrMemory
+	}
+	return ErrTooManyCPUs
 }
 
 // Release takes back what a step held.
 func (p *Pool) Release(lease *Lease) { p.book(lease, -1) }
 
 func (p *Pool) book(lease *Lease, sign int) {
-	for _, held := range lease.holds {
-		node := &p.nodes[held.node]
+	for at, held := range lease.holds {
+		node := &p.nodes[lease.Nodes[at]]
 		node.steps += sign
 		node.memoryHeld += job.Megabytes(sign) * held.memory
 		for _, cpu := range held.cpus {
@@ -121,9 +138,10 @@ func (p *Pool) interactive() *Lease {
 	share := *p.nodes[0].Share
 	share.Tasks = 1
 	return &Lease{
-		Shares: []job.Share{share},
-		Nodes:  []int{0},
-		Tasks:  []job.TaskPlace{{CPUs: share.CPUs, GPUs: GPUsOf(share)}},
+		Shares:    []job.Share{share},
+		Accounted: []job.Share{share},
+		Nodes:     []int{0},
+		Tasks:     []job.TaskPlace{{CPUs: share.CPUs, GPUs: GPUsOf(share)}},
 	}
 }
 

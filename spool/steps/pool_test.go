@@ -67,7 +67,7 @@ func checkDisjoint(t *testing.T, leases []*Lease) {
 func TestStepsNeverShareAndBusyOnesStartInTheEnd(t *testing.T) {
 	for seed := range uint64(300) {
 		r := rand.New(rand.NewPCG(seed, 0))
-		pool := NewPool(jobOn(1+r.IntN(6), 1+r.IntN(6), 1+r.IntN(6)), false)
+		pool := NewPool(jobOn(1+r.IntN(6), 1+r.IntN(6), 1+r.IntN(6)), true)
 		var leases []*Lease
 		for range 40 {
 			shape := randomShape(r)
@@ -97,6 +97,7 @@ func TestTheOpenClusterChecksStepsAgainstWhatWasAsked(t *testing.T) {
 	j.GRES = []job.GRESRequest{{Name: job.GPU, Type: "h100", Count: 4, Per: job.PerNode}}
 	pool := NewPool(j, true)
 	shape := &job.StepShape{Resources: job.Resources{Tasks: 4, GRES: []job.GRESRequest{{Name: job.GPU, Count: 1, Per: job.PerTask}}}}
+	shape.GPUBind = "per_task:1"
 	lease, err := pool.Allocate(shape)
 	if err != nil {
 		t.Fatal(err)
@@ -112,9 +113,18 @@ func TestTheOpenClusterChecksStepsAgainstWhatWasAsked(t *testing.T) {
 	}
 }
 
+func TestOnlyTheOpenClusterRefusesWhatSlurmWouldLetWaitForEver(t *testing.T) {
+	shape := &job.StepShape{Resources: job.Resources{Tasks: 1, Memory: 5000, MemoryPer: job.PerNode}}
+	for open, want := range map[bool]error{false: job.ErrNodesBusy, true: ErrMemory} {
+		if _, err := NewPool(jobOn(4), open).Allocate(shape); !errors.Is(err, want) {
+			t.Errorf("open %t: got %v, want %v", open, err, want)
+		}
+	}
+}
+
 func TestTooManyTasks(t *testing.T) {
-	shape := &job.StepShape{Resources: job.Resources{TasksPerNode: 6000, MinNodes: 2, Overcommit: true}}
-	if _, err := NewPool(jobOn(1, 1), false).Allocate(shape); !errors.Is(err, ErrTaskCount) {
+	shape := &job.StepShape{Resources: job.Resources{CPUsPerTask: 1, MinNodes: 2}}
+	if _, err := NewPool(jobOn(6000, 6000), false).Allocate(shape); !errors.Is(err, ErrTaskCount) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -58,8 +58,9 @@ func (s *step) begin(id job.StepID, lease *steps.Lease) {
 		State:        job.Running,
 		StartTime:    now(),
 		TimeLimit:    request.TimeLimit,
-		Shares:       lease.Shares,
-		Distribution: lease.Distribution,
+		Shares:       lease.Accounted,
+		Distribution: a.clipStepText(request.Distribution.Name()),
+		StepNotes:    a.clipNotes(request.Notes),
 		SubmitLine:   a.clipStepText(request.SubmitLine),
 		ClientPID:    s.client.peer.PID,
 	}
@@ -68,7 +69,7 @@ func (s *step) begin(id job.StepID, lease *steps.Lease) {
 	s.publish()
 	tell(s.client, &wire.StepEvent{Granted: s.grant()})
 	for _, warning := range lease.Warnings {
-		s.logError(warning)
+		s.logTaskError(warning.Rank, warning.Text)
 	}
 	s.setDeadline()
 }
@@ -87,7 +88,19 @@ func (a *attempt) clipStepText(text string) string {
 	return clip(text)
 }
 
-func (s *step) grant() *wire.StepGrant { return &wire.StepGrant{Step: s.record, Tasks: s.lease.Tasks} }
+func (a *attempt) clipNotes(n job.StepNotes) job.StepNotes {
+	for _, text := range []*string{
+		&n.Stdin, &n.Stdout, &n.Stderr, &n.WorkDir, &n.Network, &n.CPUFrequency, &n.CPUsPerTRES, &n.MemoryPerTRES,
+		&n.TRESBind, &n.TRESFrequency, &n.TRESPerStep, &n.TRESPerNode, &n.TRESPerTask,
+	} {
+		*text = a.clipStepText(*text)
+	}
+	return n
+}
+
+func (s *step) grant() *wire.StepGrant {
+	return &wire.StepGrant{Step: s.record, Shares: s.lease.Shares, Tasks: s.lease.Tasks}
+}
 
 func (s *step) publish() {
 	report := wire.StepReport{Job: s.component.job.ID, Step: s.record}
@@ -183,8 +196,10 @@ func (s *step) logEnd(cause steplog.Cause) {
 	}
 }
 
-func (s *step) logError(text string) {
-	tell(s.client, &wire.StepEvent{Log: steplog.Line(time.Now(), text)})
+func (s *step) logError(text string) { s.logTaskError(0, text) }
+
+func (s *step) logTaskError(rank int, text string) {
+	tell(s.client, &wire.StepEvent{Log: steplog.Line(time.Now(), text), LogRank: rank})
 }
 
 func (s *step) terminate() {

@@ -87,6 +87,9 @@ func (a *attempt) grant(s *step) error {
 		c.pool = steps.NewPool(c.job, a.setting.Open)
 	}
 	lease, err := c.pool.Allocate(&request.StepShape)
+	if steps.SpendsNumber(err) {
+		a.steps.next++
+	}
 	if err != nil {
 		return err
 	}

@@ -92,6 +92,7 @@ type StepRequest struct {
 	// OOMKillsStep ends the whole step when one task runs out of memory.
 	OOMKillsStep bool
 	SubmitLine   string
+	Notes        job.StepNotes
 }
 
 // MaxStepText is how much of a step's name and command line is recorded.
@@ -109,6 +110,8 @@ type StepEvent struct {
 	// Log is a line, without its newline, that Slurm's step daemon would write
 	// to the step's stderr.
 	Log string
+	// LogRank is the task whose stderr that is.
+	LogRank int
 	// Aborted says that the step is being killed, or its job ended, in this
 	// state: srun says "Job step aborted".
 	Aborted job.State
@@ -122,8 +125,10 @@ type StepEvent struct {
 
 // StepGrant is a step and the place of each of its tasks, by rank.
 type StepGrant struct {
-	Step  *job.Step
-	Tasks []job.TaskPlace
+	Step *job.Step
+	// Shares are what the tasks run on, which may be more than the step is accounted.
+	Shares []job.Share
+	Tasks  []job.TaskPlace
 }
 
 // TaskExit is the end of a task.

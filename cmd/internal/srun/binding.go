@@ -67,10 +67,14 @@ func (p *part) cpuBindVariables() []string {
 	case b.kind != "":
 	case p.ExternalLauncher:
 		b.kind = "none"
-	case p.Text("hint") == "compute_bound":
+	case p.Text("hint") == "compute_bound" || p.Text("hint") == "memory_bound":
 		b.kind = "cores"
 	case p.Given("hint") || p.Given("threads-per-core"):
 		b.kind = "threads"
+	case p.Given("ntasks-per-core"):
+		b.kind = "cores"
+	case p.Given("ntasks-per-socket"):
+		b.kind = "sockets"
 	case !p.Given("cpu-bind"):
 		return nil
 	}

@@ -28,6 +28,7 @@ func (s *step) environment(p *part) *jobenv.Env {
 		}
 		env = jobenv.NewEnv(export.Apply(env.Entries()))
 	}
+	p.describeForDaemon(env)
 	s.view.Job, s.view.Umask, s.view.Port = p.record, submit.Umask(), firstPort+os.Getpid()%ports
 	s.view.KeepCounts = p.PreserveEnv && !s.alone
 	s.view.Describe(env)
@@ -76,17 +77,21 @@ func (s *step) describeOptions(env *jobenv.Env, p *part) {
 	for _, entry := range append(p.SizeVariables(), p.Variables()...) {
 		switch name, value, _ := strings.Cut(entry, "="); name {
 		case "SLURM_NTASKS", "SLURM_NPROCS", "SLURM_OPEN_MODE", "SLURM_HINT", "SLURM_ACCTG_FREQ", "SLURM_PROFILE":
+		case "SLURM_NTASKS_PER_NODE":
+			if p.shape.TasksPerNode > 0 {
+				env.Add(entry)
+			}
 		case "SLURM_NTASKS_PER_GPU":
 			env.Set("SLURM_NTASKS_PER_TRES", value)
 		default:
 			env.Add(entry)
 		}
 	}
-	if p.Distribution == nil && s.choosesLayout(p) {
-		env.Set("SLURM_DISTRIBUTION", strings.ToLower(p.grant.Step.Distribution))
+	if layout := p.shape.Distribution.Text; layout != "" {
+		env.Set("SLURM_DISTRIBUTION", layout)
 	}
 	if binding := p.gpuBind(); binding != "" {
-		env.Add("SLURM_TRES_BIND=gres/gpu:"+binding, "SLURMD_TRES_BIND=gres/gpu:"+binding)
+		env.Set("SLURM_TRES_BIND", "gres/gpu:"+binding)
 	}
 	if p.Label {
 		env.Add("SLURM_LABELIO=1")
@@ -94,12 +99,19 @@ func (s *step) describeOptions(env *jobenv.Env, p *part) {
 	if p.MPI != "" && s.protocol != noMPI {
 		env.Set("SLURM_MPI_TYPE", p.MPI)
 	}
-	if speed := p.Text("gpu-freq"); speed != "" {
-		env.Set("SLURMD_TRES_FREQ", "gpu:"+speed)
-	}
 	env.Add(p.cpuBindVariables()...)
 	if text := p.Text("mem-bind"); text != "" {
 		env.Add(parseMemBind(text).variables("SLURM_MEM_BIND")...)
+	}
+}
+
+// describeForDaemon sets the variables that are the node's, and so outlive --export.
+func (p *part) describeForDaemon(env *jobenv.Env) {
+	if binding := p.gpuBind(); binding != "" && !p.Interactive {
+		env.Set("SLURMD_TRES_BIND", "gres/gpu:"+binding)
+	}
+	if speed := p.Text("gpu-freq"); speed != "" && !p.Interactive {
+		env.Set("SLURMD_TRES_FREQ", "gpu:"+speed)
 	}
 }
 

@@ -15,7 +15,8 @@ const errThreadsPerCore job.Code = "Cannot request more threads per core than th
 // matchHardware holds a step in a running job to what its nodes are. The
 // supervisor knows only the job's share of them, so this asks the dispatcher,
 // and only for a step that names features or threads.
-func (s *step) matchHardware(p *part, shape *job.StepShape) error {
+func (s *step) matchHardware(p *part) error {
+	shape := &p.shape
 	threads, constrained := threadsPerCore(&shape.Resources), typed(p.Options, "constraint") && p.Constraint != ""
 	if s.job.Setting.Open || threads <= 1 && !constrained {
 		return nil

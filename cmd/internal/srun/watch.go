@@ -52,7 +52,7 @@ func (s *step) listen(p *part) {
 			<-said
 		}
 		if e.Log != "" {
-			s.log(p.tasks[0], e.Log)
+			s.log(p.tasks[e.LogRank], e.Log)
 		}
 		for _, file := range files {
 			if link, err := wire.ConnOf(file); err == nil {

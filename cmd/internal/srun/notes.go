@@ -1,0 +1,66 @@
+package srun
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"sloop/compat/filename"
+	"sloop/compat/job"
+	"sloop/compat/jobtext"
+)
+
+// notes are what the step's record shows back of a part that has its shape.
+func (s *step) notes(p *part) job.StepNotes {
+	asked := &job.Job{Request: job.Request{Resources: p.shape.Resources}}
+	notes := job.StepNotes{
+		Stdin: streamNote(p.Stdin), Stdout: streamNote(p.Stdout), Stderr: streamNote(p.Stderr),
+		Network: p.Text("network"), CPUFrequency: p.Notes[job.NoteCPUFreq], TRESFrequency: p.Notes[job.NoteTRESFreq],
+		CPUsPerTRES: jobtext.CPUsPerTRES(asked), MemoryPerTRES: jobtext.MemoryPerTRES(asked),
+	}
+	if notes.Stdin+notes.Stdout+notes.Stderr != "" {
+		notes.WorkDir = cmp.Or(p.WorkDir, s.caller.Dir)
+	}
+	if binding := p.gpuBind(); binding != "" {
+		notes.TRESBind = "gres/gpu:" + binding
+	}
+	if p.shape.InheritsGRES {
+		asked = p.record
+	}
+	notes.TRESPerStep, notes.TRESPerNode = jobtext.TRESPer(asked, job.PerJob), jobtext.TRESPer(asked, job.PerNode)
+	if p.shape.InheritsGRES {
+		notes.TRESPerTask = jobtext.TRESPer(asked, job.PerTask)
+		return notes
+	}
+	if s.alone && p.Given("gpus-per-node") { // Slurm reads the option once for the job and once for the step
+		notes.TRESPerNode = list(notes.TRESPerNode, notes.TRESPerNode)
+	}
+	notes.TRESPerStep, notes.TRESPerTask = list(cpuNote(&p.shape), notes.TRESPerStep), p.TRESPerTask()
+	if p.CPUsPerTask > 0 {
+		notes.TRESPerTask = list(notes.TRESPerTask, fmt.Sprint("cpu:", p.CPUsPerTask))
+	}
+	return notes
+}
+
+func streamNote(text string) string {
+	if strings.EqualFold(text, "none") {
+		return filename.Null
+	}
+	return text
+}
+
+// cpuNote counts a CPU for each node of a step that overcommits.
+func cpuNote(shape *job.StepShape) string {
+	const notCounted = 1<<32 - 2
+	cpus := int64(shape.CPUCount())
+	if shape.Overcommit {
+		cpus = int64(shape.MinNodes)
+	}
+	return fmt.Sprint("cpu:", cmp.Or(cpus, notCounted))
+}
+
+// list joins the items that are not empty.
+func list(items ...string) string {
+	return strings.Join(slices.DeleteFunc(items, func(item string) bool { return item == "" }), ",")
+}

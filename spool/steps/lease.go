@@ -1,0 +1,140 @@
+package steps
+
+import (
+	"cmp"
+	"slices"
+
+	"sloop/compat/job"
+)
+
+// Lease is what one step was given.
+type Lease struct {
+	// Shares are what the step's tasks run on. Accounted are the same as Slurm
+	// records them, which may be with fewer CPUs.
+	Shares, Accounted []job.Share
+	Tasks             []job.TaskPlace
+	// Nodes holds the index among the job's nodes of each share.
+	Nodes []int
+	// Warnings are for the step's error log.
+	Warnings []Warning
+
+	holds []hold
+}
+
+// Warning is a line that the daemon of a task's node has for it.
+type Warning struct {
+	Rank int
+	Text string
+}
+
+// hold is what a step keeps from the others on one node.
+type hold struct {
+	// cpus are places in the node's share.
+	cpus   []int
+	memory job.Megabytes
+	takes  []take
+}
+
+// lease lays the step out on its nodes, and finds its CPUs, memory and GRES there.
+func (p *Pool) lease(want *demand, picked []int, offers []offer) (*Lease, error) {
+	ranks, err := p.deal(want, picked, offers)
+	if err != nil {
+		return nil, err
+	}
+	lease := &Lease{Nodes: picked, Shares: make([]job.Share, len(picked)), holds: make([]hold, len(picked))}
+	for _, at := range ranks {
+		lease.Shares[at].Tasks++
+	}
+	if err := p.takeGRES(want, lease); err != nil {
+		return nil, err
+	}
+	for at, index := range picked {
+		node, share, held := &p.nodes[index], &lease.Shares[at], &lease.holds[at]
+		share.Node, share.GRES = node.Node, node.grantsOf(held.takes)
+		cpus, enough := want.takeCPUs(node, share, held)
+		if !enough {
+			return nil, lateRefusal{ErrTooManyCPUs}
+		}
+		accounted := *share
+		accounted.CPUs = cycle(share.CPUs, cpus)
+		accounted.Memory = want.takeMemory(node, cpus, held)
+		share.Memory = cmp.Or(accounted.Memory, node.Memory)
+		lease.Accounted = append(lease.Accounted, accounted)
+	}
+	p.bind(want, lease, ranks)
+	if want.Overlap || want.Launcher {
+		lease.holds = nil
+	}
+	return lease, nil
+}
+
+// deal returns for each rank the index in picked of its node.
+func (p *Pool) deal(want *demand, picked []int, offers []offer) ([]int, error) {
+	if want.ranks != nil {
+		ranks := make([]int, len(want.ranks))
+		for rank, index := range want.ranks {
+			ranks[rank], _ = slices.BinarySearch(picked, index)
+		}
+		return ranks, nil
+	}
+	rooms, room, full := make([]int, len(picked)), 0, 0
+	for at, index := range picked {
+		rooms[at] = max(1, offers[index].cpus/want.cpusPerTask())
+		room += rooms[at]
+		full += max(1, len(p.nodes[index].CPUs)/want.cpusPerTask())
+	}
+	tasks := cmp.Or(want.Tasks, full)
+	switch {
+	case tasks > job.MaxStepTasks:
+		return nil, tooManyTasks(tasks)
+	case want.Tasks == 0 && room < full && !want.Overcommit:
+		return nil, ErrTooManyCPUs
+	}
+	return want.Distribution.Ranks(want.Distribution.Counts(tasks, rooms)), nil
+}
+
+// takeCPUs gives the share its CPUs, and returns how many the step is accounted.
+func (d *demand) takeCPUs(n *node, share *job.Share, held *hold) (accounted int, enough bool) {
+	free := n.freeCPUs(d.shared)
+	used := len(free)
+	switch gpus := len(n.gpusIn(held.takes)); {
+	case !d.Exact:
+		accounted = used
+	case d.CPUsPerGPU > 0:
+		used = max(share.Tasks, gpus*d.CPUsPerGPU)
+		accounted = used * min(gpus, 1)
+	case d.Overcommit:
+		used, accounted = share.Tasks*d.cpusPerTask(), share.Tasks*d.CPUsPerTask
+	default:
+		used = share.Tasks * d.cpusPerTask()
+		accounted = used
+	}
+	for _, place := range free[:min(used, len(free))] {
+		share.CPUs = append(share.CPUs, n.CPUs[place])
+	}
+	held.cpus = free[:min(accounted, len(free))]
+	return min(accounted, maxAccountedCPUs), accounted <= len(free) || d.Overcommit
+}
+
+// maxAccountedCPUs bounds what a step that overcommits adds to its record.
+const maxAccountedCPUs = job.MaxStepTasks
+
+// cycle returns so many of numbers, going round.
+func cycle(numbers []int, count int) []int {
+	return slices.Repeat(numbers, count/len(numbers)+1)[:count]
+}
+
+// takeMemory returns what a step with so many CPUs is accounted. One that asks
+// for none may use all of the job's, and holds none of it.
+func (d *demand) takeMemory(n *node, cpus int, held *hold) job.Megabytes {
+	if d.Memory == 0 {
+		return n.Memory
+	}
+	switch held.memory = d.Memory; d.MemoryPer {
+	case job.PerCPU:
+		held.memory *= job.Megabytes(cpus)
+	case job.PerGPU:
+		held.memory *= job.Megabytes(len(n.gpusIn(held.takes)))
+	}
+	return held.memory
+}
