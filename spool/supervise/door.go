@@ -41,17 +41,11 @@ type door struct {
 }
 
 func (s *supervisor) openDoor() error {
-	file := os.NewFile(wire.ListenerFD, "listener")
-	defer file.Close()
-	listener, err := net.FileListener(file)
+	listener, err := wire.ListenerOf(os.NewFile(wire.ListenerFD, "listener"))
 	if err != nil {
 		return err
 	}
-	unixListener, ok := listener.(*net.UnixListener)
-	if !ok {
-		return errors.New("not a Unix socket")
-	}
-	s.door.listener, s.door.callers = unixListener, map[job.UID]int{}
+	s.door.listener, s.door.callers = listener, map[job.UID]int{}
 	go s.accept()
 	return nil
 }
@@ -96,11 +90,11 @@ func (s *supervisor) greet(conn *wire.Conn) {
 		conn.Close()
 		return
 	}
-	v := &visitor{conn: conn, peer: peer, door: &s.door}
+	v := &visitor{conn: conn, peer: peer, door: &s.door, tab: s.ledger.open(conn, peer.UID)}
 	conn.Limit = greetingBytes
 	err = errors.Join(conn.SetReadDeadline(time.Now().Add(greetingTime)), wire.Receive(conn, &v.visit))
 	if errors.Join(err, conn.SetReadDeadline(time.Time{})) != nil {
-		conn.Close()
+		v.close()
 		return
 	}
 	s.post(func() { s.onVisit(v, true) })

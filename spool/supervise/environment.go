@@ -10,6 +10,7 @@ import (
 
 	"sloop/compat/job"
 	"sloop/compat/jobenv"
+	"sloop/runner/tidy"
 	"sloop/spool/layout"
 	"sloop/spool/supervise/standin"
 )
@@ -72,7 +73,7 @@ func tmpDirs(id job.ID, supervisor job.SupervisorID) []string {
 func RemoveTmpDir(id job.ID, supervisor job.SupervisorID) {
 	for _, dir := range tmpDirs(id, supervisor) {
 		if info, err := os.Lstat(dir); err == nil && info.IsDir() && int(info.Sys().(*syscall.Stat_t).Uid) == os.Geteuid() {
-			logFailure("remove "+dir, removeTree(dir))
+			logFailure("remove "+dir, tidy.RemoveAll(dir))
 		}
 	}
 }

@@ -149,10 +149,13 @@ func (s *step) onOrder(order *wire.StepOrder, files []*os.File) {
 func (s *step) onHangUp() {
 	a := s.attempt
 	s.clientGone = true
-	s.client.close()
-	switch {
-	case s.record == nil:
+	if s.record == nil {
+		s.client.close()
 		a.steps.remove(s)
+		return
+	}
+	a.whenAwake(s.client.close) // tasks that wait for the job to be resumed stay on its tab
+	switch {
 	case s.over:
 		a.steps.parting--
 		a.checkEnded()
@@ -169,7 +172,7 @@ func (s *step) onSignal(order *wire.SignalOrder) {
 		s.logEnd(steplog.Signalled(syscall.SIGKILL))
 		s.doom(syscall.SIGKILL)
 		return
-	case order.Signal == syscall.SIGTERM:
+	case order.Signal == syscall.SIGTERM || order.Signal == syscall.SIGKILL:
 		s.logEnd(steplog.Signalled(order.Signal))
 	}
 	logFailure("signal a step", s.group.Signal(order.Signal))
@@ -244,7 +247,7 @@ func (s *step) end() {
 	if s.oomKills > 0 {
 		s.exit, a.steps.outOfMemory = job.KilledBy(job.OutOfMemorySignal), true
 	}
-	s.record = ended(s.record, s.exit, usage)
+	s.record = a.ended(s.record, s.exit, usage)
 	if s.timedOut {
 		s.record.State = job.Timeout
 	} else if s.record.State == job.Cancelled {

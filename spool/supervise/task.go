@@ -100,7 +100,7 @@ func (s *step) onExit(exit *runner.Exit) {
 		return
 	}
 	delete(s.ranks, exit.PID)
-	t, status := &s.tasks[rank], exitOf(exit.Status)
+	t, status := &s.tasks[rank], job.ExitOf(exit.Status)
 	if t.exit != nil {
 		if status != 0 {
 			s.logEpilogFailure(status.ShellStatus())

@@ -16,6 +16,7 @@ type visitor struct {
 	peer     wire.Peer
 	visit    wire.Visit
 	door     *door
+	tab      *tab
 	patience timer
 	// closed is the loop's own note that nothing more may be sent.
 	closed bool
@@ -55,6 +56,7 @@ func (v *visitor) refuse(err error) { answer(v, &wire.Description{Refusal: wire.
 func (v *visitor) close() {
 	if !v.closed {
 		v.closed = true
+		v.tab.settle()
 		_ = v.conn.SetWriteDeadline(time.Now().Add(partingTime)) // it fails only if closed already
 		v.enqueue(func() { _ = errors.Join(v.conn.Flush(), v.conn.Close()) })
 	}
