@@ -73,7 +73,7 @@ func (f *Filter) Rows(j *job.Job, view *View) iter.Seq[Row] {
 			}
 			return
 		}
-		stepless := f.Allocations || slices.Equal(f.States, []job.State{job.Pending})
+		stepless := f.stepless()
 		if (whole || stepless) && !yield(Row{Job: j, View: view}) || stepless {
 			return
 		}
@@ -83,6 +83,11 @@ func (f *Filter) Rows(j *job.Job, view *View) iter.Seq[Row] {
 			}
 		}
 	}
+}
+
+// stepless reports whether Slurm would fetch no steps.
+func (f *Filter) stepless() bool {
+	return f.Allocations || slices.Equal(f.States, []job.State{job.Pending})
 }
 
 // named tells whether Refs name the job itself, and which steps they name before
@@ -128,7 +133,7 @@ func (f *Filter) admits(j *job.Job, view *View) bool {
 	return !f.Nothing && listed(f.Users, j.UID) && listed(f.Groups, j.GID) &&
 		named(f.Names, j.Name) && named(f.Accounts, j.Account) && named(f.QOS, j.QOS) &&
 		named(f.Partitions, jobtext.Partitions(j)) && named(f.WCKeys, j.Notes[job.NoteWCKey]) && named(f.Reasons, LastReason(j).String()) &&
-		(f.Flags == nil || slices.ContainsFunc(Flags(j), func(flag string) bool { return named(f.Flags, flag) })) &&
+		(f.Flags == nil || slices.ContainsFunc(flags(j), func(flag string) bool { return named(f.Flags, flag) })) &&
 		(f.Associations == nil || slices.Contains(f.Associations, view.Site.Association(j))) &&
 		!slices.ContainsFunc(f.Constraints, func(part string) bool { return !strings.Contains(j.Constraint, part) }) &&
 		f.admitsNodes(jobtext.Shares(j)) && f.NodeCount.admits(int64(len(jobtext.Shares(j)))) &&

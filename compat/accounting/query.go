@@ -3,6 +3,7 @@ package accounting
 import (
 	"bufio"
 	"slices"
+	"strings"
 	"time"
 
 	"sloop/compat/job"
@@ -32,6 +33,7 @@ type Query struct {
 // View returns what the rows of the report share.
 func (q *Query) View(now time.Time, site *Site) *View {
 	view := &View{Now: job.TimeOf(now), Units: q.Units, Tasks: q.Tasks, ExpandPatterns: q.ExpandPatterns, Site: site}
+	view.Stepless = q.stepless()
 	if q.Truncate {
 		view.Truncate = &q.Window
 	}
@@ -42,8 +44,32 @@ func (q *Query) View(now time.Time, site *Site) *View {
 
 // Grid parses the format.
 func (q *Query) Grid() (*report.Grid[Row], error) {
-	columns, err := Fields().ParseColumns(q.Format)
+	table := Fields()
+	columns, err := table.ParseColumns(spellOutAll(q.Format, table))
 	return &report.Grid[Row]{Columns: columns, Style: q.Style}, err
+}
+
+// spellOutAll puts every field's name in place of "ALL", or the beginning of that word.
+func spellOutAll(format string, table report.Table[Row]) string {
+	var items []string
+	for item := range strings.SplitSeq(format, ",") {
+		item = strings.TrimLeft(item, " \t\n")
+		name, _, _ := strings.Cut(item, "%")
+		if item == "" || !strings.HasPrefix("all", strings.ToLower(name)) {
+			items = append(items, item)
+			continue
+		}
+		for _, field := range table {
+			items = append(items, field.Name+item[len(name):])
+		}
+	}
+	return strings.Join(items, ",")
+}
+
+// TrimFormat ends a format at its first empty item, as sacct and sstat do.
+func TrimFormat(format string) string {
+	format, _, _ = strings.Cut(","+format, ",,")
+	return format
 }
 
 // ShowsDates reports whether a table needs the user's time zone.

@@ -4,22 +4,41 @@ import (
 	"slices"
 	"strings"
 
+	"sloop/compat/filename"
 	"sloop/compat/job"
 	"sloop/compat/jobtext"
 )
 
-// Flags says how a job was scheduled, in Slurm's words.
-func Flags(j *job.Job) []string {
-	const received = "StartReceived"
+// Start is the way in which a job was started, under the name of sacct's flag for it.
+type Start string
+
+// The ways.
+const (
+	NotStarted Start = ""
+	OnSubmit   Start = "SchedSubmit"
+	InTurn     Start = "SchedMain"
+	Backfilled Start = "SchedBackfill"
+)
+
+// StartOf says how j was started.
+func StartOf(j *job.Job) Start {
 	switch {
 	case j.Allocation == nil:
-		return []string{received}
+		return NotStarted
 	case j.Allocation.Backfilled:
-		return []string{"SchedBackfill", received}
+		return Backfilled
 	case jobtext.StartedOnSubmit(j):
-		return []string{"SchedSubmit", received}
+		return OnSubmit
 	}
-	return []string{"SchedMain", received}
+	return InTurn
+}
+
+func flags(j *job.Job) []string {
+	const received = "StartReceived"
+	if j.Allocation == nil {
+		return []string{received}
+	}
+	return []string{string(StartOf(j)), received}
 }
 
 // LastReason is what last kept a job that has started from starting, other than
@@ -72,4 +91,20 @@ func asRecorded(j *job.Job) *job.Job {
 		j.Name = strings.ReplaceAll(j.Name, `"`, "`")
 	}
 	return j
+}
+
+// Streams is jobtext.Streams, but for accounting's word for a node that is not yet known.
+func Streams(j *job.Job, expand bool) filename.Streams {
+	if expand && j.Allocation == nil {
+		j = j.Clone()
+		j.Allocation = &job.Allocation{Shares: []job.Share{{Node: "None"}}}
+	}
+	return jobtext.Streams(j, expand)
+}
+
+// HasEnergy reports whether the row has a figure for energy, which is 0. A job that
+// has started has one only if it lost its node, or a step of srun's ended before it.
+func (r Row) HasEnergy() bool {
+	handedIn := func(s *job.Step) bool { return s.ID.Numbered() && s.EndTime != 0 && s.EndTime <= r.EndTime }
+	return r.Step != nil || r.Allocation == nil || r.State == job.NodeFail || slices.ContainsFunc(r.Steps, handedIn)
 }

@@ -4,6 +4,7 @@ package accounting
 
 import (
 	"cmp"
+	"syscall"
 
 	"sloop/compat/filename"
 	"sloop/compat/job"
@@ -20,6 +21,8 @@ type View struct {
 	ExpandPatterns bool
 	// Truncate, if not nil, is the window that times are clipped to.
 	Truncate *Window
+	// Stepless leaves the CPU time of steps out of their job's row.
+	Stepless bool
 	// Live is set for sstat, which shows what running steps have used so far.
 	Live bool
 	// Site is nil for sstat, none of whose fields needs it.
@@ -57,7 +60,12 @@ func (r Row) asked() job.Size {
 	return r.Asked
 }
 
-func (r Row) streams() filename.Streams { return jobtext.Streams(r.Job, r.View.ExpandPatterns) }
+func (r Row) streams() filename.Streams {
+	if r.Step != nil {
+		return jobtext.StepPaths(r.Job, r.Step, r.View.ExpandPatterns)
+	}
+	return Streams(r.Job, r.View.ExpandPatterns)
+}
 
 // NodeList is the nodes held, or Slurm's words for none.
 func (r Row) NodeList() string { return cmp.Or(jobtext.NodeList(r.shares()), "None assigned") }
@@ -77,13 +85,18 @@ func (r Row) Outcome() job.Exit {
 		return r.Step.Exit
 	}
 	switch r.State {
-	case job.Cancelled, job.Timeout, job.Preempted, job.Requeued:
+	case job.Cancelled, job.Timeout, job.Preempted, job.Requeued, job.Pending:
 		return 0
-	case job.NodeFail:
+	}
+	// The queue has a bare 1 for a lost node, and accounting takes a hang-up for that.
+	if r.State == job.NodeFail || r.Exit == job.KilledBy(syscall.SIGHUP) {
 		return job.ExitCode(1)
 	}
 	return r.Exit
 }
+
+// Lost reports whether the row is a step that went with its node, and so has no Outcome.
+func (r Row) Lost() bool { return r.Step != nil && r.Step.State == job.Cancelled && r.Step.Exit == 0 }
 
 // times are the real start and end, of which either may be 0.
 func (r Row) times() (start, end job.Time) {

@@ -9,13 +9,17 @@ import (
 
 // Measured reports whether the row has measurements. A job's own row has none,
 // and history has a step's only once it has ended.
-func (r Row) Measured() bool { return r.Step != nil && (r.View.Live || r.Step.State.Ended()) }
+func (r Row) Measured() bool {
+	return r.Step != nil && (r.View.Live || r.Step.State.Ended()) && !r.Lost()
+}
 
 // CPUUsed is the CPU times of a step, or of all of a job's steps that have ended.
 func (r Row) CPUUsed() (used job.Usage) {
 	steps := r.Steps
 	if r.Step != nil {
 		steps = []*job.Step{r.Step}
+	} else if r.View.Stepless {
+		return used
 	}
 	for _, step := range steps {
 		if step.State.Ended() {

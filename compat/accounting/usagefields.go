@@ -21,6 +21,8 @@ func StatFields() report.Table[Row] {
 // usageFields are the fields that sacct and sstat share.
 func usageFields() report.Table[Row] {
 	node, task := measured(report.Text(Row.MaxNode)), measured(report.Number(maxTask))
+	energy := only(Row.HasEnergy, report.Fixed[Row]("0"))
+	fastest := frequency(func(f jobtext.Frequency) jobtext.FrequencyPart { return f.Max })
 	return report.Table[Row]{
 		{Name: "AveCPU", Width: 10, Help: "CPU time of the average task", Value: measured(duration(averageCPU))},
 		{Name: "AveCPUFreq", Width: 10, Help: "average CPU frequency", Inert: true, Value: ofStep(report.Fixed[Row]("0"))},
@@ -29,8 +31,8 @@ func usageFields() report.Table[Row] {
 		{Name: "AvePages", Width: 10, Help: "major page faults of the average task", Value: amount(averageFaults)},
 		{Name: "AveRSS", Width: 10, Help: "peak resident memory of the average task", Value: amount(averageRSS)},
 		{Name: "AveVMSize", Width: 10, Help: "peak virtual memory of the largest task", Value: amount(maxVM)},
-		{Name: "ConsumedEnergy", Width: 14, Help: "joules used", Inert: true, Value: appendEnergy},
-		{Name: "ConsumedEnergyRaw", Width: 17, Help: "joules used, unscaled", Inert: true, Value: appendEnergy},
+		{Name: "ConsumedEnergy", Width: 14, Help: "joules used", Inert: true, Value: energy},
+		{Name: "ConsumedEnergyRaw", Width: 17, Help: "joules used, unscaled", Inert: true, Value: energy},
 		{Name: "JobID", Width: -12, Help: "id, with the array task or the component, and the step", Value: appendID},
 		{Name: "MaxDiskRead", Width: 12, Help: "bytes that the average task read", Value: disk(diskRead)},
 		{Name: "MaxDiskReadNode", Width: 15, Help: "node of the task with the most memory", Value: node},
@@ -51,13 +53,12 @@ func usageFields() report.Table[Row] {
 		{Name: "MinCPUNode", Width: 10, Help: "node of the task with the most memory", Value: node},
 		{Name: "MinCPUTask", Width: 10, Help: "rank of the task with the most memory", Value: task},
 		{Name: "NTasks", Width: 8, Help: "number of tasks of a step", Fit: report.Spill, Value: ofStep(report.Number(taskCount))},
-		{Name: "ReqCPUFreq", Width: 10, Help: "CPU frequency or governor asked for", Inert: true, Value: report.Text(Row.Frequency)},
-		{Name: "ReqCPUFreqGov", Width: 13, Help: "CPU frequency or governor asked for", Inert: true,
-			Value: report.Text(Row.Frequency)},
-		{Name: "ReqCPUFreqMax", Width: 13, Help: "CPU frequency or governor asked for", Inert: true,
-			Value: report.Text(Row.Frequency)},
-		{Name: "ReqCPUFreqMin", Width: 13, Help: "CPU frequency or governor asked for", Inert: true,
-			Value: report.Text(Row.Frequency)},
+		{Name: "ReqCPUFreq", Width: 10, Help: "highest CPU frequency that a step asked for", Value: fastest},
+		{Name: "ReqCPUFreqGov", Width: 13, Help: "CPU governor that a step asked for",
+			Value: frequency(func(f jobtext.Frequency) jobtext.FrequencyPart { return f.Governor })},
+		{Name: "ReqCPUFreqMax", Width: 13, Help: "highest CPU frequency that a step asked for", Value: fastest},
+		{Name: "ReqCPUFreqMin", Width: 13, Help: "lowest CPU frequency that a step asked for",
+			Value: frequency(func(f jobtext.Frequency) jobtext.FrequencyPart { return f.Min })},
 		{Name: "SLUID", Width: 14, Help: "unique name of this attempt at the job", Fit: report.Spill,
 			Value: report.Text(func(r Row) string { return jobtext.SLUID(r.ID, r.Restarts) })},
 		{Name: "TRESUsageInAve", Width: 14, Help: "what the average task used and read", Value: usageIn(Average)},

@@ -166,21 +166,22 @@ func timeLimit(format func(job.Minutes) string) value {
 
 func minutes(limit job.Minutes) string { return strconv.FormatUint(uint64(limit), 10) }
 
-// Frequency is Slurm's word for a CPU frequency or governor that was not asked for.
-func (r Row) Frequency() string {
-	if r.Step != nil && !r.Step.ID.Numbered() {
-		return "0"
+// frequency shows one part of what a step asked of --cpu-freq. A job's row has none.
+func frequency(part func(jobtext.Frequency) jobtext.FrequencyPart) value {
+	return func(b []byte, r Row) []byte {
+		var asked jobtext.Frequency
+		if r.Step != nil {
+			asked = jobtext.StepFrequency(r.Step)
+		}
+		return append(b, part(asked).Text()...)
 	}
-	return "Unknown"
 }
 
-func appendEnergy(b []byte, r Row) []byte {
-	// A job has a figure only if a step of srun's had handed one in when it ended.
-	measured := func(s *job.Step) bool { return s.ID.Numbered() && s.EndTime != 0 && s.EndTime <= r.EndTime }
-	if r.Step == nil && r.Allocation != nil && !slices.ContainsFunc(r.Steps, measured) {
+func appendOutcome(b []byte, r Row) []byte {
+	if r.Lost() {
 		return b
 	}
-	return append(b, '0')
+	return jobtext.AppendExit(b, r.Outcome())
 }
 
 func appendPIDs(b []byte, r Row) []byte {

@@ -114,7 +114,7 @@ func (m *matcher) visible(j *job.Job) bool {
 }
 
 func (m *matcher) hides(j *job.Job) bool {
-	return len(m.site.Hidden) > 0 &&
+	return len(m.site.Hidden) > 0 && j.Partitions != nil &&
 		!slices.ContainsFunc(j.Partitions, func(name string) bool { return !slices.Contains(m.site.Hidden, name) })
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
+	"sloop/compat/jobtext"
 	"sloop/compat/report"
 )
 
@@ -36,7 +37,7 @@ func compare(keys report.Order[Row], a, b Row) int {
 // newest first.
 func breakTie(a, b Row) int {
 	if a.Step != nil {
-		return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(int32(a.Step.ID), int32(b.Step.ID)))
+		return cmp.Or(cmp.Compare(a.ID, b.ID), jobtext.CompareSteps(a.Step, b.Step))
 	}
 	startA, startB := tieStart(a), tieStart(b)
 	switch {
@@ -44,19 +45,26 @@ func breakTie(a, b Row) int {
 		return cmp.Compare(startB, startA)
 	case a.ID == b.ID:
 		return cmp.Compare(b.partition, a.partition)
-	case startA == 0:
+	case startA == 0 || startA == a.view.next():
 		return compareIDs(b, a)
 	}
 	return compareIDs(a, b)
 }
 
-// tieStart leaves estimates out, so that the order does not hang on the format.
+// tieStart does without estimates, which are costly. A job that only waits for its
+// turn has one in Slurm, so it counts as starting next.
 func tieStart(r Row) job.Time {
-	if r.State == job.Pending && r.Begin <= r.view.Now {
-		return 0
+	switch {
+	case r.State != job.Pending || r.Begin > r.view.Now:
+		return startOf(r).Whole()
+	case r.Reason == job.ReasonResources || r.Reason == job.ReasonPriority:
+		return r.view.next()
 	}
-	return startOf(r).Whole()
+	return 0
 }
+
+// next is a moment after every start so far, and unlike any whole second to come.
+func (v *view) next() job.Time { return v.Now.Whole() + 1 }
 
 func compareIDs(a, b Row) int {
 	if a.Family() != b.Family() {

@@ -55,8 +55,8 @@ func list(t *testing.T, q queue.Query, jobs []*job.Job) string {
 
 func TestSelection(t *testing.T) {
 	for want, q := range map[string]queue.Query{
-		"1 3_[0-12:2%2] 2":                  {},
-		"1 4 3_[0-12:2%2] 2":                {Filter: queue.Filter{Hidden: true}},
+		"3_[0-12:2%2] 2 1":                  {},
+		"4 3_[0-12:2%2] 2 1":                {Filter: queue.Filter{Hidden: true}},
 		"4 3_[2,4]":                         {Filter: queue.Filter{Picks: []queue.Pick{{ID: 3, Task: new(uint32(2))}, {ID: 3, Task: new(uint32(4))}, {ID: 4}}}},
 		"1 2 3_0 3_2 3_4 3_6 3_8 3_10 3_12": {Sort: "i", EachTask: true},
 		"1 2 3_[0-12:2%2]":                  {Sort: "-S"},

@@ -16,27 +16,16 @@ func (q *Query) Select(layout *Layout, jobs []*job.Job, site Site) ([]Row, error
 	v, m := q.view(site), q.matcher(&site)
 	rows := make([]Row, 0, len(jobs))
 	for _, j := range jobs {
-		if j = m.picked(j); j == nil || !m.visible(j) {
-			continue
+		if j = m.picked(j); j != nil && q.OnlyState {
+			j = onlyState(j)
 		}
 		switch {
+		case j == nil || !m.visible(j):
 		case q.Steps:
-			for _, step := range j.Steps {
-				if m.admitsStep(j, step) {
-					rows = append(rows, Row{Job: j, Step: step, view: v})
-				}
-			}
+			rows = m.appendSteps(rows, Row{Job: j, view: v})
 		case !m.admitsJob(j):
-		case q.OnlyState:
-			rows = append(rows, Row{Job: onlyState(j), view: v})
 		case q.EachPartition && len(j.Partitions) > 1:
-			for i, name := range j.Partitions {
-				if m.partitions.admits(name) {
-					within := j.Clone()
-					within.Partitions = j.Partitions[i : i+1]
-					rows = append(rows, Row{Job: within, view: v, partition: i})
-				}
-			}
+			rows = m.appendPartitions(rows, Row{Job: j, view: v})
 		default:
 			rows = append(rows, Row{Job: j, view: v})
 		}
@@ -46,6 +35,28 @@ func (q *Query) Select(layout *Layout, jobs []*job.Job, site Site) ([]Row, error
 	}
 	sortRows(rows, make([]Row, len(rows)), layout.order)
 	return rows, nil
+}
+
+// appendSteps adds a row for each of the job's steps that m admits.
+func (m *matcher) appendSteps(rows []Row, r Row) []Row {
+	for _, r.Step = range r.Steps {
+		if m.admitsStep(r.Job, r.Step) {
+			rows = append(rows, r)
+		}
+	}
+	return rows
+}
+
+// appendPartitions adds a row for each of the job's partitions that m admits.
+func (m *matcher) appendPartitions(rows []Row, r Row) []Row {
+	for i, name := range r.Partitions {
+		if m.partitions.admits(name) {
+			within := r.Clone()
+			within.Partitions = r.Partitions[i : i+1]
+			rows = append(rows, Row{Job: within, view: r.view, partition: i})
+		}
+	}
+	return rows
 }
 
 // check refuses a node that does not exist, and a lone job that does not.
@@ -61,10 +72,11 @@ func (q *Query) check(jobs []*job.Job, site Site) error {
 	return nil
 }
 
+// onlyState is all that Slurm sends under --only-job-state. Filters see no more.
 func onlyState(j *job.Job) *job.Job {
 	return &job.Job{
 		ID: j.ID, ArrayID: j.ArrayID, ArrayTasks: j.ArrayTasks, Unsplit: j.Unsplit, HetID: j.HetID, HetSize: j.HetSize,
-		State: j.State, Completing: j.Completing,
+		State: j.State, Completing: j.Completing, SpecialExit: j.SpecialExit, Stopped: j.Stopped,
 		Request: job.Request{Name: report.Null}, Owner: job.Owner{User: "root", Group: "root"},
 	}
 }

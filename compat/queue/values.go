@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"sloop/compat/filename"
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
 	"sloop/compat/jobtext"
@@ -212,9 +213,4 @@ func profile(j *job.Job) string {
 	return strings.Join(kinds, ",")
 }
 
-func stream(get func(stdin, stdout, stderr string) string) value {
-	return func(b []byte, r Row) []byte {
-		s := jobtext.Streams(r.Job, r.view.query.ExpandPatterns)
-		return append(b, cmp.Or(get(s.Stdin, s.Stdout, s.Stderr), report.Null)...)
-	}
-}
+func streams(r Row) filename.Streams { return jobtext.Streams(r.Job, r.view.query.ExpandPatterns) }

@@ -42,8 +42,8 @@ func (name UnknownFieldError) Error() string {
 }
 
 // ParseColumns reads a format such as "JobID,JobName%-20", in which names may be
-// shortened and "ALL" is every field. A field that is named twice has the last
-// width given in both places. The error is an UnknownFieldError.
+// shortened. A field that is named twice has the last width given in both places.
+// The error is an UnknownFieldError.
 func (t Table[Row]) ParseColumns(format string) ([]Column[Row], error) {
 	var columns []Column[Row]
 	sized := map[*Field[Row]]Column[Row]{}
@@ -52,12 +52,6 @@ func (t Table[Row]) ParseColumns(format string) ([]Column[Row], error) {
 			continue
 		}
 		name, _, _ := strings.Cut(item, "%")
-		if name == "" || strings.EqualFold(name, "all") {
-			for i := range t {
-				columns = append(columns, t[i].Column(item))
-			}
-			continue
-		}
 		field := t.ByPrefix(name)
 		if field == nil {
 			return nil, UnknownFieldError(name)

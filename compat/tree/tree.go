@@ -7,6 +7,7 @@ package tree
 
 import (
 	"bufio"
+	"io"
 	"strconv"
 	"strings"
 )
@@ -45,6 +46,11 @@ func Write(out *bufio.Writer, syntax Syntax, fill func(*Writer)) {
 	w.spell("", "%YAML 1.1\n---")
 	w.nest(level{}, func() { fill(w) })
 	w.spell("\n", "\n...\n\n")
+}
+
+// Discard returns a Writer whose values go nowhere.
+func Discard() *Writer {
+	return &Writer{out: bufio.NewWriterSize(io.Discard, 256), compact: true, open: []level{{}}, base: 1}
 }
 
 func (w *Writer) spell(json, yaml string) {

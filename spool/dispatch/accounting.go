@@ -17,8 +17,7 @@ func (d *Dispatcher) account(_ *caller, query *accounting.Query, out io.Writer) 
 	d.mu.Unlock()
 	buffered := bufio.NewWriterSize(out, 32<<10)
 	err := query.Write(buffered, query.View(time.Now(), cluster.AccountingSite()), func(visit func(*job.Job) error) error {
-		source := wire.SourceOf(query)
-		return d.eachInHistory(source, withSteps(source.Steps, visit))
+		return d.eachInHistory(wire.SourceOf(query), visit)
 	})
 	if err != nil {
 		return err

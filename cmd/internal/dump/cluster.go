@@ -31,6 +31,7 @@ func (d *Document) Reservations(reservations []cluster.Reservation, nodes []*nod
 		d.Text("partition", r.Partition)
 		d.given("purge_completed.time", 300)
 		d.moment("start_time", r.Start)
+		d.before(v45).empty("watts")
 		d.Text("tres", jobtext.TRES{Size: job.Size{CPUs: cpus}}.String())
 		d.joined("users", r.Users)
 	})
@@ -47,7 +48,7 @@ func (d *Document) Licenses(licenses []nodeview.License) {
 		d.Bool("Remote", false)
 		d.count("Reserved", l.Reserved)
 		d.zero("LastConsumed", "LastDeficit", "LastUpdate")
-		d.Blank("Nodes")
+		d.since(v44).Blank("Nodes")
 	})
 	d.moment("last_update", d.now)
 }
@@ -57,10 +58,12 @@ func (d *Document) Ping(latency time.Duration) {
 	d.List("pings", func() {
 		d.Object("", func() {
 			d.Text("hostname", d.cluster.Host.Name)
+			d.before(v45).Text("pinged", "UP")
 			d.Bool("responding", true)
 			d.Int("latency", latency.Microseconds())
+			d.before(v45).Text("mode", "primary")
 			d.Bool("primary", true)
-			d.Text("status", "No error")
+			d.since(v45).Text("status", "No error")
 		})
 	})
 }

@@ -1,5 +1,7 @@
-// Package dump owns the documents that --json and --yaml print, in the shape of
-// Slurm's data parser v0.0.45: their keys, and the values behind them.
+// Package dump owns the documents that --json and --yaml print, in the shapes of
+// Slurm's data parsers v0.0.42 to v0.0.45: their keys, and the values behind them.
+//
+// The methods of Document keep Slurm's order of keys, and so only roughly have a theme.
 package dump
 
 import (
@@ -15,9 +17,27 @@ import (
 // Document is being printed.
 type Document struct {
 	*tree.Writer
+	version  version
 	cluster  *cluster.Cluster
 	now      job.Time
 	warnings []string
+	nowhere  *Document
+}
+
+// since returns d, or for a version that lacks the key in hand, a document that goes nowhere.
+func (d *Document) since(first version) *Document { return d.onlyIf(d.version >= first) }
+
+// before is since for a key that later versions have dropped.
+func (d *Document) before(dropped version) *Document { return d.onlyIf(d.version < dropped) }
+
+func (d *Document) onlyIf(present bool) *Document {
+	if present {
+		return d
+	}
+	if d.nowhere == nil {
+		d.nowhere = &Document{Writer: tree.Discard(), version: d.version, cluster: d.cluster}
+	}
+	return d.nowhere
 }
 
 // warnIfNone adds the warning that Slurm gives for an empty list.
@@ -29,7 +49,7 @@ func (d *Document) warnIfNone(count int, warning string) {
 
 func (d *Document) meta(call *cli.Call) {
 	d.Blank("meta.plugin.type", "meta.plugin.name")
-	d.Text("meta.plugin.data_parser", parser+current)
+	d.Text("meta.plugin.data_parser", d.version.plugin())
 	d.Text("meta.plugin.accounting_storage", "accounting_storage/slurmdbd")
 	var userName, groupName string
 	if me, err := user.Current(); err == nil {

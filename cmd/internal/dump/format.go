@@ -3,7 +3,7 @@ package dump
 import (
 	"fmt"
 	"os"
-	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -13,23 +13,32 @@ import (
 	"sloop/spool/cluster"
 )
 
+// version is the last number of a data parser's version, as in v0.0.45.
+type version int
+
+// The versions whose shapes differ.
 const (
-	parser  = "data_parser/"
-	current = "v0.0.45"
+	v42 version = 42 + iota
+	v43
+	v44
+	v45
 )
 
-var versions = []string{"v0.0.42", "v0.0.43", "v0.0.44", current}
+const pluginPrefix = "data_parser/"
+
+func (v version) plugin() string { return pluginPrefix + "v0.0." + strconv.Itoa(int(v)) }
 
 // The help of the two options, whose optional value is the version.
 const (
-	JSONHelp = "print JSON, in the shape of Slurm's data parser " + current
+	JSONHelp = "print JSON, in the shape of Slurm's data parser v0.0.45, or of one back to v0.0.42"
 	YAMLHelp = "print YAML, in the same shape"
 )
 
 // Format is the choice of --json or --yaml. Its zero value is neither.
 type Format struct {
-	syntax  tree.Syntax
-	version string
+	syntax tree.Syntax
+	// version is 0 where the list of versions was asked for.
+	version version
 }
 
 // SetJSON takes the value of --json, which SLURM_JSON=compact puts on one line.
@@ -43,15 +52,28 @@ func (f *Format) SetJSON(version string) error {
 // SetYAML takes the value of --yaml.
 func (f *Format) SetYAML(version string) error { return f.set(tree.YAML, version) }
 
-func (f *Format) set(syntax tree.Syntax, version string) error {
-	*f = Format{syntax, strings.TrimPrefix(version, parser)}
-	if f.version == "" || f.version == "latest" {
-		f.version = current
+func (f *Format) set(syntax tree.Syntax, name string) error {
+	f.syntax, name = syntax, strings.TrimPrefix(name, pluginPrefix)
+	switch name {
+	case "list":
+		f.version = 0
+		return nil
+	case "", "latest":
+		f.version = v45
+		return nil
 	}
-	if f.version != "list" && !slices.Contains(versions, f.version) {
-		return fmt.Errorf("load_plugins: unable to find plugin: %s%s", parser, f.version)
+	for f.version = v42; f.version <= v45; f.version++ {
+		if f.version.plugin() == pluginPrefix+name {
+			return nil
+		}
 	}
-	return nil
+	media := "application/json"
+	if syntax == tree.YAML {
+		media = "application/x-yaml"
+	}
+	return fmt.Errorf("load_plugins: unable to find plugin: %s%s\n"+
+		"data_parser_g_new: failure loading plugins: Plugin has invalid format or unable to be loaded\n"+
+		"%s output not supported by %s", pluginPrefix, name, media, v45.plugin())
 }
 
 // Wanted reports whether either option was given.
@@ -59,16 +81,15 @@ func (f Format) Wanted() bool { return f.syntax != 0 }
 
 // Print prints a document on a cluster. Its body calls one method of Document.
 func (f Format) Print(call *cli.Call, c *cluster.Cluster, body func(*Document)) {
-	if f.version == "list" {
+	if f.version == 0 {
 		call.Sayf("Possible data_parser plugins:")
-		call.Printf("%s%s\n", parser, strings.Join(versions, "\n"+parser))
+		for v := v42; v <= v45; v++ {
+			call.Printf("%s\n", v.plugin())
+		}
 		return
 	}
 	tree.Write(call.Out, f.syntax, func(w *tree.Writer) {
-		d := &Document{Writer: w, cluster: c, now: job.TimeOf(time.Now())}
-		if f.version != current {
-			d.warnings = append(d.warnings, "sloop prints the shape of "+current+", and not of "+f.version)
-		}
+		d := &Document{Writer: w, version: f.version, cluster: c, now: job.TimeOf(time.Now())}
 		body(d)
 		d.meta(call)
 	})

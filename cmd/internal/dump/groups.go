@@ -28,7 +28,7 @@ func (d *Document) Groups(rows []Group, all []*nodeview.Node) {
 			for _, group := range alike(row.Nodes) {
 				d.Object("", func() {
 					d.groupCounts(group)
-					d.groupTraits(group[0], p)
+					d.groupTraits(group, p)
 					d.Object("partition", func() { d.partition(p, sizes[p]) })
 				})
 			}
@@ -36,13 +36,14 @@ func (d *Document) Groups(rows []Group, all []*nodeview.Node) {
 	})
 }
 
+// alike divides nodes by what they are. Their states part them only if the row's format did.
 func alike(nodes []*nodeview.Node) [][]*nodeview.Node {
 	var groups [][]*nodeview.Node
 	places := map[string]int{}
 	for _, n := range nodes {
 		traits := *n.Node
 		traits.Name = ""
-		key := fmt.Sprintf("%#v %d %q %d %q", traits, n.State, n.Reservation, n.UsedMemory(), n.UsedGRESText())
+		key := fmt.Sprintf("%#v %q", traits, n.UsedGRESText())
 		if _, ok := places[key]; !ok {
 			places[key], groups = len(groups), append(groups, nil)
 		}
@@ -54,20 +55,22 @@ func alike(nodes []*nodeview.Node) [][]*nodeview.Node {
 func (d *Document) groupCounts(group []*nodeview.Node) {
 	first := group[0]
 	var names []string
-	usedCPUs := 0
+	var busy, idle, other, usedCPUs, idleCPUs, otherCPUs int
 	for _, n := range group {
 		names, usedCPUs = append(names, n.Name), usedCPUs+n.UsedCPUs()
-	}
-	var busy, idle, other, idleCPUs, otherCPUs int
-	switch spare := len(group)*first.CPUs - usedCPUs; {
-	case first.State.Unavailable() && !first.State.Busy():
-		other, otherCPUs = len(group), spare
-	case first.State.Unavailable():
-		busy, otherCPUs = len(group), spare
-	case first.State.Busy():
-		busy, idleCPUs = len(group), spare
-	default:
-		idle, idleCPUs = len(group), spare
+		switch {
+		case n.State.Busy():
+			busy++
+		case n.State.Unavailable():
+			other++
+		default:
+			idle++
+		}
+		if spare := n.CPUs - n.UsedCPUs(); n.State.Unavailable() {
+			otherCPUs += spare
+		} else {
+			idleCPUs += spare
+		}
 	}
 	d.Int("port", nodeview.Port)
 	d.Words("node.state", first.State.Names()...)
@@ -84,7 +87,9 @@ func (d *Document) groupCounts(group []*nodeview.Node) {
 	d.count("cpus.total", len(group)*first.CPUs)
 }
 
-func (d *Document) groupTraits(n *nodeview.Node, p *cluster.Partition) {
+// groupTraits shows, as Slurm does, the first node's traits and the last one's memory in use.
+func (d *Document) groupTraits(group []*nodeview.Node, p *cluster.Partition) {
+	n, last := group[0], group[len(group)-1]
 	both := func(path string, value int) {
 		d.count(path+".minimum", value)
 		d.count(path+".maximum", value)
@@ -99,7 +104,7 @@ func (d *Document) groupTraits(n *nodeview.Node, p *cluster.Partition) {
 	both("memory", int(n.Memory))
 	d.given("memory.free.minimum", int64(nodeview.Host().FreeMemory))
 	d.given("memory.free.maximum", int64(nodeview.Host().FreeMemory))
-	d.Int("memory.allocated", int64(n.UsedMemory()))
+	d.Int("memory.allocated", int64(last.UsedMemory()))
 	both("weight", n.Weight)
 	d.Text("features.total", strings.Join(n.Features, ","))
 	d.Text("features.active", strings.Join(n.Features, ","))
@@ -110,8 +115,9 @@ func (d *Document) groupTraits(n *nodeview.Node, p *cluster.Partition) {
 	d.Text("extra", n.Extra)
 	d.Text("reason.description", n.Reason)
 	d.Int("reason.time", n.ReasonTime.Unix())
+	d.before(v45).Text("reason.user", n.ReasonUser)
 	d.Text("reservation", n.Reservation)
-	d.Text("reason_set_by_user", n.ReasonUser)
+	d.since(v45).Text("reason_set_by_user", n.ReasonUser)
 	d.Blank("resource_spec.cpus")
 	d.zero("resource_spec.memory")
 }

@@ -3,6 +3,7 @@ package dump
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"os/user"
 	"slices"
 	"strings"
@@ -51,15 +52,20 @@ func (d *Document) recordIdentity(r accounting.Row) {
 	d.Int("array.limits.max.running.tasks", limit)
 	d.arrayTask("array.task_id", r.Job)
 	d.Text("array.task", taskMask(r.Job))
-	d.Blank("association.account")
+	var account, user string
+	if d.version < v43 { // later versions leave the names to the id
+		account, user = r.Account, r.User
+	}
+	d.Text("association.account", account)
 	d.Text("association.cluster", d.cluster.Name)
-	d.Blank("association.partition", "association.user")
+	d.Blank("association.partition")
+	d.Text("association.user", user)
 	d.count("association.id", d.cluster.AssociationID(r.Job))
 	d.Blank("block")
 	d.Text("cluster", d.cluster.Name)
 	d.Text("constraints", r.Constraint)
 	d.Text("container", jobtext.ContainerImage(r.Job))
-	d.Text("sluid", jobtext.SLUID(r.ID, r.Restarts))
+	d.since(v45).Text("sluid", jobtext.SLUID(r.ID, r.Restarts))
 	d.exit("derived_exit_code", r.DerivedExit)
 }
 
@@ -77,7 +83,10 @@ func taskMask(j *job.Job) string {
 }
 
 func (d *Document) recordTimes(r accounting.Row) {
-	start, limit := r.Start().Unix(), r.TimeLimit
+	start, eligible, limit := r.Start().Unix(), r.Eligible().Unix(), r.TimeLimit
+	if r.State == job.Pending && r.Reason == job.ReasonArrayTaskLimit {
+		eligible = math.MaxUint32
+	}
 	if r.Start() == 0 && r.End() != 0 {
 		start = jobtext.NoValue
 	}
@@ -85,9 +94,9 @@ func (d *Document) recordTimes(r accounting.Row) {
 		limit = 0
 	}
 	d.Int("time.elapsed", r.Elapsed().Seconds())
-	d.Int("time.eligible", r.Eligible().Unix())
+	d.Int("time.eligible", eligible)
 	d.Int("time.end", r.End().Unix())
-	d.given("time.planned", max(0, r.Planned().Seconds()))
+	d.given("time.planned", r.Planned().Seconds())
 	d.Int("time.start", start)
 	d.Int("time.submission", r.SubmitTime.Unix())
 	d.timeUsed(r, limit)
@@ -101,19 +110,19 @@ func (d *Document) timeUsed(r accounting.Row, limit job.Minutes) {
 	used := r.CPUUsed()
 	d.Int("time.suspended", r.Suspension().Seconds())
 	split("time.system", used.SystemCPU)
-	d.limit("time.limit", limit)
+	d.onlyIf(r.Step == nil || d.version >= v43).limit("time.limit", limit)
 	split("time.total", used.UserCPU+used.SystemCPU)
 	split("time.user", used.UserCPU)
 }
 
 func (d *Document) recordOutcome(r accounting.Row) {
-	d.Text("exclusive", jobtext.Exclusive(r.Job))
+	d.since(v45).Text("exclusive", jobtext.Exclusive(r.Job))
 	d.exit("exit_code", r.Outcome())
 	d.Text("extra", r.Notes[job.NoteExtra])
 	d.Text("failed_node", jobtext.FailedNode(r.Job))
-	how := accounting.Flags(r.Job)[0]
-	d.flags("flags", flag{"STARTED_ON_SUBMIT", how == "SchedSubmit"}, flag{"STARTED_ON_SCHEDULE", how == "SchedMain"},
-		flag{"STARTED_ON_BACKFILL", how == "SchedBackfill"}, flag{"START_RECEIVED", true})
+	how := accounting.StartOf(r.Job)
+	d.flags("flags", flag{"STARTED_ON_SUBMIT", how == accounting.OnSubmit}, flag{"STARTED_ON_SCHEDULE", how == accounting.InTurn},
+		flag{"STARTED_ON_BACKFILL", how == accounting.Backfilled}, flag{"START_RECEIVED", true})
 	d.Text("group", r.Group)
 	d.Int("het.job_id", int64(r.HetID))
 	d.number("het.job_offset", int64(r.ID-cmp.Or(r.HetID, r.ID)), r.HetID != 0, false)
@@ -125,7 +134,7 @@ func (d *Document) recordOutcome(r accounting.Row) {
 }
 
 func (d *Document) recordRequest(r accounting.Row, script string) {
-	d.Text("oversubscribe", jobtext.OverSubscribe(r.Job))
+	d.since(v45).Text("oversubscribe", jobtext.OverSubscribe(r.Job))
 	d.Text("partition", jobtext.Partitions(r.Job))
 	d.priority(accounting.Priority(r.Job))
 	d.Text("qos", r.QOS)
@@ -136,11 +145,11 @@ func (d *Document) recordRequest(r accounting.Row, script string) {
 	d.count("restart_cnt", r.Restarts)
 	d.count("reservation.id", slices.Index(r.View.Site.Reservations, r.Reservation)+1)
 	d.Text("reservation.name", r.Reservation)
-	d.Text("reservation.requested", r.Reservation)
+	d.since(v43).Text("reservation.requested", r.Reservation)
 	d.Text("script", script)
 	d.segment(r.Job)
-	d.Text("original_sluid", jobtext.SLUID(r.ID, 0))
-	d.expandedFiles(r.Job)
+	d.since(v45).Text("original_sluid", jobtext.SLUID(r.ID, 0))
+	d.expandedFiles(accounting.Streams(r.Job, true))
 	patterns := jobtext.Streams(r.Job, false)
 	d.Text("stdout", patterns.Stdout)
 	d.Text("stderr", patterns.Stderr)
@@ -165,8 +174,8 @@ func canceller(r accounting.Row) string {
 
 func (d *Document) recordResources(r accounting.Row) {
 	d.Text("submit_line", r.SubmitLine)
-	d.tres("tres.allocated", r.Held())
-	d.tres("tres.requested", jobtext.AskedTRES(r.Job))
+	d.tres("tres.allocated", r.Held(), r.HasEnergy())
+	d.tres("tres.requested", jobtext.AskedTRES(r.Job), true)
 	d.Blank("used_gres")
 	d.Text("user", r.User)
 	d.Text("wckey.wckey", r.Notes[job.NoteWCKey])
@@ -174,9 +183,15 @@ func (d *Document) recordResources(r accounting.Row) {
 	d.Text("working_directory", r.WorkDir)
 }
 
-func (d *Document) tres(path string, tres jobtext.TRES) {
+// tres lists resources by their ids. Energy that is yet to be known has a placeholder.
+func (d *Document) tres(path string, tres jobtext.TRES, energyKnown bool) {
 	all := tres.Amounts()
-	tree.Each(d.Writer, path, slices.DeleteFunc(all[:], func(a jobtext.Amount) bool { return a.Count == 0 }), d.amount)
+	amounts := slices.DeleteFunc(all[:], func(a jobtext.Amount) bool { return a.Count == 0 })
+	if !energyKnown {
+		amounts = append(amounts, jobtext.Amount{ID: 3, Name: "energy", Count: -2})
+		slices.SortStableFunc(amounts, func(a, b jobtext.Amount) int { return cmp.Compare(a.ID, b.ID) })
+	}
+	tree.Each(d.Writer, path, amounts, d.amount)
 }
 
 func (d *Document) amount(a jobtext.Amount) {

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"sloop/cmd/internal/nodeview"
+	"sloop/compat/filename"
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
 	"sloop/compat/jobtext"
-	"sloop/compat/option"
 	"sloop/compat/tree"
 	"sloop/compat/unit"
 )
@@ -35,7 +35,7 @@ func (d *Document) Jobs(jobs []*job.Job) {
 func (d *Document) JobStates(jobs []*job.Job) {
 	write := func(j *job.Job) {
 		d.Object("", func() {
-			d.Text("job_id", j.Label())
+			d.Text("job_id", rawLabel(j))
 			d.Words("state", states(j)...)
 		})
 	}
@@ -50,6 +50,11 @@ func (d *Document) JobStates(jobs []*job.Job) {
 			}
 		}
 	})
+}
+
+// rawLabel puts a task's index or a component's offset after its own raw id.
+func rawLabel(j *job.Job) string {
+	return j.ID.String() + strings.TrimPrefix(j.Label(), j.Family().String())
 }
 
 // states is the job's state, and then any that it shows in its place.
@@ -69,8 +74,6 @@ func (d *Document) arrayTask(path string, j *job.Job) {
 	d.givenIf(path, int64(index), ok)
 }
 
-// The methods below keep Slurm's order of keys, and so only roughly have a theme.
-
 func (d *Document) jobIdentity(j *job.Job) {
 	d.Text("account", j.Account)
 	d.moment("accrue_time", jobtext.AccrueTime(j))
@@ -88,37 +91,31 @@ func (d *Document) jobIdentity(j *job.Job) {
 	d.Text("batch_features", j.Notes[job.NoteBatchFeatures])
 	d.Bool("batch_flag", j.Kind == job.Batch)
 	d.Text("batch_host", jobtext.FirstNode(j))
-	d.flags("flags",
-		flag{"KILL_INVALID_DEPENDENCY", j.KillOnInvalidDep == job.Yes},
-		flag{"NO_KILL_INVALID_DEPENDENCY", j.KillOnInvalidDep == job.No},
-		flag{"SPREAD_JOB", j.SpreadJob},
-		flag{"PREFER_MINIMUM_NODE_COUNT", j.UseMinNodes},
-		flag{"EXACT_TASK_COUNT_REQUESTED", j.Tasks > 0},
-		flag{"EXACT_CPU_COUNT_REQUESTED", j.CPUsPerTask > 0},
-		flag{"USING_DEFAULT_QOS", !j.QOSAsked},
-		flag{"USING_DEFAULT_WCKEY", j.Notes[job.NoteWCKey] == ""},
-		flag{"DEPENDENT", j.Dependency != nil})
+	d.jobFlags(j)
 }
 
 func (d *Document) jobCommand(j *job.Job) {
 	d.Text("burst_buffer", j.Notes[job.NoteBurstBuffer])
 	d.Blank("burst_buffer_state")
 	d.Text("cluster", d.cluster.Name)
-	d.Blank("cluster_features")
+	d.Text("cluster_features", j.Notes[job.NoteClusterFeatures])
 	d.Text("command", j.Command)
 	d.Text("comment", j.Comment)
 	d.Text("container", jobtext.ContainerImage(j))
 	d.Text("container_id", j.Notes[job.NoteContainerID])
-	d.Blank("container_type")
+	d.since(v45).Text("container_type", j.Notes[job.NoteContainerType])
 	d.Bool("contiguous", j.Contiguous)
 	d.zero("core_spec")
 	d.Int("thread_spec", 32766)
 	d.optional("cores_per_socket", int64(jobtext.Topology(j).CoresPerSocket))
-	d.Bool("billable_tres.set", j.Allocation != nil)
+	d.Bool("billable_tres.set", j.Allocation != nil || j.HetID != 0 || j.Restarts > 0)
 	d.Bool("billable_tres.infinite", false)
-	d.Real("billable_tres.number", float64(jobtext.HeldTRES(j).CPUs))
+	d.Real("billable_tres.number", float64(billed(j)))
 	d.given("cpus_per_task", int64(max(1, j.CPUsPerTask)))
-	d.missing("cpu_frequency_minimum", "cpu_frequency_maximum", "cpu_frequency_governor")
+	frequency := jobtext.ParseFrequency(j.Notes[job.NoteCPUFreq])
+	d.frequency("cpu_frequency_minimum", frequency.Min)
+	d.frequency("cpu_frequency_maximum", frequency.Max)
+	d.frequency("cpu_frequency_governor", frequency.Governor)
 	d.Text("cpus_per_tres", jobtext.CPUsPerTRES(j))
 	d.Blank("cron")
 	d.moment("deadline", j.Deadline)
@@ -126,10 +123,30 @@ func (d *Document) jobCommand(j *job.Job) {
 	d.Text("dependency", jobtext.Dependency(j))
 }
 
+// billed is 0 for the components of a heterogeneous job, and outlasts a requeue.
+func billed(j *job.Job) int {
+	if j.HetID != 0 || j.Allocation == nil && j.Restarts == 0 {
+		return 0
+	}
+	return jobtext.Size(j).CPUs
+}
+
+// end is jobtext.End, with the moments that Slurm makes up for a job without a limit.
+func end(j *job.Job, now job.Time) job.Time {
+	switch start := jobtext.Start(j, now); {
+	case j.TimeLimit != job.Unlimited || start == 0 || j.EndTime != 0:
+		return jobtext.End(j, now)
+	case j.Allocation != nil:
+		return start.Add(365 * job.Day)
+	default:
+		return start.Add((1<<32 - 60) * job.Second) // the minutes overflow
+	}
+}
+
 func (d *Document) jobOutcome(j *job.Job) {
 	d.exit("derived_exit_code", j.DerivedExit)
 	d.moment("eligible_time", jobtext.Eligible(j))
-	d.moment("end_time", jobtext.End(j, d.now))
+	d.moment("end_time", end(j, d.now))
 	d.Text("excluded_nodes", j.Exclude)
 	d.exit("exit_code", j.Exit)
 	d.Text("extra", j.Notes[job.NoteExtra])
@@ -148,12 +165,8 @@ func (d *Document) jobOutcome(j *job.Job) {
 	d.Words("job_state", states(j)...)
 	d.moment("last_sched_evaluation", jobtext.LastSchedEval(j))
 	d.Text("licenses", jobtext.Licenses(j))
-	d.Text("licenses_allocated", jobtext.LicensesHeld(j))
-	if j.MailType == 0 {
-		d.Words("mail_type")
-	} else {
-		d.Words("mail_type", strings.Split(option.FormatMailType(j.MailType), ",")...)
-	}
+	d.since(v43).Text("licenses_allocated", jobtext.LicensesHeld(j))
+	d.mailType(j.MailType)
 	d.Text("mail_user", cmp.Or(j.MailUser, j.User))
 }
 
@@ -177,7 +190,7 @@ func (d *Document) jobSize(j *job.Job) {
 	d.given("max_nodes", int64(mostNodes))
 	d.Text("mcs_label", j.Notes[job.NoteMCSLabel])
 	d.Text("memory_per_tres", jobtext.MemoryPerTRES(j))
-	d.zero("memory_update_delay", "memory_update_margin")
+	d.since(v45).memoryUpdate(j)
 	d.Text("name", j.Name)
 	d.Text("network", j.Notes[job.NoteNetwork])
 	d.Text("nodes", jobtext.NodeList(jobtext.Shares(j)))
@@ -197,6 +210,13 @@ func (d *Document) jobSize(j *job.Job) {
 	d.given("minimum_tmp_disk_per_node", int64(j.TmpDisk))
 }
 
+func (d *Document) memoryUpdate(j *job.Job) {
+	margin, rest, _ := unit.LeadingInt(j.Notes[job.NoteMemUpdate])
+	delay, _, _ := unit.LeadingInt(strings.TrimPrefix(rest, "%@"))
+	d.Int("memory_update_delay", delay)
+	d.Int("memory_update_margin", margin)
+}
+
 func (d *Document) memory(prefix string, j *job.Job) {
 	per := func(path string, scope job.Scope) {
 		d.givenIf(prefix+path, int64(j.Memory), j.MemoryPer == scope)
@@ -206,11 +226,12 @@ func (d *Document) memory(prefix string, j *job.Job) {
 }
 
 func (d *Document) jobScheduling(j *job.Job) {
+	d.before(v45).Words("power.flags")
 	d.moment("preempt_time", j.PreemptTime)
 	d.moment("preemptable_time", 0)
 	d.given("pre_sus_time", runBeforeSuspension(j).Seconds())
 	d.priority(jobtext.Priority(j), !jobtext.EndedOnSubmit(j))
-	d.Words("priority_by_partition")
+	d.priorityByPartition(j)
 	d.Words("profile", strings.Split(strings.ToUpper(cmp.Or(j.Notes[job.NoteProfile], "NOT_SET")), ",")...)
 	d.Text("qos", j.QOS)
 	d.Bool("reboot", jobtext.Reboots(j))
@@ -224,16 +245,33 @@ func (d *Document) jobScheduling(j *job.Job) {
 	d.Text("scheduled_nodes", hostlist.CompressSorted(j.PlannedNodes))
 	d.segment(j)
 	d.Blank("selinux_context")
-	d.flags("shared", flag{"oversubscribe", j.Sharing == job.Oversubscribe})
-	d.Text("step_id.sluid", jobtext.SLUID(j.ID, j.Restarts))
-	d.given("step_id.job_id", int64(j.ID))
-	d.missing("step_id.step_het_component")
-	d.Text("step_id.step_id", "entire")
+	d.Words("shared")
+	d.since(v44).wholeStep(j)
 	d.zero("sockets_per_board")
 	d.optional("sockets_per_node", int64(jobtext.Topology(j).SocketsPerNode))
 	d.moment("start_time", jobtext.Start(j, d.now))
 	d.Text("state_description", j.ReasonDetail)
 	d.Text("state_reason", j.Reason.String())
+}
+
+// priorityByPartition is empty unless the job is ranked in several.
+func (d *Document) priorityByPartition(j *job.Job) {
+	var partitions []string
+	if len(j.Partitions) > 1 && j.Hold == job.NotHeld {
+		partitions = j.Partitions
+	}
+	tree.Each(d.Writer, "priority_by_partition", partitions, func(name string) {
+		d.Text("partition", name)
+		d.Int("priority", int64(j.Priority))
+	})
+}
+
+// wholeStep names the job as if it were a step.
+func (d *Document) wholeStep(j *job.Job) {
+	d.Text("step_id.sluid", jobtext.SLUID(j.ID, j.Restarts))
+	d.given("step_id.job_id", int64(j.ID))
+	d.missing("step_id.step_het_component")
+	d.Text("step_id.step_id", "entire")
 }
 
 // priority also says whether the job is held, which to Slurm is a priority of 0.
@@ -243,8 +281,8 @@ func (d *Document) priority(priority uint32, known bool) {
 }
 
 func (d *Document) segment(j *job.Job) {
-	size, _, _ := unit.LeadingInt(j.Notes[jobtext.NoteSegment])
-	d.Int("segment_size", size)
+	size, _, _ := unit.LeadingInt(j.Notes[job.NoteSegment])
+	d.since(v43).Int("segment_size", size)
 }
 
 func runBeforeSuspension(j *job.Job) job.Span {
@@ -255,13 +293,13 @@ func runBeforeSuspension(j *job.Job) job.Span {
 }
 
 func (d *Document) jobFiles(j *job.Job) {
-	patterns := jobtext.Streams(j, false)
+	patterns := jobtext.Streams(j, d.version < v43)
 	d.Text("standard_input", patterns.Stdin)
 	d.Text("standard_output", patterns.Stdout)
 	d.Text("standard_error", patterns.Stderr)
-	d.expandedFiles(j)
+	d.since(v43).expandedFiles(jobtext.Streams(j, true))
 	d.moment("submit_time", j.SubmitTime)
-	d.Text("submit_line", j.SubmitLine)
+	d.since(v44).Text("submit_line", j.SubmitLine)
 	d.moment("suspend_time", j.SuspendTime)
 	d.Text("system_comment", jobtext.SystemComment(j))
 	d.limit("time_limit", j.TimeLimit)
@@ -269,8 +307,7 @@ func (d *Document) jobFiles(j *job.Job) {
 	d.optional("threads_per_core", int64(jobtext.Topology(j).ThreadsPerCore))
 }
 
-func (d *Document) expandedFiles(j *job.Job) {
-	paths := jobtext.Streams(j, true)
+func (d *Document) expandedFiles(paths filename.Streams) {
 	d.Text("stdin_expanded", paths.Stdin)
 	d.Text("stdout_expanded", paths.Stdout)
 	d.Text("stderr_expanded", paths.Stderr)

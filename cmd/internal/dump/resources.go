@@ -18,15 +18,16 @@ func (d *Document) resources(j *job.Job) {
 		return
 	}
 	d.Object("job_resources", func() {
-		d.Words("select_type", "CR_CORE_MEMORY")
+		d.since(v45).Words("select_type", "CR_CORE_MEMORY")
+		d.before(v45).Words("select_type", "CORE")
 		d.count("nodes.count", len(shares))
 		d.Words("nodes.select_type", "ONE_ROW")
 		d.Text("nodes.list", jobtext.NodeList(shares))
-		d.Bool("nodes.whole", j.Sharing == job.Exclusive)
+		d.Bool("nodes.whole", j.Sharing == job.Exclusive || j.Sharing == job.ExclusiveUser)
 		index := 0
 		tree.Each(d.Writer, "nodes.allocation", shares, func(share job.Share) {
 			d.count("index", index)
-			d.share(share, usedBySteps(j, share.Node))
+			d.share(j, share)
 			index++
 		})
 		d.count("cpus", job.Total(shares).CPUs)
@@ -34,20 +35,24 @@ func (d *Document) resources(j *job.Job) {
 	})
 }
 
-// usedBySteps is what the steps that srun made hold of a node.
-func usedBySteps(j *job.Job, node string) []job.Share {
-	var shares []job.Share
+// usedBySteps is what the steps that srun made hold of a node. Slurm marks the
+// cores of a step only if it leaves some of the job's free.
+func usedBySteps(j *job.Job, node string) (shares, marked []job.Share) {
 	for _, step := range j.Steps {
 		for _, share := range step.Shares {
-			if step.ID.Numbered() && !step.State.Ended() && share.Node == node {
-				shares = append(shares, share)
+			if !step.ID.Numbered() || step.State.Ended() || share.Node != node {
+				continue
+			}
+			if shares = append(shares, share); job.Total(step.Shares).CPUs < jobtext.Size(j).CPUs {
+				marked = append(marked, share)
 			}
 		}
 	}
-	return shares
+	return shares, marked
 }
 
-func (d *Document) share(share job.Share, steps []job.Share) {
+func (d *Document) share(j *job.Job, share job.Share) {
+	steps, marked := usedBySteps(j, share.Node)
 	used := job.Total(steps)
 	d.Text("name", share.Node)
 	d.count("cpus.count", len(share.CPUs))
@@ -62,7 +67,7 @@ func (d *Document) share(share job.Share, steps []job.Share) {
 		for socket := range sockets {
 			d.Object("", func() {
 				d.count("index", socket)
-				d.cores(share, steps, socket*cores*threads, cores, threads)
+				d.cores(share, marked, socket*cores*threads, cores, threads)
 			})
 		}
 	})

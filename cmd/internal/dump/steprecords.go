@@ -14,25 +14,44 @@ func (d *Document) stepRecord(r accounting.Row) {
 	d.moment("time.end", r.End())
 	d.moment("time.start", r.Start())
 	d.timeUsed(r, cmp.Or(r.Step.TimeLimit, job.Unlimited))
-	d.exit("exit_code", r.Outcome())
+	if r.Lost() {
+		d.Words("exit_code.status", "PENDING")
+		d.missing("exit_code.return_code", "exit_code.signal.id")
+		d.Blank("exit_code.signal.name")
+	} else {
+		d.exit("exit_code", r.Outcome())
+	}
 	d.count("nodes.count", len(r.Step.Shares))
 	d.Text("nodes.range", r.NodeList())
 	d.Words("nodes.list", job.NodeNames(r.Step.Shares)...)
 	d.count("tasks.count", jobtext.StepTasks(r.Step))
-	d.frequencies(r.Step, "CPU.requested_frequency.min", "CPU.requested_frequency.max")
-	d.Text("CPU.governor", r.Frequency())
+	d.before(v45).Blank("pid")
+	frequency := jobtext.StepFrequency(r.Step)
+	d.frequency("CPU.requested_frequency.min", frequency.Min)
+	d.frequency("CPU.requested_frequency.max", frequency.Max)
+	d.Text("CPU.governor", frequency.Governor.Text())
 	d.Text("kill_request_user", canceller(r))
 	d.Words("state", string(r.Status()))
 	d.zero("statistics.CPU.actual_frequency")
 	d.given("statistics.energy.consumed", 0)
-	d.Text("step.id", string(jobtext.AppendStepID([]byte(r.ID.String()), r.Step)))
-	d.Text("step.name", r.Step.Name)
-	d.Blank("step.stderr", "step.stdin", "step.stdout", "step.stderr_expanded", "step.stdin_expanded", "step.stdout_expanded")
-	d.Text("submit_line", r.Step.SubmitLine)
+	d.Object("step", func() {
+		d.Text("id", rawStepID(r.Job, r.Step))
+		d.Text("name", r.Step.Name)
+		d.since(v43).stepFiles(r)
+	})
+	d.since(v45).Text("submit_line", r.Step.SubmitLine)
 	d.Text("task.distribution", r.Layout())
 	d.usage("tres.requested", r, takenIn)
 	d.usage("tres.consumed", r, givenOut)
-	d.tres("tres.allocated", r.Held())
+	d.tres("tres.allocated", r.Held(), true)
+}
+
+func (d *Document) stepFiles(r accounting.Row) {
+	d.stepPatterns(r.Step)
+	paths := jobtext.StepPaths(r.Job, r.Step, true)
+	d.Text("stderr_expanded", paths.Stderr)
+	d.Text("stdin_expanded", paths.Stdin)
+	d.Text("stdout_expanded", paths.Stdout)
 }
 
 func takenIn(use accounting.Use) []jobtext.Amount {

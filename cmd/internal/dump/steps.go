@@ -25,54 +25,65 @@ func (d *Document) runningStep(s Step) {
 	task, ok := s.Job.ArrayTask()
 	if !ok {
 		task = jobtext.NoValue
+		if d.version >= v43 {
+			d.warnings = append(d.warnings, "Dumping (0xfffffffe) as place holder for null")
+		}
 	}
 	d.Int("array.job_id", int64(s.Job.ArrayID))
 	d.Int("array.task_id", int64(task))
 	d.Text("cluster", d.cluster.Name)
-	d.Blank("container", "container_id", "container_type")
-	d.frequencies(s.Step, "cpu.frequency.min", "cpu.frequency.max", "cpu.frequency.governor")
-	// The script has none of what a step takes over from its job.
-	heir, held, host := &job.Job{}, jobtext.TRES{}, ""
+	d.Blank("container", "container_id")
+	d.since(v45).Blank("container_type")
+	frequency := jobtext.StepFrequency(s.Step)
+	d.frequency("cpu.frequency.min", frequency.Min)
+	d.frequency("cpu.frequency.max", frequency.Max)
+	d.frequency("cpu.frequency.governor", frequency.Governor)
+	// The script is shown holding nothing.
+	held, perSocket, host := jobtext.TRES{}, "", ""
 	if s.ID.Numbered() {
-		heir, held, host = s.Job, jobtext.StepTRES(s.Step), jobtext.BatchHost(s.Job)
+		held, perSocket, host = jobtext.StepTRES(s.Step), jobtext.TRESPer(s.Job, job.PerSocket), jobtext.BatchHost(s.Job)
 	}
-	d.stepTRES(heir, held)
+	d.stepTRES(s.Step, held, perSocket)
 	d.Text("name", s.Name)
-	d.Blank("network")
+	d.Text("network", s.Network)
 	d.Text("nodes", jobtext.NodeList(s.Shares))
 	d.count("number_cpus", held.CPUs)
 	d.count("number_tasks", jobtext.StepTasks(s.Step))
 	d.Text("partition", jobtext.Partitions(s.Job))
 	d.Blank("reserved_ports")
-	d.given("time.running", d.now.Unix()-s.StartTime.Unix())
+	d.given("time.running", jobtext.StepElapsed(s.Job, s.Step, d.now).Seconds())
 	d.moment("time.start", s.StartTime)
 	d.limit("time.limit", cmp.Or(s.TimeLimit, job.Unlimited))
 	d.Text("srun.host", host)
 	d.count("srun.pid", s.ClientPID)
 	d.Words("state", string(s.State))
-	d.Text("sluid", jobtext.SLUID(s.Job.ID, s.Job.Restarts))
-	d.Text("id", string(jobtext.AppendStepID([]byte(s.Job.ID.String()), s.Step)))
-	d.Blank("stderr", "stdin", "stdout", "stdin_expanded", "stdout_expanded", "stderr_expanded")
+	d.since(v45).Text("sluid", jobtext.SLUID(s.Job.ID, s.Job.Restarts))
+	d.Text("id", rawStepID(s.Job, s.Step))
+	d.since(v43).stepPatterns(s.Step)
+	d.since(v43).expandedFiles(jobtext.StepPaths(s.Job, s.Step, true))
 	d.Text("submit_line", s.SubmitLine)
 	d.Text("task.distribution", cmp.Or(s.Distribution, "Unknown"))
 	d.Text("user", s.Job.User)
 }
 
-func (d *Document) stepTRES(j *job.Job, held jobtext.TRES) {
-	d.Text("tres.per.cpu", jobtext.CPUsPerTRES(j))
-	d.Text("tres.per.memory", jobtext.MemoryPerTRES(j))
-	d.Text("tres.per.step", jobtext.TRESPer(j, job.PerJob))
-	d.Text("tres.per.node", jobtext.TRESPer(j, job.PerNode))
-	d.Text("tres.per.socket", jobtext.TRESPer(j, job.PerSocket))
-	d.Text("tres.per.task", jobtext.TRESPer(j, job.PerTask))
-	d.Text("tres.allocation", string(held.AppendSorted(nil, jobtext.Units{})))
-	d.Text("tres.binding", j.Notes[job.NoteTRESBind])
-	d.Text("tres.frequency", j.Notes[job.NoteTRESFreq])
+func rawStepID(j *job.Job, step *job.Step) string {
+	return string(jobtext.AppendStepID([]byte(j.ID.String()), step))
 }
 
-// frequencies writes that a step asked for none, which the script does with a 0.
-func (d *Document) frequencies(step *job.Step, paths ...string) {
-	for _, path := range paths {
-		d.number(path, 0, !step.ID.Numbered(), false)
-	}
+func (d *Document) stepPatterns(step *job.Step) {
+	d.Text("stderr", step.Stderr)
+	d.Text("stdin", step.Stdin)
+	d.Text("stdout", step.Stdout)
+}
+
+func (d *Document) stepTRES(step *job.Step, held jobtext.TRES, perSocket string) {
+	d.Text("tres.per.cpu", step.CPUsPerTRES)
+	d.Text("tres.per.memory", step.MemoryPerTRES)
+	d.Text("tres.per.step", step.TRESPerStep)
+	d.Text("tres.per.node", step.TRESPerNode)
+	d.Text("tres.per.socket", perSocket)
+	d.Text("tres.per.task", step.TRESPerTask)
+	d.Text("tres.allocation", string(held.AppendSorted(nil, jobtext.Units{})))
+	d.Text("tres.binding", step.TRESBind)
+	d.Text("tres.frequency", step.TRESFrequency)
 }

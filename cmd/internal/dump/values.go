@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"sloop/compat/job"
+	"sloop/compat/jobtext"
 	"sloop/compat/unit"
 )
 
@@ -86,3 +87,9 @@ type flag struct {
 }
 
 func (d *Document) joined(path string, names []string) { d.Text(path, strings.Join(names, ",")) }
+
+func (d *Document) frequency(path string, part jobtext.FrequencyPart) {
+	d.givenIf(path, part.Code(), part != "")
+}
+
+func (d *Document) empty(path string) { d.Object(path, func() {}) }

@@ -3,6 +3,7 @@
 package sacct
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -85,9 +86,8 @@ func (s *settings) complete(call *cli.Call, operands []string) error {
 	case s.environment && s.Refs == nil:
 		return fatalf("When requesting job environment you must also request specific jobs with the '-j' option.")
 	case s.Window.Start > s.Window.End:
-		const layout = "2006-01-02T15:04:05"
-		return fmt.Errorf("Start time (%s) requested is after end time (%s).",
-			formatTime(s.Window.Start, now, layout), formatTime(s.Window.End, now, layout))
+		dates := call.DateFormat()
+		return fmt.Errorf("Start time (%s) requested is after end time (%s).", dates.Format(s.Window.Start), dates.Format(s.Window.End))
 	case s.completion:
 		return cli.Verbatim("Slurm job completion is disabled")
 	}
@@ -110,21 +110,18 @@ func (s *settings) complete(call *cli.Call, operands []string) error {
 }
 
 func (s *settings) describeWindow(call *cli.Call, now time.Time) {
-	const layout = "Mon Jan 02 15:04:05 2006"
-	start, states := "Epoch 0", "Eligible"
-	if s.Window.Start != 0 {
-		start = formatTime(s.Window.Start, now, layout)
-	}
-	for i, state := range s.States {
-		if states += "," + string(state); i == 0 {
-			states = string(state)
+	format := func(moment job.Time) string {
+		if moment == 0 {
+			return "Epoch 0"
 		}
+		return moment.Time().In(now.Location()).Format("Mon Jan 02 15:04:05 2006")
 	}
-	call.Infof("Jobs %s in the time window from %s to %s", states, start, formatTime(s.Window.End, now, layout))
-}
-
-func formatTime(moment job.Time, now time.Time, layout string) string {
-	return moment.Time().In(now.Location()).Format(layout)
+	states := make([]string, len(s.States))
+	for i, state := range s.States {
+		states[i] = string(state)
+	}
+	call.Infof("Jobs %s in the time window from %s to %s",
+		cmp.Or(strings.Join(states, ","), "Eligible"), format(s.Window.Start), format(s.Window.End))
 }
 
 // chooseFormat settles the fields, and adds what it takes to print any dates.
@@ -140,8 +137,7 @@ func (s *settings) chooseFormat(call *cli.Call) error {
 	} else if s.Format == "" {
 		s.Format = defaultFormat
 	}
-	// Slurm reads no further than an empty item.
-	s.Format, _, _ = strings.Cut(","+s.Format, ",,")
+	s.Format = accounting.TrimFormat(s.Format)
 	grid, err := s.Grid()
 	name, _ := errors.AsType[report.UnknownFieldError](err)
 	for _, kind := range []string{"Alloc", "Req"} {

@@ -9,6 +9,7 @@ import (
 	"sloop/cmd/internal/dump"
 	"sloop/cmd/internal/lookup"
 	"sloop/compat/job"
+	"sloop/compat/jobtext"
 	"sloop/compat/queue"
 	"sloop/spool/wire"
 )
@@ -34,7 +35,7 @@ func (s *settings) printDocument(call *cli.Call, client *wire.Client, layout *qu
 	}
 	slices.SortStableFunc(rows, func(a, b queue.Row) int {
 		if a.ID == b.ID && s.Steps {
-			return cmp.Compare(int32(a.Step.ID), int32(b.Step.ID)) // the script first
+			return jobtext.CompareSteps(a.Step, b.Step)
 		}
 		return cmp.Compare(a.ID, b.ID)
 	})

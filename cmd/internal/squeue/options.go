@@ -19,16 +19,23 @@ import (
 type settings struct {
 	queue.Query
 	// listsJobs is set by -j, whose list may be an operand.
-	listsJobs                                            bool
-	jobs, steps, users, states, sort                     *string
-	accounts, licenses, names, partitions, qos, reserved *string
-	letters, fields                                      *string
-	clusters                                             *string
-	long, start, verbose                                 bool
-	interval                                             job.Span
-	dump                                                 dump.Format
+	listsJobs                 bool
+	jobs, steps, states, sort *string
+	traits
+	// inherited are the traits that variables gave.
+	inherited            traits
+	letters, fields      *string
+	clusters             *string
+	long, start, verbose bool
+	interval             job.Span
+	dump                 dump.Format
 	// topic is the list that a --help option asked for.
 	topic topic
+}
+
+// traits are the lists that choose jobs by more than their ids and states.
+type traits struct {
+	users, accounts, licenses, names, partitions, qos, reserved *string
 }
 
 const federated = "there is no federation"

@@ -60,8 +60,7 @@ func (s *settings) complete(call *cli.Call) error {
 }
 
 func (s *settings) asksForMoreThanState() bool {
-	return s.long || s.start || s.Steps || s.Nodes != nil ||
-		cmp.Or(s.users, s.accounts, s.licenses, s.names, s.partitions, s.qos, s.reserved) != nil
+	return s.long || s.start || s.Steps || s.Nodes != nil || s.traits != s.inherited
 }
 
 func (s *settings) chooseFormat() {
@@ -110,12 +109,8 @@ func (s *settings) readLists() error {
 	s.Accounts, s.Licenses, s.Names = s.items(s.accounts), s.items(s.licenses), s.items(s.names)
 	s.Partitions, s.QOS, s.Reservations = s.items(s.partitions), s.items(s.qos), s.items(s.reserved)
 	for _, text := range s.items(s.jobs) {
-		if id, ok := jobtext.ParseSLUID(text); ok {
-			s.Picks = append(s.Picks, queue.Pick{ID: id})
-			continue
-		}
-		ref, err := job.ParseRef(strings.TrimLeft(text, " "))
-		if err != nil || strings.ContainsAny(text, "[*") {
+		ref, err := jobtext.ParseID(text)
+		if err != nil {
 			return fmt.Errorf("Invalid job id: %s", text)
 		}
 		pick := queue.Pick{ID: ref.ID}

@@ -26,6 +26,7 @@ func run(call *cli.Call) int {
 	if err := getopt.ApplyEnv(options, &s, os.LookupEnv); err != nil {
 		return syntax.Report(call, err)
 	}
+	s.inherited = s.traits
 	operands, status, done := syntax.Parse(call, &s)
 	if done {
 		return status
@@ -39,10 +40,7 @@ func run(call *cli.Call) int {
 		syntax.Report(call, getopt.ErrUsage)
 		return 1
 	}
-	// The rows of -j and -s cannot tell an empty list, which matches no job, from none.
-	s.Nothing = s.Nothing || slices.ContainsFunc(call.Args, func(arg string) bool {
-		return slices.Contains([]string{"--job=", "--jobs=", "--step=", "--steps="}, arg)
-	})
+	s.Nothing = s.Nothing || slices.ContainsFunc(call.Args, isEmptyList)
 	if err := s.complete(call); err != nil {
 		return syntax.Report(call, err)
 	}
@@ -50,7 +48,12 @@ func run(call *cli.Call) int {
 	if err != nil {
 		return call.Fail("", err)
 	}
-	return s.watch(call, client)
+	return s.print(call, client)
+}
+
+// isEmptyList spots what the rows of -j and -s cannot tell from no list at all.
+func isEmptyList(arg string) bool {
+	return slices.Contains([]string{"--job=", "--jobs=", "--step=", "--steps="}, arg)
 }
 
 // takeOperand uses the first operand as the list of -j or -s, and returns the rest.
@@ -66,8 +69,8 @@ func (s *settings) takeOperand(operands []string) []string {
 	return operands[1:]
 }
 
-// watch prints the listing once, or under --iterate until it is interrupted.
-func (s *settings) watch(call *cli.Call, client *wire.Client) int {
+// print prints a document or a listing, and returns the exit status.
+func (s *settings) print(call *cli.Call, client *wire.Client) int {
 	var heading string
 	if s.clusters != nil {
 		if err := call.CheckClusters(client, *s.clusters); err != nil {
@@ -86,6 +89,11 @@ func (s *settings) watch(call *cli.Call, client *wire.Client) int {
 		}
 		return 0
 	}
+	return s.watch(call, client, layout, heading)
+}
+
+// watch prints the listing once, or under --iterate until it is interrupted.
+func (s *settings) watch(call *cli.Call, client *wire.Client, layout *queue.Layout, heading string) int {
 	for {
 		if !s.NoHeader && (s.long || s.verbose || s.interval > 0) {
 			call.Printf("%s\n", cli.Now().Format("Mon Jan 02 15:04:05 2006"))

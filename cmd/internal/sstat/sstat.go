@@ -10,6 +10,7 @@ import (
 	"sloop/cmd/internal/cli"
 	"sloop/compat/accounting"
 	"sloop/compat/job"
+	"sloop/compat/jobtext"
 	"sloop/compat/report"
 	"sloop/spool/wire"
 )
@@ -47,7 +48,7 @@ func (s *settings) report(call *cli.Call, operands []string) error {
 		}
 	}
 	var err error
-	if s.grid.Columns, err = accounting.StatFields().ParseColumns(cmp.Or(s.format, defaultFormat)); err != nil {
+	if s.grid.Columns, err = accounting.StatFields().ParseColumns(accounting.TrimFormat(cmp.Or(s.format, defaultFormat))); err != nil {
 		return err
 	}
 	if s.refs == nil {
@@ -72,26 +73,35 @@ func (s *settings) reportJob(call *cli.Call, client *wire.Client, ref job.Ref) e
 	if err != nil {
 		return err
 	}
-	var rows []accounting.Row
+	if len(jobs) == 0 {
+		call.Errorf("couldn't get steps for JobId=%s", ref.ID)
+		return nil
+	}
+	var running []accounting.Row
 	for _, j := range jobs {
+		if !covers(ref, j) {
+			continue
+		}
 		steps, err := measure(client, j)
 		if err != nil {
 			call.Errorf("%s: %v", j.Label(), err)
 		}
-		for _, step := range s.choose(steps, ref) {
-			rows = append(rows, accounting.Row{Job: j, Step: step, View: &s.view})
+		for _, step := range steps {
+			if ref.Step == nil || step.ID == *ref.Step {
+				running = append(running, accounting.Row{Job: j, Step: step, View: &s.view})
+			}
 		}
 	}
 	switch {
-	case rows != nil:
-	case len(jobs) == 0:
-		call.Errorf("couldn't get steps for JobId=%s", ref.ID)
-	case ref.Step != nil:
-		call.Errorf("StepId=%s not found running.", ref)
-	default:
+	case running == nil && ref.Step != nil:
+		call.Errorf("StepId=%s not found running.", job.Ref{ID: ref.ID, Step: ref.Step})
+	case running == nil:
 		call.Errorf("No steps running for JobId=%s", ref.ID)
+	case ref.Step == nil && !s.allSteps:
+		running = slices.DeleteFunc(running, func(r accounting.Row) bool { return !r.Step.ID.Numbered() })
+		running = running[:min(1, len(running))]
 	}
-	for _, row := range rows {
+	for _, row := range running {
 		if err := s.grid.WriteRow(call.Out, row); err != nil {
 			return err
 		}
@@ -99,15 +109,10 @@ func (s *settings) reportJob(call *cli.Call, client *wire.Client, ref job.Ref) e
 	return nil
 }
 
-func (s *settings) choose(steps []*job.Step, ref job.Ref) []*job.Step {
-	switch {
-	case ref.Step != nil:
-		return slices.DeleteFunc(steps, func(step *job.Step) bool { return step.ID != *ref.Step })
-	case s.allSteps:
-		return steps
-	}
-	steps = slices.DeleteFunc(steps, func(step *job.Step) bool { return !step.ID.Numbered() })
-	return steps[:min(1, len(steps))]
+// covers reports whether sstat looks at a job that ref matches. A bare number is a
+// raw id, which stands for a whole array only where no step follows it.
+func covers(ref job.Ref, j *job.Job) bool {
+	return j.ID == ref.ID || ref.Tasks != nil || ref.HetOffset != nil || j.ArrayID != 0 && ref.Step == nil
 }
 
 // measure returns the running steps of a job, the script first.
@@ -127,6 +132,6 @@ func measure(client *wire.Client, j *job.Job) ([]*job.Step, error) {
 	if measurement.Refusal != nil {
 		return nil, measurement.Refusal
 	}
-	slices.SortFunc(measurement.Steps, func(a, b *job.Step) int { return cmp.Compare(int32(a.ID), int32(b.ID)) })
+	slices.SortFunc(measurement.Steps, jobtext.CompareSteps)
 	return measurement.Steps, nil
 }

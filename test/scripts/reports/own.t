@@ -18,11 +18,6 @@ $ seff 1 | tail -n 1; seff 99
 $ sbatch -Q -H -c 4096 --wrap true; squeue -h -j 4 -O system_comment: | grep -c CPU; sacct -nP -j 4 -o SystemComment | grep -c CPU
   1
   1
-# An older shape of JSON is not passed off as that shape.
-$ squeue --json=v0.0.42 | grep description | tail -n 1; squeue --json=v9
-        "description": "sloop prints the shape of v0.0.45, and not of v0.0.42",
-! squeue: error: load_plugins: unable to find plugin: data_parser/v9
-? 1
 # No format makes a column wider than the limit.
 $ squeue -h -j 4 -o %99999999999i | wc -c
   65537
