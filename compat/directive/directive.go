@@ -74,9 +74,13 @@ const foreignReach = 100
 // Read returns the #SBATCH lines ahead of the script's first command. Its error is an *Error.
 func Read(script []byte) ([]Line, error) { return read(script, 0, Sbatch, Slurm) }
 
-// ReadForeign returns the lines of another scheduler, which may also follow commands.
-func ReadForeign(script []byte, marker Marker) ([]Line, error) {
-	return read(script, foreignReach, marker)
+// ReadForeign returns the #BSUB lines or, if there are none, the #PBS lines. They may also follow commands.
+func ReadForeign(script []byte) ([]Line, error) {
+	lines, err := read(script, foreignReach, BSUB)
+	if lines == nil && err == nil {
+		return read(script, foreignReach, PBS)
+	}
+	return lines, err
 }
 
 // IsCommand reports whether a line of a script is neither blank nor a comment.

@@ -21,13 +21,12 @@ func TestReadKeepsLineNumbersAndStopsAtACommand(t *testing.T) {
 
 func TestTranslate(t *testing.T) {
 	for line, want := range map[string]string{
-		"#PBS -l select=2:ncpus=4:mpiprocs=2,walltime=5": "--nodes=2 --mincpus=4 --ntasks-per-node=2 --time=5 --cpus-per-task=2",
+		"#PBS -l select=2:ncpus=4:mpiprocs=2:walltime=5": "--nodes=2 --mincpus=4 --ntasks-per-node=2 --time=5 --cpus-per-task=2",
 		"#PBS -l nodes=1:ppn=2+1:ppn=1 -V -m ae":         "--nodes=2 --ntasks=6 --mail-type=FAIL,END",
 		"#BSUB -cwd /x -n 2,4 -M 100":                    "--chdir=/x --ntasks=4 --mem-per-cpu=100K",
 	} {
-		marker := Marker(strings.Fields(line)[0])
-		lines, _ := ReadForeign([]byte("#!/bin/sh\ntrue\n"+line), marker)
-		if got, err := Translate(marker, lines); err != nil || strings.Join(got.Args, " ") != want {
+		lines, _ := ReadForeign([]byte("#!/bin/sh\ntrue\n" + line))
+		if got, err := Translate(lines, ""); err != nil || strings.Join(got.Args, " ") != want {
 			t.Errorf("%s: got %v, %v", line, got.Args, err)
 		}
 	}
@@ -38,8 +37,8 @@ func FuzzQuotedWordsReadBack(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, word string) {
-		foreign, _ := ReadForeign([]byte("#PBS "+word), PBS)
-		_, _ = Translate(PBS, foreign)
+		foreign, _ := ReadForeign([]byte("#PBS " + word))
+		_, _ = Translate(foreign, "")
 		if word == "" || strings.Contains(word, "\n") {
 			return
 		}

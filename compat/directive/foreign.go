@@ -2,10 +2,12 @@ package directive
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"sloop/compat/getopt"
+	"sloop/compat/hostlist"
 )
 
 // Translation is what the lines of another scheduler come to.
@@ -14,6 +16,9 @@ type Translation struct {
 	Args []string
 	// Umask is the value of PBS's -W umask=, or empty.
 	Umask string
+
+	// exported is the value of --export so far, to which each -v adds.
+	exported string
 }
 
 func (t *Translation) set(long, value string) { t.Args = append(t.Args, "--"+long+"="+value) }
@@ -24,25 +29,25 @@ func (t *Translation) add(long, value string) error {
 	return nil
 }
 
-// Translate turns the words of all the lines of one marker into sbatch's options.
+// Translate turns the lines that ReadForeign found into sbatch's options, given the value of --export so far.
 // Like Slurm, it drops without a word what has no counterpart. Its error is a
 // *getopt.SyntaxError, or else a message of Slurm's.
-func Translate(marker Marker, lines []Line) (Translation, error) {
+func Translate(lines []Line, exported string) (Translation, error) {
 	var words []string
+	table := pbsOptions
 	for _, line := range lines {
+		if line.Marker == BSUB {
+			table = lsfOptions
+		}
 		for _, word := range line.Words {
-			if marker == BSUB && word == "-cwd" {
+			if line.Marker == BSUB && word == "-cwd" {
 				word = "-c"
 			}
 			words = append(words, word)
 		}
 	}
-	table := pbsOptions()
-	if marker == BSUB {
-		table = lsfOptions()
-	}
-	var t Translation
-	strays, err := getopt.Parse(table, getopt.StopAtOperand, words, &t)
+	t := Translation{exported: exported}
+	strays, err := getopt.Parse(table(), getopt.StopAtOperand, words, &t)
 	if err == nil && len(strays) > 0 {
 		err = fmt.Errorf("Invalid argument: %s", strays[0])
 	}
@@ -65,8 +70,8 @@ func pbsOptions() []foreignOption {
 		renamed('a', "start_time", "begin"), renamed('A', "account", "account"), renamed('d', "working_dir", "chdir"),
 		renamed('e', "error", "error"), renamed('J', "job_array", "array"), renamed('M', "mail_user_list", "mail-user"),
 		renamed('N', "job_name", "job-name"), renamed('o', "out", "output"), renamed('p', "priority", "nice"),
-		renamed('q', "destination", "partition"), renamed('t', "array", "array"), renamed('v', "variable_list", "export"),
-		renamed('w', "", "chdir"),
+		renamed('q', "destination", "partition"), renamed('t', "array", "array"), renamed('w', "", "chdir"),
+		translated('v', "variable_list", (*Translation).addVariables),
 		translated('l', "resource_list", (*Translation).addResources),
 		translated('m', "mail_options", (*Translation).addMailEvents),
 		translated('W', "attributes", (*Translation).addAttribute),
@@ -83,12 +88,22 @@ func lsfOptions() []foreignOption {
 		translated('m', "hostname", func(t *Translation, hosts string) error {
 			return t.add("nodelist", strings.ReplaceAll(hosts, " ", ","))
 		}),
-		translated('M', "memory_limit", func(t *Translation, size string) error { return t.add("mem-per-cpu", size+"K") }),
+		translated('M', "memory_limit", func(t *Translation, size string) error {
+			if _, err := strconv.Atoi(size); err == nil {
+				size += "K"
+			}
+			return t.add("mem-per-cpu", size)
+		}),
 		translated('n', "tasks", func(t *Translation, counts string) error {
 			return t.add("ntasks", counts[strings.LastIndexByte(counts, ',')+1:])
 		}),
 		{Short: 'x', Long: "exclusive", Set: func(t *Translation, _ string) error { return t.add("exclusive", "") }},
 	}
+}
+
+func (t *Translation) addVariables(list string) error {
+	t.exported = strings.TrimPrefix(t.exported+","+list, ",")
+	return t.add("export", t.exported)
 }
 
 func (t *Translation) addMailEvents(letters string) error {
@@ -113,38 +128,57 @@ func (t *Translation) addAttribute(text string) error {
 	return nil
 }
 
-// addResources reads the value of -l.
+// resource is a name in the list of -l.
+type resource struct {
+	name string
+	// long is sbatch's option for it, if any.
+	long string
+	// end closes the value. Only the parts of a select= may be followed by a colon.
+	end string
+}
+
+var resources = [...]resource{
+	{"select", "nodes", ":"}, {"ncpus", "mincpus", ":"}, {"mpiprocs", "ntasks-per-node", ":"},
+	{"walltime", "time", ","}, {"cput", "time", ","}, {"pcput", "time", ","}, {"file", "tmp", ","}, {"mem", "mem", ","},
+	{"nice", "nice", ","}, {"proc", "constraint", ","}, {"mppnodes", "nodelist", ","},
+	{"nodes", "", ","}, {"accelerator", "", ","}, {"naccelerators", "", ","},
+	{"arch", "", ","}, {"host", "", ","}, {"mppmem", "", ","}, {"opsys", "", ","}, {"other", "", ","},
+	{"pmem", "", ","}, {"pvmem", "", ","}, {"software", "", ","}, {"vmem", "", ","},
+}
+
+// addResources reads the value of -l. Like Slurm, it takes a name that it knows wherever that begins.
 func (t *Translation) addResources(list string) error {
-	counterparts := map[string]string{
-		"walltime": "time", "cput": "time", "pcput": "time", "file": "tmp", "mem": "mem", "nice": "nice", "proc": "constraint",
-		"select": "nodes", "ncpus": "mincpus", "mpiprocs": "ntasks-per-node", "mppnodes": "nodelist",
-	}
 	values := map[string]string{}
-	for item := range strings.SplitSeq(list, ",") {
-		resources := []string{item}
-		if strings.HasPrefix(item, "select=") {
-			resources = strings.Split(item, ":")
+	for list != "" {
+		i := slices.IndexFunc(resources[:], func(r resource) bool { return strings.HasPrefix(list, r.name+"=") })
+		if i < 0 {
+			list = list[1:]
+			continue
 		}
-		for _, resource := range resources {
-			name, value, _ := strings.Cut(resource, "=")
-			values[name] = value
-			switch {
-			case counterparts[name] != "":
-				t.set(counterparts[name], value)
-			case name == "nodes":
-				t.addNodes(value)
-			case name == "naccelerators":
-				t.set("gres", "gpu:"+value)
-			case name == "accelerator" && strings.EqualFold(value, "true"):
-				t.set("gres", "gpu:1")
-			}
-		}
+		r := resources[i]
+		values[r.name], list, _ = strings.Cut(list[len(r.name+"="):], r.end)
+		t.addResource(r, values[r.name])
 	}
 	cpus, _ := strconv.Atoi(values["ncpus"])
 	if ranks, _ := strconv.Atoi(values["mpiprocs"]); values["select"] != "" && ranks > 0 && cpus > ranks && cpus%ranks == 0 {
 		t.set("cpus-per-task", strconv.Itoa(cpus/ranks))
 	}
 	return nil
+}
+
+func (t *Translation) addResource(r resource, value string) {
+	switch {
+	case r.name == "mem" || r.name == "file":
+		t.set(r.long, strings.TrimRight(value, "bB"))
+	case r.long != "":
+		t.set(r.long, value)
+	case r.name == "nodes":
+		t.addNodes(value)
+	case r.name == "naccelerators":
+		t.set("gres", "gpu:"+value)
+	case r.name == "accelerator" && strings.EqualFold(value, "true"):
+		t.set("gres", "gpu:1")
+	}
 }
 
 // addNodes reads a sum of COUNT or NAME, each with any of :ppn=N and :gpus=N.
@@ -173,6 +207,6 @@ func (t *Translation) addNodes(text string) {
 		t.set("ntasks", strconv.Itoa(max(nodes, 1)*perNode))
 	}
 	if names != nil {
-		t.set("nodelist", strings.Join(names, ","))
+		t.set("nodelist", hostlist.Compress(names))
 	}
 }

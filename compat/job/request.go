@@ -257,10 +257,12 @@ const (
 	NoteCPUFreq       Note = "cpu-freq"
 	NoteReboot        Note = "reboot"
 
-	NoteClusterFeatures Note = "cluster-constraint"
-	NoteContainerType   Note = "container-type"
-	NoteSegment         Note = "segment"
-	NoteOOMKillStep     Note = "oom-kill-step"
+	NoteClusterFeatures     Note = "cluster-constraint"
+	NoteContainerType       Note = "container-type"
+	NoteSegment             Note = "segment"
+	NoteSpreadSegments      Note = "spread-segments"
+	NoteConsolidateSegments Note = "consolidate-segments"
+	NoteOOMKillStep         Note = "oom-kill-step"
 	// NoteMemUpdate is written as in "10%@5min".
 	NoteMemUpdate Note = "mem-update"
 	// NoteTRESPerTask and NoteLicenses keep a spelling that Slurm shows back, and

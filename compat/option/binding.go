@@ -1,6 +1,7 @@
 package option
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -33,48 +34,37 @@ func (o *Options) GPUBind() string {
 }
 
 func checkGPUBind(_ *Options, text string) error {
-	if !isBinding(text) {
-		return rejected("Invalid --gpu-bind argument: %s", text)
+	mistake := rejected("Invalid --gpu-bind argument: %s", text)
+	switch ok, problem := parseBinding(text); {
+	case problem != "":
+		return mistake.after(Failure, "%s", problem)
+	case !ok:
+		return mistake
 	}
 	return nil
 }
 
-func isBinding(text string) bool {
-	kind, value, _ := strings.Cut(strings.TrimPrefix(strings.ToLower(text), "verbose,"), ":")
-	switch kind {
-	case "none", "closest":
-		return value == ""
-	case "single", "per_task":
-		return isNumber(value)
-	case "map_gpu", "mask_gpu", "map", "mask":
-		return value != "" && strings.Trim(value, "0123456789abcdefx,*") == ""
+// parseBinding is as lax as Slurm, which looks only at how most bindings begin.
+func parseBinding(text string) (ok bool, problem string) {
+	text = strings.TrimPrefix(strings.ToLower(text), "verbose,")
+	switch kind, list, found := strings.Cut(text, ":"); {
+	case found && among(kind, "map_gpu mask_gpu map mask"):
+		if item, bad := firstNonHex(list); bad != 0 {
+			return false, fmt.Sprintf("Failed to validate %s, offending character is %c", item, bad)
+		}
+		return true, ""
+	case found && among(kind, "single per_task"):
+		return true, ""
 	}
-	return false
+	return strings.HasPrefix(text, "none") || strings.HasPrefix(text, "closest"), ""
 }
 
 func isTRESBinding(text string) bool {
-	for item := range strings.SplitSeq(text, "+") {
-		if name, binding, _ := strings.Cut(item, ":"); !strings.HasPrefix(name, gresPrefix) || !isBinding(binding) {
+	for item := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '+' }) {
+		name, binding, _ := strings.Cut(item, ":")
+		if ok, _ := parseBinding(binding); !ok || !strings.HasPrefix(name, gresPrefix) {
 			return false
 		}
 	}
 	return true
-}
-
-func checkMemBind(_ *Options, text string) error {
-	inList := false
-	for _, item := range commaList(text) {
-		kind, list, _ := strings.Cut(item, ":")
-		switch {
-		case among(item, "help"):
-			return listing(BadValueStatus, "--mem-bind takes none, rank, local, prefer, map_mem:LIST or mask_mem:LIST, and quiet or verbose.\n")
-		case among(kind, "map_mem mapmem mask_mem maskmem"):
-			if inList = true; list == "" {
-				return rejected("missing list for \"--mem-bind=%s:<list>\"", kind)
-			}
-		case !among(item, "q quiet v verbose no none rank local p prefer") && !inList:
-			return rejected("unrecognized --mem-bind argument \"%s\"", item)
-		}
-	}
-	return nil
 }

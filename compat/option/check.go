@@ -1,6 +1,7 @@
 package option
 
 import (
+	"slices"
 	"strings"
 
 	"sloop/compat/job"
@@ -11,13 +12,16 @@ import (
 func (o *Options) check() error {
 	for _, step := range [...]func() error{
 		o.checkTasksPerGPU, o.checkGPUSpellings, o.checkSpecialCores, o.settleMemory, o.checkSharing, o.settleTRESPerTask, o.settleCPUsPerGPU,
-		o.checkPairs, o.settleHint, o.readNodeLists, o.checkUnsupported, o.checkPropagate, o.collectGRES,
+		o.checkPairs, o.settleHint, o.settleTasksPerCore, o.readNodeLists, o.settleSwitches, o.checkUnsupported, o.checkPropagate, o.collectGRES,
 	} {
 		if err := step(); err != nil {
 			return err
 		}
 	}
-	return nil
+	if o.caller.Command == Srun {
+		return nil // It may be a step, whose counts follow from its job's.
+	}
+	return o.settleCounts()
 }
 
 // typed reports whether an option was given, and not by a variable.
@@ -50,7 +54,10 @@ func (o *Options) checkTasksPerGPU() error {
 			return fatal("--%s is mutually exclusive with --ntasks-per-gpu and SLURM_NTASKS_PER_GPU", rival)
 		}
 	}
-	if o.typed("ntasks-per-gpu") && len(o.tresPerTask(gresPrefix+job.GPU)) > 0 {
+	if o.typed("ntasks-per-gpu") && o.Given("ntasks-per-node") {
+		return fatal("SLURM_NTASKS_PER_NODE is mutually exclusive with --ntasks-per-gpu and SLURM_NTASKS_PER_GPU")
+	}
+	if o.typed("ntasks-per-gpu") && slices.ContainsFunc(o.givenPerTask(), isGPUItem) {
 		rival := "SLURM_TRES_PER_TASK"
 		if o.typed("tres-per-task") {
 			rival = "--tres-per-task"
@@ -65,7 +72,7 @@ func (o *Options) checkGPUSpellings() error {
 	switch {
 	case o.Given("ntasks-per-gpu") && o.Given("ntasks-per-tres") && o.Text("ntasks-per-gpu") != o.Text("ntasks-per-tres"):
 		return fatal("Inconsistent values set to --ntasks-per-gpu=%s and --ntasks-per-tres=%s ", o.Text("ntasks-per-gpu"), o.Text("ntasks-per-tres"))
-	case o.typed("gpus-per-task") && o.typed("tres-per-task") && len(o.tresPerTask(gresPrefix+job.GPU)) > 0:
+	case o.typed("gpus-per-task") && o.typed("tres-per-task") && slices.ContainsFunc(o.givenPerTask(), isGPUItem):
 		return fatal("You can not have --tres-per-task=gres/gpu= and --gpus-per-task please use one or the other")
 	case o.Given("gpus-per-node") && strings.Contains(o.Text("gres"), job.GPU):
 		return fatal("--gpus-per-node and --gres=gpu are mutually exclusive.")
@@ -109,9 +116,8 @@ func (o *Options) settleMemory() error {
 			o.Memory, _ = unit.ParseMegabytes(o.Text(way.long))
 		}
 	}
-	if o.Memory == 0 && o.MemoryPer != job.PerNode {
-		// Nothing for each CPU is all that a node has, and nothing for each GPU is no request.
-		o.MemoryPer = [...]job.Scope{job.PerCPU: job.PerNode, job.PerGPU: 0}[o.MemoryPer]
+	if o.Memory == 0 && o.MemoryPer == job.PerCPU {
+		o.MemoryPer = job.PerNode // Nothing for each CPU is all that a node has.
 	}
 	return nil
 }
@@ -148,8 +154,6 @@ func (o *Options) checkPairs() error {
 		return failed("--exclusive and --overlap are mutually exclusive")
 	case o.typed("nodes") && o.Distribution != nil && o.Distribution.Nodes == job.Arbitrary:
 		return failed("--nodes is incompatible with --distribution=arbitrary")
-	case o.Topology != nil && o.Topology.ThreadsPerCore > 0 && o.Topology.TasksPerCore > o.Topology.ThreadsPerCore:
-		return failed("--ntasks-per-core (%d) can not be bigger than --threads-per-core (%d)", o.Topology.TasksPerCore, o.Topology.ThreadsPerCore)
 	case o.Whole && (o.Exact || o.Sharing == job.Exclusive):
 		return failed("--exact and --whole are mutually exclusive.")
 	case o.Relative != nil && (o.NodeList != "" || o.Exclude != ""):

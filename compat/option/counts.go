@@ -2,7 +2,7 @@ package option
 
 import (
 	"cmp"
-	"slices"
+	"errors"
 
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
@@ -12,20 +12,26 @@ import (
 func (o *Options) settleCounts() error {
 	listed, err := hostlist.Expand(o.NodeList)
 	if err != nil {
-		return fatal("Invalid node list specified")
+		mistake := fatal("Invalid node list specified")
+		if bad, ok := errors.AsType[*hostlist.Error](err); ok && bad.Detail != "" {
+			return mistake.after(Failure, "%s", bad.Detail)
+		}
+		return mistake
 	}
-	distinct := slices.Compact(slices.SortedFunc(slices.Values(listed), hostlist.Compare))
+	distinct := distinctNodes(listed)
 	switch arbitrary := o.Distribution != nil && o.Distribution.Nodes == job.Arbitrary; {
 	case arbitrary && len(listed) == 0:
 		return failed("With Arbitrary distribution you need to specify a nodelist or hostfile with the -w option")
 	case arbitrary:
+		o.NodeList = hostlist.Compress(listed)
 		o.MinNodes, o.MaxNodes, o.Tasks = len(distinct), len(distinct), cmp.Or(o.Tasks, len(listed))
 	case len(listed) > 0:
 		if o.NodeList = hostlist.Compress(distinct); !o.Given("nodes") {
 			o.MinNodes = len(distinct)
 		}
 	}
-	if d := o.Distribution; d != nil && d.PlaneSize > 0 && o.MinNodes > 1 && (o.MinNodes-1)*d.PlaneSize >= cmp.Or(o.Tasks, o.MinNodes) {
+	tasks := cmp.Or(o.Tasks, o.MinNodes*max(o.TasksPerNode, 1))
+	if d := o.Distribution; d != nil && d.PlaneSize > 0 && o.MinNodes > 1 && (o.MinNodes-1)*d.PlaneSize >= tasks {
 		return failed("Too few processes for the requested {plane,node} distribution")
 	}
 	switch {
@@ -33,11 +39,18 @@ func (o *Options) settleCounts() error {
 		o.Tasks = o.impliedTasks()
 	case o.Tasks > 0 && o.Tasks < o.MinNodes:
 		o.say(Warning, "can't run %d processes on %d nodes, setting nnodes to %d", o.Tasks, o.MinNodes, o.Tasks)
-		o.MinNodes, o.MaxNodes = o.Tasks, o.Tasks
+		o.MinNodes, o.MaxNodes, o.NodeCounts = o.Tasks, o.Tasks, nil
 	case o.Tasks > 0:
-		o.MaxNodes = min(o.MaxNodes, o.Tasks)
+		o.capNodes(o.Tasks)
 	}
 	return nil
+}
+
+// capNodes lowers the most nodes that the job takes. A list of sizes does not survive that.
+func (o *Options) capNodes(most int) {
+	if most < o.MaxNodes {
+		o.MaxNodes, o.NodeCounts = most, nil
+	}
 }
 
 // impliedTasks is the number of tasks that follows from a fixed number of nodes, or 0.
@@ -53,5 +66,7 @@ func (o *Options) impliedTasks() int {
 	if shape == nil || o.MinNodes == 0 && !o.Given("extra-node-info") || shape.SocketsPerNode+shape.CoresPerSocket+shape.ThreadsPerCore == 0 {
 		return 0
 	}
-	return nodes * max(shape.SocketsPerNode, 1) * max(shape.CoresPerSocket, 1) * max(shape.ThreadsPerCore, 1)
+	tasks := nodes * max(shape.SocketsPerNode, 1) * max(shape.CoresPerSocket, 1) * max(shape.ThreadsPerCore, 1)
+	o.say(Detail, "Number of tasks implicitly set to %d.", tasks)
+	return tasks
 }

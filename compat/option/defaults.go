@@ -42,13 +42,19 @@ func (o *Options) applyVariables(hetGroup int) error {
 }
 
 func (o *Options) applyVariable(r *row, value string) error {
+	if r.long == verboseOption {
+		var err error
+		if o.Verbose, err = parseInt(value, "--"+r.long, 0); o.Verbose == 0 {
+			return err
+		}
+	}
 	if r.arg == "" || r.long == loginOption {
 		if !switchedOn(value) {
 			return nil
 		}
 		value = ""
 	}
-	return o.apply(setting{r, value, FromEnvironment})
+	return o.apply(setting{row: r, value: value, source: FromEnvironment})
 }
 
 // switchedOn reads the variable of a flag.

@@ -17,31 +17,32 @@ func (o *Options) setDistribution(text string) (err error) {
 
 // parseDistribution reads NODES[:SOCKETS[:CORES]][,Pack|NoPack] or plane=SIZE.
 func parseDistribution(text string) (*job.Distribution, error) {
-	var d job.Distribution
-	pack := ""
-	for _, item := range commaList(strings.ToLower(text)) {
-		switch name, size, _ := strings.Cut(item, "="); name {
-		case "pack":
-			d.Pack, pack = job.Yes, name
-		case "nopack":
-			d.Pack, pack = job.No, name
-		case string(job.Plane):
-			d.Nodes, d.Text = job.Plane, name
-			if d.PlaneSize, _ = strconv.Atoi(size); d.PlaneSize < 1 {
-				return nil, invalid("distribution").after(Failure, "Invalid plane size or size not specified")
-			}
-		default:
-			levels, ok := parseLevels(item)
-			if !ok {
-				return nil, invalid("distribution")
-			}
-			d.Nodes, d.Text = job.Method(levels[0]), strings.Join(levels, ":")
+	d := &job.Distribution{Nodes: job.Plane, Text: string(job.Plane)}
+	text = strings.ToLower(text)
+	if name, size, _ := strings.Cut(text, "="); name == d.Text {
+		if d.PlaneSize, _ = strconv.Atoi(size); d.PlaneSize < 1 {
+			return nil, invalid("distribution").after(Failure, "Invalid plane size or size not specified")
 		}
+		return d, nil
 	}
-	if d.Text = strings.Trim(d.Text+","+pack, ","); d.Text == "" {
-		return nil, invalid("distribution")
+	methods, packing, _ := strings.Cut(text, ",")
+	if among(text, "pack nopack") {
+		methods, packing = "", text
 	}
-	return &d, nil
+	levels, ok := parseLevels(methods)
+	d = &job.Distribution{Text: strings.Trim(strings.Join(levels, ":")+","+packing, ",")}
+	if len(levels) > 0 {
+		d.Nodes = job.Method(levels[0])
+	}
+	switch packing {
+	case "pack":
+		d.Pack = job.Yes
+	case "nopack":
+		d.Pack = job.No
+	default:
+		ok = ok && packing == "" && len(levels) > 0
+	}
+	return d, require(ok, "distribution")
 }
 
 // parseLevels reads the methods for nodes, sockets and cores, where * is the default.
@@ -49,7 +50,7 @@ func parseLevels(text string) (levels []string, ok bool) {
 	if among(text, "arbitrary hostfile") {
 		return []string{string(job.Arbitrary)}, true
 	}
-	levels = strings.Split(text, ":")
+	levels = strings.FieldsFunc(text, func(r rune) bool { return r == ':' })
 	for i, method := range levels {
 		switch {
 		case i > 2:

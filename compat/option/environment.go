@@ -2,10 +2,10 @@ package option
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 	"strings"
 
-	"sloop/compat/hostlist"
 	"sloop/compat/job"
 	"sloop/compat/jobenv"
 )
@@ -14,23 +14,25 @@ import (
 // whether the user's login environment goes under it. NewJob must have been
 // called on each component.
 func BatchEnvironment(components []*Options) (entries []string, login bool, err error) {
-	first := components[0]
-	inherited := first.caller.Environment
-	if first.ExportFile != "" {
-		if inherited, err = first.readExportFile(); err != nil {
+	last := components[len(components)-1] // It has inherited what concerns the whole job.
+	inherited, export := last.caller.Environment, last.Export()
+	if export.unclosed != "" {
+		last.say(Failure, "Improperly formed environment variable (%s)", export.unclosed)
+	}
+	if last.Given("export-file") {
+		if inherited, err = last.readExportFile(); err != nil {
 			return nil, false, err
 		}
+		export.All = true
 	}
-	export := first.Export()
-	export.All = export.All || first.ExportFile != ""
 	var v variables
-	v.text("SLURM_SUBMIT_DIR", first.SubmitDir)
-	v.text("SLURM_SUBMIT_HOST", first.SubmitHost)
-	filtered := first.Given("export") && !strings.EqualFold(first.Text("export"), "ALL")
+	v.text("SLURM_SUBMIT_DIR", last.SubmitDir)
+	v.text("SLURM_SUBMIT_HOST", last.SubmitHost)
+	filtered := last.Given("export") && !strings.EqualFold(last.Text("export"), "ALL")
 	if filtered {
-		v.text("SLURM_EXPORT_ENV", first.Text("export"))
+		v = append(v, "SLURM_EXPORT_ENV="+last.Text("export"))
 	}
-	if first.LoginEnvironment || filtered && !export.Bare {
+	if last.LoginEnvironment || filtered && !export.Bare {
 		v.text("SLURM_GET_USER_ENV", "1")
 	}
 	for offset, o := range components {
@@ -42,15 +44,15 @@ func BatchEnvironment(components []*Options) (entries []string, login bool, err 
 		}
 	}
 	// A login adds next to nothing under a whole environment, and takes far longer than a short job.
-	login = first.LoginEnvironment || !export.All && !export.Bare
-	return Override(export.Apply(inherited), v), login, nil
+	login = last.LoginEnvironment || !export.All && !export.Bare
+	entries = slices.DeleteFunc(override(export.Apply(inherited), v), func(entry string) bool { return variableName(entry) == "SLURM_UMASK" })
+	return entries, login, nil
 }
 
 func (o *Options) batchVariables() []string {
 	v := variables(o.Variables())
 	if o.Distribution != nil && o.Distribution.Nodes == job.Arbitrary {
-		nodes, _ := hostlist.Expand(o.NodeList) // NewJob has read it.
-		v.text("SLURM_ARBITRARY_NODELIST", hostlist.Compress(nodes))
+		v.text("SLURM_ARBITRARY_NODELIST", o.NodeList)
 	}
 	return v
 }
@@ -79,6 +81,7 @@ func (o *Options) readExportFile() ([]string, error) {
 	if err != nil {
 		return nil, failed("Could not open user environment file %s", o.ExportFile)
 	}
+	o.say(Detail, "Getting environment variables from %s", o.ExportFile)
 	var entries []string
 	for entry := range bytes.SplitSeq(content, []byte{0}) {
 		if bytes.IndexByte(entry, '=') > 0 {

@@ -18,6 +18,8 @@ const (
 	// Bare messages lack the command's name too, and Output goes to standard output.
 	Bare   Level = "bare"
 	Output Level = "output"
+	// Detail is Info that only --verbose shows.
+	Detail Level = "detail"
 )
 
 // Message is a line for the user.

@@ -13,15 +13,21 @@ type Export struct {
 	Bare bool
 	// Items are NAME or NAME=VALUE.
 	Items []string
+
+	// unclosed is the last item, if its quote is still open.
+	unclosed string
 }
 
 // parseExport splits text at the commas that are outside quotes, which it keeps.
 func parseExport(text string) Export {
-	var export Export
+	export := Export{Bare: strings.EqualFold(text, "NIL")}
 	var quote byte
 	start := 0
 	for i := 0; i <= len(text); i++ {
 		switch {
+		case i == len(text) && quote != 0:
+			export.unclosed = text[start:]
+			export.add(export.unclosed)
 		case i == len(text) || text[i] == ',' && quote == 0:
 			export.add(text[start:i])
 			start = i + 1
@@ -38,9 +44,7 @@ func (e *Export) add(item string) {
 	switch strings.ToUpper(item) {
 	case "ALL":
 		e.All = true
-	case "NIL":
-		e.Bare = true
-	case "NONE", "":
+	case "NIL", "NONE", "":
 	default:
 		e.Items = append(e.Items, item)
 	}
@@ -71,7 +75,7 @@ func (e Export) Apply(environment []string) []string {
 			return !named[variableName(entry)] && !strings.HasPrefix(entry, "SLURM_")
 		})
 	}
-	return Override(environment, defined)
+	return override(environment, defined)
 }
 
 func variableName(entry string) string {
@@ -79,8 +83,8 @@ func variableName(entry string) string {
 	return name
 }
 
-// Override returns environment with entries in place of those of the same names.
-func Override(environment, entries []string) []string {
+// override returns environment with entries in place of those of the same names.
+func override(environment, entries []string) []string {
 	last := make(map[string]int, len(entries))
 	for i, entry := range entries {
 		last[variableName(entry)] = i

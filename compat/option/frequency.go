@@ -1,44 +1,125 @@
 package option
 
 import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
 	"strings"
 
 	"sloop/compat/job"
 )
 
-// setCPUFrequency reads SPEED, GOVERNOR or MIN-MAX:GOVERNOR.
+// abbreviation is a word, and as much of it as must be typed. Slurm reads no further.
+type abbreviation struct{ word, start string }
+
+// findAbbreviated returns the index of the first word that text begins as, or -1.
+func findAbbreviated(text string, words []abbreviation) int {
+	text = strings.ToLower(text)
+	return slices.IndexFunc(words, func(a abbreviation) bool { return strings.HasPrefix(text, a.start) })
+}
+
+// userSpace is the governor that holds one speed.
+const userSpace = "UserSpace"
+
+// governors begins with the allowedGovernors that Slurm allows unless it is configured otherwise.
+var governors = []abbreviation{
+	{"OnDemand", "onde"}, {"Performance", "perf"}, {userSpace, "user"},
+	{"Conservative", "co"}, {"PowerSave", "pow"}, {"SchedUtil", "sche"},
+}
+
+const allowedGovernors = 3
+
+var speedWords = []abbreviation{{"Low", "lo"}, {"Medium", "med"}, {"Highm1", "highm1"}, {"Highm1", "him1"}, {"High", "hi"}}
+
+// speed is a clock speed. Slurm ranks the named ones above every number.
+type speed struct {
+	text string
+	rank int64
+}
+
 func (o *Options) setCPUFrequency(text string) error {
-	const governors = "Conservative OnDemand Performance PowerSave SchedUtil UserSpace"
-	if governor := spelled(text, governors); governor != "" {
-		o.note(job.NoteCPUFreq, governor)
-		return nil
-	}
-	mistake := rejected("Invalid --cpu-freq argument")
-	list, governor, governed := strings.Cut(text, ":")
-	speeds := strings.SplitN(list, "-", 2)
-	for i, speed := range speeds {
-		if isNumber(speed) {
-			continue
-		}
-		if speeds[i] = spelled(speed, "Low Medium High Highm1"); speeds[i] == "" {
-			return mistake.after(Failure, "unrecognized --cpu-freq argument \"%s\"", speed)
-		}
-	}
-	switch governor = spelled(governor, governors); {
-	case len(speeds) > 1 && !governed:
-		return mistake.after(Failure, "You must explicitly choose a governor when defining a range. "+
-			"Please specify only one value for the desired frequency (p1) or choose a specific governor (p3).")
-	case governed && (len(speeds) == 1 || governor == ""):
+	frequency, problem := parseCPUFrequency(text)
+	switch mistake := rejected("Invalid --cpu-freq argument"); {
+	case problem != "":
+		return mistake.after(Failure, "%s", problem)
+	case frequency == "":
 		return mistake
 	}
-	o.note(job.NoteCPUFreq, strings.TrimSuffix(strings.Join(speeds, "-")+":"+governor, ":"))
+	o.note(job.NoteCPUFreq, frequency)
 	return nil
 }
 
+// parseCPUFrequency reads SPEED, GOVERNOR or MIN-MAX:GOVERNOR. For a bad value it
+// returns no frequency, and the problem if Slurm names one.
+func parseCPUFrequency(text string) (frequency, problem string) {
+	list, name, governed := strings.Cut(text, ":")
+	if findAbbreviated(text, governors) >= 0 {
+		list, name, governed = "", text, true
+	}
+	governor := findAbbreviated(name, governors)
+	if list != "" {
+		if frequency, problem = parseSpeeds(list); frequency == "" {
+			return "", problem
+		}
+	}
+	ranged := strings.Contains(frequency, "-")
+	switch {
+	case !governed && ranged:
+		return "", "You must explicitly choose a governor when defining a range. " +
+			"Please specify only one value for the desired frequency (p1) or choose a specific governor (p3)."
+	case !governed:
+		return frequency, ""
+	case governor < 0:
+		return "", "illegal governor: " + name + " on --cpu-freq"
+	case governors[governor].word == userSpace && ranged:
+		return "", "userspace governor does not support a range. " +
+			"Please specify only one value for the desired frequency (p1) or choose a different governor."
+	case governors[governor].word == userSpace:
+		return cmp.Or(frequency, userSpace), ""
+	case list != "" && !ranged:
+		return "", "gov on cpu-frec (" + name + ") illegal without max"
+	case governor >= allowedGovernors:
+		return "", "governor of " + text + " is not allowed in slurm.conf"
+	}
+	return strings.TrimPrefix(frequency+":"+governors[governor].word, ":"), ""
+}
+
+// parseSpeeds reads SPEED or MIN-MAX, with the results of parseCPUFrequency.
+func parseSpeeds(list string) (frequency, problem string) {
+	first, second, ranged := strings.Cut(list, "-")
+	least, problem := parseSpeed(first)
+	if least.text == "" || !ranged {
+		return least.text, problem
+	}
+	most, problem := parseSpeed(second)
+	switch {
+	case most.text == "":
+		return "", problem
+	case most.rank < least.rank:
+		return "", "min cpu-frec (" + first + ") must be < max cpu-freq (" + second + ")"
+	}
+	return least.text + "-" + most.text, ""
+}
+
+func parseSpeed(text string) (s speed, problem string) {
+	if i := findAbbreviated(text, speedWords); i >= 0 {
+		rank := slices.Index([]string{"Low", "Medium", "High", "Highm1"}, speedWords[i].word)
+		return speed{speedWords[i].word, math.MaxUint32 + int64(rank)}, ""
+	}
+	switch kilohertz, err := strconv.ParseUint(cmp.Or(text, "0"), 10, 32); {
+	case err != nil:
+		return s, `unrecognized --cpu-freq argument "` + text + `"`
+	case kilohertz > 0:
+		s = speed{strconv.FormatUint(kilohertz, 10), int64(kilohertz)}
+	}
+	return s, ""
+}
+
 func (o *Options) setGPUFrequency(text string) error {
-	for _, item := range commaList(text) {
-		speed := item[strings.IndexByte(item, '=')+1:]
-		if !isNumber(speed) && !among(speed, "low medium high highm1 verbose") {
+	for item := range strings.SplitSeq(text, ",") {
+		value := strings.TrimPrefix(item, "memory=")
+		if item != "verbose" && !isNumber(value) && !slices.Contains([]string{"low", "medium", "high", "highm1"}, value) {
 			return rejected("Invalid --gpu-freq argument: gpu:%s", text)
 		}
 	}

@@ -46,7 +46,7 @@ func (o *Options) checkGPUCounts() error {
 			}
 		}
 		if c.total > 0 && len(types) == 1 {
-			o.MaxNodes = min(o.MaxNodes, c.total)
+			o.capNodes(c.total)
 		}
 		if c.perTask > 0 {
 			o.Tasks = cmp.Or(c.tasks, c.total/c.perTask)
@@ -63,6 +63,8 @@ func (o *Options) checkWithoutGPUs() error {
 	switch tasks := o.askedTasks(); {
 	case o.TasksPerGPU > 0 && tasks == 0:
 		return gpuMistake("gres_job_state_validate: --ntasks-per-tres needs either a GRES GPU specification or a node/ntask specification")
+	case o.TasksPerGPU > tasks:
+		o.say(Failure, "gres_job_state_validate: Failed to add generated GRES gres/gpu:0 (via ntasks_per_tres) to gres_list")
 	case o.TasksPerGPU > 0 && tasks%o.TasksPerGPU != 0:
 		return gpuMistake("Failed to validate job spec, -n/--ntasks has to be a multiple of --ntasks-per-gpu.")
 	case o.TasksPerGPU > 0:

@@ -29,6 +29,9 @@ func ParseGRES(text string, per job.Scope) ([]job.GRESRequest, error) {
 		if request.Name = parts[0]; len(parts) > 1 {
 			request.Type = parts[1]
 		}
+		if request.Name == "" && request.Type != "" {
+			return nil, job.Refuse(ErrInvalidTRES)
+		}
 		if request.Name != "" {
 			requests = append(requests, request)
 		}

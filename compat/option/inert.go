@@ -1,7 +1,11 @@
 package option
 
 import (
+	"cmp"
+	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"sloop/compat/job"
@@ -51,7 +55,13 @@ func require(ok bool, long string) error {
 	return nil
 }
 
-func checkSegment(_ *Options, text string) error { return require(isNumber(text), "segment") }
+func (o *Options) setSegment(text string) error {
+	size, err := strconv.ParseUint(cmp.Or(text, "0"), 10, 16)
+	if delete(o.Notes, job.NoteSegment); size > 0 {
+		o.note(job.NoteSegment, strconv.FormatUint(size, 10))
+	}
+	return require(err == nil, "segment")
+}
 
 func checkAccelBind(_ *Options, text string) error {
 	return require(strings.ContainsAny(text, "gnv"), "accel-bind")
@@ -88,21 +98,44 @@ func (o *Options) checkDaemonLog(text string) error {
 
 func checkSampling(_ *Options, text string) error {
 	for _, item := range commaList(text) {
-		kind, seconds, named := strings.Cut(item, "=")
-		if !isNumber(item) && (!named || !among(kind, "task energy network filesystem") || !isNumber(seconds)) {
+		if kind, seconds := cutSampling(item); seconds < 0 || !among(kind, "task energy network filesystem") {
 			return rejected("Invalid --acctg-freq specification: %s", item)
 		}
 	}
 	return nil
 }
 
-func checkMemUpdate(_ *Options, text string) error {
-	margin, delay, found := strings.Cut(text, "@")
+// cutSampling reads [KIND=]SECONDS. The seconds are negative if there are none.
+func cutSampling(item string) (kind string, seconds int64) {
+	kind, number, named := strings.Cut(item, "=")
+	if !named {
+		kind, number = "task", item
+	}
+	seconds, _, ok := unit.LeadingInt(number)
+	if !ok {
+		return kind, -1
+	}
+	return kind, seconds
+}
+
+// samplesTooSeldom reports whether a job could outgrow its memory unseen, by Slurm's usual JobAcctGatherFrequency.
+func (o *Options) samplesTooSeldom() bool {
+	const usualSeconds = 30
+	return slices.ContainsFunc(commaList(o.Text("acctg-freq")), func(item string) bool {
+		kind, seconds := cutSampling(item)
+		return among(kind, "task") && (seconds == 0 || seconds > usualSeconds)
+	})
+}
+
+func (o *Options) setMemUpdate(text string) error {
+	percent, delay, found := strings.Cut(text, "@")
 	if !found {
 		return rejected("--mem-update requires MARGIN@DELAY format")
 	}
-	_, timed := unit.ParseSpan(delay)
-	return require(isNumber(margin) && timed, "mem-update")
+	margin, err := strconv.ParseUint(percent, 10, 16)
+	minutes, timed := unit.ParseMinutes(delay)
+	o.note(job.NoteMemUpdate, fmt.Sprintf("%d%%@%dmin", margin, minutes))
+	return require(err == nil && margin > 0 && timed && minutes > 0 && minutes < math.MaxUint16, "mem-update")
 }
 
 func (o *Options) setGRESFlags(text string) error {
@@ -149,13 +182,37 @@ func (o *Options) setDelayBoot(text string) error {
 	return require(ok, "delay-boot")
 }
 
-func (o *Options) setSwitches(text string) error {
-	const longestWait = 5 * job.Minute
-	count, wait, _ := strings.Cut(text, "@")
-	span, ok := unit.ParseSpan(wait)
-	if !ok || span == 0 || span > longestWait {
-		span = longestWait
-	}
-	o.note(job.NoteSwitches, count+"@"+unit.Span(span))
+func checkSwitches(_ *Options, text string) error {
+	count, _, _ := strings.Cut(text, "@")
 	return checkNumber(count, "--switches", 1)
+}
+
+// switchWait is the time after the last @ of --switches, or else that of a
+// variable of its own. One that cannot be read is negative.
+func (o *Options) switchWait() (wait job.Span, given bool) {
+	text, given := o.caller.Lookup(o.caller.Command.prefix() + "WAIT4SWITCH")
+	overruled := given
+	for _, s := range o.given {
+		if _, after, timed := strings.Cut(s.value, "@"); timed && s.row.long == "switches" && (!overruled || s.source == FromCommandLine) {
+			text, given = after, true
+		}
+	}
+	if wait, ok := unit.ParseSpan(text); ok {
+		return wait, given
+	}
+	return -1, given
+}
+
+func (o *Options) settleSwitches() error {
+	const longestWait = 5 * job.Minute
+	if !o.Given("switches") {
+		return nil
+	}
+	count, _, _ := strings.Cut(o.Text("switches"), "@")
+	wait, _ := o.switchWait()
+	if wait < 0 || wait > longestWait {
+		wait = longestWait
+	}
+	o.note(job.NoteSwitches, count+"@"+unit.Span(wait))
+	return nil
 }

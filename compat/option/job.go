@@ -3,9 +3,12 @@ package option
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
+	"sloop/compat/hostlist"
 	"sloop/compat/job"
+	"sloop/compat/jobtext"
 )
 
 // The refusals of Slurm's controller that need no knowledge of the cluster.
@@ -14,6 +17,9 @@ const (
 	ErrInvalidAccount job.Code = "Invalid account or account/partition combination specified"
 	ErrInvalidQOS     job.Code = "Invalid qos specification"
 	ErrNodeCount      job.Code = "Node count specification invalid"
+
+	errSampling     job.Code = "Invalid accounting frequency requested"
+	errInvalidWCKey job.Code = "Invalid wckey specification"
 )
 
 // The most bytes in a name or a comment, and in a path.
@@ -26,8 +32,10 @@ const (
 // Its error is an *Error, or else a *job.Refusal for what only Slurm's controller
 // would refuse, which the command reports as it does the dispatcher's.
 func (o *Options) NewJob() (err error) {
-	if err := o.settleCounts(); err != nil {
-		return err
+	if o.caller.Command == Srun {
+		if err := o.settleCounts(); err != nil {
+			return err
+		}
 	}
 	if err := o.checkGPUCounts(); err != nil {
 		return err
@@ -40,14 +48,26 @@ func (o *Options) NewJob() (err error) {
 	if o.Array, err = parseArray(o.Text("array")); err != nil {
 		return err
 	}
-	if o.Licenses, err = ParseLicenses(o.Text("licenses") + "," + o.Text("resources")); err != nil {
+	if err := o.settleLicenses(); err != nil {
 		return err
 	}
+	o.respell()
 	if o.Dependency, err = ParseDependency(o.Text("dependency")); err != nil {
 		// Slurm finds this mistake last, and spends a job id on it. So does the dispatcher, for a job that never was.
 		o.Dependency = &job.Dependency{Conditions: []job.Condition{{Type: job.AfterOK}}}
 	}
 	return o.refusal()
+}
+
+// respell writes the texts that are shown back as Slurm's controller keeps them.
+func (o *Options) respell() {
+	o.Constraint, o.Prefer = strings.ReplaceAll(o.Constraint, ",", "&"), strings.ReplaceAll(o.Prefer, ",", "&")
+	if nodes, err := hostlist.Expand(o.Exclude); err == nil {
+		o.Exclude = hostlist.Compress(distinctNodes(nodes))
+	}
+	if o.Given("tres-per-task") && o.TRESPerTask() != jobtext.TRESPer(&job.Job{Request: o.Request}, job.PerTask) {
+		o.note(job.NoteTRESPerTask, o.TRESPerTask())
+	}
 }
 
 func (o *Options) defaultName() string {
@@ -69,14 +89,21 @@ func (o *Options) refusal() error {
 		return job.Refuse(ErrTooLong)
 	case o.Given("nodes") && o.MinNodes == 0 && o.caller.Command != Sbatch:
 		return job.Refuse(ErrNodeCount)
-	case o.typed("account") && o.Account == "":
+	case o.Given("account") && o.Account == "":
 		return job.Refuse(ErrInvalidAccount)
-	case o.typed("qos") && o.QOS == "":
+	case o.Given("qos") && o.QOS == "":
 		return job.Refuse(ErrInvalidQOS)
-	case o.Given("tres-bind") && !isTRESBinding(o.Text("tres-bind")), len(o.tresPerTask("license/")) > 0:
+	case !isTRESBinding(o.Text("tres-bind")), o.countsUnknownTRES(), slices.ContainsFunc(commaList(o.Text("gres")), isBareCount):
 		return job.Refuse(ErrInvalidTRES)
+	case o.samplesTooSeldom():
+		return job.Refuse(errSampling)
+	case strings.HasPrefix(o.Text("wckey"), "*"):
+		return job.Refuse(errInvalidWCKey)
 	case strings.EqualFold(o.Text("requeue"), "expedite"), o.Given("external"), strings.HasPrefix(o.Text("dependency"), "expand:"):
 		return job.Refuse(job.ErrNotSupported)
 	}
 	return nil
 }
+
+// isBareCount reports whether an item of --gres has a number and no resource.
+func isBareCount(item string) bool { return isNumber(strings.TrimPrefix(item, ":")) }

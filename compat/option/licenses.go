@@ -5,18 +5,20 @@ import (
 	"strings"
 
 	"sloop/compat/job"
+	"sloop/compat/jobtext"
 )
 
 // ErrInvalidLicense refuses licences that cannot be read.
 const ErrInvalidLicense job.Code = "Invalid license specification"
 
-// ParseLicenses reads a list of NAME[:COUNT]. The counts of a repeated name add up.
+// ParseLicenses reads a list of NAME[:COUNT], or alternatives set off by |. The counts of a repeated name add up.
 func ParseLicenses(text string) ([]job.License, error) {
 	var licenses []job.License
 	index := map[string]int{}
-	// Of alternatives, the first is taken.
-	text, _, _ = strings.Cut(text, "|")
-	for _, item := range commaList(strings.ReplaceAll(text, ";", ",")) {
+	if strings.Contains(text, "|") && strings.ContainsAny(text, ",;") {
+		return nil, job.Refuse(ErrInvalidLicense)
+	}
+	for item := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == ';' || r == '|' }) {
 		name, number, counted := strings.Cut(strings.Replace(item, "=", ":", 1), ":")
 		count, err := strconv.ParseUint(number, 10, 31)
 		if !counted {
@@ -34,4 +36,16 @@ func ParseLicenses(text string) ([]job.License, error) {
 		license.Uncounted = license.Uncounted && license.Count == 1
 	}
 	return licenses, nil
+}
+
+func (o *Options) settleLicenses() (err error) {
+	text := o.Text("licenses")
+	if more := o.Text("resources"); more != "" {
+		text = strings.TrimPrefix(text+","+more, ",")
+	}
+	o.AnyLicense = strings.Contains(text, "|")
+	if o.Licenses, err = ParseLicenses(text); text != "" && text != jobtext.Licenses(&job.Job{Request: o.Request}) {
+		o.note(job.NoteLicenses, text)
+	}
+	return err
 }

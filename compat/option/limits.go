@@ -8,13 +8,13 @@ import (
 // limitNames are the resource limits that --propagate knows.
 const limitNames = "AS CORE CPU DATA FSIZE MEMLOCK NOFILE NPROC RSS STACK"
 
-// propagated names the limits that --propagate asks for.
+// propagated names the limits that --propagate asks for. A login has its own.
 func (o *Options) propagated() []string {
-	switch text := o.Text("propagate"); text {
-	case "", "ALL":
-		return strings.Fields(limitNames)
-	case "NONE":
+	switch text := o.Text("propagate"); {
+	case text == "NONE" || o.LoginEnvironment:
 		return nil
+	case text == "" || text == "ALL":
+		return strings.Fields(limitNames)
 	default:
 		return commaList(strings.ReplaceAll(text, "RLIMIT_", ""))
 	}

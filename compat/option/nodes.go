@@ -29,7 +29,12 @@ func (o *Options) readNodeLists() (err error) {
 		o.NodeList, err = o.readNodeFile(o.NodeList)
 	case o.NodeList == "" && hostFile != "":
 		o.Distribution = &job.Distribution{Nodes: job.Arbitrary, Text: string(job.Arbitrary)}
-		o.NodeList, err = o.readNodeFile(hostFile)
+		if !strings.Contains(hostFile, "/") {
+			hostFile = "./" + hostFile
+		}
+		if o.NodeList, err = o.readNodeFile(hostFile); err != nil {
+			return failed("Failure getting NodeNames from hostfile").after(Failure, "%v", err)
+		}
 	}
 	return err
 }
@@ -59,15 +64,20 @@ func (o *Options) readNodeFile(path string) (string, error) {
 }
 
 func (o *Options) setNodes(text string) (err error) {
-	o.MinNodes, o.MaxNodes, err = ParseNodes(text)
+	o.NodeCounts = nil
+	if o.MinNodes, o.MaxNodes, err = ParseNodes(text); err == nil && strings.ContainsAny(text, ",:") {
+		if sizes := parseSizes(text); sizes.Len() <= o.MaxNodes-o.MinNodes {
+			o.NodeCounts = sizes
+		}
+	}
 	return err
 }
 
 // ParseNodes reads a number of nodes, a range, or a list of the sizes that will do.
 func ParseNodes(text string) (least, most int, err error) {
 	if strings.ContainsAny(text, ",:") {
-		sizes, ok := parseIndices(text)
-		if !ok || len(sizes) == 0 {
+		sizes := parseSizes(text)
+		if len(sizes) == 0 {
 			return 0, 0, rejected("\"%s\" is not a valid node count", text)
 		}
 		return int(sizes.First()), int(sizes.Last()), nil
@@ -88,10 +98,24 @@ func ParseNodes(text string) (least, most int, err error) {
 	return least, most, err
 }
 
+// parseSizes reads a list of numbers of nodes. In Slurm, a range with a step stops short of its end.
+func parseSizes(text string) job.Indices {
+	sizes, _ := parseIndices(text) // A bad list has no sizes.
+	bounds, _, stepped := strings.Cut(text, ":")
+	if _, end, _ := strings.Cut(bounds, "-"); stepped && sizes.Len() > 1 && end == strconv.Itoa(int(sizes.Last())) {
+		return sizes.Without(sizes.Last())
+	}
+	return sizes
+}
+
 func parseNodeCount(text string) (int, error) {
 	n, ok := unit.ParseCount(text)
 	if !ok || n > math.MaxInt32 {
 		return 0, rejected("\"%s\" is not a valid node count", text)
 	}
 	return int(n), nil
+}
+
+func distinctNodes(names []string) []string {
+	return slices.Compact(slices.SortedFunc(slices.Values(names), hostlist.Compare))
 }

@@ -71,7 +71,7 @@ const (
 
 // Options is what was asked for one job or step, or for one component of a heterogeneous one.
 type Options struct {
-	// Request is complete after Check, but for what NewJob adds.
+	// Request is complete once it is read, but for what NewJob adds.
 	job.Request
 	// Operands is the script or the command, with its arguments.
 	Operands []string
@@ -92,6 +92,7 @@ type Options struct {
 	// NoGRES is --gres=none.
 	NoGRES      bool
 	OOMKillStep job.Choice
+	MemBind     MemBind
 
 	BatchOptions
 	AllocOptions
@@ -99,6 +100,8 @@ type Options struct {
 
 	caller *Caller
 	given  []setting
+	// multithread puts no limit on the tasks of a core.
+	multithread bool
 }
 
 // BatchOptions are sbatch's own.
@@ -107,8 +110,8 @@ type BatchOptions struct {
 	IgnorePBS        bool
 	ExportFile       string
 	LoginEnvironment bool
-	// Umask is the mask, in octal, that a #PBS line asks for.
-	Umask string
+	// Umask is the mask that a #PBS line asks for, if any.
+	Umask *uint32
 }
 
 // AllocOptions are salloc's own.
@@ -144,31 +147,30 @@ type setting struct {
 	row    *row
 	value  string
 	source Source
+	// implied is set where another option stood for this one.
+	implied bool
 }
 
-func (o *Options) find(long string) (last setting, index int) {
-	for i, s := range slices.Backward(o.given) {
+// lastUse finds an option among settings. Its source is NotGiven if it is not there.
+func lastUse(settings []setting, long string) setting {
+	for _, s := range slices.Backward(settings) {
 		if s.row.name() == long {
-			return s, i
+			return s
 		}
 	}
-	return setting{}, -1
+	return setting{}
 }
 
+func (o *Options) find(long string) setting { return lastUse(o.given, long) }
+
 // Source tells where the option with this long name got its value.
-func (o *Options) Source(long string) Source {
-	s, _ := o.find(long)
-	return s.source
-}
+func (o *Options) Source(long string) Source { return o.find(long).source }
 
 // Given reports whether the option with this long name has a value from anywhere.
 func (o *Options) Given(long string) bool { return o.Source(long) != NotGiven }
 
 // Text is the value of the option with this long name, as it was given.
-func (o *Options) Text(long string) string {
-	s, _ := o.find(long)
-	return s.value
-}
+func (o *Options) Text(long string) string { return o.find(long).value }
 
 // forget makes an option count as not given. The caller undoes its effect.
 func (o *Options) forget(long string) {
@@ -180,14 +182,16 @@ type Use struct {
 	getopt.Row
 	Value  string
 	Source Source
+
+	row *row
 }
 
 // Uses lists the options in effect, in the order of the table.
 func (o *Options) Uses() []Use {
 	var uses []Use
 	for i := range table {
-		if s, _ := o.find(table[i].long); s.source != NotGiven && table[i].in&o.caller.Command != 0 {
-			uses = append(uses, Use{table[i].describe(o.caller.Command), s.value, s.source})
+		if s := o.find(table[i].long); s.source != NotGiven && !s.implied && table[i].in&o.caller.Command != 0 {
+			uses = append(uses, Use{table[i].describe(o.caller.Command), s.value, s.source, &table[i]})
 		}
 	}
 	return uses

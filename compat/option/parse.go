@@ -10,6 +10,9 @@ import (
 // separator stands between the components of a heterogeneous job.
 const separator = ":"
 
+// verboseOption is counted on a command line, and is a number in a variable.
+const verboseOption = "verbose"
+
 // NoGroup is the het group of options that are for no component of a running job.
 const NoGroup = -1
 
@@ -45,8 +48,8 @@ type Part struct {
 
 // Value returns the last value that the part gives to an option.
 func (p *Part) Value(long string) (value string, ok bool) {
-	s, i := (&Options{given: p.settings}).find(long)
-	return s.value, i >= 0
+	s := lastUse(p.settings, long)
+	return s.value, s.source != NotGiven
 }
 
 // Split divides a command line at its colons. A part of srun's that has no
@@ -83,7 +86,7 @@ func (p *Parser) scan(args []string, source Source) Part {
 				return err
 			}
 		}
-		part.settings = append(part.settings, setting{p.rows[i], value, source})
+		part.settings = append(part.settings, setting{row: p.rows[i], value: value, source: source})
 		old = old || isOld(p.rows[i], value)
 		return nil
 	})
@@ -134,7 +137,7 @@ func (p *Parser) inherit(previous *Options) (*Options, error) {
 			}
 		}
 	}
-	o.Messages = nil
+	o.Messages, o.Verbose = nil, previous.Verbose
 	return o, nil
 }
 
@@ -153,9 +156,14 @@ func (o *Options) applyPart(part *Part) error {
 	if o.OldOption == nil {
 		o.OldOption = part.old
 	}
+	verbose := 0
 	for _, s := range part.settings {
 		if isOld(s.row, s.value) {
 			o.adaptOld(s)
+		}
+		if s.row.long == verboseOption {
+			verbose++
+			o.Verbose = verbose
 		}
 		if err := o.apply(s); err != nil {
 			return err

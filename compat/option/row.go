@@ -35,12 +35,18 @@ type row struct {
 	old, plugin bool
 
 	// The option's effect is at most one of these. Without any, Text has its value.
-	text  func(*Options) *string
-	flag  func(*Options) *bool
-	count func(*Options) *int
-	note  job.Note
-	size  bool
-	set   func(*Options, string) error
+	text   func(*Options) *string
+	flag   func(*Options) *bool
+	count  func(*Options) *int
+	date   func(*Options) *job.Time
+	limit  func(*Options) *job.Minutes
+	stream func(*Options) *string
+	note   job.Note
+	size   bool
+	set    func(*Options, string) error
+
+	// show is the value that --verbose lists, where the effect does not tell.
+	show func(*Options) string
 }
 
 func (r *row) name() string { return cmp.Or(r.means, r.long) }
@@ -109,6 +115,12 @@ func (o *Options) apply(s setting) (err error) {
 		*r.flag(o) = true
 	case r.count != nil:
 		*r.count(o), err = parseInt(s.value, "--"+r.long, 1)
+	case r.date != nil:
+		*r.date(o), err = parseDate(s.value, r.long, o.caller.Now)
+	case r.limit != nil:
+		*r.limit(o), err = parseLimit(s.value, r.long)
+	case r.stream != nil:
+		*r.stream(o) = streamPattern(s.value)
 	case r.note != "" && r.arg == "":
 		o.note(r.note, "yes")
 	case r.note != "":

@@ -1,8 +1,11 @@
 package option
 
 import (
+	"cmp"
 	"errors"
+	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"sloop/compat/directive"
@@ -19,12 +22,22 @@ type Script struct {
 // before it looks for the script.
 func (p *Parser) SplitBatch(args []string) ([]Part, error) {
 	parts, _ := p.Split(args) // A part's mistake comes after the errors of the options before it.
+	_, err := p.applyAll(parts)
+	return parts, err
+}
+
+// applyAll applies the whole command line, as defaults that give way like those of variables.
+func (p *Parser) applyAll(parts []Part) (*Options, error) {
+	o := &Options{caller: p.caller}
 	for i := range parts {
-		if err := (&Options{caller: p.caller}).applyPart(&parts[i]); err != nil {
+		if err := o.applyPart(&parts[i]); err != nil {
 			return nil, err
 		}
 	}
-	return parts, nil
+	for i := range o.given {
+		o.given[i].source = FromEnvironment
+	}
+	return o, nil
 }
 
 // ReadBatch makes and checks the options of each component of a batch job from
@@ -35,23 +48,28 @@ func (p *Parser) ReadBatch(script Script, parts []Part) ([]*Options, error) {
 	if err != nil {
 		return nil, fatal("%s: %v", script.Name, err)
 	}
-	groups, messages := splitComponents(lines)
+	groups := splitComponents(lines)
 	count := max(len(groups), len(parts))
 	if count > maxComponents {
 		return nil, failed("A heterogeneous job may have at most %d components", maxComponents)
 	}
 	operands := parts[len(parts)-1].Operands
-	groups = append(groups, make([][]string, count-len(groups))...)
-	parts = append(slices.Clone(parts), make([]Part, count-len(parts))...)
+	groups = append(groups, make([]group, count-len(groups))...)
+	// Slurm has read the whole command line by now, and forgets only what is a component's own.
+	previous, err := p.applyAll(parts)
+	if err != nil {
+		return nil, err
+	}
 	var components []*Options
-	var previous *Options
 	for i := range count {
 		o, err := p.inherit(previous)
-		o.Messages, messages, previous = messages, nil, o
+		o.Messages, previous = groups[i].messages, o
 		components = append(components, o)
-		parts[i].Operands = operands
+		// The last part of the command line also goes for the components that the script has beyond it.
+		part := parts[min(i, len(parts)-1)]
+		part.Operands = operands
 		if err == nil {
-			err = p.readComponent(o, script, groups[i], &parts[i])
+			err = p.readComponent(o, script, groups[i].words, &part)
 		}
 		if err != nil {
 			return components, err
@@ -64,37 +82,58 @@ func (p *Parser) readComponent(o *Options, script Script, words []string, part *
 	if err := p.applyDirectives(o, words); err != nil {
 		return err
 	}
-	_, typed := part.Value("ignore-pbs")
 	value, set := p.caller.Lookup("SBATCH_IGNORE_PBS")
-	if !o.IgnorePBS && !typed && (!set || !switchedOn(value)) {
-		for _, marker := range [...]directive.Marker{directive.PBS, directive.BSUB} {
-			if err := p.applyForeign(o, script, marker); err != nil {
-				return err
-			}
+	if !o.IgnorePBS && (!set || !switchedOn(value)) {
+		if err := p.applyForeign(o, script); err != nil {
+			return err
 		}
 	}
-	return o.finish(part, NoGroup)
+	if err := o.finish(part, NoGroup); err != nil {
+		return err
+	}
+	o.anchorStreams()
+	return nil
 }
 
-// splitComponents gathers the words of each component's directives.
-func splitComponents(lines []directive.Line) (groups [][]string, messages []Message) {
-	groups = [][]string{nil}
-	for _, line := range lines {
-		if line.Marker == directive.Slurm && messages == nil {
-			messages = append(messages, Message{Failure, "Change from #SLURM to #SBATCH in your script and verify the options are valid in sbatch"})
+// anchorStreams puts relative file names under the job's directory.
+func (o *Options) anchorStreams() {
+	for _, long := range [...]string{"input", "output", "error"} {
+		if s := o.find(long); s.source != NotGiven && !path.IsAbs(*s.row.stream(o)) {
+			*s.row.stream(o) = cmp.Or(o.WorkDir, o.caller.Dir) + "/" + s.value // Slurm shows a doubled slash as it is.
 		}
-		words := line.Words
-		if i := slices.IndexFunc(words, IsSeparator); i >= 0 {
-			if strings.EqualFold(words[i], "packjob") {
-				messages = append(messages, Message{Warning, `The "packjob" component separator is deprecated. Please use "hetjob" instead.`})
-			}
-			if words = words[:i]; i == 0 {
-				groups = append(groups, nil)
-			}
-		}
-		groups[len(groups)-1] = append(groups[len(groups)-1], words...)
 	}
-	return groups, messages
+}
+
+// group is a component's share of a script's directives.
+type group struct {
+	words    []string
+	messages []Message
+}
+
+// splitComponents divides directives at their separators. Slurm reads a script
+// from the top for each component, and so repeats its complaint about #SLURM.
+func splitComponents(lines []directive.Line) []group {
+	groups := []group{{}}
+	var complaint []Message
+	for _, line := range lines {
+		words, last := line.Words, &groups[len(groups)-1]
+		if line.Marker == directive.Slurm && complaint == nil {
+			complaint = []Message{{Failure, "Change from #SLURM to #SBATCH in your script and verify the options are valid in sbatch"}}
+			last.messages = append(last.messages, complaint...)
+		}
+		end := slices.IndexFunc(words, IsSeparator)
+		if end < 0 {
+			last.words = append(last.words, words...)
+			continue
+		}
+		if last.words = append(last.words, words[:end]...); strings.EqualFold(words[end], "packjob") {
+			last.messages = append(last.messages, Message{Warning, `The "packjob" component separator is deprecated. Please use "hetjob" instead.`})
+		}
+		if end == 0 {
+			groups = append(groups, group{messages: slices.Clone(complaint)})
+		}
+	}
+	return groups
 }
 
 // IsSeparator reports whether the word of a directive begins a new component.
@@ -129,15 +168,15 @@ func (p *Parser) ReadDirective(words []string) (*Options, error) {
 	return o, p.applyDirectives(o, words)
 }
 
-func (p *Parser) applyForeign(o *Options, script Script, marker directive.Marker) error {
-	lines, err := directive.ReadForeign(script.Text, marker)
+func (p *Parser) applyForeign(o *Options, script Script) error {
+	lines, err := directive.ReadForeign(script.Text)
 	if err != nil {
 		return fatal("%s: %v", script.Name, err)
 	}
 	if lines == nil {
 		return nil
 	}
-	translation, err := directive.Translate(marker, lines)
+	translation, err := directive.Translate(lines, o.Text("export"))
 	if mistake, ok := errors.AsType[*getopt.SyntaxError](err); ok {
 		return failed("Unrecognized command line parameter ?").after(Info, "%v", mistake)
 	}
@@ -145,7 +184,11 @@ func (p *Parser) applyForeign(o *Options, script Script, marker directive.Marker
 		return failed("%v", err)
 	}
 	if translation.Umask != "" {
-		o.Umask = translation.Umask
+		mask, err := strconv.ParseUint(translation.Umask, 0, 9) // As in C, only "022" is octal, and not "22".
+		if err != nil {
+			return rejected("Invalid -W umask= specification")
+		}
+		o.Umask = new(uint32(mask))
 	}
 	return p.applyDirectives(o, translation.Args)
 }

@@ -1,6 +1,7 @@
 package option
 
 import (
+	"cmp"
 	"math"
 	"path"
 	"strings"
@@ -19,35 +20,9 @@ func extend(list *[]string, text string) error {
 	return nil
 }
 
-func setLimit(into *job.Minutes, long, text string) error {
-	limit, ok := unit.ParseLimit(text)
-	if !ok {
-		return invalid(long)
-	}
-	*into = limit
-	return nil
-}
-
-func (o *Options) setDate(into *job.Time, long, text string) (err error) {
-	switch *into, err = unit.ParseDate(text, o.caller.Now, unit.Future); {
-	case err != nil:
-		return invalid(long).after(Bare, "%v", err)
-	case *into == 0:
-		return invalid(long)
-	}
-	return nil
-}
-
 func (o *Options) setWorkDir(dir string) error {
 	if o.WorkDir = dir; !path.IsAbs(dir) {
 		o.WorkDir = o.caller.Dir + "/" + dir
-	}
-	return nil
-}
-
-func (o *Options) setStream(into *string, pattern string) error {
-	if *into = pattern; strings.EqualFold(pattern, "none") {
-		*into = "/dev/null"
 	}
 	return nil
 }
@@ -143,6 +118,7 @@ func (o *Options) setKillOnInvalidDep(text string) error {
 }
 
 func (o *Options) setOOMKillStep(text string) error {
+	o.note(job.NoteOOMKillStep, cmp.Or(text, "1"))
 	switch text {
 	case "", "1":
 		return choose(&o.OOMKillStep, job.Yes)
@@ -152,12 +128,17 @@ func (o *Options) setOOMKillStep(text string) error {
 	return invalid("oom-kill-step")
 }
 
-// setWarning reads [R][B]:SIGNAL[@SECONDS].
+// usualWarning is how long ahead of the limit --signal strikes, unless it says.
+const usualWarning = job.Minute
+
+// setWarning reads [R][B]:SIGNAL[@SECONDS]. The letters of an earlier use stay.
 func (o *Options) setWarning(text string) error {
-	warning := &job.Warning{Before: job.Minute}
+	earlier := cmp.Or(o.Warning, &job.Warning{})
+	warning := &job.Warning{Before: usualWarning, BatchOnly: earlier.BatchOnly, Reservation: earlier.Reservation}
 	if flags, rest, found := strings.Cut(text, ":"); found {
-		flags = strings.ToUpper(flags)
-		warning.BatchOnly, warning.Reservation, text = strings.Contains(flags, "B"), strings.Contains(flags, "R"), rest
+		flags, text = strings.ToUpper(flags), rest
+		warning.BatchOnly = warning.BatchOnly || strings.Contains(flags, "B")
+		warning.Reservation = warning.Reservation || strings.Contains(flags, "R")
 		if flags == "" || strings.Trim(flags, "BR") != "" || warning.BatchOnly && o.caller.Command != Sbatch {
 			return invalid("signal")
 		}
@@ -172,11 +153,6 @@ func (o *Options) setWarning(text string) error {
 		warning.Before = job.Span(seconds) * job.Second
 	}
 	o.Warning = warning
-	return nil
-}
-
-func (o *Options) beVerbose(string) error {
-	o.Verbose++
 	return nil
 }
 

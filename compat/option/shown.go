@@ -3,63 +3,142 @@ package option
 import (
 	"cmp"
 	"strconv"
+	"strings"
 
+	"sloop/compat/hostlist"
 	"sloop/compat/job"
 	"sloop/compat/unit"
 )
 
-// Shown is the value of an option in effect as --verbose lists it, which for the
-// commoner ones is what was made of the value, and not what was typed.
+// unset is how --verbose lists an option whose value came to nothing.
+const unset = "unset"
+
+// Shown is the value of an option in effect as --verbose lists it, which is
+// mostly what was made of the value, and not what was typed.
 func (o *Options) Shown(use Use, dates unit.DateFormat) string {
-	switch use.Long {
-	case "time":
-		return unit.Limit(o.TimeLimit)
-	case "time-min":
-		return unit.Limit(o.TimeMin)
-	case "mem", "mem-per-cpu", "mem-per-gpu":
-		return shownSize(o.Memory)
-	case "tmp":
-		return shownSize(o.TmpDisk)
-	case "begin":
-		return dates.Format(o.Begin)
-	case "deadline":
-		return dates.Format(o.Deadline)
-	case "chdir":
-		return o.WorkDir
-	case "input":
-		return o.Stdin
-	case "output":
-		return o.Stdout
-	case "error":
-		return o.Stderr
-	case "gres":
-		return shownGRES(use.Value)
-	case "mail-type":
-		return FormatMailType(o.MailType)
-	case "nice":
-		return strconv.Itoa(int(o.Nice))
-	case "verbose":
-		return strconv.Itoa(o.Verbose)
-	case "exclusive", "requeue":
-		return cmp.Or(use.Value, use.Long)
+	switch r := use.row; {
+	case r.show != nil:
+		return r.show(o)
+	case r.date != nil:
+		return dates.Format(*r.date(o))
+	case r.limit != nil:
+		return unit.Limit(*r.limit(o))
+	case r.stream != nil:
+		return *r.stream(o)
+	case r.count != nil:
+		return strconv.Itoa(*r.count(o))
+	case r.size:
+		size, _ := unit.ParseMegabytes(use.Value) // It has been read before.
+		return showSize(size)
+	case r.arg == "" || r.optional && use.Value == "":
+		return "set"
 	}
-	return cmp.Or(use.Value, "set")
+	return use.Value
 }
 
-func shownSize(size job.Megabytes) string {
-	if size%1024 == 0 {
+func showSize(size job.Megabytes) string {
+	switch {
+	case size == 0:
+		return "0?"
+	case size%1024 == 0:
 		return unit.WholeMemory(size)
 	}
 	return strconv.FormatInt(int64(size), 10)
 }
 
-func shownGRES(text string) (shown string) {
-	requests, _ := ParseGRES(text, job.PerNode) // It has been read before.
-	if len(requests) == 0 || text == "none" {
-		return text
+func (o *Options) showNodes() string {
+	if o.MaxNodes == o.MinNodes {
+		return strconv.Itoa(o.MinNodes)
 	}
-	for _, request := range requests {
-		shown += "," + request.Text
+	return strconv.Itoa(o.MinNodes) + "-" + strconv.Itoa(o.MaxNodes)
+}
+
+// showNodeList shows a list as it was typed, and a file by its nodes.
+func (o *Options) showNodeList(long, list string) string {
+	if !strings.Contains(o.Text(long), "/") {
+		return o.Text(long)
 	}
-	return shown[1:]
+	names, _ := hostlist.Expand(list) // A bad list is refused next.
+	return hostlist.Compress(names)
+}
+
+func (o *Options) showNodeShape() string {
+	var text string
+	for i, count := range []int{o.Topology.SocketsPerNode, o.Topology.CoresPerSocket, o.Topology.ThreadsPerCore} {
+		if count > 0 && i > 0 {
+			text += ":"
+		}
+		if count > 0 {
+			text += strconv.Itoa(count)
+		}
+	}
+	return cmp.Or(text, unset)
+}
+
+func (o *Options) showDistribution() string {
+	if size := o.Distribution.PlaneSize; size > 0 {
+		return o.Distribution.Text + "=" + strconv.Itoa(size)
+	}
+	return o.Distribution.Text
+}
+
+func (o *Options) showGRES() string {
+	if o.NoGRES {
+		return o.Text("gres")
+	}
+	items := strings.Split(o.Text("gres"), ",")
+	for i, item := range items {
+		items[i] = gresPrefix + strings.TrimPrefix(item, gresPrefix)
+	}
+	return strings.Join(items, ",")
+}
+
+func (o *Options) showGPUsPerTask() string {
+	const head = gresPrefix + job.GPU
+	text := strings.NewReplacer(head+":", "", head+"=", "", "=", ":").Replace(strings.Join(o.gpusPerTask(), ","))
+	return cmp.Or(text, "(null)")
+}
+
+func (o *Options) showSharing() string {
+	return [...]string{
+		job.ShareDefault: unset, job.Exclusive: "exclusive", job.ExclusiveUser: "user", job.ExclusiveMCS: "mcs",
+		job.ExclusiveTopo: "topo", job.Oversubscribe: "oversubscribe",
+	}[o.Sharing]
+}
+
+func (o *Options) showRequeue() string {
+	if o.Requeue == job.No {
+		return "no-requeue"
+	}
+	return cmp.Or(o.Text("requeue"), "requeue")
+}
+
+func (o *Options) showNoKill() string {
+	if among(o.Text("no-kill"), "off no") {
+		return unset
+	}
+	return "set"
+}
+
+func (o *Options) showWarning() string {
+	var flags string
+	if o.Warning.Reservation {
+		flags = "R"
+	}
+	if o.Warning.BatchOnly {
+		flags += "B"
+	}
+	text := strings.TrimPrefix(flags+":"+unit.SignalName(o.Warning.Signal), ":")
+	if o.Warning.Before != usualWarning {
+		text += "@" + strconv.FormatInt(o.Warning.Before.Seconds(), 10)
+	}
+	return text
+}
+
+func (o *Options) showSwitches() string {
+	count, _, _ := strings.Cut(o.Text("switches"), "@")
+	if wait, given := o.switchWait(); given && wait != unit.Forever {
+		return count + "@" + unit.Span(wait)
+	}
+	return count
 }

@@ -1,7 +1,6 @@
 package option
 
 import (
-	"slices"
 	"strconv"
 
 	"sloop/compat/job"
@@ -39,6 +38,9 @@ func (o *Options) SizeVariables() []string {
 		v.count("SLURM_NTASKS_PER_SOCKET", shape.TasksPerSocket)
 		v.count("SLURM_THREADS_PER_CORE", shape.ThreadsPerCore)
 	}
+	if o.multithread {
+		v.count("SLURM_NTASKS_PER_CORE", anyTasksPerCore)
+	}
 	if o.Distribution != nil {
 		v.text("SLURM_DISTRIBUTION", o.Distribution.Text)
 		v.count("SLURM_DIST_PLANESIZE", o.Distribution.PlaneSize)
@@ -60,8 +62,9 @@ func (o *Options) resourceVariables() []string {
 	v.text("SLURM_TRES_PER_TASK", o.TRESPerTask())
 	v.text("SLURM_TRES_BIND", o.TRESBind())
 	if o.MemoryPer == job.PerGPU {
-		v.count("SLURM_MEM_PER_GPU", int(o.Memory))
+		v.text("SLURM_MEM_PER_GPU", strconv.Itoa(int(o.Memory)))
 	}
+	v.memBind(o.MemBind)
 	return v
 }
 
@@ -72,21 +75,18 @@ func (o *Options) settingVariables() []string {
 	v.text("SLURM_ACCTG_FREQ", o.Text("acctg-freq"))
 	v.text("SLURM_CONTAINER", o.Text("container"))
 	v.text("SLURM_CONTAINER_ID", o.Text("container-id"))
-	v.text("SLURM_JOB_SEGMENT_SIZE", o.Text("segment"))
+	v.text("SLURM_CONTAINER_TYPE", o.Text("container-type"))
+	v.text("SLURM_JOB_SEGMENT_SIZE", o.Notes[job.NoteSegment])
 	v.text("SLURM_CPU_FREQ_REQ", o.Notes[job.NoteCPUFreq])
 	v.text("SLURM_PROFILE", o.Notes[job.NoteProfile])
-	v.text("SLURM_OPEN_MODE", [...]string{job.OpenAppend: "a", job.OpenTruncate: "t"}[o.OpenMode])
-	v.text("SLURM_OOM_KILL_STEP", [...]string{job.Yes: "1", job.No: "0"}[o.OOMKillStep])
+	v.text("SLURM_OPEN_MODE", o.openModeLetter())
+	v.text("SLURM_OOM_KILL_STEP", o.Notes[job.NoteOOMKillStep])
 	if o.Overcommit {
 		v.text("SLURM_OVERCOMMIT", "1")
 	}
-	if binding := o.Text("mem-bind"); binding != "" {
-		verbosity := "quiet"
-		if slices.ContainsFunc(commaList(binding), func(word string) bool { return among(word, "v verbose") }) {
-			verbosity = "verbose"
-		}
-		v.text("SLURM_MEM_BIND", binding)
-		v.text("SLURM_MEM_BIND_VERBOSE", verbosity)
-	}
 	return v
+}
+
+func (o *Options) openModeLetter() string {
+	return [...]string{job.OpenAppend: "a", job.OpenTruncate: "t"}[o.OpenMode]
 }

@@ -4,7 +4,9 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 
+	"sloop/compat/filename"
 	"sloop/compat/job"
 	"sloop/compat/unit"
 )
@@ -18,7 +20,7 @@ func commaList(text string) []string {
 func parseInt(text, what string, least int64) (int, error) {
 	n, rest, ok := unit.LeadingInt(text)
 	switch {
-	case !ok || strings.TrimSpace(rest) != "" || n < least:
+	case !ok && text != "" || strings.TrimSpace(rest) != "" || n < least:
 		return 0, failed("Invalid numeric value \"%s\" for %s.", text, what)
 	case n >= math.MaxInt32:
 		return 0, failed("Numeric argument (%d) too large for %s.", n, what)
@@ -52,4 +54,24 @@ func spelled(text, words string) string {
 		}
 	}
 	return ""
+}
+
+func parseLimit(text, long string) (job.Minutes, error) {
+	limit, ok := unit.ParseLimit(text)
+	return limit, require(ok, long)
+}
+
+func parseDate(text, long string, now time.Time) (job.Time, error) {
+	date, err := unit.ParseDate(text, now, unit.Future)
+	if err != nil {
+		return 0, invalid(long).after(Bare, "%v", err)
+	}
+	return date, require(date != 0, long)
+}
+
+func streamPattern(text string) string {
+	if strings.EqualFold(text, "none") {
+		return filename.Null
+	}
+	return text
 }

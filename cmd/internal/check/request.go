@@ -14,7 +14,6 @@ import (
 // checkRequest looks at the job that the directives come to.
 func (r *review) checkRequest(components []*option.Options, body []command) {
 	for _, o := range components {
-		o.Messages = nil
 		err := o.NewJob()
 		if _, broken := option.ParseDependency(o.Text("dependency")); err == nil {
 			err = broken
@@ -31,7 +30,9 @@ func (r *review) checkRequest(components []*option.Options, body []command) {
 			return
 		}
 		for _, message := range o.Messages {
-			r.add(cmp.Or(r.lineOfAny("nodes", "nodelist"), 1), Warning, ruleOption, message.Text, "ask for at least one task for each node")
+			if strings.HasPrefix(message.Text, "can't run") {
+				r.add(cmp.Or(r.lineOfAny("nodes", "nodelist"), 1), Warning, ruleOption, message.Text, "ask for at least one task for each node")
+			}
 		}
 	}
 	r.checkSharedOutput(components[0])

@@ -20,6 +20,7 @@ heterogeneous job.`,
 		Options: option.Sbatch.Rows(),
 		Operand: getopt.Files,
 		Environment: []getopt.Variable{
+			{Name: "SBATCH_WAIT4SWITCH", Help: "default for the time of `--switches`"},
 			{Name: "SLURM_EXIT_ERROR", Help: "exit status for a job that is refused, in place of 1"},
 			{Name: "SLURM_HOSTFILE", Help: "file that names a node for each task"},
 			{Name: "SLURM_UMASK", Help: "umask of the job, in place of the caller's"},

@@ -1,9 +1,6 @@
 package sbatch
 
 import (
-	"cmp"
-	"path/filepath"
-	"strconv"
 	"strings"
 
 	"sloop/cmd/internal/cli"
@@ -49,15 +46,16 @@ func prepare(c *cli.Call) (*batch, error) {
 		header.Text = nil
 	}
 	b.components, err = parser.ReadBatch(header, parts)
-	if err == nil {
-		err = b.complete(path, caller.Dir)
-	}
-	submit.Say(c, b.components...)
 	for _, o := range b.components {
-		if err == nil {
+		if submit.Say(c, o); err == nil {
 			submit.ListOptions(c, o)
 		}
 	}
+	if err != nil {
+		return b, err
+	}
+	err = b.complete(path)
+	submit.Say(c, b.components...)
 	return b, err
 }
 
@@ -70,16 +68,11 @@ func failure(err error) error {
 	return mistake
 }
 
-func (b *batch) complete(path, dir string) error {
+func (b *batch) complete(path string) error {
 	first := b.first()
 	for _, o := range b.components {
 		if o.Command = path; len(o.Operands) > 0 {
 			o.Arguments = o.Operands[1:]
-		}
-		for _, pattern := range []*string{&o.Stdin, &o.Stdout, &o.Stderr} {
-			if *pattern != "" && !filepath.IsAbs(*pattern) {
-				*pattern = cmp.Or(o.WorkDir, dir) + "/" + *pattern // Slurm shows a doubled slash as it is.
-			}
 		}
 		if b.wrapped() && !o.Given("job-name") {
 			o.Name = "wrap"
@@ -95,12 +88,10 @@ func (b *batch) complete(path, dir string) error {
 		return err
 	case len(b.script.Text) > directive.MaxScript:
 		return job.Refuse(option.ErrTooLong)
-	case len(b.components) > 1 && (first.Array != nil || b.last().Array != nil):
-		return job.Refuse(job.ErrInvalidArray)
 	}
 	umask := submit.Umask()
-	if mask, err := strconv.ParseUint(first.Umask, 8, 9); err == nil {
-		umask = uint32(mask)
+	if first.Umask != nil {
+		umask = *first.Umask
 	}
 	submission.Payload = &job.Payload{
 		Script: b.script.Text, Environment: job.PackEnvironment(environment), LoginEnvironment: login,

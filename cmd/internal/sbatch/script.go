@@ -28,6 +28,8 @@ func (b *batch) load(caller *option.Caller, parts []option.Part) (path string, e
 		return "", cli.Verbatim("--wrap option not permitted with --external option")
 	case wrapped && len(operands) > 0:
 		return "", cli.Verbatim("Script arguments not permitted with --wrap option")
+	case external && len(operands) > 0:
+		return "", cli.Verbatim("Script arguments not permitted with --external option")
 	case wrapped || external:
 		b.script.Text = []byte(wrapHeader + command + "\n")
 		return "", nil

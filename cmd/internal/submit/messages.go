@@ -17,7 +17,9 @@ import (
 func Say(c *cli.Call, components ...*option.Options) {
 	for _, o := range components {
 		for _, line := range o.Messages {
-			if !o.Quiet || line.Level != option.Info {
+			switch {
+			case line.Level == option.Info && o.Quiet, line.Level == option.Detail && o.Verbose == 0:
+			default:
 				say(c, line)
 			}
 		}
@@ -31,6 +33,8 @@ func say(c *cli.Call, line option.Message) {
 		c.Sayf("%s", line.Text)
 	case option.Output:
 		c.Printf("%s", line.Text)
+	case option.Detail:
+		c.Infof("%s", line.Text)
 	default:
 		c.Infof("%s%s", line.Level, line.Text)
 	}

@@ -14,6 +14,7 @@ $ { echo '#!/bin/sh'; yes '#'; } | sbatch
 ! sbatch: error: Batch job submission failed: Pathname of a file, directory or other parameter too long
 ? 1
 $ sbatch -w 'n[1-9999999999]' --wrap true
+! sbatch: error: _parse_single_range: Too many hosts in range `1-9999999999'
 ! sbatch: fatal: Invalid node list specified
 ? 1
 $ sbatch -a 0-9999999999 --wrap true
