@@ -1,5 +1,7 @@
 package job
 
+import "cmp"
+
 // Size is an amount of the resources that Slurm tracks (TRES).
 type Size struct {
 	CPUs   int
@@ -38,6 +40,43 @@ type Allocation struct {
 	BorrowedCPUs   int
 	BorrowedMemory Megabytes
 	Backfilled     bool
+
+	// Reservation is the one that the job runs in. Attracted is set where that is a
+	// magnetic one, which the job did not name.
+	Reservation string
+	Attracted   bool
+	// Preferred is set where the nodes were chosen by --prefer, not by --constraint.
+	Preferred bool
+	// License is the one that was taken, where the job named alternatives.
+	License *License
+}
+
+// ReservationUnder names the reservation that j runs in under a, which may be nil.
+func (j *Job) ReservationUnder(a *Allocation) string {
+	if a == nil {
+		return j.Reservation
+	}
+	return cmp.Or(a.Reservation, j.Reservation)
+}
+
+// LicensesUnder returns the licences that j holds under a, which may be nil.
+func (j *Job) LicensesUnder(a *Allocation) []License {
+	if a == nil || a.License == nil {
+		return j.Licenses
+	}
+	return []License{*a.License}
+}
+
+// Features returns the constraint and the preference as Slurm shows them: once a job
+// has started, only the one that chose its nodes, and that as its constraint.
+func (j *Job) Features() (constraint, prefer string) {
+	switch {
+	case j.Allocation == nil:
+		return j.Constraint, j.Prefer
+	case j.Allocation.Preferred:
+		return j.Prefer, ""
+	}
+	return j.Constraint, ""
 }
 
 // Part is a fraction of a GPU.

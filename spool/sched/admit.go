@@ -2,6 +2,7 @@ package sched
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"sloop/compat/job"
@@ -15,6 +16,8 @@ type Admission struct {
 	// Update is for a job that is queued already and has been changed, so that it
 	// does not count against the limits on submission once more.
 	Update bool
+	// NamesOnly, with Update, checks only that what the job names exists and is open to it.
+	NamesOnly bool
 	// Trial is for --test-only, which leaves out a check of a real submission.
 	Trial bool
 }
@@ -25,27 +28,33 @@ func Admit(v View, j *job.Job, how Admission, now job.Time) (warnings []string, 
 	a := admission{site: v.site(), view: v, job: j, how: how, now: now}
 	j.Adaptations = slices.DeleteFunc(slices.Clone(j.Adaptations), madeAtAdmission)
 	// Of several mistakes Slurm names one. This is the order in which it finds them.
-	for _, check := range [...]func(*admission) error{
-		(*admission).checkGRES,
-		(*admission).checkFeatures,
-		(*admission).checkNodeList,
-		(*admission).findPartitions,
-		(*admission).findAccountAndQOS,
-		(*admission).fillDefaults,
-		(*admission).checkPartitions,
-		(*admission).checkTimes,
-		(*admission).checkLicenses,
-		(*admission).checkReservation,
-		(*admission).checkExcluded,
-		(*admission).checkLimits,
-		(*admission).checkFit,
-		(*admission).checkUsualTime,
+	for _, step := range [...]struct {
+		check func(*admission) error
+		skip  bool
+	}{
+		{check: (*admission).checkGRES},
+		{check: (*admission).checkFeatures},
+		{check: (*admission).checkNodeList},
+		{check: (*admission).findPartitions},
+		{check: (*admission).findAccountAndQOS},
+		{check: (*admission).fillDefaults},
+		{(*admission).checkPartitions, how.NamesOnly},
+		{(*admission).checkTimes, how.Update},
+		{check: (*admission).checkLicenses},
+		{check: (*admission).checkReservation},
+		{check: (*admission).checkExcluded},
+		{(*admission).checkLimits, how.Update},
+		{(*admission).checkFit, how.NamesOnly},
+		{(*admission).adaptSize, !a.Open},
 	} {
-		if err := check(&a); err != nil {
+		if step.skip {
+			continue
+		}
+		if err := step.check(&a); err != nil {
 			return nil, err
 		}
 	}
-	return a.warnings, nil
+	return nil, nil
 }
 
 // admission is one job on its way through Admit.
@@ -55,9 +64,10 @@ type admission struct {
 	job  *job.Job
 	how  Admission
 	now  job.Time
-	// requests is set once the defaults are filled in.
+	// requests holds the job in each of its partitions, once the defaults are filled in.
 	requests []*request
-	warnings []string
+	// defaultedTime is set where the time limit is the default of the first partition.
+	defaultedTime bool
 }
 
 func (a *admission) checkTimes() error {
@@ -80,32 +90,73 @@ func (a *admission) checkTimes() error {
 	return nil
 }
 
-// checkFit refuses a job that the idle cluster could not hold, unless it is held.
+// checkFit refuses a job that breaks a limit of a partition by what it implies, or that
+// the idle cluster could not hold.
 func (a *admission) checkFit() error {
-	if a.Open {
-		return a.adaptSize()
+	implied := slices.IndexFunc(a.requests, a.breaksImpliedLimit)
+	if a.how.Trial && slices.ContainsFunc(a.requests, func(r *request) bool { return !a.breaksImpliedLimit(r) }) {
+		implied = -1
 	}
-	if a.job.StartHeld || a.how.Update {
+	if implied < 0 {
+		return a.place(a.requests)
+	}
+	// Slurm has tried the partitions before that one, and keeps what it had to say of them.
+	var misfit *job.Refusal
+	if implied > 0 && errors.As(a.place(a.requests[:implied]), &misfit) {
+		return job.Refuse(ErrPartitionConfig, misfit.Details...)
+	}
+	return job.Refuse(ErrPartitionConfig)
+}
+
+func (a *admission) breaksImpliedLimit(r *request) bool {
+	_, code := a.partitionRule(a.view, r)
+	return code != ""
+}
+
+// place tries the job on the idle cluster, and records on how many nodes it fits. Like
+// Slurm it tries only what the job prefers, and nothing if the job could not start now anyway.
+func (a *admission) place(requests []*request) error {
+	j := a.job
+	if a.Open || j.StartHeld || a.how.Update || a.heldByLimit() {
 		return nil
 	}
-	for _, r := range a.requests {
-		if shares := a.placeIdle(r, everyNode); shares != nil && !r.demand.StrandsGRES() {
-			a.job.Asked.LeastNodes, a.job.Asked.MostNodes = len(shares), a.mostNodes(&r.demand)
+	if j.Prefer != "" {
+		requests = withPreference(requests)
+	}
+	if j.Reservation != "" {
+		requests = a.inEachSeat(a.view, requests)
+	}
+	telling := requests[len(requests)-1]
+	for _, r := range requests {
+		if r.early(a.now) {
 			return nil
 		}
-	}
-	last := a.requests[len(a.requests)-1]
-	for _, r := range a.requests {
+		if shares := a.placeIdle(r, everyNode); shares != nil && r.admitted() && !r.demand.Unacceptable() {
+			j.Asked.LeastNodes, j.Asked.MostNodes = len(shares), a.mostNodes(&r.demand)
+			return nil
+		} else if shares == nil && a.lacksOnlyNodes(r) {
+			return nil
+		}
 		if slices.ContainsFunc(r.partition.nodes, func(position int) bool { return r.constraint.Every.Matches(a.nodes[position].Features) }) {
-			last = r
+			telling = r
 		}
 	}
-	return job.Refuse(job.ErrNodeConfiguration, a.misfit(last)...)
+	return job.Refuse(job.ErrNodeConfiguration, a.misfit(telling)...)
+}
+
+// heldByLimit reports whether the job is one too many for a limit on running jobs.
+func (a *admission) heldByLimit() bool {
+	name := a.requests[0].partitionName
+	if !slices.ContainsFunc(a.limitsOf(a.view, a.job, name), func(l Limit) bool { return l.Measure == RunningJobs }) {
+		return false
+	}
+	limit, _ := newPass(a.view, a.site, a.now).firstBroken(a.job, name, nil)
+	return limit.Measure == RunningJobs
 }
 
 // misfit returns the line with which Slurm says what rules out every node, if one thing does.
 func (a *admission) misfit(r *request) []string {
-	if slices.ContainsFunc(r.required, func(position int) bool { return !r.mayUse(a.nodes[position]) }) {
+	if !r.admitted() || slices.ContainsFunc(r.required, func(position int) bool { return !r.mayUse(a.nodes[position]) }) {
 		return []string{"Problem using reservation"}
 	}
 	lack := place.LacksNothing
@@ -114,10 +165,5 @@ func (a *admission) misfit(r *request) []string {
 			return nil
 		}
 	}
-	return map[place.Lack][]string{
-		place.LacksCPUs:     {"CPU count per node can not be satisfied"},
-		place.LacksMemory:   {"Memory specification can not be satisfied"},
-		place.LacksDisk:     {"Temporary disk specification can not be satisfied"},
-		place.LacksTopology: {"Socket, core and/or thread specification can not be satisfied"},
-	}[lack]
+	return []string{string(lack) + " can not be satisfied"}
 }

@@ -10,10 +10,7 @@ import (
 
 const (
 	// promiseDepth is how many waiting jobs of a partition are safe from delay.
-	promiseDepth = 16
-	// forecastDepth is how many waiting jobs are given a start time. On a large
-	// cluster they are fewer, so that jobs times nodes stays within forecastWork.
-	forecastDepth, forecastWork = 256, 4096
+	promiseDepth = 64
 	// nearTerm is Slurm's backfill window. A job that is due within it is promised
 	// whole nodes, as in Slurm. Slurm promises a later one nothing; we promise it
 	// just what it needs, so that it cannot starve.
@@ -23,11 +20,11 @@ const (
 	exactMoments = 32
 )
 
-// fitAt returns entries for r and the other components of its job, if they can all
-// start at t.
-func (p *pass) fitAt(r *request, t job.Time, limit job.Minutes) []*entry {
-	w := p.windowFrom(t, limit)
-	leader := r.entry(p.fit(r, outlook{window: w}, nil), w)
+// fitAll returns entries for r and the other components of its job, if they can all
+// start at t once the victims have given way.
+func (p *pass) fitAll(r *request, t job.Time, limit job.Minutes, victims victimModes) []*entry {
+	o := outlook{p.windowFrom(t, limit), victims}
+	leader := r.entry(p.fit(r, o, nil), o.window)
 	if leader == nil {
 		return nil
 	}
@@ -37,7 +34,7 @@ func (p *pass) fitAt(r *request, t job.Time, limit job.Minutes) []*entry {
 		return entries
 	}
 	for _, component := range p.view.components(r.job)[1:] {
-		e := p.fitComponent(component, t, entries)
+		e := p.fitComponent(component, o, entries)
 		if e == nil {
 			return nil
 		}
@@ -46,13 +43,13 @@ func (p *pass) fitAt(r *request, t job.Time, limit job.Minutes) []*entry {
 	return entries
 }
 
-func (p *pass) fitComponent(j *job.Job, t job.Time, siblings []*entry) *entry {
+func (p *pass) fitComponent(j *job.Job, o outlook, siblings []*entry) *entry {
 	trial := p.with(siblings...)
 	for _, r := range p.requests(j) {
 		if p.barrier(r).reason != "" {
 			continue
 		}
-		o := outlook{window: p.windowFrom(t, r.timeLimit)}
+		o.window = p.windowFrom(o.from, r.timeLimit)
 		if a := trial.fit(r, o, siblings); a != nil {
 			return r.entry(a, o.window)
 		}
@@ -68,20 +65,20 @@ func (p *pass) fitNow(r *request) []*entry {
 	if j.TimeMin > 0 && j.Deadline > p.now {
 		limit = max(j.TimeMin, min(limit, p.minutesUntil(j.Deadline)))
 	}
-	if entries := p.fitAt(r, p.now, limit); entries != nil || j.TimeMin == 0 {
+	if entries := p.fitAll(r, p.now, limit, nil); entries != nil || j.TimeMin == 0 {
 		return entries
 	}
 	var gaps []job.Minutes
 	for _, promise := range p.promises {
 		gaps = append(gaps, p.minutesUntil(promise.from))
 	}
-	for _, reservation := range p.Reservations {
-		gaps = append(gaps, p.minutesUntil(reservation.Start))
+	for _, change := range p.reservationChanges(p.now) {
+		gaps = append(gaps, p.minutesUntil(change))
 	}
 	slices.Sort(gaps)
 	for _, gap := range slices.Backward(slices.Compact(gaps)) {
 		if gap >= j.TimeMin && gap < limit {
-			if entries := p.fitAt(r, p.now, gap); entries != nil {
+			if entries := p.fitAll(r, p.now, gap, nil); entries != nil {
 				return entries
 			}
 		}
@@ -94,25 +91,70 @@ func (p *pass) minutesUntil(t job.Time) job.Minutes {
 	return job.Minutes(max(0, min(float64(t.Sub(p.now))*p.TimeScale, float64(year))) / float64(job.Minute))
 }
 
-func (p *pass) promise(entries []*entry) {
-	for _, e := range entries {
-		e.wholeNodes = !p.Open && e.from > p.now && e.from.Sub(p.now) <= p.Real(nearTerm)
-		p.add(e)
+// fitInLine is fitNow for a job that may be behind others. They are given their
+// promises one by one, until it no longer fits or all are safe from it.
+func (p *pass) fitInLine(r *request) []*entry {
+	entries := p.fitNow(r)
+	if entries == nil || !p.overtakes(entries) {
+		return entries
 	}
+	if !p.Backfill {
+		return nil
+	}
+	if p.planner == nil {
+		p.planner = p.newPlanner(promiseDepth)
+	}
+	for entries != nil {
+		ahead := p.planner.next(r.job)
+		if ahead == nil {
+			break
+		}
+		if promised := p.promise(ahead, p.now+1); len(promised) > 0 && overlapAny(promised, entries) {
+			entries = p.fitNow(r)
+		}
+	}
+	return entries
 }
 
+func overlapAny(some, others []*entry) bool {
+	return slices.ContainsFunc(some, func(e *entry) bool {
+		return slices.ContainsFunc(others, func(other *entry) bool { return e.overlaps(other.window) })
+	})
+}
+
+// overtakes reports whether the entries use anything that a job ahead may be waiting
+// for. Real GPUs stand behind the nodes of all partitions.
+func (p *pass) overtakes(entries []*entry) bool {
+	if p.wanted == nil {
+		return false
+	}
+	return p.Open || slices.ContainsFunc(entries, func(e *entry) bool {
+		return len(e.allocation.HostGPUs) > 0 ||
+			slices.ContainsFunc(e.allocation.Shares, func(s job.Share) bool { return p.wanted[p.positions[s.Node]] })
+	})
+}
+
+// promise books a waiting job at the first time that it fits, and returns its entries.
+func (p *pass) promise(requests []*request, notBefore job.Time) []*entry {
+	entries := p.earliest(requests, notBefore)
+	for _, e := range entries {
+		e.wholeNodes = !p.Open && e.from > p.now && p.dueSoon(e)
+		p.add(e)
+	}
+	return entries
+}
+
+func (p *pass) dueSoon(e *entry) bool { return e.from.Sub(p.now) <= p.Real(nearTerm) }
+
 // earliest fits a job at the first time, from notBefore on, at which one of its
-// partitions has room. It returns nil if there is no such time.
+// requests has room for its least time limit. It returns nil if there is no such time.
 func (p *pass) earliest(requests []*request, notBefore job.Time) []*entry {
 	fit := func(t job.Time) []*entry {
 		for _, r := range requests {
-			if entries := p.fitAt(r, t, r.timeLimit); entries != nil {
+			if entries := p.fitAll(r, t, cmp.Or(r.job.TimeMin, r.timeLimit), nil); entries != nil {
 				return entries
 			}
 		}
-		return nil
-	}
-	if len(requests) == 0 {
 		return nil
 	}
 	moments := p.moments(max(notBefore, p.enoughCPUs(requests[0].demand.CPUs)))
@@ -154,8 +196,8 @@ func (l *ledger) moments(notBefore job.Time) []job.Time {
 	for _, e := range l.entries {
 		moments = append(moments, max(notBefore, e.until))
 	}
-	for _, reservation := range l.Reservations {
-		moments = append(moments, max(notBefore, reservation.Start), max(notBefore, reservation.End))
+	for _, t := range moments {
+		moments = append(moments, l.reservationChanges(t)...)
 	}
 	slices.Sort(moments)
 	return slices.Compact(moments)

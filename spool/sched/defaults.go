@@ -18,8 +18,8 @@ func (a *admission) fillDefaults() error {
 	if usual := cmp.Or(first.DefaultMemPerCPU, a.DefaultMemPerCPU); j.MemoryPer == 0 && usual > 0 {
 		j.Memory, j.MemoryPer = usual, job.PerCPU
 	}
-	payForMemory(&j.Resources, first.MaxMemPerCPU)
-	a.requests = a.requestsOf(a.view, j)
+	payForMemory(&j.Resources, first)
+	a.requests = a.inEachPartition(a.view, j)
 	r := a.requests[0]
 	if r.ranks != nil && j.Tasks > 0 && j.Tasks != len(r.ranks) {
 		return job.Refuse(ErrTaskCount)
@@ -34,14 +34,11 @@ func (a *admission) fillDefaults() error {
 	return nil
 }
 
-// fillTimeLimit gives a job that has none its partition's default, or else the longest
-// that it may have. With several partitions, that is settled when it starts.
+// fillTimeLimit gives a job that has none the default of its first partition, or else
+// the longest that it may have. With several partitions, that is settled when it starts.
 func (a *admission) fillTimeLimit(first *partition) {
 	j := a.job
 	longest := cmp.Or(a.partition(j.Partitions[len(j.Partitions)-1]).MaxTime, job.Unlimited)
-	if len(j.Partitions) > 1 {
-		longest = cmp.Or(first.DefaultTime, longest)
-	}
 	if j.TimeLimit != 0 {
 		j.PartitionLimit = j.PartitionLimit && j.TimeLimit == longest
 		return
@@ -56,8 +53,8 @@ func (a *admission) fillTimeLimit(first *partition) {
 		}
 	}
 	switch {
-	case first.DefaultTime != 0 && (len(j.Partitions) == 1 || wall.Finite()):
-		j.TimeLimit = first.DefaultTime
+	case first.DefaultTime != 0:
+		j.TimeLimit, a.defaultedTime = first.DefaultTime, len(j.Partitions) > 1
 	case wall.Finite():
 		j.TimeLimit = min(wall, shortest)
 	default:
@@ -69,9 +66,12 @@ func (a *admission) fillTimeLimit(first *partition) {
 }
 
 // payForMemory gives a job more CPUs where it asks for more memory than they may have.
-func payForMemory(r *job.Resources, maxPerCPU job.Megabytes) {
-	switch {
-	case maxPerCPU == 0 || r.Memory <= maxPerCPU:
+func payForMemory(r *job.Resources, p *partition) {
+	switch maxPerCPU := p.MaxMemPerCPU; {
+	case maxPerCPU == 0:
+	case r.MemoryPer == job.PerNode && r.Memory == 0:
+		r.MinCPUsPerNode = max(r.MinCPUsPerNode, int(place.CeilDiv(p.largestMemory, maxPerCPU)))
+	case r.Memory <= maxPerCPU:
 	case r.MemoryPer == job.PerCPU:
 		factor := place.CeilDiv(r.Memory, maxPerCPU)
 		r.CPUsPerTask, r.Memory = max(1, r.CPUsPerTask)*int(factor), place.CeilDiv(r.Memory, factor)

@@ -19,6 +19,8 @@ type Explanation struct {
 	// and AheadCount says how many they are.
 	Ahead      []job.Ref
 	AheadCount int
+	// Unplaceable is set for a request that Slurm queues and never starts.
+	Unplaceable bool
 	// Expected is its start if every job runs to its time limit, where that is known.
 	Expected *Booking
 }
@@ -36,7 +38,7 @@ const aheadShown = 5
 // Explain finds out why a queued job has not started. Of any other it says nothing.
 func Explain(v View, j *job.Job, now job.Time) Explanation {
 	p := newPass(v, v.site(), now)
-	requests := slices.DeleteFunc(p.requests(j), func(r *request) bool { return r.partition == nil })
+	requests := slices.DeleteFunc(p.requests(j), func(r *request) bool { return r.orphaned() || r.optional() })
 	if len(requests) == 0 || v.Queue.jobs[j.ID] == nil {
 		return Explanation{}
 	}
@@ -47,6 +49,9 @@ func Explain(v View, j *job.Job, now job.Time) Explanation {
 	}
 	if limit.Reason != "" {
 		return Explanation{Limit: &limit, Holders: holdersOf(sharers)}
+	}
+	if !p.Open && (r.demand.NeverStarts() || !p.fitsIdle(r, everyNode) && p.lacksOnlyNodes(r)) {
+		return Explanation{Unplaceable: true}
 	}
 	e := Explanation{Holders: holdersOf(p.inTheWay(r))}
 	for ahead := range v.Queue.All() {
@@ -59,10 +64,29 @@ func Explain(v View, j *job.Job, now job.Time) Explanation {
 			}
 		}
 	}
-	if booking, known := Forecast(v, now)[j.ID]; known {
-		e.Expected = &booking
-	}
+	e.Expected = p.expected(j, requests)
 	return e
+}
+
+// expected is when j should start, or nil if that rests on a job with no time limit.
+// Unlike Forecast, it also answers for one that waits for a reservation or a licence.
+func (p *pass) expected(j *job.Job, requests []*request) *Booking {
+	var found *entry
+	for e := range p.forecast() {
+		if e.job.ID == j.ID {
+			found = e
+			break
+		}
+	}
+	if j.Reason == ReasonReservation || j.Reason == ReasonLicenses {
+		if entries := p.earliest(requests, p.now); entries != nil {
+			found = entries[0]
+		}
+	}
+	if found == nil || found.from.Sub(p.now) > year/2 {
+		return nil
+	}
+	return new(found.booking())
 }
 
 // inTheWay returns the fewest running jobs, of those due to end first, without which r
@@ -73,7 +97,7 @@ func (p *pass) inTheWay(r *request) []*entry {
 		running = append(running, victim{entry: e, mode: cluster.PreemptCancel})
 	}
 	slices.SortStableFunc(running, func(a, b victim) int { return cmp.Compare(a.until, b.until) })
-	needed, _ := p.fewestVictims(r, p.windowFrom(p.now, r.timeLimit), running)
+	needed, _ := p.fewestVictims(r, running)
 	var entries []*entry
 	for _, v := range needed {
 		entries = append(entries, v.entry)

@@ -1,67 +1,14 @@
 package sched
 
 import (
+	"iter"
 	"slices"
 
 	"sloop/compat/job"
 )
 
-// Forecast returns when and where the jobs at the front of the queue are expected to
-// start. It leaves out those that wait for a limit, or for a job that has no time limit.
-func Forecast(v View, now job.Time) map[job.ID]Booking {
-	p := newPass(v, v.site(), now)
-	bookings := map[job.ID]Booking{}
-	p.promiseWhile(func(*job.Job) bool { return true }, func(e *entry) {
-		if e.from.Sub(now) < year/2 {
-			bookings[e.job.ID] = e.booking()
-		}
-	})
-	return bookings
-}
-
-// Estimate returns when and where j would start, if it were queued now.
-func Estimate(v View, j *job.Job, now job.Time) (Booking, bool) {
-	p := newPass(v, v.site(), now)
-	priority := Priority(v, j, now).Total()
-	p.promiseWhile(func(ahead *job.Job) bool { return ahead.Priority >= priority }, func(*entry) {})
-	requests := slices.DeleteFunc(p.requests(j), func(r *request) bool { return r.partition == nil })
-	for _, r := range requests {
-		// Slurm's estimate takes as many nodes as the job could have, unlike its placement.
-		r.demand.Widen(p.mostNodes(&r.demand))
-	}
-	entries := p.earliest(requests, max(now, j.Begin))
-	if entries == nil {
-		return Booking{}, false
-	}
-	return entries[0].booking(), true
-}
-
-// promiseWhile makes promises to the queued jobs, in order, up to one that fails the test.
-func (p *pass) promiseWhile(test func(*job.Job) bool, made func(*entry)) {
-	if p.view.Queue == nil {
-		return
-	}
-	left := max(promiseDepth, min(forecastDepth, forecastWork/len(p.nodes)))
-	for j := range p.view.Queue.All() {
-		if left--; left < 0 || !test(j) {
-			return
-		}
-		requests := slices.DeleteFunc(p.requests(j), func(r *request) bool {
-			why := p.barrier(r).reason
-			return why != "" && why != ReasonLicenses && why != ReasonReservation
-		})
-		entries := p.earliest(requests, p.now)
-		p.promise(entries)
-		for _, e := range entries {
-			made(e)
-		}
-	}
-}
-
-func (e *entry) booking() Booking {
-	shares := e.allocation.Shares
-	return Booking{Start: e.from, Nodes: job.NodeNames(shares), CPUs: job.Total(shares).CPUs, Partition: e.partition}
-}
+// forecastDepth is how many waiting jobs of a partition are given a start time.
+const forecastDepth = 256
 
 // Booking is when and where a job is expected to start.
 type Booking struct {
@@ -69,4 +16,77 @@ type Booking struct {
 	Nodes     []string
 	CPUs      int
 	Partition string
+}
+
+func (e *entry) booking() Booking {
+	shares := e.allocation.Shares
+	return Booking{Start: e.from, Nodes: job.NodeNames(shares), CPUs: job.Total(shares).CPUs, Partition: e.partition}
+}
+
+// Forecast returns when the jobs at the front of the queue are expected to start, as
+// squeue shows it. As in Slurm, it covers only the jobs that wait for nodes, and names
+// the nodes only of those that are due within a day.
+func Forecast(v View, now job.Time) map[job.ID]Booking {
+	p := newPass(v, v.site(), now)
+	bookings := map[job.ID]Booking{}
+	for e := range p.forecast() {
+		// The record of an array's tasks goes by the first of them.
+		if _, known := bookings[e.job.ID]; !known {
+			booking := e.booking()
+			if !p.dueSoon(e) {
+				booking.Nodes = nil
+			}
+			bookings[e.job.ID] = booking
+		}
+	}
+	return bookings
+}
+
+// forecast makes the promises that a pass would, and yields them.
+func (p *pass) forecast() iter.Seq[*entry] {
+	return func(yield func(*entry) bool) {
+		ahead := p.newPlanner(forecastDepth)
+		for requests := ahead.next(nil); requests != nil; requests = ahead.next(nil) {
+			for _, e := range p.promise(requests, p.now) {
+				if !yield(e) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Estimate returns when and where j would start, if it were queued now. As in Slurm,
+// the place is in the first partition that could hold it, and goes by the running jobs
+// alone. The time also allows for the jobs that would be ahead of it.
+func Estimate(v View, j *job.Job, now job.Time) (Booking, bool) {
+	p, notBefore := newPass(v, v.site(), now), max(now, j.Begin)
+	for _, r := range slices.DeleteFunc(p.requests(j), (*request).orphaned) {
+		if reason, _ := p.partitionRule(v, r); reason != "" {
+			continue
+		}
+		// Slurm's estimate looks only at the nodes that the job names, and takes as many as it could have.
+		if len(r.required) > 0 {
+			r.pool = r.required
+		}
+		r.demand.Widen(p.mostNodes(&r.demand))
+		if entries := p.earliest([]*request{r}, notBefore); entries != nil {
+			booking := entries[0].booking()
+			booking.Start = max(booking.Start, p.startInLine(r, notBefore))
+			return booking, true
+		}
+	}
+	return Booking{}, false
+}
+
+// startInLine is when r could start behind the queued jobs of its priority or more, or 0.
+func (p *pass) startInLine(r *request, notBefore job.Time) job.Time {
+	priority, ahead := Priority(p.view, r.job, p.now).Total(), p.newPlanner(forecastDepth)
+	for requests := ahead.next(nil); requests != nil && requests[0].job.Priority >= priority; requests = ahead.next(nil) {
+		p.promise(requests, p.now)
+	}
+	if entries := p.earliest([]*request{r}, notBefore); entries != nil {
+		return entries[0].from
+	}
+	return 0
 }

@@ -31,8 +31,8 @@ type entry struct {
 	timeLimit job.Minutes
 	// paused marks a job that was suspended by command, which gives up its CPUs.
 	paused bool
-	// wholeNodes keeps all others off the nodes.
-	wholeNodes bool
+	// wholeNodes keeps all others off the nodes, and private those of other users.
+	wholeNodes, private bool
 	// repaid marks a borrower whose lender has gone.
 	repaid bool
 }
@@ -60,8 +60,11 @@ type line struct {
 // given jobs were preempted.
 type outlook struct {
 	window
-	victims map[job.ID]cluster.PreemptMode
+	victims victimModes
 }
+
+// victimModes tells how each of some jobs gives way.
+type victimModes map[job.ID]cluster.PreemptMode
 
 // holds tells what e keeps from others under o: its CPUs, and the rest.
 func (o outlook) holds(e *entry) (cpus, rest bool) {
@@ -113,6 +116,7 @@ func (l *ledger) expectedEnd(j *job.Job) job.Time {
 
 func (l *ledger) add(e *entry) {
 	l.entries = append(l.entries, e)
+	e.private = l.keepsUsersApart(e.job, e.partition)
 	promise := e.from > l.now
 	if promise {
 		l.promises = append(l.promises, e)
@@ -127,7 +131,7 @@ func (l *ledger) add(e *entry) {
 		}
 		b := &l.books[position]
 		b.lines = append(b.lines, line{e, share})
-		b.special = b.special || promise || e.job.Sharing == job.ExclusiveUser
+		b.special = b.special || promise || e.private
 		if !promise {
 			take(&b.room, share, !e.paused)
 		}
@@ -154,91 +158,4 @@ func take(room *place.Room, share *job.Share, cpus bool) {
 		room.TakeCPUs(share.CPUs)
 	}
 	room.TakeRest(share)
-}
-
-// room returns what r could have of a node under o, if anything.
-func (l *ledger) room(position int, r *request, o outlook) (place.Room, bool) {
-	b := &l.books[position]
-	if o.from == l.now && o.victims == nil {
-		if full := b.room.CPUs() == 0; full || !b.special && r.job.Sharing != job.ExclusiveUser {
-			return b.room, !full
-		}
-	}
-	for _, line := range b.lines {
-		if cpus, _ := o.holds(line.entry); cpus && line.keepsOff(r.job) {
-			return place.Room{}, false
-		}
-	}
-	room := place.Idle(b.room.Node)
-	for _, line := range b.lines {
-		if cpus, rest := o.holds(line.entry); rest {
-			take(&room, line.share, cpus)
-		}
-	}
-	return room, true
-}
-
-// keepsOff reports whether j may not share a node with e.
-func (e *entry) keepsOff(j *job.Job) bool {
-	return e.wholeNodes || e.job.UID != j.UID && (j.Sharing == job.ExclusiveUser || e.job.Sharing == job.ExclusiveUser)
-}
-
-// available reports whether a node is up, and not reserved for others than r during w.
-func (l *ledger) available(position int, r *request, w window) bool {
-	return l.isUp(position) && l.reservedFrom(r, l.nodes[position], w) == nil
-}
-
-// hosts reports whether any of the entries has a share of a node. Slurm keeps the
-// components of a heterogeneous job apart.
-func (l *ledger) hosts(position int, entries []*entry) bool {
-	return len(entries) > 0 && slices.ContainsFunc(l.books[position].lines, func(line line) bool { return slices.Contains(entries, line.entry) })
-}
-
-// hasFreeCPUs reports whether the nodes of p have that many CPUs to give now. The open
-// cluster has any number, unless it has none.
-func (l *ledger) hasFreeCPUs(p *partition, cpus int) bool {
-	if l.Open {
-		return l.free[cpuPool] > 0
-	}
-	for _, position := range p.nodes {
-		if free := l.books[position].room.CPUs(); free > 0 && l.isUp(position) {
-			if cpus -= free; cpus <= 0 {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// fit returns the allocation that r would get under o, or nil. siblings are the
-// earlier components of its heterogeneous job, which the ledger already has.
-func (l *ledger) fit(r *request, o outlook, siblings []*entry) *job.Allocation {
-	if r.confined() && (o.from < r.reservation.Start || o.from >= r.reservation.End) {
-		return nil
-	}
-	free := l.pools(o)
-	if !l.licensed(r, free, o.window) {
-		return nil
-	}
-	if l.Open {
-		return l.fitOnHost(r, o, free, siblings)
-	}
-	if r.demand.Contradictory() {
-		return nil
-	}
-	shares := r.placeOn(l.candidates(r, func(position int) (place.Room, bool) {
-		if !l.available(position, r, o.window) || l.hosts(position, siblings) {
-			return place.Room{}, false
-		}
-		return l.room(position, r, o)
-	}))
-	if shares == nil {
-		return nil
-	}
-	size := job.Total(shares)
-	a := &job.Allocation{Shares: shares, HostCPUCount: min(size.CPUs, max(1, len(l.Host.CPUs))), HostMemory: size.Memory}
-	if !l.mapGPUs(a, free, siblings) {
-		return nil
-	}
-	return a
 }

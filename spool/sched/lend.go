@@ -36,7 +36,7 @@ func (l *ledger) spare(lender *entry) (cpus int, memory job.Megabytes) {
 // heeds no promise, as the lender may not end until r has run.
 func (p *pass) borrow(r *request) (*entry, []job.Adaptation) {
 	lender := p.lender(r.job)
-	if lender == nil {
+	if lender == nil || r.job.HetSize > 1 {
 		return nil, nil
 	}
 	spareCPUs, spareMemory := p.spare(lender)
@@ -56,10 +56,11 @@ func (p *pass) borrow(r *request) (*entry, []job.Adaptation) {
 	}
 	a.BorrowedCPUs, a.BorrowedMemory = min(a.HostCPUCount, spareCPUs), min(a.HostMemory, spareMemory)
 	w := p.windowFrom(p.now, r.timeLimit)
-	if !p.licensed(r, p.free, w) {
+	license, ok := p.pickLicenses(r, p.free, w)
+	if !ok || !r.allows(w) {
 		return nil, nil
 	}
-	return r.entry(p.settleOnHost(r, a, outlook{window: w}, p.free, nil), w), adaptations
+	return r.entry(r.noteChoices(p.settleOnHost(r, a, outlook{window: w}, p.free, nil), license), w), adaptations
 }
 
 // deadlocked reports whether every running job has submitted others that have not

@@ -72,7 +72,7 @@ func (a *admission) checkExcluded() error {
 		return err
 	}
 	r := a.requests[0]
-	if slices.ContainsFunc(r.required, func(position int) bool { return has(r.excluded, position) }) {
+	if !a.how.Update && slices.ContainsFunc(r.required, func(position int) bool { return has(r.excluded, position) }) {
 		return job.Refuse(ErrInvalidNodeName)
 	}
 	if a.Open && slices.Contains(distinctHosts(a.job.Exclude), a.nodes[0].Name) {

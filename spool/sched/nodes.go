@@ -39,26 +39,14 @@ func (r *request) accepts(node *cluster.Node, position int) bool {
 	return !has(r.excluded, position) && (r.pool == nil || has(r.pool, position)) && r.constraint.Every.Matches(node.Features) && r.mayUse(node)
 }
 
-// placeOn places r on nodes with the features that it prefers, or else on any.
+// placeOn places r so that it meets the choices and counts of its constraint.
 func (r *request) placeOn(candidates []place.Candidate) []job.Share {
-	if r.job.Prefer != "" {
-		if preferred, ok := matching(candidates, r.prefer.Every); ok {
-			if shares := r.placeUnder(r.prefer, preferred); shares != nil {
-				return shares
-			}
-		}
+	if len(r.constraint.Choices) == 0 {
+		return r.placeCounted(candidates)
 	}
-	return r.placeUnder(r.constraint, candidates)
-}
-
-// placeUnder places r so that it meets the choices and counts of e.
-func (r *request) placeUnder(e feature.Expression, candidates []place.Candidate) []job.Share {
-	if len(e.Choices) == 0 {
-		return r.placeCounted(e.Counts, candidates)
-	}
-	for _, choice := range e.Choices {
+	for _, choice := range r.constraint.Choices {
 		if alike, ok := matching(candidates, choice); ok {
-			if shares := r.placeCounted(e.Counts, alike); shares != nil {
+			if shares := r.placeCounted(alike); shares != nil {
 				return shares
 			}
 		}
@@ -67,7 +55,8 @@ func (r *request) placeUnder(e feature.Expression, candidates []place.Candidate)
 }
 
 // placeCounted finds the nodes for each count, and then requires them.
-func (r *request) placeCounted(counts []feature.Count, candidates []place.Candidate) []job.Share {
+func (r *request) placeCounted(candidates []place.Candidate) []job.Share {
+	counts := r.constraint.Counts
 	if len(counts) == 0 {
 		return r.demand.Place(candidates)
 	}
@@ -109,7 +98,11 @@ func matching(candidates []place.Candidate, f feature.Formula) ([]place.Candidat
 // placeIdle places r as if the nodes that pass the test were idle.
 func (s *site) placeIdle(r *request, usable func(position int) bool) []job.Share {
 	return r.placeOn(s.candidates(r, func(position int) (place.Room, bool) {
-		return place.Idle(s.nodes[position]), usable(position)
+		room := place.Idle(s.nodes[position])
+		if r.partition.capsCPUs() {
+			room = r.partition.withinCap(room, 0)
+		}
+		return room, usable(position)
 	}))
 }
 
@@ -121,3 +114,15 @@ func (s *site) fitsIdle(r *request, usable func(position int) bool) bool {
 }
 
 func everyNode(int) bool { return true }
+
+// lacksOnlyNodes reports whether r would fit the idle cluster if its devices could be
+// spread over more nodes than it may have. Slurm queues such a job and never starts it.
+func (s *site) lacksOnlyNodes(r *request) bool {
+	spread, bare := *r, *r
+	var ok bool
+	if spread.demand, ok = r.demand.DevicesAlone(); !ok || len(r.required) >= r.demand.MaxNodes {
+		return false
+	}
+	bare.demand.Needs = nil
+	return s.fitsIdle(&spread, everyNode) && s.fitsIdle(&bare, everyNode)
+}

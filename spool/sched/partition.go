@@ -6,6 +6,7 @@ import (
 
 	"sloop/compat/job"
 	"sloop/spool/cluster"
+	"sloop/spool/sched/place"
 )
 
 func (a *admission) findPartitions() error {
@@ -13,13 +14,16 @@ func (a *admission) findPartitions() error {
 	names := slices.DeleteFunc(slices.Clone(j.Partitions), func(name string) bool { return name == "" })
 	if len(names) == 0 {
 		usual := a.DefaultPartition()
-		if reservation := a.Reservation(j.Reservation); reservation != nil && a.HasPartition(reservation.Partition) {
-			usual = a.Partition(reservation.Partition)
+		if named := a.namedReservations(j); len(named) > 0 && a.HasPartition(named[0].Partition) {
+			usual = a.Partition(named[0].Partition)
 		}
 		if usual == nil {
 			return job.Refuse(ErrNoPartition)
 		}
 		names = []string{usual.Name}
+	}
+	if len(names) == 1 && !a.how.Update {
+		names[0] = a.standIn(names[0])
 	}
 	j.Partitions = names
 	unknown := slices.DeleteFunc(slices.Clone(names), a.HasPartition)
@@ -30,16 +34,37 @@ func (a *admission) findPartitions() error {
 	return a.acceptName(a.partition(unknown[0]) != nil, "partition", list, ErrInvalidPartition, "invalid partition specified: "+list)
 }
 
-// checkPartitions holds the job to the rules of every partition that it names.
+// standIn follows the alternates from a partition to the first that takes jobs. If
+// there is none, it returns the name as it is.
+func (s *site) standIn(name string) string {
+	p := s.partitions[name]
+	for range s.Partitions {
+		if p == nil {
+			break
+		}
+		if p.takesJobs() {
+			return p.Name
+		}
+		p = s.partitions[p.Alternate]
+	}
+	return name
+}
+
+func (p *partition) takesJobs() bool {
+	return p.State != cluster.PartitionDrain && p.State != cluster.PartitionInactive
+}
+
+// checkPartitions holds what the job asks for in so many words to the rules of every
+// partition that it names. What only follows from that is left to checkFit.
 func (a *admission) checkPartitions() error {
-	open := false
 	for _, r := range a.requests {
-		if _, code := a.partitionRule(r); code != "" {
+		_, code := a.partitionRule(a.view, r)
+		implied := code == ErrPartitionConfig || code == job.ErrInvalidTimeLimit && a.defaultedTime
+		if code != "" && !implied {
 			return job.Refuse(code)
 		}
-		open = open || r.partition.State != cluster.PartitionDrain && r.partition.State != cluster.PartitionInactive
 	}
-	if !open && !a.how.Update {
+	if !a.how.Update && !slices.ContainsFunc(a.requests, func(r *request) bool { return r.partition.takesJobs() }) {
 		return job.Refuse(ErrPartitionClosed)
 	}
 	return nil
@@ -47,34 +72,62 @@ func (a *admission) checkPartitions() error {
 
 // partitionRule returns the first rule of its partition that r breaks: as the reason
 // of a job that is queued, and as the refusal of one that is not.
-func (s *site) partitionRule(r *request) (job.Reason, job.Code) {
-	j, p, d := r.job, r.partition, &r.demand
-	tooFew := d.MinNodes < p.MinNodes && !r.flags.PartitionMinNodes
-	capped := p.MaxNodes > 0 && !r.flags.PartitionMaxNodes
+func (s *site) partitionRule(v View, r *request) (job.Reason, job.Code) {
+	if reason, code := r.partition.accessRule(v, r.job); reason != "" {
+		return reason, code
+	}
+	return s.sizeRule(r)
+}
+
+func (p *partition) accessRule(v View, j *job.Job) (job.Reason, job.Code) {
+	root := j.UID == 0
 	switch {
+	case p.RootOnly && !root, p.RequiresReservation && j.Reservation == "", !permits(p.AllocNodes, nil, j.SubmitHost):
+		return ReasonPartitionConfig, job.ErrAccessDenied
+	case p.DisableRootJobs && root:
+		return ReasonPartitionConfig, job.ErrInvalidUser
+	case !root && len(p.AllowGroups) > 0 && !admits(p.AllowGroups, v.groups(j.UID)...):
+		return ReasonPartitionConfig, ErrGroupNotAllowed
 	case !permits(p.AllowAccounts, p.DenyAccounts, j.Account):
 		return ReasonAccountNotAllowed, ErrInvalidAccount
 	case !permits(p.AllowQOS, p.DenyQOS, j.QOS):
 		return ReasonQOSNotAllowed, ErrInvalidQOS
+	}
+	return "", ""
+}
+
+func (s *site) sizeRule(r *request) (job.Reason, job.Code) {
+	j, p, d, exempt := r.job, r.partition, &r.demand, s.qosFlags(r.job)
+	tooFew := d.MinNodes < p.MinNodes && !exempt.PartitionMinNodes
+	capped := p.MaxNodes > 0 && !exempt.PartitionMaxNodes
+	tooLong := p.MaxTime.Finite() && r.timeLimit > p.MaxTime && !exempt.PartitionTimeLimit
+	switch {
 	case !s.Open && d.CPUs > p.cpus:
 		return ReasonPartitionConfig, ErrTooManyCPUs
 	case !s.Open && d.MinNodes > len(p.nodes), tooFew, capped && max(j.MinNodes, j.MaxNodes) > p.MaxNodes:
 		return ReasonPartitionNodes, ErrNodeCount
 	case slices.ContainsFunc(r.required, func(position int) bool { return !has(p.nodes, position) }):
 		return ReasonPartitionConfig, ErrNotInPartition
-	case p.MaxTime.Finite() && r.timeLimit > p.MaxTime && !r.flags.PartitionTimeLimit:
+	case tooLong:
 		return ReasonPartitionTime, job.ErrInvalidTimeLimit
 	case capped && j.MinNodes == 0 && len(j.Partitions) == 1 && j.TasksPerNode > 0 && j.Tasks > p.MaxNodes*j.TasksPerNode:
 		return ReasonPartitionNodes, ErrNodeCount
 	case capped && d.MinNodes > p.MaxNodes:
 		return ReasonPartitionNodes, ErrPartitionConfig
-	case p.MaxMemPerNode > 0 && d.MemoryFor(d.NodeCPUs, 0, p.largestMemory) > p.MaxMemPerNode:
-		if j.MemoryPer == job.PerCPU && j.Memory <= p.MaxMemPerNode {
-			return ReasonPartitionMemory, ErrPartitionConfig
-		}
-		return ReasonPartitionMemory, ErrTaskMemory
+	case p.MaxMemPerNode == 0 || d.MemoryFor(d.NodeCPUs, 0, p.largestMemory) <= p.MaxMemPerNode:
+		return "", ""
+	case j.MemoryPer == job.PerCPU && j.Memory <= p.MaxMemPerNode:
+		return ReasonPartitionMemory, ErrPartitionConfig
 	}
-	return "", ""
+	return ReasonPartitionMemory, ErrTaskMemory
+}
+
+// qosFlags tells from which limits of its partitions j is exempt.
+func (s *site) qosFlags(j *job.Job) cluster.QOSFlags {
+	if qos := s.qosOf(j); qos != nil {
+		return qos.QOSFlags
+	}
+	return cluster.QOSFlags{}
 }
 
 // permits applies a list of those allowed or, if there is none, one of those denied.
@@ -86,13 +139,21 @@ func permits(allowed, denied []string, name string) bool {
 	return !slices.ContainsFunc(denied, is)
 }
 
-// checkUsualTime holds the first partition's default time limit against the others.
-func (a *admission) checkUsualTime() error {
-	usual := a.partition(a.job.Partitions[0]).DefaultTime
-	for _, r := range a.requests {
-		if limit := r.partition.MaxTime; a.job.PartitionLimit && !a.how.Trial && limit.Finite() && usual > limit {
-			return job.Refuse(ErrPartitionConfig)
-		}
+// capsCPUs reports whether p's jobs together may have only a part of each node.
+func (p *partition) capsCPUs() bool { return p.MaxCPUsPerNode > 0 || p.MaxCPUsPerSocket > 0 }
+
+// withinCap takes out of room the CPUs beyond p's cap, given that its jobs use so many.
+func (p *partition) withinCap(room place.Room, used int) place.Room {
+	most := room.Node.CPUs
+	if p.MaxCPUsPerNode > 0 {
+		most = p.MaxCPUsPerNode
 	}
-	return nil
+	if p.MaxCPUsPerSocket > 0 {
+		most = min(most, p.MaxCPUsPerSocket*max(1, room.Node.Sockets))
+	}
+	free := room.LowestCPUs(room.Node.CPUs)
+	if left := max(0, most-used); left < len(free) {
+		return room.Without(free[left:])
+	}
+	return room
 }

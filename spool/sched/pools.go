@@ -46,7 +46,7 @@ func (s *site) charge(free pools, e *entry, withCPUs bool) {
 			free[firstGPUPool+gpu] -= int64(a.HostGPUPart)
 		}
 	}
-	for _, license := range e.job.Licenses {
+	for _, license := range e.job.LicensesUnder(a) {
 		if pool, counted := s.licensePool(license.Name); counted {
 			free[pool] -= int64(license.Count)
 		}

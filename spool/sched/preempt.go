@@ -46,7 +46,8 @@ func (s *site) asVictim(e *entry, r *request) victim {
 }
 
 // preemptable lists the jobs that would give way to r, in the order in which to take
-// them: those on their way out already, then the least important, then the youngest.
+// them: those on their way out already, then the least important, then those
+// with the fewest nodes, then the oldest.
 func (p *pass) preemptable(r *request) []victim {
 	if p.Preempt == "" {
 		return nil
@@ -69,7 +70,7 @@ func (p *pass) preemptable(r *request) []victim {
 		victims = append(victims, v)
 	}
 	slices.SortFunc(victims, func(a, b victim) int {
-		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(b.job.StartTime, a.job.StartTime), cmp.Compare(b.job.ID, a.job.ID))
+		return cmp.Or(cmp.Compare(a.rank, b.rank), len(a.allocation.Shares)-len(b.allocation.Shares), cmp.Compare(a.job.ID, b.job.ID))
 	})
 	return victims
 }
@@ -80,16 +81,15 @@ func (p *pass) told(j *job.Job) bool {
 }
 
 // preempt makes room for r at the cost of as few jobs as will do, and reports whether
-// it could. It returns an entry if r can start at once, as it can if they are all
-// only suspended.
-func (p *pass) preempt(r *request) (*entry, bool) {
+// it could. It returns entries if r can start at once, as it can if they are all only
+// suspended.
+func (p *pass) preempt(r *request) (entries []*entry, acted bool) {
 	victims := p.preemptable(r)
 	if len(victims) == 0 {
 		return nil, false
 	}
-	w := p.windowFrom(p.now, r.timeLimit)
-	victims, a := p.fewestVictims(r, w, victims)
-	if a == nil || len(victims) == 0 || p.brokenLimit(r.job, r.partitionName, a).reason != "" {
+	victims, entries = p.fewestVictims(r, victims)
+	if len(victims) == 0 || p.brokenLimit(r.job, r.partitionName, entries[0].allocation).reason != "" {
 		return nil, false
 	}
 	atOnce := true
@@ -101,40 +101,44 @@ func (p *pass) preempt(r *request) (*entry, bool) {
 		atOnce = atOnce && v.mode == cluster.PreemptSuspend
 	}
 	if atOnce {
-		return r.entry(a, w), true
+		return entries, true
 	}
 	// The room is r's from now on, so that the next in line looks for other victims.
-	p.add(r.entry(a, window{p.now + 1, w.until}))
+	for _, e := range entries {
+		e.from++
+		p.add(e)
+	}
 	return nil, true
 }
 
 // fewestVictims takes victims in order until r fits, and then spares those that made
-// no difference.
-func (p *pass) fewestVictims(r *request, w window, victims []victim) ([]victim, *job.Allocation) {
-	without := func(victims []victim) outlook {
-		o := outlook{window: w, victims: map[job.ID]cluster.PreemptMode{}}
-		for _, v := range victims {
-			o.victims[v.job.ID] = v.mode
-		}
-		return o
-	}
-	if p.fit(r, without(victims), nil) == nil {
+// no difference. It returns none if r fits without any, or not at all.
+func (p *pass) fewestVictims(r *request, victims []victim) (needed []victim, entries []*entry) {
+	fit := func(modes victimModes) []*entry { return p.fitAll(r, p.now, r.timeLimit, modes) }
+	if fit(modesOf(victims)) == nil {
 		return nil, nil
 	}
-	taken := sort.Search(len(victims), func(n int) bool { return p.fit(r, without(victims[:n]), nil) != nil })
-	o := without(victims[:taken])
-	a := p.fit(r, o, nil)
-	var needed []victim
-	for _, v := range slices.Backward(victims[:taken]) {
-		delete(o.victims, v.job.ID)
-		if spared := p.fit(r, o, nil); spared != nil {
-			a = spared
+	victims = victims[:sort.Search(len(victims), func(n int) bool { return fit(modesOf(victims[:n])) != nil })]
+	modes := modesOf(victims)
+	entries = fit(modes)
+	for _, v := range slices.Backward(victims) {
+		delete(modes, v.job.ID)
+		if spared := fit(modes); spared != nil {
+			entries = spared
 		} else {
-			o.victims[v.job.ID] = v.mode
+			modes[v.job.ID] = v.mode
 			needed = append(needed, v)
 		}
 	}
-	return needed, a
+	return needed, entries
+}
+
+func modesOf(victims []victim) victimModes {
+	modes := victimModes{}
+	for _, v := range victims {
+		modes[v.job.ID] = v.mode
+	}
+	return modes
 }
 
 func awaitsResumption(j *job.Job) bool {

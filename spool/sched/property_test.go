@@ -63,9 +63,13 @@ func randomJob(random *rand.Rand) with {
 	}
 }
 
-// offer submits a job, if the cluster admits it.
+// offer submits a job, if the cluster admits it and could ever hold it.
 func (s *sim) offer(options ...with) {
-	if j, err := s.admit(options...); err == nil {
+	j, err := s.admit(options...)
+	if err != nil {
+		return
+	}
+	if site := s.site(); site.fitsIdle(site.requestsOf(s.View, j)[0], everyNode) {
 		s.Queue.Put(j)
 		s.schedule()
 	}

@@ -170,7 +170,7 @@ func (q *Queue) tierOf(j *job.Job) int {
 	if len(q.site.preemptedBy(j)) > 0 {
 		tier += preempts
 	}
-	if j.Reservation != "" && q.site.Reservation(j.Reservation) != nil {
+	if len(q.site.namedReservations(j)) > 0 {
 		tier += reserved
 	}
 	return tier

@@ -3,7 +3,6 @@ package sched
 import (
 	"slices"
 
-	"sloop/compat/hostlist"
 	"sloop/compat/job"
 	"sloop/spool/cluster"
 )
@@ -29,6 +28,7 @@ const (
 	nodesTaken    = "Nodes required for job are DOWN, DRAINED or reserved for jobs in higher priority partitions"
 	nodesReserved = "ReqNodeNotAvail, May be reserved for other job"
 	nodesDown     = "ReqNodeNotAvail, UnavailableNodes:"
+	nodesOverlap  = "ReqNodeNotAvail, Reserved for other reservations"
 	maintenance   = "ReqNodeNotAvail, Reserved for maintenance"
 )
 
@@ -62,148 +62,31 @@ func (p *pass) record(j *job.Job, why obstacle) {
 func (p *pass) barrier(r *request) obstacle {
 	j := r.job
 	switch {
-	case r.partition == nil:
+	case r.orphaned():
 		return obstacle{reason: ReasonPartitionConfig, scope: ofGroup}
 	case r.partition.State == cluster.PartitionDown:
 		return obstacle{reason: ReasonPartitionDown, scope: ofGroup}
 	case r.partition.State == cluster.PartitionInactive:
 		return obstacle{reason: ReasonPartitionInactive, scope: ofGroup}
-	case r.reservation == nil && j.Reservation != "" && !p.Open, r.confined() && p.now >= r.reservation.End:
+	case r.reservation == nil && j.Reservation != "" && !p.Open, r.confined() && occurrence(r.reservation, p.now).until <= p.now:
 		return obstacle{reason: ReasonReservationDeleted, scope: ofGroup}
 	}
-	if reason, _ := p.partitionRule(r); reason != "" {
+	if reason, _ := p.partitionRule(p.view, r); reason != "" {
 		return obstacle{reason: reason, scope: ofJob}
 	}
-	if !p.Open && r.demand.Contradictory() {
+	if !p.Open && r.demand.NeverStarts() {
 		return obstacle{reason: job.ReasonResources, scope: ofJob}
 	}
 	if why := p.brokenLimit(j, r.partitionName, nil); why.reason != "" {
 		return why
 	}
-	if r.confined() && p.now < r.reservation.Start {
+	if r.early(p.now) || !r.admitted() {
 		return obstacle{reason: ReasonReservation, scope: ofGroup}
 	}
-	if !p.licensed(r, p.free, p.windowFrom(p.now, r.timeLimit)) {
+	if _, ok := p.pickLicenses(r, p.free, p.windowFrom(p.now, r.timeLimit)); !ok {
 		return obstacle{reason: ReasonLicenses}
 	}
 	return obstacle{}
-}
-
-// waitingLine is the jobs that wait for the nodes of a partition, or for those of it
-// that are in a reservation.
-type waitingLine struct {
-	partition   *partition
-	reservation *cluster.Reservation
-	length      int
-	// blocked is set once a job waits for any of the nodes, not just for named ones.
-	blocked bool
-}
-
-func (p *pass) lineOf(r *request) *waitingLine {
-	i := slices.IndexFunc(p.lines, func(l waitingLine) bool { return l.partition == r.partition && l.reservation == r.reservation })
-	if i < 0 {
-		i, p.lines = len(p.lines), append(p.lines, waitingLine{partition: r.partition, reservation: r.reservation})
-	}
-	return &p.lines[i]
-}
-
-// wait puts a job for which there is no room in line, and returns its reason.
-func (p *pass) wait(requests []*request) obstacle {
-	why := obstacle{reason: job.ReasonPriority}
-	promised := false
-	for _, r := range requests {
-		line := p.lineOf(r)
-		here := p.shortage(r, line)
-		if why.reason == job.ReasonPriority || here == noRoom {
-			why = here
-		}
-		if here.reason == job.ReasonBadConstraints || here.reason == ReasonNodeNotAvailable && !p.fitsIdle(r, p.isUp) {
-			continue
-		}
-		line.length++
-		promised = promised || line.length <= promiseDepth
-	}
-	if promised {
-		p.unpromised = append(p.unpromised, requests)
-	}
-	p.overtaken = true
-	return why
-}
-
-// shortage finds the precise reason for which r has no room. The first job in line
-// claims the nodes that it waits for.
-func (p *pass) shortage(r *request, line *waitingLine) obstacle {
-	w := p.windowFrom(p.now, r.timeLimit)
-	if line.blocked {
-		if p.outages && !p.fitsIdle(r, p.isUp) {
-			return p.unavailable(r, w)
-		}
-		return obstacle{reason: job.ReasonPriority}
-	}
-	if p.claimed == nil {
-		p.claimed = make([]bool, len(p.nodes))
-	}
-	usable := func(position int) bool { return !p.claimed[position] && p.available(position, r, w) }
-	reserved := func(position int) bool { return p.reservedFrom(r, p.nodes[position], w) != nil }
-	why, nodes := noRoom, r.partition.nodes
-	switch {
-	case p.fitsIdle(r, usable):
-	case !p.fitsIdle(r, everyNode):
-		return obstacle{reason: job.ReasonBadConstraints}
-	case countOf(r.required, usable) < len(r.required), countOf(nodes, reserved) == len(nodes):
-		return p.unavailable(r, w)
-	case countOf(nodes, usable) < r.demand.MinNodes:
-		why.detail = nodesTaken
-	case !p.fitsIdle(r, func(position int) bool { return p.available(position, r, w) }):
-		return p.unavailable(r, w)
-	}
-	if line.blocked = len(r.required) < r.demand.MinNodes; !line.blocked {
-		nodes = r.required
-	}
-	for _, position := range nodes {
-		p.claimed[position] = p.claimed[position] || r.mayUse(p.nodes[position]) && p.available(position, r, w)
-	}
-	return why
-}
-
-func countOf(positions []int, test func(position int) bool) int {
-	count := 0
-	for _, position := range positions {
-		if test(position) {
-			count++
-		}
-	}
-	return count
-}
-
-// unavailable describes nodes that r needs and cannot have. Slurm names those that are
-// down, but not those that are drained.
-func (p *pass) unavailable(r *request, w window) obstacle {
-	nodes := r.required
-	if len(nodes) < r.demand.MinNodes {
-		nodes = r.partition.nodes
-	}
-	var down []string
-	for _, position := range nodes {
-		node := p.nodes[position]
-		if reservation := p.reservedFrom(r, node, w); reservation != nil && slices.Contains(reservation.Flags, "MAINT") {
-			return obstacle{reason: ReasonNodeNotAvailable, detail: maintenance}
-		}
-		if node.Down {
-			down = append(down, node.Name)
-		}
-	}
-	if len(down) > 0 {
-		return obstacle{reason: ReasonNodeNotAvailable, detail: nodesDown + hostlist.Compress(down)}
-	}
-	return obstacle{reason: ReasonNodeNotAvailable, detail: nodesReserved}
-}
-
-// jumpsLine reports whether the entries use what a job ahead of r is waiting for.
-func (p *pass) jumpsLine(r *request, entries []*entry) bool {
-	return p.lineOf(r).blocked || p.claimed != nil && slices.ContainsFunc(entries[0].allocation.Shares, func(s job.Share) bool {
-		return p.claimed[p.positions[s.Node]]
-	})
 }
 
 // explainFresh gives a reason to the new jobs that the walk did not reach.
@@ -215,7 +98,8 @@ func (p *pass) explainFresh(fresh []job.ID) {
 		if _, seen := slices.BinarySearch(p.seen, id); seen || leaf == nil {
 			continue
 		}
-		why := p.barrier(p.requests(leaf.first)[0])
+		requests := p.requests(leaf.first)
+		why := p.barrier(requests[len(requests)-1])
 		if why.reason == "" {
 			why.reason = job.ReasonPriority
 		}

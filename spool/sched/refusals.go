@@ -13,6 +13,7 @@ const (
 	ErrNoPartition        job.Code = "No partition specified or system default partition"
 	ErrPartitionClosed    job.Code = "Required partition not available (inactive or drain)"
 	ErrPartitionConfig    job.Code = "Requested partition configuration not available now"
+	ErrGroupNotAllowed    job.Code = "User's group not permitted to use this partition"
 	ErrInvalidAccount     job.Code = option.ErrInvalidAccount
 	ErrInvalidQOS         job.Code = option.ErrInvalidQOS
 	ErrInvalidFeature     job.Code = "Invalid feature specification"

@@ -7,51 +7,34 @@ import (
 
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
-	"sloop/spool/cluster"
 	"sloop/spool/sched/feature"
 	"sloop/spool/sched/place"
 )
 
-// request is a job as it stands in one of its partitions.
+// request is one way in which a job could run: in one of its partitions, in one
+// reservation or none, and with the features that it prefers or those that it needs.
 type request struct {
 	job    *job.Job
 	demand place.Demand
 	// partition is nil if it has been deleted. partitionName is what the job calls it.
 	partition     *partition
 	partitionName string
-	// reservation is nil if the job names none that exists.
-	reservation *cluster.Reservation
+	seat
 	// pool, if not nil, holds the only nodes to choose from.
 	required, excluded, pool []int
 	// ranks names the node of each task, under an arbitrary distribution.
 	ranks []string
 	// timeLimit is the job's, or else the partition's if the job leaves it to each.
-	timeLimit          job.Minutes
-	constraint, prefer feature.Expression
-	// flags are those of the job's QOS.
-	flags cluster.QOSFlags
+	timeLimit  job.Minutes
+	constraint feature.Expression
+	// preferred is set where the constraint is that of --prefer.
+	preferred bool
 }
 
 // request reads j. What cannot be read is left out, as Admit refuses it.
 func (s *site) request(j *job.Job, partitionName string) *request {
 	r := &request{job: j, partition: s.partition(partitionName), partitionName: partitionName, timeLimit: j.TimeLimit}
-	if j.Reservation != "" {
-		r.reservation = s.Reservation(j.Reservation)
-	}
-	if qos := s.qosOf(j); qos != nil {
-		r.flags = qos.QOSFlags
-	}
 	named := distinctHosts(j.NodeList)
-	if !s.Open {
-		if place.NamesPool(&j.Resources, len(named)) {
-			r.pool, _ = s.locate(named)
-		} else {
-			r.required, _ = s.locate(named)
-		}
-		r.excluded, _ = s.locate(distinctHosts(j.Exclude))
-		r.constraint, _ = feature.Parse(j.Constraint)
-		r.prefer, _ = feature.Parse(j.Prefer)
-	}
 	resources := &j.Resources
 	if j.Distribution != nil && j.Distribution.Nodes == job.Arbitrary {
 		r.ranks, _ = hostlist.Expand(j.NodeList)
@@ -59,31 +42,43 @@ func (s *site) request(j *job.Job, partitionName string) *request {
 		resources.Tasks, resources.MinNodes, resources.MaxNodes = len(r.ranks), len(named), len(named)
 	}
 	r.demand = place.NewDemand(resources, len(named))
-	if !s.Open && strings.Contains(j.Notes[job.NoteGRESFlags], "enforce-binding") {
-		r.demand.BindToGRES()
+	if !s.Open {
+		s.readNodeOptions(r, named)
 	}
 	if r.partition != nil {
-		r.bindToPartition()
+		s.bindToPartition(r)
 	}
 	return r
 }
 
-func (r *request) bindToPartition() {
-	p, d := r.partition, &r.demand
-	d.Whole = d.Whole || p.Exclusive
-	if !r.flags.PartitionMaxNodes {
-		d.Narrow(p.MaxNodes)
+func (s *site) readNodeOptions(r *request, named []string) {
+	j := r.job
+	if place.NamesPool(&j.Resources, len(named)) {
+		r.pool, _ = s.locate(named)
+	} else {
+		r.required, _ = s.locate(named)
 	}
-	if p.MaxCPUsPerNode > 0 {
-		d.CPULimit = p.MaxCPUsPerNode
+	r.excluded, _ = s.locate(distinctHosts(j.Exclude))
+	r.constraint, _ = feature.Parse(j.Constraint)
+	if strings.Contains(j.Notes[job.NoteGRESFlags], "enforce-binding") {
+		r.demand.BindToGRES()
+	}
+}
+
+func (s *site) bindToPartition(r *request) {
+	p, d := r.partition, &r.demand
+	d.Whole, d.LeastLoaded = d.Whole || p.Exclusive, p.LeastLoaded
+	if !s.qosFlags(r.job).PartitionMaxNodes {
+		d.Narrow(p.MaxNodes)
 	}
 	if r.job.PartitionLimit && len(r.job.Partitions) > 1 {
 		r.timeLimit = cmp.Or(p.DefaultTime, p.MaxTime, job.Unlimited)
 	}
 }
 
-// requestsOf returns j in each of its partitions, the highest tier first.
-func (s *site) requestsOf(v View, j *job.Job) []*request {
+// inEachPartition returns j as it stands in each of its partitions, the highest tier
+// first, leaving aside reservations and --prefer.
+func (s *site) inEachPartition(v View, j *job.Job) []*request {
 	requests := make([]*request, len(j.Partitions))
 	for i, name := range j.Partitions {
 		requests[i] = s.request(j, name)
@@ -93,9 +88,33 @@ func (s *site) requestsOf(v View, j *job.Job) []*request {
 			}
 		}
 	}
-	slices.SortStableFunc(requests, func(a, b *request) int { return b.tier() - a.tier() })
+	slices.SortStableFunc(requests, byTier)
 	return requests
 }
+
+// requestsOf returns all the ways in which j could run, in the order in which to try
+// them. The last is the one that asks least.
+func (s *site) requestsOf(v View, j *job.Job) []*request {
+	requests := s.inEachPartition(v, j)
+	if j.Prefer != "" && !s.Open {
+		requests = append(withPreference(requests), requests...)
+		slices.SortStableFunc(requests, byTier)
+	}
+	return s.inEachSeat(v, requests)
+}
+
+// withPreference returns copies that have the job's --prefer in place of its --constraint.
+func withPreference(requests []*request) []*request {
+	constraint, _ := feature.Parse(requests[0].job.Prefer)
+	copies := make([]*request, len(requests))
+	for i, r := range requests {
+		copies[i] = new(*r)
+		copies[i].constraint, copies[i].preferred = constraint, true
+	}
+	return copies
+}
+
+func byTier(a, b *request) int { return b.tier() - a.tier() }
 
 func (r *request) tier() int {
 	if r.partition == nil {
@@ -103,6 +122,12 @@ func (r *request) tier() int {
 	}
 	return r.partition.PriorityTier
 }
+
+// orphaned reports whether r's partition has been deleted.
+func (r *request) orphaned() bool { return r.partition == nil }
+
+// optional reports whether r is only the job's first choice, with a plainer request behind it.
+func (r *request) optional() bool { return r.preferred || r.attracted }
 
 func distinctHosts(list string) []string {
 	if list == "" {

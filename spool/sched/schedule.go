@@ -22,9 +22,12 @@ func Schedule(v View, now job.Time) Plan {
 	p.walkQueue()
 	p.explainFresh(fresh)
 	p.resume()
-	p.plan.Wake = p.nextReservationChange()
-	if soon := now.Add(p.Real(job.Minute)); p.recheck && (p.plan.Wake == 0 || soon < p.plan.Wake) {
-		p.plan.Wake = soon
+	wakes := p.reservationChanges(now)
+	if p.recheck {
+		wakes = append(wakes, now.Add(p.Real(job.Minute)))
+	}
+	if len(wakes) > 0 {
+		p.plan.Wake = slices.Min(wakes)
 	}
 	return p.plan
 }
@@ -36,15 +39,14 @@ type pass struct {
 	plan Plan
 	// seen lists the jobs looked at.
 	seen []job.ID
-	// lines holds the state of each partition in which a job waits.
-	lines []waitingLine
-	// claimed marks the nodes that a job ahead is waiting for.
-	claimed []bool
-	// unpromised holds the waiting jobs that have no promise yet. They get one only
-	// when a later job could overtake them, which on a full cluster is never.
-	unpromised [][]*request
-	// overtaken is set once any job has been left waiting for resources.
-	overtaken bool
+	// blocked lists the lines in which a job waits for any of the nodes.
+	blocked []waitingLine
+	// claimed marks the nodes that Slurm would keep for the first job in a line, and
+	// wanted those that any waiting job could use. Both are nil until a job waits.
+	claimed, wanted []bool
+	// planner makes the promises. It starts only when a job could overtake another,
+	// which on a full cluster is never.
+	planner *planner
 	// recheck is set once a job waits for a limit that time alone may lift.
 	recheck bool
 }
@@ -75,16 +77,10 @@ func (p *pass) walkQueue() {
 			continue
 		}
 		p.record(at.first, why)
-		switch {
-		case why.scope == ofJob:
-			// Its neighbours in the class may be just within the limit that it breaks.
-			at.tire(1, 1)
-		case why.scope == ofGroup:
-			at.tire(0, try*groupDepth/classDepth)
-		case p.mayFindRoom(requests):
-			at.tire(try, try)
-		default:
+		if why.scope == ofClass && !p.mayFindRoom(requests) {
 			at.tire(0, try*groupDepth/explainDepth)
+		} else {
+			at.tireOf(why)
 		}
 		if p.stalled() {
 			hopeless++
@@ -100,7 +96,7 @@ func (p *pass) mayFindRoom(requests []*request) bool {
 		}
 	}
 	return slices.ContainsFunc(requests, func(r *request) bool {
-		return r.partition != nil && (p.hasFreeCPUs(r.partition, 1) || len(p.preemptable(r)) > 0)
+		return !r.orphaned() && (p.hasFreeCPUs(r.partition, 1) || len(p.preemptable(r)) > 0)
 	})
 }
 
@@ -125,7 +121,7 @@ func (p *pass) startAll(requests []*request) obstacle {
 	return obstacle{}
 }
 
-// startable is how many jobs the record j may start, going by its array's throttle.
+// startable is how many more jobs the record j may start, going by its array's throttle.
 func (p *pass) startable(j *job.Job) int {
 	count := 1
 	if j.Unsplit {
@@ -143,30 +139,25 @@ func (p *pass) startable(j *job.Job) int {
 	return min(count, room)
 }
 
-// startOne starts a job in the first of its partitions that has room.
+// startOne starts a job under the first of its requests that has room.
 func (p *pass) startOne(requests []*request) obstacle {
 	var why obstacle
 	var waiting []*request
 	for _, r := range requests {
-		barrier := p.barrier(r)
-		if barrier.reason == "" {
-			if barrier = p.start(r); barrier.reason == "" {
-				return barrier
+		if why = p.barrier(r); why.reason == "" {
+			if why = p.start(r); why.reason == "" {
+				return why
 			}
 		}
-		if barrier == noRoom {
+		if why == noRoom {
 			waiting = append(waiting, r)
-		} else if why.reason == "" {
-			why = barrier
 		}
 	}
 	if len(waiting) == 0 {
 		return why
 	}
-	if entries, adaptations := p.makeRoom(waiting); entries != nil {
-		if why = p.commit(entries, adaptations); why.reason == "" {
-			return why
-		}
+	if entries, adaptations := p.makeRoom(waiting); entries != nil && p.commit(entries, adaptations).reason == "" {
+		return obstacle{}
 	}
 	return p.wait(waiting)
 }
@@ -176,15 +167,7 @@ func (p *pass) start(r *request) obstacle {
 	if !p.hasFreeCPUs(r.partition, r.demand.CPUs) {
 		return noRoom
 	}
-	entries := p.fitNow(r)
-	if entries != nil && !p.Backfill && p.jumpsLine(r, entries) {
-		return noRoom
-	}
-	for entries != nil && len(p.unpromised) > 0 {
-		p.promise(p.earliest(p.unpromised[0], p.now+1))
-		p.unpromised = p.unpromised[1:]
-		entries = p.fitNow(r)
-	}
+	entries := p.fitInLine(r)
 	if entries == nil {
 		return noRoom
 	}
@@ -194,16 +177,11 @@ func (p *pass) start(r *request) obstacle {
 // makeRoom finds room in what other jobs hold: by borrowing, or else by preempting.
 func (p *pass) makeRoom(requests []*request) ([]*entry, []job.Adaptation) {
 	for _, r := range requests {
-		if r.job.HetSize > 1 {
-			break
-		}
 		if e, adaptations := p.borrow(r); e != nil {
 			return []*entry{e}, adaptations
 		}
-		if e, acted := p.preempt(r); e != nil {
-			return []*entry{e}, nil
-		} else if acted {
-			break
+		if entries, acted := p.preempt(r); acted {
+			return entries, nil
 		}
 	}
 	return nil, nil
@@ -217,7 +195,7 @@ func (p *pass) commit(entries []*entry, adaptations []job.Adaptation) obstacle {
 		}
 	}
 	for _, e := range entries {
-		e.allocation.Backfilled = p.overtaken
+		e.allocation.Backfilled = p.wanted != nil
 		p.add(e)
 		p.plan.Start = append(p.plan.Start, Start{e.job.ID, e.partition, e.timeLimit, e.allocation, adaptations})
 	}

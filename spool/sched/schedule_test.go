@@ -25,7 +25,7 @@ nodes = "node[1-2]"
 priority_tier = 10
 `
 
-func TestPreemptionTakesTheFewestAndYoungest(t *testing.T) {
+func TestPreemptionTakesTheFewestAndOldest(t *testing.T) {
 	s := newSim(t, tiers)
 	var low []*job.Job
 	for range 4 {
@@ -33,16 +33,16 @@ func TestPreemptionTakesTheFewestAndYoungest(t *testing.T) {
 		s.now++
 	}
 	urgent := s.submit(in("high"), cpus(2))
-	if want := []Preemption{{Job: low[3].ID, By: urgent.ID, Mode: cluster.PreemptCancel}}; !slices.Equal(s.last.Preempt, want) {
+	if want := []Preemption{{Job: low[0].ID, By: urgent.ID, Mode: cluster.PreemptCancel}}; !slices.Equal(s.last.Preempt, want) {
 		t.Fatalf("got %v, want %v", s.last.Preempt, want)
 	}
 	s.expect(urgent, "Resources")
 	second := s.submit(in("high"), cpus(2))
-	if low[2].PreemptedBy != second.ID || low[0].PreemptedBy+low[1].PreemptedBy != 0 {
+	if low[1].PreemptedBy != second.ID || low[2].PreemptedBy+low[3].PreemptedBy != 0 {
 		t.Errorf("the second job preempts %v", s.last.Preempt)
 	}
-	s.end(low[3])
-	s.expect(urgent, "node2:2")
+	s.end(low[0])
+	s.expect(urgent, "node1:2")
 }
 
 func TestSuspendedVictimKeepsItsPlace(t *testing.T) {
@@ -106,7 +106,7 @@ func TestReservationWakesTheScheduler(t *testing.T) {
 	member := s.submit(minutes(10), func(j *job.Job) { j.Reservation = "class" })
 	s.expect(long, "ReqNodeNotAvail")
 	s.expect(member, "Reservation")
-	if got := Forecast(s.View, s.now); got[member.ID].Start != start || got[long.ID].Start != start.Add(job.Hour) {
+	if got := Forecast(s.View, s.now); Explain(s.View, member, s.now).Expected.Start != start || got[long.ID].Start != start.Add(job.Hour) {
 		t.Errorf("forecast: %v", got)
 	}
 	s.now = s.last.Wake

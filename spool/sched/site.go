@@ -20,6 +20,10 @@ type site struct {
 	limited bool
 	// outages is set if any node is down or drained.
 	outages bool
+	// private is set if any partition keeps users apart.
+	private bool
+	// magnetic holds the reservations that take jobs which do not name them.
+	magnetic []*cluster.Reservation
 	// standing caches the fair-share factors.
 	standing standing
 }
@@ -63,6 +67,12 @@ func newSite(c *cluster.Cluster) *site {
 			p.largestCPUs, p.largestMemory = max(p.largestCPUs, node.CPUs), max(p.largestMemory, node.Memory)
 		}
 		s.partitions[p.Name] = p
+		s.private = s.private || p.ExclusiveUser
+	}
+	for i := range c.Reservations {
+		if r := &c.Reservations[i]; r.Has("MAGNETIC") {
+			s.magnetic = append(s.magnetic, r)
+		}
 	}
 	return s
 }
@@ -108,4 +118,14 @@ func (s *site) length(limit job.Minutes) job.Span {
 func has(positions []int, position int) bool {
 	_, found := slices.BinarySearch(positions, position)
 	return found
+}
+
+func countOf(positions []int, test func(position int) bool) int {
+	count := 0
+	for _, position := range positions {
+		if test(position) {
+			count++
+		}
+	}
+	return count
 }

@@ -79,3 +79,18 @@ func (at visit) tire(class, group patience) {
 	*at.class -= class
 	*at.group -= group
 }
+
+// tireOf uses up patience by how much the obstacle of one job says about the others.
+func (at visit) tireOf(why obstacle) {
+	switch why.scope {
+	case ofJob:
+		// Its neighbours in the class may be just within the limit that it breaks.
+		at.tire(1, 1)
+	case ofClass:
+		at.tire(try, try)
+	case ofGroup:
+		at.tire(0, try*groupDepth/classDepth)
+	}
+}
+
+func (at visit) abandonGroup() { *at.group = 0 }

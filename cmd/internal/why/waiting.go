@@ -102,8 +102,9 @@ func (t *teller) tellQueued(j *job.Job, e *sched.Explanation) {
 		if len(e.Holders) == 0 {
 			t.say("It breaks that limit by itself, so it waits until the job or the limit is changed.")
 		}
-	case j.Tasks == 1 && j.TasksPerNode > 1 && !t.cluster.Open:
-		t.say("%s will never start: Slurm cannot place --ntasks=1 with --ntasks-per-node=%d.", name(j), j.TasksPerNode)
+	case e.Unplaceable:
+		t.say("%s will never start: Slurm cannot place %s.", name(j), unplaceable(j))
+		return
 	case j.Reason == job.ReasonPriority:
 		t.say("%s waits behind other jobs in %s. It needs %s.", name(j), partition, need(j))
 	case j.Reason == job.ReasonResources:
@@ -124,6 +125,17 @@ func (t *teller) tellQueued(j *job.Job, e *sched.Explanation) {
 	if e.Expected != nil && e.Expected.Start > t.now {
 		t.say("It should start by %s, on %s.", t.moment(e.Expected.Start), hostlist.Compress(e.Expected.Nodes))
 	}
+}
+
+// unplaceable names the options that Slurm accepts together and cannot meet.
+func unplaceable(j *job.Job) string {
+	switch {
+	case j.Tasks == 1 && j.TasksPerNode > 1:
+		return fmt.Sprintf("--ntasks=1 with --ntasks-per-node=%d", j.TasksPerNode)
+	case j.Overcommit && j.CPUsPerTask > 1:
+		return fmt.Sprintf("--overcommit with --cpus-per-task=%d and several tasks on a node", j.CPUsPerTask)
+	}
+	return need(j) + " on as few nodes as --nodes and --ntasks allow"
 }
 
 func need(j *job.Job) string {

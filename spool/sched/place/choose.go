@@ -10,7 +10,35 @@ import (
 // Place returns the job's shares of candidates, which are in the cluster's order, or
 // nil if it does not fit. Lighter nodes are used first.
 func (d *Demand) Place(candidates []Candidate) []job.Share {
-	if d.MaxNodes == 1 {
+	if d.NodeCounts == nil {
+		return d.placeInRange(candidates)
+	}
+	for _, size := range d.sizes(len(candidates)) {
+		exact := *d
+		exact.MinNodes, exact.WantNodes, exact.MaxNodes = size, size, size
+		if shares := exact.placeInRange(candidates); shares != nil {
+			return shares
+		}
+	}
+	return nil
+}
+
+// sizes returns the listed numbers of nodes, up to most, in the order in which to try them.
+func (d *Demand) sizes(most int) []int {
+	var sizes []int
+	for size := d.MinNodes; size <= min(most, d.MaxNodes); size++ {
+		if d.NodeCounts.Contains(uint32(size)) {
+			sizes = append(sizes, size)
+		}
+	}
+	if d.WantNodes > d.MinNodes {
+		slices.Reverse(sizes)
+	}
+	return sizes
+}
+
+func (d *Demand) placeInRange(candidates []Candidate) []job.Share {
+	if d.MaxNodes == 1 && !d.LeastLoaded {
 		return d.placeOnOne(candidates)
 	}
 	var offers []offer
@@ -151,7 +179,7 @@ func (c *choice) cpusToTake(o offer) int {
 		if n.PerJob > 0 {
 			gpus = min(gpus, count(n.PerJob)-toCome)
 		}
-		cpus = max(cpus, gpus*max(c.CPUsPerGPU, c.TasksPerGPU*c.TaskCPUs))
+		cpus = max(cpus, gpus*max(c.CPUsPerGPU, c.tasksPerGPU(n)*c.TaskCPUs))
 	}
 	return cpus
 }
@@ -177,7 +205,7 @@ func cpusOf(offers []offer) int {
 	return cpus
 }
 
-// choose takes the required nodes, and then others from runs of neighbours.
+// choose takes the required nodes, and then others.
 func (d *Demand) choose(offers []offer) []offer {
 	c := choice{Demand: d, cpusLeft: d.CPUs}
 	for _, n := range d.Needs {
@@ -188,12 +216,10 @@ func (d *Demand) choose(offers []offer) []offer {
 			c.add(o)
 		}
 	}
-	for runs := neighbours(offers); len(runs) > 0 && !c.done(); {
-		best := c.bestRun(runs)
-		c.addFrom(runs[best].free)
-		if runs = slices.Delete(runs, best, best+1); d.Contiguous {
-			break
-		}
+	if d.LeastLoaded && !d.Contiguous {
+		c.addLeastLoaded(offers)
+	} else {
+		c.addRuns(neighbours(offers))
 	}
 	if !c.provided() || len(c.chosen) < d.MinNodes || len(c.chosen) > d.MaxNodes {
 		return nil
@@ -203,6 +229,22 @@ func (d *Demand) choose(offers []offer) []offer {
 		return nil
 	}
 	return c.chosen
+}
+
+func (c *choice) addLeastLoaded(offers []offer) {
+	offers = slices.DeleteFunc(slices.Clone(offers), isRequired)
+	slices.SortStableFunc(offers, func(a, b offer) int { return b.CPUs()*a.Node.CPUs - a.CPUs()*b.Node.CPUs })
+	c.addInOrder(offers)
+}
+
+func (c *choice) addRuns(runs []run) {
+	for len(runs) > 0 && !c.done() {
+		best := c.bestRun(runs)
+		c.addFrom(runs[best].free)
+		if runs = slices.Delete(runs, best, best+1); c.Contiguous {
+			break
+		}
+	}
 }
 
 // run is a stretch of neighbouring nodes of one weight.
@@ -268,6 +310,11 @@ func (c *choice) addFrom(offers []offer) {
 			offers = offers[tightest : tightest+1]
 		}
 	}
+	c.addInOrder(offers)
+}
+
+// addInOrder passes over a node that would be the job's last and leave it short of CPUs.
+func (c *choice) addInOrder(offers []offer) {
 	for _, o := range offers {
 		if !c.done() && (len(c.chosen) < c.MaxNodes-1 || o.cpus >= c.cpusLeft) {
 			c.add(o)

@@ -28,8 +28,8 @@ type Demand struct {
 	Whole bool
 	// Greedy takes all the CPUs that each node has free.
 	Greedy bool
-	// CPULimit is the most CPUs to take of a node.
-	CPULimit int
+	// LeastLoaded takes the nodes with the largest part of their CPUs free.
+	LeastLoaded bool
 	// Needs are the generic resources.
 	Needs []Need
 }
@@ -57,8 +57,7 @@ func NewDemand(r *job.Resources, namedNodes int) Demand {
 		MinNodes:  max(1, r.MinNodes, namedNodes),
 		MaxNodes:  cmp.Or(r.MaxNodes, unbounded),
 		TaskCPUs:  max(1, r.CPUsPerTask),
-		Whole:     r.Sharing == job.Exclusive || r.Sharing == job.ExclusiveTopo,
-		CPULimit:  unbounded,
+		Whole:     r.Sharing == job.Exclusive,
 		Needs:     gather(r),
 	}
 	d.inferFromGRES()
@@ -192,17 +191,24 @@ func (d *Demand) countCPUs() {
 	} else if d.Tasks != 1 {
 		d.NodeCPUs = max(d.NodeCPUs, count(int64(d.TasksPerNode)*int64(d.TaskCPUs)))
 	}
+	if d.Tasks == 0 {
+		d.CPUs = max(d.CPUs, d.Resources.CPUs-d.Resources.CPUs%d.TaskCPUs)
+	}
 	d.CPUs = max(d.CPUs, count(int64(d.GPUs())*int64(d.CPUsPerGPU)))
 }
 
-// Contradictory reports whether the job has one task and asks for several on each shared node.
-// Slurm queues such a job and never starts it.
-func (d *Demand) Contradictory() bool { return d.Tasks == 1 && d.TasksPerNode > 1 && !d.Whole }
-
-// StrandsGRES reports whether the job asks for generic resources, and has too few tasks
-// to fill one node. Slurm refuses that, unless it takes the job for Contradictory.
-func (d *Demand) StrandsGRES() bool {
-	return len(d.Needs) > 0 && d.Tasks > 0 && d.Tasks < d.TasksPerNode && (d.Tasks > 1 || !d.hasJobNeed())
+// tasksPerGPU is how many tasks go with each GPU of n, or 0 if they are not tied.
+// Slurm ties them unasked where the job's GPUs divide its tasks.
+func (d *Demand) tasksPerGPU(n Need) int {
+	switch {
+	case n.Name != job.GPU:
+		return 0
+	case d.TasksPerGPU > 0:
+		return d.TasksPerGPU
+	case n.PerJob > 0 && n.PerNode+n.PerTask == 0 && d.TasksPerNode+d.CPUsPerGPU == 0 && int64(d.Tasks)%n.PerJob == 0:
+		return count(int64(d.Tasks) / n.PerJob)
+	}
+	return 0
 }
 
 // LeastTasks is the number of tasks on the fewest nodes.
@@ -245,11 +251,22 @@ func (d *Demand) MemoryFor(cpus, gpus int, nodeMemory job.Megabytes) job.Megabyt
 // Size is what Slurm reports as requested, where a node has nodeMemory.
 func (d *Demand) Size(nodeMemory job.Megabytes) job.Size {
 	size := job.Size{CPUs: d.CPUs, Nodes: d.MinNodes, GPUs: d.GPUs(), Tasks: d.LeastTasks(), NodeCPUs: d.NodeCPUs}
+	if d.leavesSizeOpen() {
+		size.CPUs = max(d.TaskCPUs, count(int64(d.Resources.MinNodes)*int64(d.TasksPerNode)), d.Resources.CPUs, count(int64(size.GPUs)*int64(d.CPUsPerGPU)))
+	}
 	size.Memory = d.MemoryFor(size.CPUs, size.GPUs, nodeMemory)
 	if d.MemoryPer == job.PerNode || d.Memory == 0 {
 		size.Memory = times(size.Memory, size.Nodes)
 	}
 	return size
+}
+
+// leavesSizeOpen reports whether the job names neither its tasks nor one number of
+// nodes. Slurm then does not multiply a task's CPUs by the nodes.
+func (d *Demand) leavesSizeOpen() bool {
+	ranged := d.Resources.MaxNodes > d.Resources.MinNodes
+	byDevices := d.Resources.MinNodes == 0 && d.NodeList == "" && d.TasksPerNode == 0
+	return d.Tasks == 0 && !d.Overcommit && (ranged || byDevices)
 }
 
 // CeilDiv divides and rounds up.

@@ -49,28 +49,10 @@ func (d *Demand) tasksToSeat(slots []int) []int {
 	} else if d.Tasks == 0 && d.MinCPUsPerNode > 0 {
 		total *= max(1, d.MinCPUsPerNode/d.TaskCPUs)
 	}
-	return Deal(total, slots, 1)
-}
-
-// Deal hands out a total in turns of the given size: first one to each, then up to
-// each one's capacity, and then beyond.
-func Deal(total int, capacity []int, turn int) []int {
-	dealt := make([]int, len(capacity))
-	for i := 0; i < len(dealt) && total > 0; i++ {
-		dealt[i], total = 1, total-1
+	if d.Tasks == 0 {
+		total = max(total, d.Resources.CPUs/d.TaskCPUs)
 	}
-	for round, moved := 1, true; moved; round++ {
-		moved = round == 1
-		for i := range dealt {
-			if n := min(total, min(capacity[i], round*turn)-dealt[i]); n > 0 {
-				dealt[i], total, moved = dealt[i]+n, total-n, true
-			}
-		}
-	}
-	for i := range dealt {
-		dealt[i] += (total + len(dealt) - 1 - i) / len(dealt)
-	}
-	return dealt
+	return (*job.Distribution)(nil).Counts(total, slots)
 }
 
 // grantNeed adds the need of that index to the shares.
@@ -82,8 +64,8 @@ func (d *Demand) grantNeed(index int, chosen []offer, tasks []int, shares []job.
 		if amount == 0 {
 			extra := max(0, min(spare, o.supplies[index]-1))
 			amount, spare = 1+extra, spare-extra
-			if n.Name == job.GPU && d.TasksPerGPU > 0 {
-				tasks[i] = count(amount) * d.TasksPerGPU
+			if each := d.tasksPerGPU(n); each > 0 {
+				tasks[i] = count(amount) * each
 			}
 		}
 		if amount > o.supplies[index] {
@@ -106,7 +88,7 @@ func (d *Demand) fill(s *job.Share, o offer, tasks int) bool {
 	}
 	cores := CeilDiv(cpus, used)
 	if d.Whole {
-		cores, s.GRES = min(o.Node.CPUs, d.CPULimit)/threads, o.everything()
+		cores, s.GRES = o.Node.CPUs/threads, o.everything()
 	}
 	s.Node, s.CPUs = o.Node.Name, o.LowestCPUs(cores*threads)
 	s.Memory = d.MemoryFor(cores*used, s.GPUs(), o.Node.Memory)
@@ -129,22 +111,11 @@ func (d *Demand) CountTasks(shares []job.Share) {
 	}
 	switch {
 	case d.Tasks > 0:
-		slots = Deal(d.Tasks, slots, d.turn())
+		slots = d.Distribution.Counts(d.Tasks, slots)
 	case d.TasksPerNode > 0:
 		slots = slices.Repeat([]int{d.TasksPerNode}, len(shares))
 	}
 	for i := range shares {
 		shares[i].Tasks = slots[i]
 	}
-}
-
-// turn is how many tasks a node is dealt at a time.
-func (d *Demand) turn() int {
-	switch m := d.Distribution; {
-	case m != nil && m.Nodes == job.Plane:
-		return max(1, m.PlaneSize)
-	case m != nil && m.Pack == job.Yes && m.Nodes != job.Cyclic:
-		return unbounded
-	}
-	return 1
 }

@@ -25,16 +25,16 @@ type offer struct {
 	supplies []int64
 }
 
-// Lack is a way in which a node is too small for a job even when idle.
-type Lack uint8
+// Lack is a way in which a node is too small for a job even when idle, in Slurm's words.
+type Lack string
 
 // The lacks.
 const (
-	LacksNothing Lack = iota
-	LacksCPUs
-	LacksMemory
-	LacksDisk
-	LacksTopology
+	LacksNothing  Lack = ""
+	lacksCPUs     Lack = "CPU count per node"
+	lacksMemory   Lack = "Memory specification"
+	lacksDisk     Lack = "Temporary disk specification"
+	lacksTopology Lack = "Socket, core and/or thread specification"
 )
 
 // Lacks tells what rules out node, going by its configuration alone.
@@ -43,13 +43,13 @@ func (d *Demand) Lacks(node *cluster.Node) Lack {
 	sockets, threads := shape(node)
 	switch {
 	case node.CPUs < d.NodeCPUs:
-		return LacksCPUs
+		return lacksCPUs
 	case d.MemoryPer != job.PerGPU && node.Memory < d.Memory:
-		return LacksMemory
+		return lacksMemory
 	case node.TmpDisk < d.TmpDisk:
-		return LacksDisk
+		return lacksDisk
 	case sockets < t.SocketsPerNode || node.CPUs/sockets/threads < t.CoresPerSocket || threads < t.ThreadsPerCore:
-		return LacksTopology
+		return lacksTopology
 	}
 	return LacksNothing
 }
@@ -77,8 +77,9 @@ func (d *Demand) offerOf(c *Candidate) offer {
 	if d.Whole && c.Used || c.CPUs() == 0 || d.Lacks(c.Node) != LacksNothing {
 		return o
 	}
-	_, threads := shape(c.Node)
-	if t := topology(d.Resources); c.CPUs()/threads < t.CoresPerSocket*max(1, t.SocketsPerNode) {
+	sockets, threads := shape(c.Node)
+	t := topology(d.Resources)
+	if c.CPUs()/threads < t.CoresPerSocket*max(1, t.SocketsPerNode) || c.Node.CPUs/sockets < t.TasksPerSocket*d.TaskCPUs {
 		return o
 	}
 	cpus := d.cpusWithinMemory(c, d.usableCPUs(c))
@@ -92,7 +93,9 @@ func (d *Demand) offerOf(c *Candidate) offer {
 		}
 		o.supplies = append(o.supplies, supply)
 	}
-	if cpus >= d.NodeCPUs && cpus/d.TaskCPUs >= max(d.TasksPerNode, c.Tasks) {
+	// Slurm holds only a job without devices to more CPUs than its tasks on the node use.
+	enough := cpus >= d.NodeCPUs || len(d.Needs) > 0 && d.TasksPerNode > 0 && c.CPUs() >= d.NodeCPUs
+	if enough && cpus/d.TaskCPUs >= max(d.TasksPerNode, c.Tasks) {
 		o.cpus = cmp.Or(c.Tasks*d.TaskCPUs, cpus)
 	}
 	return o
@@ -101,7 +104,7 @@ func (d *Demand) offerOf(c *Candidate) offer {
 // usableCPUs counts the free CPUs that the job's tasks could fill.
 func (d *Demand) usableCPUs(c *Candidate) int {
 	sockets, threads := shape(c.Node)
-	cpus := min(c.CPUs(), d.CPULimit) / threads * d.threadsUsed(c.Node)
+	cpus := c.CPUs() / threads * d.threadsUsed(c.Node)
 	tasks := cpus / d.TaskCPUs
 	if perSocket := topology(d.Resources).TasksPerSocket; perSocket > 0 {
 		tasks = min(tasks, perSocket*sockets)
@@ -144,8 +147,8 @@ func (d *Demand) usableSupply(c *Candidate, n Need, cpus int) int64 {
 	if d.MemoryPer == job.PerGPU && d.Memory > 0 {
 		supply = min(supply, int64(c.Memory/d.Memory))
 	}
-	if d.TasksPerGPU > 0 && !d.Overcommit {
-		supply = min(supply, int64(cpus/d.TaskCPUs/d.TasksPerGPU))
+	if tasks := d.tasksPerGPU(n); tasks > 0 && !d.Overcommit {
+		supply = min(supply, int64(cpus/d.TaskCPUs/tasks))
 	}
 	return supply
 }

@@ -32,6 +32,13 @@ func (r Room) Clone() Room {
 	return r
 }
 
+// Without returns a copy of r in which the CPUs are taken.
+func (r Room) Without(cpus []int) Room {
+	r.busy = slices.Clone(r.busy)
+	r.TakeCPUs(cpus)
+	return r
+}
+
 // CPUs counts the free CPUs.
 func (r *Room) CPUs() int {
 	free := r.Node.CPUs
@@ -41,8 +48,7 @@ func (r *Room) CPUs() int {
 	return free
 }
 
-// HasCPU reports whether the CPU of that number is free.
-func (r *Room) HasCPU(cpu int) bool {
+func (r *Room) isFree(cpu int) bool {
 	return cpu < r.Node.CPUs && (r.busy == nil || r.busy[cpu/64]&(1<<(cpu%64)) == 0)
 }
 
@@ -84,7 +90,7 @@ func (r *Room) TakeRest(s *job.Share) {
 func (r *Room) LowestCPUs(n int) []int {
 	cpus := make([]int, 0, min(n, r.Node.CPUs))
 	for cpu := 0; cpu < r.Node.CPUs && len(cpus) < n; cpu++ {
-		if r.HasCPU(cpu) {
+		if r.isFree(cpu) {
 			cpus = append(cpus, cpu)
 		}
 	}

@@ -14,15 +14,15 @@ $ cat >$SLOOP_CONF <<'EOF'
 > preempt_mode = "cancel"
 > grace_time = "00:00:30"
 > EOF
-$ sbatch -Q -q scavenger --wrap 'touch up1; gate go'; eventually '[ -e up1 ]'
-$ sbatch -Q -q scavenger --wrap 'trap "" TERM; touch up2; gate never'; eventually '[ -e up2 ]'
+$ sbatch -Q -q scavenger --wrap 'trap "" TERM; touch up1; gate never'; eventually '[ -e up1 ]'
+$ sbatch -Q -q scavenger --wrap 'touch up2; gate go'; eventually '[ -e up2 ]'
 
-# Only as many give way as are needed, the youngest first.
+# Only as many give way as are needed, the oldest first.
 $ srun -Q true; squeue -t all -S i -o '%i %q %T'
   JOBID QOS STATE
-  1 scavenger RUNNING
-  2 scavenger PREEMPTED
+  1 scavenger PREEMPTED
+  2 scavenger RUNNING
   3 normal ...
-$ sloop why 2 | head -n 1
-  Job 2 (wrap) ran for ... and was preempted by job 3.
+$ sloop why 1 | head -n 1
+  Job 1 (wrap) ran for ... and was preempted by job 3.
 $ touch go; settle

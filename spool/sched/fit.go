@@ -1,0 +1,137 @@
+package sched
+
+import (
+	"slices"
+
+	"sloop/compat/job"
+	"sloop/spool/sched/place"
+)
+
+// fit returns the allocation that r would get under o, or nil. siblings are the
+// earlier components of its heterogeneous job, which the ledger already has.
+func (l *ledger) fit(r *request, o outlook, siblings []*entry) *job.Allocation {
+	if !r.allows(o.window) {
+		return nil
+	}
+	free := l.pools(o)
+	license, ok := l.pickLicenses(r, free, o.window)
+	switch {
+	case !ok:
+		return nil
+	case l.Open:
+		return r.noteChoices(l.fitOnHost(r, o, free, siblings), license)
+	}
+	return r.noteChoices(l.fitOnNodes(r, o, free, siblings), license)
+}
+
+// noteChoices records in a, unless it is nil, which of the job's alternatives it is for.
+func (r *request) noteChoices(a *job.Allocation, license *job.License) *job.Allocation {
+	if a == nil {
+		return nil
+	}
+	a.Preferred, a.Attracted, a.License = r.preferred, r.attracted, license
+	if r.reservation != nil {
+		a.Reservation = r.reservation.Name
+	}
+	return a
+}
+
+func (l *ledger) fitOnNodes(r *request, o outlook, free pools, siblings []*entry) *job.Allocation {
+	if r.demand.NeverStarts() {
+		return nil
+	}
+	shares := r.placeOn(l.candidates(r, func(position int) (place.Room, bool) {
+		if !l.available(position, r, o.window) || l.hosts(position, siblings) {
+			return place.Room{}, false
+		}
+		room, ok := l.room(position, r, o)
+		if ok && len(l.Reservations) > 0 {
+			room = l.lessReservedCPUs(room, r, o.window)
+		}
+		if ok && r.partition.capsCPUs() {
+			room = r.partition.withinCap(room, l.usedByPartition(position, r, o))
+		}
+		return room, ok
+	}))
+	if shares == nil {
+		return nil
+	}
+	size := job.Total(shares)
+	a := &job.Allocation{Shares: shares, HostCPUCount: min(size.CPUs, max(1, len(l.Host.CPUs))), HostMemory: size.Memory}
+	if !l.mapGPUs(a, free, siblings) {
+		return nil
+	}
+	return a
+}
+
+// room returns what the other jobs leave to r of a node under o, if anything.
+func (l *ledger) room(position int, r *request, o outlook) (place.Room, bool) {
+	b := &l.books[position]
+	simple := o.from == l.now && o.victims == nil
+	if simple && b.room.CPUs() == 0 {
+		return place.Room{}, false
+	}
+	private := l.keepsUsersApart(r.job, r.partitionName)
+	if simple && !b.special && !private {
+		return b.room, true
+	}
+	for _, line := range b.lines {
+		if cpus, _ := o.holds(line.entry); cpus && (line.wholeNodes || line.job.UID != r.job.UID && (private || line.private)) {
+			return place.Room{}, false
+		}
+	}
+	room := place.Idle(b.room.Node)
+	for _, line := range b.lines {
+		if cpus, rest := o.holds(line.entry); rest {
+			take(&room, line.share, cpus)
+		}
+	}
+	return room, true
+}
+
+// keepsUsersApart reports whether j shares its nodes only with its owner's jobs.
+func (s *site) keepsUsersApart(j *job.Job, partitionName string) bool {
+	if j.Sharing == job.ExclusiveUser || !s.private {
+		return j.Sharing == job.ExclusiveUser
+	}
+	p := s.partition(partitionName)
+	return p != nil && p.ExclusiveUser
+}
+
+// usedByPartition counts the CPUs of a node that the jobs of r's partition hold under o.
+func (l *ledger) usedByPartition(position int, r *request, o outlook) int {
+	used := 0
+	for _, line := range l.books[position].lines {
+		if cpus, _ := o.holds(line.entry); cpus && line.partition == r.partitionName {
+			used += len(line.share.CPUs)
+		}
+	}
+	return used
+}
+
+// available reports whether a node is up, and not reserved for others than r during w.
+func (l *ledger) available(position int, r *request, w window) bool {
+	return l.isUp(position) && l.reservedFrom(r, l.nodes[position], w) == nil
+}
+
+// hosts reports whether any of the entries has a share of a node. Slurm keeps the
+// components of a heterogeneous job apart.
+func (l *ledger) hosts(position int, entries []*entry) bool {
+	return len(entries) > 0 && slices.ContainsFunc(l.books[position].lines, func(line line) bool { return slices.Contains(entries, line.entry) })
+}
+
+// hasFreeCPUs reports whether the nodes of p have that many CPUs to give now. The open
+// cluster has any number, unless it has none.
+func (l *ledger) hasFreeCPUs(p *partition, cpus int) bool {
+	if l.Open {
+		return l.free[cpuPool] > 0
+	}
+	for _, position := range p.nodes {
+		if free := l.books[position].room.CPUs(); free > 0 && l.isUp(position) {
+			if cpus -= free; cpus <= 0 {
+				return true
+			}
+		}
+	}
+	return false
+}

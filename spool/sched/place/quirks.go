@@ -1,0 +1,33 @@
+package place
+
+import "slices"
+
+// NeverStarts reports whether the request is one that Slurm queues and cannot place:
+// one task with several on each node, or more overcommitted tasks of several CPUs than nodes.
+func (d *Demand) NeverStarts() bool {
+	lone := d.Tasks == 1 && d.TasksPerNode > 1
+	crowded := d.Overcommit && d.TaskCPUs > 1 && d.LeastTasks() > d.MinNodes
+	return !d.Whole && (lone || crowded)
+}
+
+// Unacceptable reports whether Slurm refuses the request although nodes could hold it:
+// it asks for generic resources, and has too few tasks to fill one node or to use the
+// CPUs that it wants on each.
+func (d *Demand) Unacceptable() bool {
+	if len(d.Needs) == 0 || d.Tasks == 0 {
+		return false
+	}
+	if d.hasJobNeed() {
+		return d.Tasks > 1 && d.Tasks < d.TasksPerNode || d.MinCPUsPerNode > d.CPUs
+	}
+	return d.Tasks < d.TasksPerNode
+}
+
+// DevicesAlone returns a demand for just the devices that the job counts over all its
+// nodes, on any number of them, if it has such.
+func (d *Demand) DevicesAlone() (Demand, bool) {
+	alone := *d
+	alone.Tasks, alone.CPUs, alone.MaxNodes = 0, d.TaskCPUs, unbounded
+	return alone, d.CPUsPerGPU == 0 && d.TasksPerGPU == 0 &&
+		slices.ContainsFunc(d.Needs, func(n Need) bool { return n.PerJob > 0 && n.PerNode+n.PerTask == 0 })
+}
