@@ -13,8 +13,7 @@ type array struct {
 	tasks map[uint32]job.ID
 	// These count tasks.
 	live, pending, running int
-	// throttled are the records that wait for a running task to end.
-	throttled []job.ID
+	throttle
 }
 
 func (a *array) unfinished() int { return a.pending + a.running }
@@ -65,8 +64,8 @@ func (d *Dispatcher) indexTask(old, j *job.Job) {
 	if single {
 		a.tasks[index] = j.ID
 	}
-	if old != nil && old.Occupies() && !j.Occupies() {
-		d.unthrottle(a, j.Array.Throttle)
+	if was := old != nil && old.Occupies(); was != j.Occupies() {
+		d.reviewThrottle(a, j.Array.Throttle)
 	}
 }
 
@@ -107,16 +106,4 @@ func (d *Dispatcher) isolate(ref job.Ref) []*job.Job {
 		}
 	}
 	return d.find(ref)
-}
-
-// unthrottle gives as many records another look as there are places to fill.
-func (d *Dispatcher) unthrottle(a *array, throttle int) {
-	for places := max(throttle-a.running, 1); places > 0 && len(a.throttled) > 0; {
-		j := d.jobs[a.throttled[0]]
-		a.throttled = a.throttled[1:]
-		if j != nil && j.State == job.Pending && j.Reason == job.ReasonArrayTaskLimit {
-			d.markForReview(j.ID)
-			places--
-		}
-	}
 }

@@ -138,7 +138,7 @@ func (d *Dispatcher) resolveDependency(j *job.Job, asked *job.Dependency) (*job.
 	for _, c := range asked.Conditions {
 		c.Failed, c.WholeArray = false, false
 		if c.Type != job.Singleton {
-			if c.Job == j.ID || c.Job == j.Family() && c.Task == nil {
+			if refOf(c).Matches(j) {
 				return nil, job.ErrDependency
 			}
 			if !d.nameTarget(&c) && (c.Type == job.AfterOK || c.Type == job.AfterNotOK) {

@@ -151,11 +151,7 @@ func (d *Dispatcher) obstacle(j *job.Job, never bool) job.Reason {
 		return job.ReasonDependency
 	case j.Begin > d.now:
 		return job.ReasonBeginTime
-	}
-	if a := d.arrays[j.ArrayID]; a != nil && j.Array.Throttle > 0 && a.running >= j.Array.Throttle {
-		if j.Reason != job.ReasonArrayTaskLimit || len(a.throttled) == 0 || a.throttled[len(a.throttled)-1] != j.ID {
-			a.throttled = append(a.throttled, j.ID)
-		}
+	case d.throttles(j):
 		return job.ReasonArrayTaskLimit
 	}
 	return ""
