@@ -84,6 +84,9 @@ type Job struct {
 	PlannedNodes []string
 	// Allocation is nil until the job starts, and stays after its end.
 	Allocation *Allocation
+	// FormerSize is what a job that was requeued after its end had held, which
+	// accounting goes on showing until it starts again.
+	FormerSize *Size
 	// Supervisor runs the current attempt.
 	Supervisor SupervisorID
 	Steps      []*Step

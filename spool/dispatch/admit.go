@@ -29,6 +29,7 @@ func (d *Dispatcher) admit(c *caller, owner job.Owner, submission *wire.Submissi
 	}
 	receipt.ID = d.meta.LastID + 1
 	parts := make([]*job.Job, len(submission.Components))
+	d.joinComponents(submission.Components)
 	for i, request := range submission.Components {
 		request.StartHeld = request.StartHeld && !submission.TestOnly
 		j := d.draft(c, request, receipt.ID+job.ID(i))
@@ -110,7 +111,9 @@ func (d *Dispatcher) refuse(j *job.Job, testOnly bool, err error) error {
 	case sched.UsesID(err) && !testOnly && j.HetID == 0:
 		d.keepRefused(j)
 	case sched.UsesID(err), errors.Is(err, job.ErrDependency), errors.Is(err, errBatchFeatures):
-		d.meta.LastID, d.metaChanged = j.Family(), true
+		d.meta.LastID, d.metaChanged = j.ID, true
+	case !j.Leads():
+		d.meta.LastID, d.metaChanged = j.ID-1, true // the components before it have taken theirs
 	}
 	if testOnly && errors.Is(err, job.ErrNodeConfiguration) {
 		return job.ErrNodeConfiguration // without its details

@@ -109,6 +109,9 @@ func (d *Dispatcher) nextAttempt(j *job.Job) {
 	if j.State != job.Pending {
 		j.Reason, j.ReasonDetail = "", ""
 	}
+	if j.FormerSize = nil; j.State.Ended() && j.Allocation != nil {
+		j.FormerSize = new(job.Total(j.Allocation.Shares))
+	}
 	d.clearAttempt(j)
 	j.State, j.Completing, j.AttemptEnd = job.Pending, false, ""
 	j.SubmitTime, j.EligibleTime, j.EndTime = d.now, 0, 0
