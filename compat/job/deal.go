@@ -62,11 +62,14 @@ func fill(tasks int, room []int, round, overflow int) []int {
 	return spread(counts, tasks, overflow)
 }
 
+// spread adds tasks to counts, going round the nodes with so many for each.
 func spread(counts []int, tasks, round int) []int {
-	for node := 0; tasks > 0 && len(counts) > 0; node = (node + 1) % len(counts) {
-		more := min(tasks, round)
-		counts[node] += more
-		tasks -= more
+	if len(counts) == 0 || tasks <= 0 {
+		return counts
+	}
+	laps, rest := tasks/round/len(counts), tasks%(round*len(counts))
+	for node := range counts {
+		counts[node] += laps*round + max(0, min(round, rest-node*round))
 	}
 	return counts
 }
