@@ -87,8 +87,8 @@ type Limits struct {
 // Job is the confinement of all of one job's processes.
 type Job interface {
 	NewGroup(GroupSpec) (Group, error)
-	// Pause begins a suspension. Where some processes handle SIGTSTP, it sends
-	// them that, stops the others, and reports true. Freeze completes it.
+	// Pause begins a suspension. Where some process handles SIGTSTP, it sends
+	// that to all, and reports true. Freeze completes it.
 	Pause() (warned bool)
 	Freeze() error
 	// Thaw undoes both, and sends SIGCONT.

@@ -1,30 +1,29 @@
 package process
 
 import (
-	"maps"
-	"slices"
 	"syscall"
 
 	"sloop/runner"
+	"sloop/runner/internal/proc"
 )
 
-// Pause does not leave it to SIGTSTP to stop the others: the kernel spares a
-// process whose session has no shell that could continue it.
 func (j *job) Pause() (warned bool) {
 	j.runner.mu.Lock()
 	defer j.runner.mu.Unlock()
-	members := slices.Collect(maps.Values(j.census()))
-	if !slices.ContainsFunc(members, func(m member) bool { return m.HandlesStop }) {
-		return false
-	}
-	for _, m := range members {
-		signal := syscall.SIGSTOP
+	for _, m := range j.census() {
 		if m.HandlesStop {
-			signal = syscall.SIGTSTP
+			return j.signal(syscall.SIGTSTP, nil) > 0
 		}
-		_ = syscall.Kill(m.PID, signal) // it may have ended since
 	}
-	return true
+	return false
+}
+
+// completeStop stops a process that SIGTSTP should. The kernel spares it, as its
+// session has no shell that could continue it.
+func completeStop(process proc.Info) {
+	if !process.HandlesStop && !process.IgnoresStop {
+		_ = syscall.Kill(process.PID, syscall.SIGSTOP) // it may have ended since
+	}
 }
 
 func (j *job) Freeze() error {

@@ -90,10 +90,13 @@ func (g *group) Signal(signal syscall.Signal) error {
 func (g *group) SignalTask(pid int, signal syscall.Signal) error {
 	g.job.runner.mu.Lock()
 	defer g.job.runner.mu.Unlock()
-	if t := g.job.tasks[pid]; t != nil && t.group == g && t.running {
-		return syscall.Kill(pid, signal)
+	if t := g.job.tasks[pid]; t == nil || t.group != g || !t.running {
+		return nil
 	}
-	return nil
+	if info, ok := proc.Stat(pid); ok && signal == syscall.SIGTSTP {
+		completeStop(info)
+	}
+	return syscall.Kill(pid, signal)
 }
 
 func (g *group) Usage() runner.Usage {

@@ -78,6 +78,9 @@ func (j *job) signal(signal syscall.Signal, only *group) (count int) {
 			continue
 		}
 		count++
+		if signal == syscall.SIGTSTP {
+			completeStop(m.Info)
+		}
 		if m.Group > 1 && m.Session != j.runner.session && !signalled[m.Group] {
 			signalled[m.Group] = true
 			_ = syscall.Kill(-m.Group, signal) // it may have ended since

@@ -58,6 +58,7 @@ func (a *attempt) endedBatch() *job.Step {
 	switch {
 	case a.batch != nil:
 		a.batch.close()
+		a.warnOfLitter()
 		return a.batch.record
 	case a.result.Exit != 0: // it could not be launched
 	case a.errand == nil: // it was ended in the prolog

@@ -74,6 +74,15 @@ func (a *attempt) announce(adaptation job.Adaptation) {
 	a.say("sloop: " + adaptation.Text + ".\n")
 }
 
+// warnOfLitter is for a script that takes the directory of $0 for its own. Slurm's
+// is read-only, but one like that would keep the spool from being deleted.
+func (a *attempt) warnOfLitter() {
+	if name := a.script.litter(a); name != "" {
+		a.say(fmt.Sprintf("sloop: %q, which the job wrote beside its script, is removed. "+
+			"On a cluster that directory is read-only: use $SLURM_SUBMIT_DIR, not that of $0.\n", name))
+	}
+}
+
 // notify shows a message of scontrol notify where the job's user will see it.
 // Messages that cannot be shown yet do not pile up.
 func (a *attempt) notify(text string) {

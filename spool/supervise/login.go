@@ -23,7 +23,7 @@ type login struct{ User, Home, Shell string }
 func (l *login) environment() job.Environment {
 	const marker = "SLOOP-LOGIN-ENVIRONMENT"
 	shell := cmp.Or(l.Shell, "/bin/sh")
-	basics := []string{"HOME=" + l.Home, "USER=" + l.User, "LOGNAME=" + l.User, "SHELL=" + shell, "PATH=" + defaultPath}
+	basics := []string{"HOME=" + l.Home, "USER=" + l.User, "LOGNAME=" + l.User, "SHELL=" + shell, "MAIL=/var/mail/" + l.User, "PATH=" + defaultPath}
 	ctx, cancel := context.WithTimeout(context.Background(), loginTime)
 	defer cancel()
 	command := exec.CommandContext(ctx, shell, "-c", "echo "+marker+"; /usr/bin/env -0; echo "+marker)
@@ -37,6 +37,6 @@ func (l *login) environment() job.Environment {
 		return job.PackEnvironment(basics)
 	}
 	env := jobenv.NewEnv(job.Environment(parts[1]).Entries())
-	env.Unset("PWD", "OLDPWD", "SHLVL", "_")
+	env.Unset("PWD", "OLDPWD")
 	return job.PackEnvironment(env.Entries())
 }

@@ -1,6 +1,10 @@
 package supervise
 
 import (
+	"runtime"
+
+	"golang.org/x/sys/unix"
+
 	"fmt"
 	"syscall"
 
@@ -45,6 +49,15 @@ func (a *attempt) injectOutOfMemory() {
 	default:
 		a.finish(job.KilledBy(job.OutOfMemorySignal))
 	}
+}
+
+// withMemory adds to a process's limits its memory on the node, for `ulimit -m`
+// to show. Linux enforces no such limit, but macOS would take it for one of address space.
+func withMemory(limits []runner.Rlimit, memory job.Megabytes) []runner.Rlimit {
+	if memory == 0 || runtime.GOOS != "linux" {
+		return limits
+	}
+	return append(limits, runner.Rlimit{Resource: unix.RLIMIT_RSS, Soft: uint64(memory.Bytes())})
 }
 
 // memoryCap is what all the job's processes may hold, or 0 for no cap.

@@ -17,11 +17,15 @@ type scriptFile struct {
 	dir, file seal
 }
 
+const scriptName = "slurm_script"
+
+func scriptDir(a *attempt) string { return string(a.dir) + "/job" }
+
 // provide returns the path of a file that holds text. Whatever an earlier job
 // did to that file, or left beside it, is gone.
 func (f *scriptFile) provide(a *attempt, text []byte) (string, error) {
-	dir := string(a.dir) + "/job"
-	path := dir + "/slurm_script"
+	dir := scriptDir(a)
+	path := dir + "/" + scriptName
 	alone := f.dir.intact(dir)
 	if alone && bytes.Equal(f.text, text) && f.file.intact(path) {
 		return path, nil
@@ -43,6 +47,21 @@ func (f *scriptFile) provide(a *attempt, text []byte) (string, error) {
 		return "", fmt.Errorf("cannot write the script: %w", err)
 	}
 	return path, nil
+}
+
+// litter returns the name of something that the job has put beside its script, or "".
+func (f *scriptFile) litter(a *attempt) string {
+	dir := scriptDir(a)
+	if f.dir.intact(dir) {
+		return ""
+	}
+	entries, _ := os.ReadDir(dir) // the job may have removed it
+	for _, entry := range entries {
+		if entry.Name() != scriptName {
+			return entry.Name()
+		}
+	}
+	return ""
 }
 
 // seal shows whether a file has been changed since it was set.

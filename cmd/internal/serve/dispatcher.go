@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"sloop/cmd/internal/cli"
+	"sloop/runner/tree"
 	"sloop/spool/dispatch"
 	"sloop/spool/layout"
 	"sloop/spool/wire"
@@ -24,6 +25,7 @@ func Dispatcher(commands func() []string) *cli.Command {
 		if len(call.Args) != 1 {
 			return call.Fail("", errors.New("only sloop's commands start this process"))
 		}
+		tree.Name(call.Name)
 		shedInheritance()
 		syscall.Umask(0o077)
 		syscall.CloseOnExec(wire.LockFD)

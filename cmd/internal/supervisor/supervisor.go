@@ -6,6 +6,7 @@ import (
 
 	"sloop/cmd/internal/cli"
 	"sloop/compat/job"
+	"sloop/runner/tree"
 	"sloop/spool/layout"
 	"sloop/spool/supervise"
 	"sloop/spool/wire"
@@ -21,6 +22,7 @@ func run(call *cli.Call) int {
 	if len(call.Args) != 2 {
 		return call.Fail("", errors.New("only a dispatcher starts this"))
 	}
+	tree.Name(call.Name)
 	if err := supervise.Run(layout.Spool(call.Args[0]), job.SupervisorID(call.Args[1])); err != nil {
 		return call.Fail("", err)
 	}

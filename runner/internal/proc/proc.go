@@ -23,8 +23,8 @@ type Info struct {
 	Start   uint64
 	Threads int
 	RSS, VM int64
-	// HandlesStop says that it has a handler for SIGTSTP.
-	HandlesStop bool
+	// HandlesStop and IgnoresStop say what it does with SIGTSTP.
+	HandlesStop, IgnoresStop bool
 	// Cost includes that of the children that it has waited for.
 	Cost
 }

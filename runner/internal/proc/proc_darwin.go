@@ -63,7 +63,7 @@ func Stat(pid int) (Info, bool) {
 		PID: pid, Parent: int(process.Eproc.Ppid), Group: int(process.Eproc.Pgid), Session: session,
 		Start: uint64(process.Proc.P_starttime.Nano()), Threads: int(task.threads),
 		RSS: int64(task.resident), VM: int64(task.virtual),
-		HandlesStop: process.Proc.P_sigcatch&stopBit != 0,
+		IgnoresStop: process.Proc.P_sigignore&stopBit != 0, HandlesStop: process.Proc.P_sigcatch&stopBit != 0,
 		Cost: Cost{
 			User:        time.Duration(float64(task.user) * machTick()),
 			System:      time.Duration(float64(task.system) * machTick()),

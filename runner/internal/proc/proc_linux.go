@@ -85,7 +85,7 @@ func parseStat(pid int, line []byte) (Info, bool) {
 		PID: pid, Parent: int(field(4)), Group: int(field(5)), Session: int(field(6)),
 		Threads: int(field(20)), Start: uint64(field(22)),
 		VM: field(23), RSS: field(24) * int64(os.Getpagesize()),
-		HandlesStop: field(34)&stopBit != 0,
+		IgnoresStop: field(33)&stopBit != 0, HandlesStop: field(34)&stopBit != 0,
 		Cost: Cost{
 			MajorFaults: field(12) + field(13),
 			User:        time.Duration(field(14)+field(16)) * tick,

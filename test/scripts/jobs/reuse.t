@@ -7,8 +7,9 @@ $ (umask 077; LEFT=1 sbatch -Q -W -o a job.sh); sbatch -Q -W -o b job.sh; cat a 
 $ sbatch -Q -W -a 1-3 -o 'c%a' --wrap 'wc -l <$0; rm $0'; cat c1 c2 c3 | uniq | wc -l
   1
 
-# Nor do they find what another left beside its script.
-$ sbatch -Q -W -a 1-3 -o 'd%a' --wrap 'cd $(dirname $0); ls; touch left'; cat d1 d2 d3 | uniq
+# Nor do they find what another left beside its script. That one is told that it is gone.
+$ sbatch -Q -W -a 1-3 -o 'd%a' --wrap 'cd $(dirname $0); ls; touch left'; sort -u d1 d2 d3
+  sloop: "left", which the job wrote beside its script, is removed. On a cluster that directory is read-only: use $SLURM_SUBMIT_DIR, not that of $0.
   slurm_script
 
 # A stream that names a descriptor does not reach the spool's log.

@@ -21,3 +21,8 @@ $ scancel 2; scontrol requeuehold 3; await 2 CANCELLED; await 3 PENDING; tail sl
   
   ==> slurm-3.out <==
   [YYYY-MM-DDThh:mm:ss.fff] error: *** JOB 3 ON node1 CANCELLED AT YYYY-MM-DDThh:mm:ss DUE TO JOB REQUEUE ***
+
+# SIGTSTP stops a script that has no handler for it, until SIGCONT.
+$ sbatch -Q --wrap 'echo $$ >pid; gate end'; eventually 'test -s pid'
+$ for reach in -b -f; do scancel $reach -s TSTP 4; eventually "grep stopped /proc/$(cat pid)/status"; scancel $reach -s CONT 4; eventually "! grep stopped /proc/$(cat pid)/status"; done
+$ touch end; await 4 COMPLETED
