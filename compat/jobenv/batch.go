@@ -30,7 +30,7 @@ func Batch(env *Env, components []*job.Job, cluster string) {
 		env.SetInt("SLURM_RESTART_COUNT", j.Restarts)
 	}
 	if len(components) > 1 {
-		Het(env, components)
+		describeComponents(env, components)
 	}
 }
 

@@ -23,16 +23,12 @@ func Allocation(env *Env, j *job.Job, cluster string) {
 // component sets the variables that each component of a heterogeneous job has.
 func component(env *Env, j *job.Job) {
 	shares := j.Allocation.Shares
-	cpus := make([]int, len(shares))
-	for i, share := range shares {
-		cpus[i] = len(share.CPUs)
-	}
 	env.Set("SLURM_JOB_ID", j.ID.String())
 	env.Set("SLURM_JOB_NAME", j.Name)
 	env.Set("SLURM_JOB_NODELIST", hostlist.Compress(job.NodeNames(shares)))
 	env.SetInt("SLURM_JOB_NUM_NODES", len(shares))
-	env.Set("SLURM_JOB_CPUS_PER_NODE", PerNode(cpus))
-	env.Set("SLURM_TASKS_PER_NODE", PerNode(TasksPerNode(j)))
+	env.Set("SLURM_JOB_CPUS_PER_NODE", CPUsPerNode(shares))
+	env.Set("SLURM_TASKS_PER_NODE", perShare(shares, func(s job.Share) int { return s.Tasks }))
 	env.setGiven("SLURM_JOB_PARTITION", strings.Join(j.Partitions, ","))
 	env.setGiven("SLURM_JOB_ACCOUNT", j.Account)
 	env.setGiven("SLURM_JOB_QOS", j.QOS)
@@ -40,12 +36,6 @@ func component(env *Env, j *job.Job) {
 	if tasks := askedTasks(j); tasks > 0 {
 		env.SetInt("SLURM_NTASKS", tasks)
 		env.SetInt("SLURM_NPROCS", tasks)
-	}
-}
-
-func (e *Env) setGiven(name, value string) {
-	if value != "" {
-		e.Set(name, value)
 	}
 }
 
@@ -60,16 +50,6 @@ func askedTasks(j *job.Job) int {
 		return job.Total(j.Allocation.Shares).Tasks
 	}
 	return 0
-}
-
-// TasksPerNode is how many tasks a running job has room for on each node, as
-// SLURM_TASKS_PER_NODE tells it.
-func TasksPerNode(j *job.Job) []int {
-	tasks := make([]int, len(j.Allocation.Shares))
-	for i, share := range j.Allocation.Shares {
-		tasks[i] = share.Tasks
-	}
-	return tasks
 }
 
 // OnNode sets the variables that the node's daemon gives to a script and to a
@@ -103,22 +83,6 @@ func licenses(held []job.License) string {
 	return strings.Join(items, ",")
 }
 
-// Launchers tells the launchers of MPI to start their daemons with srun, in a
-// step that holds nothing.
-func Launchers(env *Env) {
-	const flag = "--external-launcher"
-	env.Default("OMPI_MCA_plm_slurm_args", flag)
-	env.Default("PRTE_MCA_plm_slurm_args", flag)
-	for _, hydra := range [][2]string{
-		{"HYDRA_BOOTSTRAP", "HYDRA_LAUNCHER_EXTRA_ARGS"},
-		{"I_MPI_HYDRA_BOOTSTRAP", "I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS"},
-	} {
-		if env.Default(hydra[0], "slurm"); env.Get(hydra[0]) == "slurm" {
-			env.Default(hydra[1], flag)
-		}
-	}
-}
-
 // Memory sets the variable that tells of a request for memory, if there is one.
 func Memory(env *Env, r *job.Resources) {
 	switch {
@@ -130,26 +94,8 @@ func Memory(env *Env, r *job.Resources) {
 	}
 }
 
-// HetSuffixes end the names of the variables of one component of a
-// heterogeneous job: Slurm's present spelling, and its former one.
-func HetSuffixes(offset int) [2]string {
-	number := strconv.Itoa(offset)
-	return [2]string{"_HET_GROUP_" + number, "_PACK_GROUP_" + number}
-}
-
-// Het describes each component of a heterogeneous job under its HetSuffixes.
-func Het(env *Env, components []*job.Job) {
-	env.SetInt("SLURM_HET_SIZE", len(components))
-	env.SetInt("SLURM_PACK_SIZE", len(components))
-	for offset, j := range components {
-		own := NewEnv(nil)
-		component(own, j)
-		Memory(own, &j.Resources)
-		for _, entry := range own.entries {
-			name, value, _ := strings.Cut(entry, "=")
-			for _, suffix := range HetSuffixes(offset) {
-				env.Set(name+suffix, value)
-			}
-		}
-	}
+// Submitted tells where the job of a salloc or an srun was asked for.
+func Submitted(env *Env, j *job.Job) {
+	env.Set("SLURM_SUBMIT_DIR", j.SubmitDir)
+	env.Set("SLURM_SUBMIT_HOST", j.SubmitHost)
 }

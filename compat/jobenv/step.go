@@ -90,18 +90,3 @@ func (s *Step) Task(env *Env, rank int) {
 	env.SetInt("SLURM_CPUS_ON_NODE", len(s.Shares[node].CPUs))
 	env.Set("SLURM_GTIDS", s.ranks[node])
 }
-
-// Span describes several components as the one job that a step over all of them sees.
-func Span(env *Env, components []*job.Job) {
-	var nodes []string
-	var cpus []int
-	for _, j := range components {
-		for _, share := range j.Allocation.Shares {
-			nodes, cpus = append(nodes, share.Node), append(cpus, len(share.CPUs))
-		}
-	}
-	env.Set("SLURM_JOB_NODELIST", hostlist.Compress(nodes))
-	env.Set("SLURM_NODELIST", hostlist.Compress(nodes))
-	env.SetInt("SLURM_JOB_NUM_NODES", len(nodes))
-	env.Set("SLURM_JOB_CPUS_PER_NODE", PerNode(cpus))
-}

@@ -32,10 +32,16 @@ func Parse(name, text string) (*File, error) {
 	}
 	file := &File{name: name}
 	text = strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n")
-	number := 0
-	for text := range strings.Lines(strings.ReplaceAll(text, "\\\n", "")) {
+	number, pending := 0, ""
+	for text := range strings.Lines(text + "\n\n") {
 		number++
-		words := split(text)
+		text = strings.TrimSuffix(text, "\n")
+		if head, continued := strings.CutSuffix(text, `\`); continued {
+			pending += head + "''" // a backslash by itself is an empty word, as in Slurm
+			continue
+		}
+		words := split(pending + text)
+		pending = ""
 		switch {
 		case len(words) == 0 || strings.HasPrefix(words[0], "#"):
 		case len(words) == 1:
@@ -47,35 +53,40 @@ func Parse(name, text string) (*File, error) {
 	return file, nil
 }
 
-// literal marks, in a word, a percent sign that was quoted or escaped.
-const literal = "\x00"
+// mark stands in a word for the percent sign of %t and %o.
+const mark = "\x00"
 
-// split cuts a line at blanks. Single quotes and backslashes protect them.
+// split cuts a line at blanks. Single quotes and backslashes protect them, and
+// percent signs: one that is not protected takes the next character with it.
 func split(text string) []string {
 	var words []string
 	var word strings.Builder
-	inWord, quoted, escaped := false, false, false
-	for _, c := range []byte(strings.TrimSuffix(text, "\n")) {
-		protected := quoted || escaped
-		switch {
-		case c == '\\' && !protected:
-			escaped = true
-			continue
-		case c == '\'' && !escaped:
+	inWord, quoted := false, false
+	for text = strings.ReplaceAll(text, mark, " "); text != ""; text = text[1:] {
+		switch c, next := text[0], text[1:min(2, len(text))]; {
+		case c == '\'':
 			quoted = !quoted
-		case (c == ' ' || c == '\t') && !protected || c == 0:
+		case quoted:
+			word.WriteByte(c)
+		case c == ' ' || c == '\t':
 			if inWord {
 				words = append(words, word.String())
 				word.Reset()
 			}
 			inWord = false
 			continue
-		case c == '%' && protected:
-			word.WriteString(literal)
+		case c == '\\':
+			word.WriteString(next)
+			text = text[len(next):]
+		case c == '%':
+			if next == "t" || next == "o" {
+				word.WriteString(mark + next)
+			}
+			text = text[len(next):]
 		default:
 			word.WriteByte(c)
 		}
-		inWord, escaped = true, false
+		inWord = true
 	}
 	if inWord {
 		words = append(words, word.String())
@@ -83,14 +94,10 @@ func split(text string) []string {
 	return words
 }
 
-// Tasks is the number of tasks that the file implies: one more than its highest
-// rank, or 0 where a line stands for all the others.
+// Tasks is the number of tasks that the file implies: one more than its highest rank.
 func (f *File) Tasks() int {
-	tasks := 0
+	tasks := 1
 	for _, line := range f.lines {
-		if line.ranks == "*" {
-			return 0
-		}
 		for item := range strings.SplitSeq(line.ranks, ",") {
 			if _, last, ok := parseRange(item); ok {
 				tasks = max(tasks, last+1)
@@ -162,7 +169,7 @@ func (l line) assign(commands [][]string) (problem string) {
 }
 
 func (l line) expand(rank, offset int) []string {
-	patterns := strings.NewReplacer("%t", strconv.Itoa(rank), "%o", strconv.Itoa(offset), literal, "%")
+	patterns := strings.NewReplacer(mark+"t", strconv.Itoa(rank), mark+"o", strconv.Itoa(offset))
 	words := make([]string, len(l.words))
 	for i, word := range l.words {
 		words[i] = patterns.Replace(word)

@@ -3,13 +3,13 @@
 package allocate
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
-	"strings"
+	"slices"
 	"syscall"
 
+	"sloop/compat/hostlist"
 	"sloop/compat/job"
-	"sloop/compat/unit"
 	"sloop/spool/wire"
 )
 
@@ -83,6 +83,21 @@ func (j *Job) Visit(visit *wire.Visit) (*wire.Conn, error) {
 // Record is the component that was asked for.
 func (j *Job) Record() *job.Job { return j.Components[j.ID-j.Components[0].ID] }
 
+// NodeFailure is the line for a job that has lost a node. Where none is down, the
+// failure was this machine's, and the first node stands for it.
+func (j *Job) NodeFailure() string {
+	nodes := job.NodeNames(j.Record().Allocation.Shares)
+	var down []string
+	if state, err := wire.Cluster.Do(j.client, &wire.None{}); err == nil {
+		for _, node := range state.Cluster.Nodes {
+			if node.Down && slices.Contains(nodes, node.Name) {
+				down = append(down, node.Name)
+			}
+		}
+	}
+	return "Node failure on " + cmp.Or(hostlist.Compress(down), nodes[0])
+}
+
 // Attach is put through to the srun of a running step, and tells its layout.
 func (j *Job) Attach(step job.StepID) (*wire.StepGrant, *wire.Conn, error) {
 	conn, err := j.Visit(&wire.Visit{Attach: &wire.StepName{Job: j.ID, Step: step}})
@@ -101,20 +116,4 @@ func (j *Job) Attach(step job.StepID) (*wire.StepGrant, *wire.Conn, error) {
 	}
 	link, err := wire.ConnOf(files[0])
 	return answer.Granted, link, err
-}
-
-// ParseRef is job.ParseRef with the words in which these commands give up.
-func ParseRef(text string) (job.Ref, error) {
-	ref, err := job.ParseRef(text)
-	if err == nil {
-		return ref, nil
-	}
-	id, _, stepped := strings.Cut(text, ".")
-	problem := "JobID includes unexpected non-numeric characters"
-	if number, _, _ := unit.LeadingInt(id); number == 0 {
-		problem = "JobID can not be zero"
-	} else if _, err := job.ParseRef(id); stepped && err == nil {
-		problem = "StepID includes unexpected non-numeric characters"
-	}
-	return ref, fmt.Errorf("Bad job/step specified: %s: %s", text, problem) //nolint:staticcheck // Slurm's words
 }

@@ -3,13 +3,11 @@ package allocate
 import (
 	"errors"
 	"os"
-	"strconv"
 	"syscall"
 	"time"
 
 	"sloop/cmd/internal/cli"
 	"sloop/cmd/internal/submit"
-	"sloop/compat/getopt"
 	"sloop/compat/job"
 	"sloop/compat/option"
 	"sloop/runner/term"
@@ -36,6 +34,8 @@ type Request struct {
 	Call    *cli.Call
 	Client  *wire.Client
 	Options *option.Options
+	// Heterogeneous is set for a job of several components.
+	Heterogeneous bool
 	// Signals end the wait for the job.
 	Signals <-chan os.Signal
 }
@@ -75,7 +75,8 @@ func (r Request) infof(format string, args ...any) {
 func (r Request) Hold(receipt *wire.Receipt) (*Held, error) {
 	found := &Job{ID: receipt.ID, client: r.Client, supervisor: receipt.Supervisor}
 	var err error
-	if !receipt.Started {
+	// Slurm never starts a heterogeneous job as it is submitted, and so always tells of a wait.
+	if !receipt.Started || r.Heterogeneous {
 		if found.supervisor, err = r.await(receipt.ID); err != nil {
 			return nil, err
 		}
@@ -182,21 +183,4 @@ func (h *Held) end(end *wire.HoldEnd) {
 	for range h.Events {
 	}
 	h.conn.Close()
-}
-
-// IsMistake reports whether err is about the options, and so is for submit.Report.
-func IsMistake(err error) bool {
-	_, value := errors.AsType[*option.Error](err)
-	_, syntax := errors.AsType[*getopt.SyntaxError](err)
-	_, verbatim := errors.AsType[cli.Verbatim](err)
-	return value || syntax || verbatim
-}
-
-// FailureStatus is the exit status after err, which the user may have chosen.
-func FailureStatus(err error) int {
-	status, _ := strconv.Atoi(os.Getenv("SLURM_EXIT_IMMEDIATE"))
-	if status != 0 && (errors.Is(err, job.ErrNodesBusy) || errors.Is(err, ErrTimedOut)) {
-		return status
-	}
-	return submit.FailureStatus()
 }

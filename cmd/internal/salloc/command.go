@@ -37,15 +37,19 @@ func (s *session) runCommand(argv []string) int {
 		_ = console.GiveTo(syscall.Getpgrp())
 		restore()
 	}
-	switch exit.Signal() {
-	case 0:
+	if exit.Signal() == syscall.SIGHUP {
+		s.relinquish(job.ExitCode(1))
+	} else {
 		s.relinquish(exit)
-		return exit.Code()
-	case syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGKILL: // the usual ways to leave a shell
-		s.relinquish(0)
-		return 0
 	}
-	s.relinquish(exit)
+	return exitStatus(exit)
+}
+
+func exitStatus(exit job.Exit) int {
+	switch exit.Signal() {
+	case 0, syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGKILL: // the usual ways to leave a shell
+		return exit.Code()
+	}
 	return 1
 }
 
@@ -109,11 +113,7 @@ func (s *session) wait(command *exec.Cmd, interactive bool) job.Exit {
 	for events := s.held.Events; ; {
 		select {
 		case <-exited:
-			status := command.ProcessState.Sys().(syscall.WaitStatus)
-			if status.Signaled() {
-				return job.KilledBy(status.Signal())
-			}
-			return job.ExitCode(status.ExitStatus())
+			return job.ExitOf(command.ProcessState.Sys().(syscall.WaitStatus))
 		case signal := <-s.signals:
 			switch {
 			case signal == syscall.SIGHUP:
@@ -144,6 +144,9 @@ func (s *session) wait(command *exec.Cmd, interactive bool) job.Exit {
 func (s *session) revoke(why job.State) bool {
 	if s.revoked {
 		return false
+	}
+	if why == job.NodeFail {
+		s.call.Errorf("%s", s.held.NodeFailure())
 	}
 	if s.revoked = true; why == job.Timeout {
 		s.infof("Job %d has exceeded its time limit and its allocation has been revoked.", s.held.ID)

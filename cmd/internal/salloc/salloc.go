@@ -87,7 +87,7 @@ func (s *session) allocate() int {
 	}
 	s.spool = client.Spool
 	allocate.CatchSignals(s.signals)
-	request := allocate.Request{Call: s.call, Client: client, Options: s.options, Signals: s.signals}
+	request := allocate.Request{Call: s.call, Client: client, Options: s.options, Signals: s.signals, Heterogeneous: len(s.components) > 1}
 	receipt, err := request.Submit(submission)
 	if err != nil {
 		return s.refused(err)

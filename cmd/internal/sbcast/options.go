@@ -43,7 +43,8 @@ var options = []getopt.Option[settings]{
 		Help: "also copy a program's shared libraries, to DESTINATION_libs", Set: (*settings).setLibraries},
 	{Long: "preserve", Short: 'p', Env: "SBCAST_PRESERVE", Help: "keep the source's times",
 		Set: func(s *settings, _ string) error { s.Preserve = true; return nil }},
-	{Long: "size", Short: 's', Arg: "SIZE", Env: "SBCAST_SIZE", Help: "the size of each message", Support: getopt.Ignores, Why: noNetwork},
+	{Long: "size", Short: 's', Arg: "SIZE", Env: "SBCAST_SIZE", Help: "the size of each message", Support: getopt.Ignores, Why: noNetwork,
+		Set: (*settings).checkSize},
 	{Long: "timeout", Short: 't', Arg: "SECONDS", Env: "SBCAST_TIMEOUT", Help: "how long a message may take", Support: getopt.Ignores, Why: noNetwork},
 	{Long: "verbose", Short: 'v', Help: "say what is copied where",
 		Set: func(s *settings, _ string) error { s.verbose = true; return nil }},
@@ -55,6 +56,13 @@ var options = []getopt.Option[settings]{
 func (s *settings) checkCompression(library string) error {
 	if name := strings.ToLower(library); name != "" && name != "lz4" && name != "none" {
 		s.call.Errorf("Compression type '%s' unknown, disabling compression support.", library)
+	}
+	return nil
+}
+
+func (s *settings) checkSize(text string) error {
+	if unit := strings.TrimLeft(text, "0123456789"); len(unit) > 1 || !strings.Contains("kKmM", unit) {
+		s.call.Sayf("size specification is invalid, ignored")
 	}
 	return nil
 }

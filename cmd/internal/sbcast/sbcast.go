@@ -60,7 +60,7 @@ func (s *settings) findNodes() (nodes []string, status int) {
 	}
 	nodes, err = nodesOf(ref)
 	switch {
-	case errors.Is(err, job.ErrInvalidJobID) && ref.Step == nil:
+	case errors.Is(err, job.ErrInvalidJobID) && ref.Step == nil && ref.HetOffset == nil:
 		s.call.Errorf("Failed to load JobId=%s: '%v'", s.job, err)
 		return nil, 1
 	case err != nil:

@@ -2,116 +2,97 @@ package srun
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
+	"strconv"
 	"strings"
 
+	"sloop/compat/binding"
 	"sloop/compat/option"
 )
-
-// binding is a value of --cpu-bind or --mem-bind, of which the tasks are told.
-type binding struct {
-	verbose bool
-	// kind ends in a colon where a list follows it.
-	kind, list string
-}
 
 const cpuBindHelp = "--cpu-bind takes quiet or verbose, and one of none, sockets, cores, threads, ldoms,\n" +
 	"map_cpu:CPU,..., mask_cpu:MASK,..., rank_ldom, map_ldom:DOMAIN,... and mask_ldom:MASK,...\n"
 
-func parseCPUBind(text string) (b binding, err error) {
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' }) {
-		kind, list, _ := strings.Cut(strings.ToLower(word), ":")
-		switch {
-		case b.list != "" && strings.Trim(kind, "0123456789abcdefx*") == "":
-			b.list += "," + word
-		case slices.Contains([]string{"map_cpu", "mask_cpu", "map_ldom", "mask_ldom"}, kind):
-			if list == "" {
-				return b, fmt.Errorf(`missing list for "--cpu-bind=%s:<list>"`, kind)
-			}
-			b.kind, b.list = kind+":", list
-		case kind == "q" || kind == "quiet" || kind == "v" || kind == "verbose":
-			b.verbose = kind[0] == 'v'
-		case kind == "no" || kind == "none":
-			b.kind = "none"
-		case kind == "rank" || kind == "rank_ldom":
-			b.kind = kind
-		case slices.Contains([]string{"socket", "core", "thread", "ldom"}, strings.TrimSuffix(kind, "s")):
-			b.kind = strings.TrimSuffix(kind, "s") + "s"
-		default:
-			return b, fmt.Errorf("unrecognized --cpu-bind argument %q", word)
-		}
+func (s *step) checkBindings(o *option.Options) error {
+	if _, err := memoryBinding(o); err != nil {
+		return &option.Error{Status: option.BadValueStatus, Messages: []option.Message{{Level: option.Failure, Text: err.Error()}}}
 	}
-	return b, nil
-}
-
-func (s *step) checkCPUBind(o *option.Options) error {
-	switch b, err := parseCPUBind(o.Text("cpu-bind")); {
+	switch b, err := cpuBinding(o); {
 	case o.Text("cpu-bind") == "help":
 		return &option.Error{Status: 1, Messages: []option.Message{{Level: option.Output, Text: cpuBindHelp}}}
 	case err != nil:
-		s.call.Errorf("%v", err)
+		s.call.Fail("", err)
 		return fatal("Failed to parse --cpu-bind= values.")
-	case b.kind == "rank":
+	case b.Obsolete:
 		s.infof("Ignoring --cpu-bind=rank. Rank binding is obsolete.")
 	}
 	return nil
 }
 
-// cpuBindVariables tell of the binding that was given, or that other options imply.
-func (p *part) cpuBindVariables() []string {
-	b, _ := parseCPUBind(p.Text("cpu-bind")) // it has been checked
-	switch {
-	case b.kind == "rank":
-		return nil
-	case b.kind != "":
-	case p.ExternalLauncher:
-		b.kind = "none"
-	case p.Text("hint") == "compute_bound" || p.Text("hint") == "memory_bound":
-		b.kind = "cores"
-	case p.Given("hint") || p.Given("threads-per-core"):
-		b.kind = "threads"
-	case p.Given("ntasks-per-core"):
-		b.kind = "cores"
-	case p.Given("ntasks-per-socket"):
-		b.kind = "sockets"
-	case !p.Given("cpu-bind"):
-		return nil
+func memoryBinding(o *option.Options) (binding.Binding, error) {
+	if !o.Given("mem-bind") {
+		return binding.Binding{}, nil
 	}
-	return b.variables("SLURM_CPU_BIND")
+	return binding.ParseMemory(o.Text("mem-bind"))
 }
 
-// parseMemBind reads a value that has been checked.
-func parseMemBind(text string) (b binding) {
-	for _, word := range []string{"quiet", "q", "verbose", "v"} {
-		if rest, found := strings.CutPrefix(text+",", word+","); found {
-			b.verbose, text = word[0] == 'v', strings.TrimSuffix(rest, ",")
+// cpuBinding is the one that was given, with the unit that other options imply.
+// Of a binding and a hint, the one that was typed prevails.
+func cpuBinding(o *option.Options) (b binding.Binding, err error) {
+	if o.Given("cpu-bind") {
+		b, err = binding.ParseCPU(o.Text("cpu-bind"))
+	}
+	if typed(o, "hint") && !typed(o, "cpu-bind") {
+		b = binding.Binding{}
+	}
+	switch {
+	case b.Kind() != "":
+	case o.ExternalLauncher:
+		b.Method = binding.None
+	case o.Given("hint"):
+		b.Unit = binding.Threads
+		if strings.HasSuffix(o.Text("hint"), "_bound") {
+			b.Unit = binding.Cores
 		}
 	}
-	end := strings.IndexByte(text, ':') + 1
-	if end == 0 {
-		end = len(text)
-	}
-	b.kind, b.list = text[:end], text[end:]
-	return b
+	b.Unit = cmp.Or(b.Unit, impliedUnit(o))
+	return b, err
 }
 
-// typeName is how --verbose names a binding.
-func (b binding) typeName() string {
-	name := strings.TrimSuffix(b.kind, ":")
-	if b.verbose {
-		name = strings.TrimSuffix("verbose,"+name, ",")
+// impliedUnit is the finest that an option counts.
+func impliedUnit(o *option.Options) binding.Unit {
+	levels := 0
+	if o.Given("extra-node-info") {
+		levels = 1 + strings.Count(o.Text("extra-node-info"), ":")
 	}
-	return cmp.Or(name, "(null type)")
+	switch perCore := o.Text("ntasks-per-core"); {
+	case o.Given("threads-per-core") || levels > 2 || perCore != "" && perCore != "1" && perCore != unlimitedTasksPerCore:
+		return binding.Threads
+	case perCore == "1" || levels == 2:
+		return binding.Cores
+	case o.Given("ntasks-per-socket") || levels == 1:
+		return binding.Sockets
+	}
+	return ""
 }
 
-func (b binding) variables(name string) []string {
-	verbosity := "quiet"
-	if b.verbose {
-		verbosity = "verbose"
+// unlimitedTasksPerCore is what --hint=multithread leaves in a job's variables.
+const unlimitedTasksPerCore = "65535"
+
+// bindingVariables tell the tasks of the bindings, which have been checked.
+func (p *part) bindingVariables() (entries []string) {
+	if b, _ := cpuBinding(p.Options); !b.IsZero() {
+		entries = b.Variables("SLURM_CPU_BIND")
 	}
-	return []string{
-		name + "=" + strings.TrimSuffix(verbosity+","+b.kind+b.list, ","),
-		name + "_LIST=" + b.list, name + "_TYPE=" + b.kind, name + "_VERBOSE=" + verbosity,
+	if b, _ := memoryBinding(p.Options); p.Given("mem-bind") {
+		entries = append(entries, b.Variables("SLURM_MEM_BIND")...)
 	}
+	return entries
+}
+
+// gpuBind is the binding that was given, or that tasks for each GPU imply.
+func (p *part) gpuBind() string {
+	if text := p.GPUBind(); text != "" || p.TasksPerGPU == 0 {
+		return text
+	}
+	return string(binding.Single) + ":" + strconv.Itoa(p.TasksPerGPU)
 }

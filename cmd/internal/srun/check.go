@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"os"
 	"strconv"
+	"strings"
 
+	"sloop/compat/hostlist"
 	"sloop/compat/job"
 	"sloop/compat/option"
 	"sloop/spool/contain"
@@ -25,15 +27,22 @@ func (s *step) check(o *option.Options) error {
 		return failuref("--async is only valid for steps submitted within an existing job allocation.")
 	case o.Async:
 		return failuref("Unable to create step for job %d: Invalid feature specification", o.JobID.ID)
+	case o.Relative != nil && o.JobID == nil:
+		return fatal("--relative option invalid for job allocation request")
+	case o.HetGroups != nil && o.JobID == nil:
+		return failuref("--het-group expected to be used within an HetJob allocation")
 	case o.WaitForChildren:
 		return fatal("--wait-for-children only compatible with proctrack/cgroup plugin")
 	case o.Given("bcast") && !executable(locate(o.Operands[0], s.caller.Dir, os.Getenv("PATH"))):
 		return fatal("Can not execute %s", o.Operands[0])
 	}
-	if err := s.checkCPUBind(o); err != nil {
+	if err := s.checkBindings(o); err != nil {
 		return err
 	}
 	if err := checkMultiProg(o); err != nil {
+		return err
+	}
+	if err := checkHostFile(o); err != nil {
 		return err
 	}
 	if o.Tasks > job.MaxStepTasks && o.JobID == nil {
@@ -59,9 +68,27 @@ func checkMultiProg(o *option.Options) error {
 		return err
 	}
 	if o.Tasks = cmp.Or(o.Tasks, file.Tasks()); o.Tasks <= job.MaxStepTasks {
-		_, err = file.Commands(cmp.Or(o.Tasks, job.MaxStepTasks))
+		_, err = file.Commands(o.Tasks)
 	}
 	return err
+}
+
+// checkHostFile keeps, of a file that has a node for each task, as many as there are tasks.
+func checkHostFile(o *option.Options) error {
+	fromVariable := !o.Given("nodelist") && !o.Given("nodefile") && os.Getenv("SLURM_HOSTFILE") != ""
+	fromOption := strings.Contains(o.Text("nodelist"), "/") && typed(o, "ntasks")
+	if !arbitrary(&o.Resources) || !fromVariable && !fromOption {
+		return nil
+	}
+	nodes, err := hostlist.Expand(o.NodeList)
+	switch tasks := cmp.Or(o.Tasks, o.MinNodes, len(nodes)); {
+	case err != nil: // it is named with the other mistakes in node lists
+	case tasks > len(nodes):
+		return job.Refuse("Failure getting NodeNames from hostfile", "Too few NodeNames in Slurm Hostfile")
+	default:
+		o.NodeList = strings.Join(nodes[:tasks], ",")
+	}
+	return nil
 }
 
 // typed reports whether an option is on the command line, and not from a variable.

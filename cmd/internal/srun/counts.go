@@ -17,7 +17,7 @@ func (p *part) fillJob() {
 	nodes := len(p.record.Allocation.Shares)
 	nodes = min(nodes, cmp.Or(shape.Tasks, nodes))
 	shape.MinNodes, shape.MaxNodes, shape.Exclude, shape.Relative = nodes, nodes, "", nil
-	if !arbitrary(shape) {
+	if !arbitrary(&shape.Resources) {
 		shape.NodeList = ""
 	}
 	countTasks(shape, nodes)
@@ -30,8 +30,8 @@ func countTasks(shape *job.StepShape, nodes int) {
 	}
 }
 
-func arbitrary(shape *job.StepShape) bool {
-	return shape.Distribution != nil && shape.Distribution.Nodes == job.Arbitrary
+func arbitrary(r *job.Resources) bool {
+	return r.Distribution != nil && r.Distribution.Nodes == job.Arbitrary
 }
 
 // settleCounts counts the nodes and tasks of a part in a running job, where
@@ -53,8 +53,12 @@ func (s *step) settleCounts(p *part) error {
 	if err := p.checkNodes(usable); err != nil {
 		return err
 	}
-	if shape.Relative != nil {
-		usable -= *shape.Relative
+	switch {
+	case !arbitrary(&shape.Resources):
+	case shape.Tasks == 0:
+		return failuref("invalid number of tasks (-n 0)")
+	case shape.Tasks != len(listed):
+		return failuref("You asked for %d tasks but hostlist specified %d nodes", shape.Tasks, len(listed))
 	}
 	if shape.MinNodes == 0 {
 		shape.MinNodes = min(usable, cmp.Or(shape.Tasks, usable))
@@ -71,18 +75,22 @@ func (s *step) settleCounts(p *part) error {
 func (s *step) reconcile(p *part, listed []string) {
 	shape := &p.shape
 	nodesTyped, tasksTyped := typed(p.Options, "nodes"), typed(p.Options, "ntasks")
-	packs := !nodesTyped && shape.Distribution != nil && shape.Distribution.Pack == job.Yes
-	if distinct := len(slices.Compact(slices.Sorted(slices.Values(listed)))); distinct > 0 && (arbitrary(shape) || shape.MinNodes == 0) {
-		shape.MinNodes, shape.MaxNodes = distinct, distinct
+	packs := p.Source("nodes") == option.FromEnvironment && shape.Distribution != nil && shape.Distribution.Pack == job.Yes
+	distinct := slices.Compact(slices.SortedFunc(slices.Values(listed), hostlist.Compare))
+	if len(distinct) > 0 && (arbitrary(&shape.Resources) || shape.MinNodes == 0) {
+		shape.MinNodes, shape.MaxNodes = len(distinct), len(distinct)
 	} else if packs {
 		shape.MinNodes, shape.MaxNodes = 1, len(p.record.Allocation.Shares)
 	}
-	if !tasksTyped && arbitrary(shape) {
+	if !tasksTyped && arbitrary(&shape.Resources) {
 		shape.Tasks = len(listed)
 	}
 	if shape.Tasks > 0 && shape.Tasks < shape.MinNodes {
 		s.call.Infof("warning: can't run %d processes on %d nodes, setting nnodes to %d", shape.Tasks, shape.MinNodes, shape.Tasks)
 		shape.MinNodes, shape.MaxNodes = shape.Tasks, shape.Tasks
+		if !p.Given("nodes") && !arbitrary(&shape.Resources) { // the nodes were counted from the list
+			shape.NodeList = strings.Join(distinct[:shape.Tasks], ",")
+		}
 	}
 	if !tasksTyped && nodesTyped && shape.TasksPerNode > 0 {
 		shape.Tasks = 0

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sloop/cmd/internal/submit"
+	"sloop/compat/binding"
 	"sloop/compat/job"
 	"sloop/compat/jobenv"
 )
@@ -71,12 +72,18 @@ func (s *step) describeJob(env *jobenv.Env, p *part) {
 // describeOptions sets the variables in which options leave a trace.
 func (s *step) describeOptions(env *jobenv.Env, p *part) {
 	env.SetInt("SRUN_DEBUG", p.logLevel())
+	env.SetInt("SLURM_PRIO_PROCESS", submit.Niceness())
 	if p.Interactive {
 		return
 	}
 	for _, entry := range append(p.SizeVariables(), p.Variables()...) {
 		switch name, value, _ := strings.Cut(entry, "="); name {
 		case "SLURM_NTASKS", "SLURM_NPROCS", "SLURM_OPEN_MODE", "SLURM_HINT", "SLURM_ACCTG_FREQ", "SLURM_PROFILE":
+		case "SLURM_THREADS_PER_CORE":
+			// Slurm ignores a hint beside a binding that was typed.
+			if b, _ := binding.ParseCPU(p.Text("cpu-bind")); b.Kind() == "" || !typed(p.Options, "cpu-bind") || !p.Given("hint") {
+				env.Add(entry)
+			}
 		case "SLURM_NTASKS_PER_NODE":
 			if p.shape.TasksPerNode > 0 {
 				env.Add(entry)
@@ -90,8 +97,8 @@ func (s *step) describeOptions(env *jobenv.Env, p *part) {
 	if layout := p.shape.Distribution.Text; layout != "" {
 		env.Set("SLURM_DISTRIBUTION", layout)
 	}
-	if binding := p.gpuBind(); binding != "" {
-		env.Set("SLURM_TRES_BIND", "gres/gpu:"+binding)
+	if text := p.gpuBind(); text != "" {
+		env.Set("SLURM_TRES_BIND", "gres/gpu:"+text)
 	}
 	if p.Label {
 		env.Add("SLURM_LABELIO=1")
@@ -99,16 +106,13 @@ func (s *step) describeOptions(env *jobenv.Env, p *part) {
 	if p.MPI != "" && s.protocol != noMPI {
 		env.Set("SLURM_MPI_TYPE", p.MPI)
 	}
-	env.Add(p.cpuBindVariables()...)
-	if text := p.Text("mem-bind"); text != "" {
-		env.Add(parseMemBind(text).variables("SLURM_MEM_BIND")...)
-	}
+	env.Add(p.bindingVariables()...)
 }
 
 // describeForDaemon sets the variables that are the node's, and so outlive --export.
 func (p *part) describeForDaemon(env *jobenv.Env) {
-	if binding := p.gpuBind(); binding != "" && !p.Interactive {
-		env.Set("SLURMD_TRES_BIND", "gres/gpu:"+binding)
+	if text := p.gpuBind(); text != "" && !p.Interactive {
+		env.Set("SLURMD_TRES_BIND", "gres/gpu:"+text)
 	}
 	if speed := p.Text("gpu-freq"); speed != "" && !p.Interactive {
 		env.Set("SLURMD_TRES_FREQ", "gpu:"+speed)

@@ -29,6 +29,8 @@ const (
 	pmi2      protocol = "pmi2"
 	pmixAny   protocol = "pmix"
 	listMPI   protocol = "list"
+	// crayShasta is taken as automatic, as a program that is built here has the library of this host.
+	crayShasta protocol = "cray_shasta"
 )
 
 const (
@@ -52,6 +54,8 @@ func parseProtocol(text string) (protocol, error) {
 	switch p := protocol(text); {
 	case p == automatic || p == noMPI || p == pmi2 || p == pmixAny || p == listMPI:
 		return p, nil
+	case p == crayShasta:
+		return automatic, nil
 	case strings.HasPrefix(text, "pmix_v"):
 		return pmixAny, nil
 	}
@@ -60,7 +64,7 @@ func parseProtocol(text string) (protocol, error) {
 }
 
 func listProtocols(call *cli.Call) {
-	call.Printf("MPI plugin types are...\n\t%s\n\t%s\n", noMPI, pmi2)
+	call.Printf("MPI plugin types are...\n\t%s\n\t%s\n\t%s\n", noMPI, crayShasta, pmi2)
 	if pmix.FindLauncher(filepath.SplitList(os.Getenv("PATH"))) != "" {
 		call.Printf("\t%s\n", pmixAny)
 	}

@@ -117,7 +117,7 @@ func (s *step) openOutlet(r route, t *task, opened map[string]*outlet) (*outlet,
 		return nil, err
 	}
 	file.Fd() // a task that is handed it expects it to block
-	opened[path] = newOutlet(file, r.kind == ownFiles && s.out.Label == nil)
+	opened[path] = newOutlet(file, r.kind == ownFiles && s.label(t.rank) == "")
 	return opened[path], nil
 }
 

@@ -3,12 +3,9 @@ package srun
 import (
 	"os"
 	"path"
-	"slices"
 	"strconv"
-	"strings"
 
 	"sloop/compat/job"
-	"sloop/compat/option"
 	"sloop/spool/contain"
 	"sloop/spool/wire"
 )
@@ -25,12 +22,13 @@ func (s *step) request(i int) (*wire.StepRequest, error) {
 			return nil, err
 		}
 	}
-	if typed(p.Options, "job-name") || s.alone && p.Given("job-name") {
+	if typed(p.Options, "job-name") {
 		request.Name = p.Name
 	}
 	if i > 0 {
 		request.Number = &s.id
 	}
+	s.announceJob(p)
 	if p.Interactive {
 		request.Name, request.Interactive = job.InteractiveStep.String(), true
 		return request, nil
@@ -61,7 +59,7 @@ func (s *step) settleShape(i int) error {
 	} else if err := s.fitJob(i); err != nil {
 		return err
 	}
-	if err := p.checkGPUs(); err != nil {
+	if err := p.checkGRES(); err != nil {
 		return err
 	}
 	p.shape.Exact = s.exact(p)
@@ -73,56 +71,19 @@ func (s *step) settleShape(i int) error {
 	return nil
 }
 
-// settleGRES works out what a part asks of generic resources. The job's
-// variables count as options, but for those that a typed option replaces.
-func (s *step) settleGRES(p *part) {
-	if !s.alone && p.GPUs(job.PerSocket) > 0 {
-		s.call.Infof("warning: Ignoring --gpus-per-socket because it can only be specified at job allocation time, not during step allocation.")
-	}
-	replaced := typed(p.Options, "gpus") && p.Given("gpus-per-node") && !typed(p.Options, "gpus-per-node")
-	p.shape.GRES = slices.DeleteFunc(slices.Clone(p.GRES), func(r job.GRESRequest) bool {
-		return p.NoGRES || r.Count == 0 || r.Per == job.PerSocket || r.Per == job.PerNode && r.Name == job.GPU && replaced
-	})
-	p.shape.InheritsGRES = !p.NoGRES && !slices.ContainsFunc(p.GRES, func(r job.GRESRequest) bool { return r.Per != job.PerSocket })
-}
-
-// checkGPUs finds what is at odds in the GPUs of a part whose tasks are counted.
-func (p *part) checkGPUs() error {
-	shape := &p.shape
-	named := func(typed bool) bool {
-		return slices.ContainsFunc(shape.GRES, func(r job.GRESRequest) bool { return r.Name == job.GPU && (r.Type != "") == typed })
-	}
-	switch {
-	case named(true) && named(false):
-		return failuref("Invalid GRES specification (with and without type identification)")
-	case shape.TasksPerGPU == 0 || shape.GPUCount() > 0:
-	case shape.Tasks == 0:
-		return job.Refuse("Unspecified error", "_handle_ntasks_per_tres_step: ntasks_per_tres was specified, but there was "+
-			"either no task count or no GPU specification to go along with it, or both were already specified.")
-	case shape.Tasks%shape.TasksPerGPU != 0:
-		return option.ErrInvalidGRES
-	}
-	return nil
-}
-
-func (p *part) gpuBind() string {
-	if binding := p.GPUBind(); binding != "" || p.TasksPerGPU == 0 {
-		return binding
-	}
-	return "single:" + strconv.Itoa(p.TasksPerGPU)
-}
-
 // exact reports whether the part takes only the CPUs that its tasks need.
 func (s *step) exact(p *part) bool {
+	// A step that made its job, and does not count its tasks, has all of that job.
+	exclusive := p.Sharing == job.Exclusive && (!s.alone || p.Tasks > 0 || p.TasksPerNode > 0)
 	sized := p.CPUsPerTask > 0 && !p.Overcommit
 	switch {
 	case p.Whole && sized:
 		s.infof("Ignoring --whole since -c/--cpus-per-task used")
 	case p.Whole && p.CPUsPerGPU > 0:
 		s.infof("Ignoring --whole since --cpus-per-gpu used")
+	case sized && !p.Exact && !exclusive:
+		s.verbosef("Implicitly setting --exact, because -c/--cpus-per-task given.")
 	}
-	// A step that made its job, and does not count its tasks, has all of that job.
-	exclusive := p.Sharing == job.Exclusive && (!s.alone || p.Tasks > 0 || p.TasksPerNode > 0)
 	return p.Exact || sized || p.CPUsPerGPU > 0 || exclusive && !p.Whole
 }
 
@@ -164,26 +125,5 @@ func (s *step) fitJob(i int) error {
 	if err := s.matchHardware(p); err != nil {
 		return p.refusal(err)
 	}
-	return nil
-}
-
-// avoid keeps the parts of a step in an ordinary job on different nodes.
-func (p *part) avoid(earlier []*part) error {
-	var taken []string
-	for _, other := range earlier {
-		taken = append(taken, job.NodeNames(other.grant.Shares)...)
-	}
-	shape := &p.shape
-	if !typed(p.Options, "nodes") {
-		shape.MinNodes, shape.MaxNodes = 1, 1
-	}
-	if all := len(p.record.Allocation.Shares); len(taken)+shape.MinNodes > all {
-		return failuref("Allocation failure of %d nodes: job size of %d, already allocated %d nodes to previous components.",
-			shape.MinNodes, all, len(taken))
-	}
-	if shape.Exclude != "" {
-		taken = append(taken, shape.Exclude)
-	}
-	shape.Exclude = strings.Join(taken, ",")
 	return nil
 }

@@ -9,8 +9,6 @@ package srun
 import (
 	"errors"
 	"os"
-	"os/signal"
-	"slices"
 
 	"sloop/cmd/internal/allocate"
 	"sloop/cmd/internal/cli"
@@ -66,14 +64,6 @@ func (s *step) fail(err error) int {
 	return allocate.FailureStatus(err)
 }
 
-// catchSignals has s.signals take those that srun acts on.
-func (s *step) catchSignals() {
-	allocate.CatchSignals(s.signals)
-	for _, ignored := range s.options.IgnoredSignals {
-		signal.Ignore(ignored)
-	}
-}
-
 // runAlone makes a job, runs the step in it, and gives it up.
 func (s *step) runAlone(components []*option.Options) int {
 	submission, err := submit.NewSubmission(components)
@@ -88,7 +78,7 @@ func (s *step) runAlone(components []*option.Options) int {
 		}
 	}
 	s.catchSignals()
-	request := allocate.Request{Call: s.call, Client: s.client, Options: s.options, Signals: s.signals}
+	request := allocate.Request{Call: s.call, Client: s.client, Options: s.options, Signals: s.signals, Heterogeneous: len(components) > 1}
 	receipt, err := request.Submit(submission)
 	if err != nil {
 		return s.refused(err)
@@ -130,11 +120,12 @@ func (s *step) refused(err error) int {
 // runInside runs the step in a job that is running already.
 func (s *step) runInside(parser *option.Parser, components []*option.Options) int {
 	ref := *s.options.JobID
+	ref.HetOffset = nil // only --het-group picks a component
 	err := s.call.CheckClusters(s.client, s.options.Notes[job.NoteClusters])
 	if err != nil {
 		return s.fail(err)
 	}
-	if s.job, err = allocate.Find(s.client, ref); err == nil && ref.HetOffset == nil && s.job.ID != s.job.Components[0].ID {
+	if s.job, err = allocate.Find(s.client, ref); err == nil && s.job.ID != s.job.Components[0].ID {
 		err = job.Code("Job not heterogeneous job leader")
 	}
 	if err != nil {
@@ -154,48 +145,6 @@ func (s *step) runInside(parser *option.Parser, components []*option.Options) in
 	}
 	s.catching.Go(s.catchSignals)
 	return s.run()
-}
-
-// assign gives each component of the command line the components of the job
-// that it runs in, as a part for each.
-func (s *step) assign(parser *option.Parser, components []*option.Options) error {
-	records := s.job.Components
-	var texts []option.Part
-	if len(records) > 1 {
-		texts, _ = parser.Split(s.call.Args) // it has been parsed once already
-	}
-	var previous *option.Options
-	for i, o := range components {
-		groups := o.HetGroups
-		switch {
-		case groups != nil:
-		case len(records) == 1 || len(components) == 1:
-			groups = []int{int(s.job.ID - records[0].ID)}
-		case i >= len(records):
-			return failuref("Attempt to run a job step with het group value of %d, but the job allocation has maximum value of %d", i, len(records)-1)
-		default:
-			groups = []int{i}
-		}
-		if highest := slices.Max(groups); highest >= len(records) {
-			return failuref("Requested het-group offset exceeds highest hetjob index (%d > %d)", highest, len(records)-1)
-		}
-		for _, group := range slices.Sorted(slices.Values(groups)) {
-			p := &part{Options: o, record: records[group]}
-			if len(records) > 1 {
-				if slices.ContainsFunc(s.parts, func(other *part) bool { return other.record == p.record }) {
-					return fatal("Duplicate het groups in single srun not supported")
-				}
-				// Each component of the job has variables of its own.
-				var err error
-				if p.Options, err = parser.Read(previous, &texts[i], group); err != nil {
-					return err
-				}
-			}
-			s.parts = append(s.parts, p)
-		}
-		previous = o
-	}
-	return nil
 }
 
 func (s *step) infof(format string, args ...any) {

@@ -1,9 +1,11 @@
 package srun
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
+	"sloop/compat/binding"
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
 	"sloop/compat/jobenv"
@@ -16,20 +18,34 @@ func (s *step) verbosef(format string, args ...any) {
 	}
 }
 
+// announceJob tells, for --verbose, what a part is about to ask of.
+func (s *step) announceJob(p *part) {
+	if s.options.Verbose == 0 {
+		return
+	}
+	shares := p.record.Allocation.Shares
+	nodes := hostlist.Compress(job.NodeNames(shares))
+	if s.alone {
+		s.verbosef("Nodes %s are ready for job", nodes)
+	}
+	s.verbosef("jobid %d: nodes(%d):`%s', cpu counts: %s", p.record.ID, len(shares), nodes, cpuCounts(shares))
+}
+
+func (p *part) cpuBindName() string {
+	b, _ := cpuBinding(p.Options) // it has been checked
+	if b.Verbose {
+		return list("verbose", b.Kind())
+	}
+	return cmp.Or(b.Kind(), "(null type)")
+}
+
 // announceLaunch tells, for --verbose, where the tasks are about to start.
 func (s *step) announceLaunch() {
 	if s.options.Verbose == 0 {
 		return
 	}
 	for _, p := range s.parts {
-		shares := p.record.Allocation.Shares
-		nodes := hostlist.Compress(job.NodeNames(shares))
-		if s.alone {
-			s.verbosef("Nodes %s are ready for job", nodes)
-		}
-		s.verbosef("jobid %d: nodes(%d):`%s', cpu counts: %s", p.record.ID, len(shares), nodes, cpuCounts(shares))
-		binding, _ := parseCPUBind(p.Text("cpu-bind")) // it has been checked
-		s.verbosef("CpuBindType=%s", binding.typeName())
+		s.verbosef("CpuBindType=%s", p.cpuBindName())
 		group(p.tasks, nodeOf, func(node string, ranks []uint32) {
 			list := rankList(ranks)
 			if len(ranks) > 1 {
@@ -51,11 +67,7 @@ func nodeOf(t *task) string { return t.node }
 
 // cpuCounts differs from the variable's form in writing "(x1)" too.
 func cpuCounts(shares []job.Share) string {
-	counts := make([]int, len(shares))
-	for i, share := range shares {
-		counts[i] = len(share.CPUs)
-	}
-	runs := strings.Split(jobenv.PerNode(counts), ",")
+	runs := strings.Split(jobenv.CPUsPerNode(shares), ",")
 	for i, run := range runs {
 		if !strings.HasSuffix(run, ")") {
 			runs[i] += "(x1)"
@@ -66,7 +78,7 @@ func cpuCounts(shares []job.Share) string {
 
 // announceGPUs writes among a task's errors which GPUs it has, for --gpu-bind=verbose,....
 func (s *step) announceGPUs(t *task) {
-	if !strings.HasPrefix(t.part.gpuBind(), "verbose,") || len(t.place.GPUs) == 0 {
+	if len(t.place.GPUs) == 0 || !binding.ParseGPU(t.part.gpuBind()).Verbose {
 		return
 	}
 	mask := func(gpus []int) (bits uint64) {

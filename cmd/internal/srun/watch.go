@@ -48,7 +48,7 @@ func (s *step) listen(p *part) {
 		if e.Aborted != "" {
 			// Unlike an event, an action is taken before this goes on to the daemon's line.
 			said := make(chan struct{})
-			s.actions <- func() { s.aborted(); close(said) }
+			s.actions <- func() { s.aborted(e.Aborted); close(said) }
 			<-said
 		}
 		if e.Log != "" {
@@ -106,7 +106,7 @@ func (s *step) watch() error {
 	return nil
 }
 
-var errTimedOut = failuref("Timed out waiting for job step to complete")
+const errTimedOut job.Code = "Timed out waiting for job step to complete"
 
 // later has action run by watch. It may be called from any goroutine.
 func (s *step) later(delay time.Duration, action func()) {
@@ -122,7 +122,11 @@ func (s *step) handle(e event) {
 	}
 }
 
-func (s *step) aborted() {
+func (s *step) aborted(why job.State) {
+	if !s.ending && why == job.NodeFail {
+		s.nodeFailed = true
+		s.call.Errorf("%s", s.job.NodeFailure())
+	}
 	if !s.ending {
 		s.infof("Job step aborted: Waiting up to %d seconds for job step to finish.", int(s.patience().Seconds()))
 	}
@@ -140,6 +144,9 @@ func (s *step) expectEnd() {
 }
 
 func (s *step) handleExit(t *task, exit wire.TaskExit) {
+	if s.unlaunched {
+		return
+	}
 	t.exit, s.worst = &exit, worse(s.worst, exitOf(exit))
 	s.mpi.ended(t.rank)
 	if t.rank == 0 && s.terminal != nil {
@@ -200,44 +207,5 @@ func (s *step) outputFailed(err error) {
 		s.kill()
 	} else {
 		fmt.Fprintln(os.Stderr, "srun: error:", err) // the call belongs to another goroutine
-	}
-}
-
-func (s *step) handleSignal(caught os.Signal) {
-	switch caught {
-	case syscall.SIGWINCH:
-		s.terminal.follow()
-	case syscall.SIGCONT:
-		s.infof("got SIGCONT")
-	case syscall.SIGINT:
-		s.interrupt()
-	case syscall.SIGQUIT:
-		s.infof("Quit")
-		fallthrough
-	case syscall.SIGTERM, syscall.SIGHUP:
-		s.infof("forcing job termination")
-		s.kill()
-		s.expectEnd()
-	default:
-		s.order(&wire.StepOrder{Signal: caught.(syscall.Signal)})
-	}
-}
-
-// interrupt treats Ctrl-C: one reports on the tasks, and two in a second end them.
-func (s *step) interrupt() {
-	again := s.options.QuitOnInterrupt || time.Since(s.interrupted) < time.Second
-	s.interrupted = time.Now()
-	if !again && !s.options.DisableStatus {
-		s.infof("interrupt (one more within 1 sec to abort)")
-		s.reportStates()
-		return
-	}
-	s.infof("sending Ctrl-C to %s", s.nameOf(s.parts[0]))
-	s.order(&wire.StepOrder{Signal: syscall.SIGINT})
-	if again {
-		s.cancelled = true
-		s.infof("forcing job termination")
-		s.later(interruptGrace, s.kill)
-		s.expectEnd()
 	}
 }

@@ -1,0 +1,66 @@
+package binding
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// IsZero reports whether b says nothing that a task would be told.
+func (b Binding) IsZero() bool { return !b.Verbose && !b.Prefer && b.Unit == "" && b.Method == "" }
+
+// Count is the number in a binding such as "per_task:2".
+func (b Binding) Count() int {
+	if len(b.List) == 0 {
+		return 1
+	}
+	count, _ := strconv.ParseInt(b.List[0], 10, 32) // too many are as good as the most
+	return max(int(count), 1)
+}
+
+// Listed returns those of have that a map or a mask gives to a node's nth task.
+func (b Binding) Listed(nth int, have []int) []int {
+	if len(b.List) == 0 {
+		return nil
+	}
+	item := b.List[nth%len(b.List)]
+	if b.Method.isMask() {
+		return slices.DeleteFunc(slices.Clone(have), func(n int) bool { return !hasBit(item, n) })
+	}
+	number, err := strconv.Atoi(item)
+	return slices.DeleteFunc(slices.Clone(have), func(n int) bool { return err != nil || n != number })
+}
+
+// hasBit reads one bit of a hexadecimal mask of any length.
+func hasBit(mask string, bit int) bool {
+	at := len(mask) - 1 - bit/4
+	if at < 0 {
+		return false
+	}
+	digit, err := strconv.ParseUint(mask[at:at+1], 16, 4)
+	return err == nil && digit>>(bit%4)&1 == 1
+}
+
+// Kind names the unit and the method, as in "cores,map_cpu".
+func (b Binding) Kind() string { return join(string(b.Unit), string(b.Method)) }
+
+// Variables are the entries that tell a task of a binding of CPUs or memory,
+// whose own variable has this name.
+func (b Binding) Variables(name string) []string {
+	verbosity, prefer, kind, list := "quiet", "", b.Kind(), strings.Join(b.List, ",")
+	var entries []string
+	if b.Verbose {
+		verbosity = "verbose"
+	}
+	if b.Prefer {
+		prefer, entries = "prefer", []string{name + "_PREFER=prefer"}
+	}
+	if b.Method.hasList() {
+		kind += ":"
+	}
+	return append(entries, name+"="+join(verbosity, prefer, kind+list), name+"_LIST="+list, name+"_TYPE="+kind, name+"_VERBOSE="+verbosity)
+}
+
+func join(words ...string) string {
+	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), ",")
+}
