@@ -2,7 +2,6 @@ package supervise
 
 import (
 	"os"
-	"syscall"
 
 	"sloop/compat/job"
 	"sloop/runner"
@@ -47,9 +46,7 @@ type attempt struct {
 	chores int
 	// tmpDir is the job's private TMPDIR, and scratchDir its owner's SCRATCH.
 	tmpDir, scratchDir string
-	// log is the job's error log, and logPath and outputPath name its files.
-	log                 *os.File
-	logPath, outputPath string
+	log                jobLog
 	// postponed is what waits for the job to be resumed, as no process can start before.
 	postponed []func()
 
@@ -143,42 +140,6 @@ func (a *attempt) run(ready *prepared, streams []*os.File) {
 	a.admitParked()
 }
 
-func (a *attempt) admitParked() {
-	parked := a.parked
-	a.parked = nil
-	for _, v := range parked {
-		a.onVisit(v, a.component(subject(&v.visit)))
-	}
-}
-
-func (a *attempt) onVisit(v *visitor, c *component) {
-	switch visit := &v.visit; {
-	case a.phase == starting && len(a.parked) < maxWaitingSteps:
-		a.parked = append(a.parked, v)
-	case visit.Measure != 0:
-		answer(v, &wire.Measurement{Steps: a.measure(c)})
-	case visit.Modules != 0:
-		if a.setting.Site.Modules == nil {
-			a.noteNoModules()
-		}
-		answer(v, a.describe())
-	case a.phase != running:
-		v.refuse(job.ErrAlreadyDone)
-	case visit.Describe != 0:
-		answer(v, a.describe())
-	case visit.Hold != 0:
-		a.onHold(v)
-	case visit.Step != nil:
-		a.onStepRequest(v, c)
-	case visit.Attach != nil:
-		a.onAttach(v, c)
-	}
-}
-
-func (a *attempt) describe() *wire.Description {
-	return &wire.Description{Components: a.jobs(), Setting: a.setting, Environment: a.spoolEntries()}
-}
-
 func (a *attempt) jobs() []*job.Job {
 	jobs := make([]*job.Job, len(a.components))
 	for i, c := range a.components {
@@ -197,5 +158,3 @@ func (a *attempt) onEvent(event runner.Event) {
 		watcher.onKill(event.Kill)
 	}
 }
-
-func exitOf(status syscall.WaitStatus) job.Exit { return job.ExitOf(status) }

@@ -121,19 +121,14 @@ func (a *attempt) killAll() {
 // finish ends an attempt whose script has ended, or whose holder has let go.
 func (a *attempt) finish(exit job.Exit) {
 	a.result.Exit = exit
-	switch {
-	case a.phase != running:
+	if a.phase != running {
 		a.checkEnded()
 		return
-	case exit.Signal() == job.OutOfMemorySignal || exit != 0 && a.steps.outOfMemory:
-		a.result.State, a.result.Reason, a.result.Exit = job.OutOfMemory, job.ReasonOutOfMemory, job.KilledBy(job.OutOfMemorySignal)
-	case exit.Signal() != 0:
-		a.result.State, a.result.Reason = job.Failed, job.ReasonRaisedSignal
-	case exit != 0:
-		a.result.State, a.result.Reason = job.Failed, job.ReasonNonZeroExitCode
-	default:
-		a.result.State = job.Completed
 	}
+	if exit != 0 && a.steps.outOfMemory {
+		a.result.Exit = job.KilledBy(job.OutOfMemorySignal)
+	}
+	a.result.State, a.result.Reason = verdict(a.result.Exit)
 	a.result.EndTime = now()
 	if !a.steps.idle() || a.setting.Site.Epilog != "" {
 		a.reportEnding(a.result.State)
@@ -143,6 +138,19 @@ func (a *attempt) finish(exit job.Exit) {
 	} else {
 		a.terminate(job.Cancelled)
 	}
+}
+
+// verdict is what becomes of a job that ends so by itself.
+func verdict(exit job.Exit) (job.State, job.Reason) {
+	switch {
+	case exit.Signal() == job.OutOfMemorySignal:
+		return job.OutOfMemory, job.ReasonOutOfMemory
+	case exit.Signal() != 0:
+		return job.Failed, job.ReasonRaisedSignal
+	case exit != 0:
+		return job.Failed, job.ReasonNonZeroExitCode
+	}
+	return job.Completed, ""
 }
 
 // checkEnded moves on from ending once the script and the steps are over. An

@@ -94,7 +94,7 @@ func (a *attempt) delegate(e *errand, patience time.Duration) (runner.Group, fun
 	}
 	var files []*os.File
 	if e.Say != "" {
-		files = append(files, a.log)
+		files = append(files, a.log.file)
 	}
 	return group, func() (done outcome) {
 		defer conn.Close()

@@ -6,72 +6,16 @@ import (
 	"time"
 
 	"sloop/compat/filename"
-	"sloop/compat/job"
 	"sloop/compat/steplog"
 	"sloop/spool/wire"
 )
 
-// useLog takes the job's error log, and tells in it of the job's adaptations.
-func (a *attempt) useLog(log *os.File, paths filename.Streams) {
-	j := a.job()
-	a.log, a.logPath, a.outputPath = log, paths.Stderr, paths.Stdout
-	for _, c := range a.components {
-		for _, adaptation := range c.job.Adaptations {
-			if adaptation.ChangesResult && adaptation.Rule != job.RuleModule {
-				a.announce(adaptation)
-			}
-		}
-	}
-	if !a.setting.Open {
-		return
-	}
-	asked := filename.Paths(j)
-	if paths.Stdout != asked.Stdout {
-		moved := wire.Adapted{Stdout: filename.Literal(paths.Stdout)}
-		if j.Stderr != "" && asked.Stderr == asked.Stdout {
-			moved.Stderr = moved.Stdout
-		}
-		a.noteMoved(moved, asked.Stdout, paths.Stdout)
-	}
-	if paths.Stderr != asked.Stderr && asked.Stderr != asked.Stdout {
-		a.noteMoved(wire.Adapted{Stderr: filename.Literal(paths.Stderr)}, asked.Stderr, paths.Stderr)
-	}
-}
-
-func (a *attempt) noteMoved(moved wire.Adapted, from, to string) {
-	moved.Adaptation = job.Adaptation{
-		Rule:          job.RuleOutput,
-		Text:          fmt.Sprintf("%s cannot be created, so that output goes to %s", from, to),
-		ChangesResult: true,
-	}
-	a.adapt(moved)
-	a.announce(moved.Adaptation)
-}
-
-func (a *attempt) noteNoModules() {
-	for _, adapted := range a.status.Adapted {
-		if adapted.Adaptation.Rule == job.RuleModule {
-			return
-		}
-	}
-	adaptation := job.Adaptation{
-		Rule:          job.RuleModule,
-		Text:          "this machine has no module system, so module commands load nothing",
-		ChangesResult: true,
-	}
-	a.adapt(wire.Adapted{Adaptation: adaptation})
-	a.announce(adaptation)
-}
-
-// adapt records an adaptation that was made here.
-func (a *attempt) adapt(adapted wire.Adapted) {
-	a.status.Adapted = append(a.status.Adapted, adapted)
-	a.report(&wire.Report{Adapted: &adapted})
-}
-
-// announce says an adaptation in the job's error log.
-func (a *attempt) announce(adaptation job.Adaptation) {
-	a.say("sloop: " + adaptation.Text + ".\n")
+// jobLog is a batch job's error log.
+type jobLog struct {
+	// file is nil before the log is opened, and after it is closed.
+	file *os.File
+	// paths are those that the job's streams really have.
+	paths filename.Streams
 }
 
 // warnOfLitter is for a script that takes the directory of $0 for its own. Slurm's
@@ -108,23 +52,30 @@ func (a *attempt) logError(text string) { a.say(steplog.Line(time.Now(), text) +
 // say writes to the job's error log before anything else happens. A log that
 // takes nothing, such as a full pipe, holds the job up only for a moment.
 func (a *attempt) say(text string) {
-	if a.log == nil || text == "" {
+	switch {
+	case a.log.file == nil:
+	case a.setting.Shared:
+		a.whenAwake(func() { a.sayAsOwner(text) })
+	default:
+		said, file := make(chan struct{}), a.log.file
+		go func() {
+			defer close(said)
+			_, _ = file.WriteString(text) // a log that cannot be written is the job's own affair
+		}()
+		select {
+		case <-said:
+		case <-time.After(sayTime):
+		}
+	}
+}
+
+// sayAsOwner keeps root's write from passing the owner's quota.
+func (a *attempt) sayAsOwner(text string) {
+	group, wait, err := a.delegate(&errand{Say: text}, sayTime)
+	if err != nil {
+		logFailure("write to the log of job "+a.job().ID.String(), err)
 		return
 	}
-	e, log := &errand{Say: text}, a.log
-	if a.setting.Shared {
-		a.whenAwake(func() {
-			if group, wait, err := a.delegate(e, sayTime); err == nil {
-				closeAll(wait().files)
-				a.closeGroup(group)
-			}
-		})
-		return
-	}
-	said := make(chan outcome, 1)
-	go func() { said <- e.do(log) }()
-	select {
-	case <-said:
-	case <-time.After(sayTime):
-	}
+	closeAll(wait().files)
+	a.closeGroup(group)
 }

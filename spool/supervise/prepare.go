@@ -2,16 +2,11 @@ package supervise
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"os"
-	"path/filepath"
-
-	"golang.org/x/sys/unix"
 
 	"sloop/compat/filename"
 	"sloop/compat/job"
-	"sloop/compat/message"
 	"sloop/spool/wire"
 )
 
@@ -102,47 +97,6 @@ func (p *preparation) do() (ready *prepared, streams []*os.File, err error) {
 	return ready, streams, nil
 }
 
-// makeUserTmpDir returns Slurm's complaint where dir cannot serve as TMPDIR, or else "".
-func makeUserTmpDir(workDir, dir string) string {
-	path := filename.Under(workDir, dir)
-	madeErr := os.Mkdir(path, 0o700)
-	switch info, err := os.Stat(path); {
-	case err != nil:
-		return "Unable to create TMPDIR [" + dir + "]: " + message.Strerror(cmp.Or(madeErr, err))
-	case !info.IsDir():
-		return "TMPDIR [" + dir + "] is not a directory"
-	case unix.Access(path, unix.W_OK|unix.X_OK) != nil:
-		return "TMPDIR [" + dir + "] is not writeable" //nolint:misspell // Slurm's spelling
-	}
-	return ""
-}
-
-// makeScratch returns the first of dirs that is or can be made writable, or else "".
-func makeScratch(dirs []string) string {
-	for _, dir := range dirs {
-		writable := func() bool { return unix.Access(dir+"/.", unix.W_OK) == nil }
-		if writable() || os.MkdirAll(dir, 0o700) == nil && writable() {
-			return dir
-		}
-	}
-	return ""
-}
-
-// makeTmpDir makes the first of dirs that it can, or else returns "". Where
-// someone has taken the name, it picks another.
-func makeTmpDir(dirs []string) string {
-	for _, dir := range dirs {
-		err := os.Mkdir(dir, 0o700)
-		if errors.Is(err, os.ErrExist) {
-			dir, err = os.MkdirTemp(filepath.Split(dir))
-		}
-		if err == nil {
-			return dir
-		}
-	}
-	return ""
-}
-
 func (a *attempt) onPrepared(done outcome) {
 	ready := done.Prepared
 	if ready != nil {
@@ -159,11 +113,20 @@ func (a *attempt) onPrepared(done outcome) {
 		closeAll(done.files)
 		a.run(ready, nil)
 	default:
-		a.useLog(done.files[2], filename.Streams{Stdout: clip(ready.Paths.Stdout), Stderr: clip(ready.Paths.Stderr)})
-		a.run(ready, done.files)
-		done.files[0].Close()
-		if done.files[1] != done.files[2] {
-			done.files[1].Close()
-		}
+		a.runScript(ready, done.files)
+	}
+}
+
+// runScript keeps the last of the script's streams as the job's log, and closes the others.
+func (a *attempt) runScript(ready *prepared, streams []*os.File) {
+	a.log = jobLog{streams[2], filename.Streams{Stdout: clip(ready.Paths.Stdout), Stderr: clip(ready.Paths.Stderr)}}
+	a.announceAdaptations()
+	if a.setting.Open {
+		a.noteMovedOutput()
+	}
+	a.run(ready, streams)
+	streams[0].Close()
+	if streams[1] != streams[2] {
+		streams[1].Close()
 	}
 }

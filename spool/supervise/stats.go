@@ -13,7 +13,7 @@ import (
 
 // statsPath is beside the job's output, unless that is a device.
 func (a *attempt) statsPath() string {
-	dir := filepath.Dir(a.outputPath)
+	dir := filepath.Dir(a.log.paths.Stdout)
 	if dir == "/dev" {
 		dir = a.job().WorkDir
 	}

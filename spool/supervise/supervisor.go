@@ -2,7 +2,11 @@
 // steps, its limits and signals, and the record of how it ended.
 //
 // One goroutine, the loop, owns all state. Other goroutines only wait, for a
-// socket, a timer or a child, and post what they learn to the loop.
+// socket, a timer or a child, and post what they learn to the loop. The ledger
+// and the watchdog, which defend the loop against a job's owner, have locks of their own.
+//
+// An attempt's way is attempt.go, prepare.go, batch.go or hold.go, ending.go and
+// cleaning.go. The dispatcher's orders come through link.go, and commands through door.go.
 package supervise
 
 import (

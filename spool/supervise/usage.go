@@ -40,34 +40,31 @@ func usageOf(used runner.Usage, maxTask int) job.Usage {
 	}
 }
 
-// ended is the function of that name, but for a step whose node has failed, and so has told nothing of its end.
+// ended returns the record of a step that ended so. A failed node tells nothing of how.
 func (a *attempt) ended(running *job.Step, exit job.Exit, usage job.Usage) *job.Step {
 	if a.result.State == job.NodeFail {
 		return lost(running, usage)
 	}
-	return ended(running, exit, usage)
+	record := *running
+	record.State, record.EndTime, record.Exit, record.Usage = stateAfter(exit), now(), exit, usage
+	return &record
 }
 
 // lost returns the record of a step that has no exit status.
 func lost(running *job.Step, usage job.Usage) *job.Step {
-	record := ended(running, 0, usage)
-	record.State = job.Cancelled
-	return record
+	record := *running
+	record.State, record.EndTime, record.Usage = job.Cancelled, now(), usage
+	return &record
 }
 
-// ended returns the record of a step that ended so.
-func ended(running *job.Step, exit job.Exit, usage job.Usage) *job.Step {
-	record := *running
-	record.EndTime, record.Exit, record.Usage = now(), exit, usage
+func stateAfter(exit job.Exit) job.State {
 	switch {
 	case exit.Signal() == job.OutOfMemorySignal:
-		record.State = job.OutOfMemory
+		return job.OutOfMemory
 	case exit.Signal() != 0:
-		record.State = job.Cancelled
+		return job.Cancelled
 	case exit != 0:
-		record.State = job.Failed
-	default:
-		record.State = job.Completed
+		return job.Failed
 	}
-	return &record
+	return job.Completed
 }

@@ -24,23 +24,29 @@ type wrapping struct {
 	Umask     uint32
 }
 
-func (a *attempt) wrapUp(then func()) {
-	j := a.job()
+// wrapping returns what is left to do, and closes the job's log.
+func (a *attempt) wrapping() wrapping {
 	plan := wrapping{TmpDir: a.tmpDir}
-	if a.log != nil {
-		a.log.Close()
-		a.log = nil
-		if j.MailType != 0 && a.result.State != job.Completed {
-			plan.TailOf = a.logPath
-		}
-		if a.setting.Site.JobStats {
-			plan.StatsPath, plan.Stats, plan.Umask = a.statsPath(), a.stats(), a.launch.Payload.Umask
-		}
+	if a.log.file == nil {
+		return plan
 	}
+	a.log.file.Close()
+	a.log.file = nil
+	if a.job().MailType != 0 && a.result.State != job.Completed {
+		plan.TailOf = a.log.paths.Stderr
+	}
+	if a.setting.Site.JobStats {
+		plan.StatsPath, plan.Stats, plan.Umask = a.statsPath(), a.stats(), a.launch.Payload.Umask
+	}
+	return plan
+}
+
+func (a *attempt) wrapUp(then func()) {
+	plan := a.wrapping()
 	onDone := func(done outcome) {
 		closeAll(done.files)
 		if done.Error != "" {
-			logFailure("tidy up after job "+j.ID.String(), fmt.Errorf("%q", clip(done.Error)))
+			logFailure("tidy up after job "+a.job().ID.String(), fmt.Errorf("%q", clip(done.Error)))
 		}
 		a.result.StderrTail = done.Tail[max(0, len(done.Tail)-maxText):]
 		then()
@@ -71,6 +77,3 @@ func (w *wrapping) do() (tail string, err error) {
 	}
 	return tail, err
 }
-
-// removeTree is kept for environment.go.
-func removeTree(dir string) error { return tidy.RemoveAll(dir) }

@@ -1,0 +1,58 @@
+package supervise
+
+import (
+	"slices"
+
+	"sloop/compat/filename"
+	"sloop/compat/job"
+	"sloop/spool/wire"
+)
+
+// announceAdaptations tells in the job's log of those that can change its result.
+func (a *attempt) announceAdaptations() {
+	for _, j := range a.jobs() {
+		for _, adaptation := range j.Adaptations {
+			// That of modules is told again when this attempt first loads one.
+			if adaptation.ChangesResult && adaptation.Rule != job.RuleModule {
+				a.announce(adaptation)
+			}
+		}
+	}
+}
+
+// noteMovedOutput adapts the job's record to the files that its output has fallen back on.
+func (a *attempt) noteMovedOutput() {
+	asked, used := filename.Paths(a.job()), a.log.paths
+	if used.Stdout != asked.Stdout {
+		moved := wire.Adapted{Adaptation: movedOutput(asked.Stdout, used.Stdout), Stdout: filename.Literal(used.Stdout)}
+		if a.job().Stderr != "" && asked.Stderr == asked.Stdout {
+			moved.Stderr = moved.Stdout
+		}
+		a.adapt(moved)
+	}
+	if used.Stderr != asked.Stderr && asked.Stderr != asked.Stdout {
+		a.adapt(wire.Adapted{Adaptation: movedOutput(asked.Stderr, used.Stderr), Stderr: filename.Literal(used.Stderr)})
+	}
+}
+
+func movedOutput(from, to string) job.Adaptation {
+	return job.Adaptation{Rule: job.RuleOutput, Text: from + " cannot be created, so that output goes to " + to, ChangesResult: true}
+}
+
+func (a *attempt) noteNoModules() {
+	if slices.ContainsFunc(a.status.Adapted, func(made wire.Adapted) bool { return made.Adaptation.Rule == job.RuleModule }) {
+		return
+	}
+	a.adapt(wire.Adapted{Adaptation: job.Adaptation{
+		Rule: job.RuleModule, Text: "this machine has no module system, so module commands load nothing", ChangesResult: true,
+	}})
+}
+
+// adapt records and announces an adaptation that was made here.
+func (a *attempt) adapt(adapted wire.Adapted) {
+	a.status.Adapted = append(a.status.Adapted, adapted)
+	a.report(&wire.Report{Adapted: &adapted})
+	a.announce(adapted.Adaptation)
+}
+
+func (a *attempt) announce(adaptation job.Adaptation) { a.say("sloop: " + adaptation.Text + ".\n") }
