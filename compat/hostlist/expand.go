@@ -43,7 +43,7 @@ type pattern struct {
 func Expand(text string) ([]string, error) {
 	var patterns []pattern
 	var count, bytes float64
-	for _, item := range items(text) {
+	for _, item := range Items(text) {
 		p, err := parsePattern(item)
 		if err != nil {
 			err.List = text
@@ -63,8 +63,18 @@ func Expand(text string) ([]string, error) {
 	return names, nil
 }
 
-// items splits text at the commas and blanks that stand outside brackets.
-func items(text string) []string {
+// Set is Expand for a caller that only asks which names are in the list.
+func Set(text string) (map[string]bool, error) {
+	names, err := Expand(text)
+	set := make(map[string]bool, len(names))
+	for _, name := range names {
+		set[name] = true
+	}
+	return set, err
+}
+
+// Items splits text at the commas and blanks that stand outside brackets.
+func Items(text string) []string {
 	depth := 0
 	var found []string
 	start := 0

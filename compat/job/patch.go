@@ -1,6 +1,7 @@
 package job
 
 // Patch is what `scontrol update` changes in a job. A nil field stays as it is.
+// Lists and expressions are written as the options of sbatch take them.
 type Patch struct {
 	Name         *string
 	Comment      *string
@@ -10,45 +11,28 @@ type Patch struct {
 	MailUser     *string
 	Requeue      *Choice
 
-	TimeLimit *Minutes
-	// TimeLimitChange is added to the limit that the job has.
-	TimeLimitChange int64
-	TimeMin         *Minutes
-	// EndTime sets the limit of a running job by the moment when it runs out.
-	EndTime  *Time
-	Deadline *Time
+	Partitions  *string
+	Account     *string
+	QOS         *string
+	Reservation *string
+	Licenses    *string
 
+	TimeLimit *Minutes
+	TimeMin   *Minutes
+	// EndTime sets the limit of a running job by the moment when it runs out.
+	EndTime    *Time
+	Deadline   *Time
+	Begin      *Time
+	Dependency *string
 	// Priority holds the job if it is 0.
 	Priority     *uint32
 	Nice         *int32
 	Throttle     *int
 	ResetAccrual bool
 
-	PendingPatch
-}
-
-// NoteComment marks a comment that an update has cleared. Slurm shows an empty one as
-// empty, and one that was never given as "(null)".
-const NoteComment Note = "comment"
-
-// HasComment reports whether the request has a comment, even an empty one.
-func (r *Request) HasComment() bool { return r.Comment != "" || r.Notes[NoteComment] != "" }
-
-// PendingPatch is the part of a Patch that only a pending job takes. Its texts
-// are written as the options of sbatch take them.
-type PendingPatch struct {
-	Partitions  *string
-	Account     *string
-	QOS         *string
-	Reservation *string
-	Licenses    *string
-	Dependency  *string
-	Begin       *Time
-
-	MinNodes       *int
-	MaxNodes       *int
+	Nodes          *Range
+	CPUs           *Range
 	Tasks          *int
-	CPUs           *int
 	CPUsPerTask    *int
 	TasksPerNode   *int
 	MinCPUsPerNode *int
@@ -81,7 +65,22 @@ type PendingPatch struct {
 	WCKey     *string
 	Switches  *string
 	DelayBoot *string
-	Reboot    *string
+	Reboot    *bool
 	TRESBind  *string
 	TRESFreq  *string
 }
+
+// Range is the least and the most of a count. Most is 0 where there is no bound.
+type Range struct{ Least, Most int }
+
+// The notes that only an update leaves.
+const (
+	// NoteComment marks a comment that was cleared. Slurm shows that as empty, and
+	// one that was never given as "(null)".
+	NoteComment Note = "comment"
+	// NoteMostCPUs is the upper end of NumCPUs.
+	NoteMostCPUs Note = "most-cpus"
+)
+
+// HasComment reports whether the request has a comment, even an empty one.
+func (r *Request) HasComment() bool { return r.Comment != "" || r.Notes[NoteComment] != "" }

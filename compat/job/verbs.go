@@ -1,5 +1,7 @@
 package job
 
+import "slices"
+
 // The codes of the verbs that act on jobs.
 const (
 	ErrNotSuspended Code = "Job is not suspended"
@@ -10,19 +12,12 @@ const (
 	ErrHetComponent Code = "Operation not permitted on individual component of heterogeneous job"
 )
 
-// Status is the exit status of scancel after c: the low byte of Slurm's number for it.
-func (c Code) Status() int {
-	switch c {
-	case ErrAccessDenied:
-		return 210
-	case ErrInvalidUser:
-		return 218
-	case ErrInvalidJobID:
-		return 225
-	case ErrAlreadyDone:
-		return 229
-	case ErrHetComponent:
-		return 60
+// MissingFrom returns the tasks that r lists and none of the records stands for.
+func (r Ref) MissingFrom(records []*Job) Indices {
+	var found []uint32
+	for _, j := range records {
+		found = slices.AppendSeq(found, j.ArrayTasks.All())
 	}
-	return 1
+	_, missing := r.Tasks.Split(IndicesOf(found))
+	return missing
 }

@@ -101,29 +101,14 @@ func HetIDSet(j *job.Job) string {
 	return j.HetID.String() + "-" + (j.HetID + job.ID(j.HetSize) - 1).String()
 }
 
-const sluidDigits = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+// Serial is job.Serial.
+func Serial(id job.ID, restarts int) int64 { return job.Serial(id, restarts) }
 
-// Serial numbers one attempt at a job, as Slurm's database does.
-func Serial(id job.ID, restarts int) int64 { return 1<<62 | int64(restarts)<<32 | int64(id) }
+// SLUID is job.SLUID.
+func SLUID(id job.ID, restarts int) string { return job.SLUID(id, restarts) }
 
-// SLUID is Slurm's spelling of an attempt's Serial.
-func SLUID(id job.ID, restarts int) string {
-	number, text := Serial(id, restarts), []byte("s0000000000000")
-	for i := len(text) - 1; i > 0; i-- {
-		text[i], number = sluidDigits[number%32], number/32
-	}
-	return string(text)
-}
-
-// ParseSLUID returns the job that a SLUID belongs to.
-func ParseSLUID(text string) (id job.ID, ok bool) {
-	digits, ok := strings.CutPrefix(text, "s")
-	for _, digit := range strings.ToUpper(digits) {
-		value := strings.IndexRune(sluidDigits, digit)
-		id, ok = id<<5|job.ID(value), ok && value >= 0
-	}
-	return id, ok && len(digits) == 13 && id != 0
-}
+// ParseSLUID is job.ParseSLUID.
+func ParseSLUID(text string) (job.ID, bool) { return job.ParseSLUID(text) }
 
 func appendInt[N ~int | ~int64 | ~uint32](b []byte, n N) []byte {
 	return strconv.AppendInt(b, int64(n), 10)

@@ -7,9 +7,6 @@ import (
 	"sloop/compat/unit"
 )
 
-// NoteSegment is the value of --segment.
-const NoteSegment job.Note = "segment"
-
 // Switches reads the job's --switches=COUNT[@WAIT].
 func Switches(j *job.Job) (count int64, wait job.Span) {
 	countText, waitText, _ := strings.Cut(j.Notes[job.NoteSwitches], "@")

@@ -15,11 +15,13 @@ func Eligible(j *job.Job) job.Time {
 	return j.EligibleTime
 }
 
-// AccrueTime is when the job began to gain priority by waiting, or 0.
+// AccrueTime is when the job began to gain priority by waiting, or 0. A task that
+// was split off its array in order to start never did.
 func AccrueTime(j *job.Job) job.Time {
 	switch {
 	case j.State == job.Pending && (j.Hold != job.NotHeld || j.Reason == job.ReasonBeginTime),
-		j.EndTime != 0 && j.EndTime < j.EligibleTime, StartedOnSubmit(j):
+		j.EndTime != 0 && j.EndTime < j.EligibleTime, StartedOnSubmit(j),
+		j.ArrayID != 0 && j.ArrayID != j.ID && j.Allocation != nil:
 		return 0
 	}
 	return j.EligibleTime

@@ -39,6 +39,9 @@ func TaskCount(j *job.Job) int {
 	if j.Tasks > 0 {
 		return cmp.Or(j.Asked.Tasks, j.Tasks)
 	}
+	if j.TasksPerNode > 0 {
+		return max(1, j.Asked.Tasks)
+	}
 	return max(1, j.Asked.Tasks, len(Shares(j)))
 }
 
@@ -77,7 +80,9 @@ func OverSubscribe(j *job.Job) string {
 }
 
 // Licenses lists the licences that the job asks for, as it did: "matlab,ansys:2".
-func Licenses(j *job.Job) string { return listLicenses(j.Licenses, false) }
+func Licenses(j *job.Job) string {
+	return cmp.Or(j.Notes[job.NoteLicenses], listLicenses(j.Licenses, false))
+}
 
 // LicenseList lists licences with their counts.
 func LicenseList(licenses []job.License) string { return listLicenses(licenses, true) }
@@ -97,12 +102,15 @@ func LicensesHeld(j *job.Job) string {
 	if !j.Occupies() {
 		return ""
 	}
-	return LicenseList(j.Licenses)
+	return LicenseList(j.LicensesUnder(j.Allocation))
 }
 
 // TRESPer is what the job asks for per job, node, socket or task, as in
 // "gres/gpu:2" or "cpu=2,gres/gpu=1".
 func TRESPer(j *job.Job, scope job.Scope) string {
+	if typed, ok := j.Notes[job.NoteTRESPerTask]; ok && scope == job.PerTask {
+		return typed
+	}
 	var b []byte
 	if scope == job.PerTask && j.CPUsPerTask > 0 {
 		b = appendInt(append(b, ",cpu="...), j.CPUsPerTask)

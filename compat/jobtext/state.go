@@ -17,6 +17,14 @@ func AppendExit(b []byte, exit job.Exit) []byte {
 	return appendInt(append(appendInt(b, exit.Code()), ':'), int(exit.Signal()))
 }
 
+// Exit is how the queue says that the job ended. Slurm gives one whose node failed the status 1.
+func Exit(j *job.Job) job.Exit {
+	if j.State == job.NodeFail {
+		return 1
+	}
+	return j.Exit
+}
+
 // Dependency is the conditions that are not yet met, as in "afterok:7(unfulfilled)".
 func Dependency(j *job.Job) string {
 	if j.Dependency == nil {

@@ -30,17 +30,22 @@ type TRES struct {
 	job.Size
 	// Billed adds the billing weight, which steps do not have.
 	Billed bool
+	// borrowed marks a step that was given no CPUs of its own, which shows its zeros.
+	borrowed bool
 }
 
 // AskedTRES is what the job asks for.
-func AskedTRES(j *job.Job) TRES { return TRES{j.Asked, true} }
+func AskedTRES(j *job.Job) TRES { return TRES{Size: j.Asked, Billed: true} }
 
 // HeldTRES is what the job holds or held, which is nothing before it starts.
 // Slurm does not bill the components of a heterogeneous job.
-func HeldTRES(j *job.Job) TRES { return TRES{job.Total(Shares(j)), j.HetID == 0} }
+func HeldTRES(j *job.Job) TRES { return TRES{Size: job.Total(Shares(j)), Billed: j.HetID == 0} }
 
 // StepTRES is what a step holds or held.
-func StepTRES(step *job.Step) TRES { return TRES{Size: job.Total(step.Shares)} }
+func StepTRES(step *job.Step) TRES {
+	size := job.Total(step.Shares)
+	return TRES{Size: size, borrowed: size.Nodes > 0 && size.CPUs == 0}
+}
 
 // Amount is one entry of a TRES.
 type Amount struct {
@@ -67,18 +72,18 @@ func (t TRES) Amounts() [5]Amount {
 }
 
 // String is t as squeue and scontrol show it: "cpu=1,mem=500M,node=1,billing=1".
-func (t TRES) String() string { return string(appendAmounts(nil, t.Amounts(), Units{})) }
+func (t TRES) String() string { return string(t.appendAmounts(nil, t.Amounts(), Units{})) }
 
 // AppendSorted appends t as sacct shows it: "billing=1,cpu=1,mem=500M,node=1".
 func (t TRES) AppendSorted(b []byte, units Units) []byte {
 	a := t.Amounts()
-	return appendAmounts(b, [...]Amount{a[3], a[0], a[4], a[1], a[2]}, units)
+	return t.appendAmounts(b, [...]Amount{a[3], a[0], a[4], a[1], a[2]}, units)
 }
 
-func appendAmounts(b []byte, amounts [5]Amount, units Units) []byte {
+func (t TRES) appendAmounts(b []byte, amounts [5]Amount, units Units) []byte {
 	start := len(b)
 	for _, amount := range amounts {
-		if amount.Count == 0 {
+		if amount.Count == 0 && (!t.borrowed || amount.Name != "cpu" && amount.Name != "mem") {
 			continue
 		}
 		if len(b) > start {

@@ -23,30 +23,54 @@ func (d *Dispatcher) act(c *caller, action *wire.Action) (*wire.Outcomes, error)
 			targets = slices.Backward(action.Targets) // the first one named ends up first
 		}
 		for i, ref := range targets {
-			jobs := d.find(ref)
-			if verb := action.Verb; verb == wire.Hold || verb == wire.UserHold || verb == wire.Release {
-				jobs = d.singleOut(c, ref, jobs)
-			}
-			// A verb moves a heterogeneous job as a whole, through its leader.
-			if len(jobs) > 1 && jobs[0].HetID != 0 {
-				jobs = jobs[:1]
-			}
-			d.tryEach(&outcomes, i, jobs, func(j *job.Job) error { return d.apply(c, action, ref, j) })
+			d.tryEach(&outcomes, i, ref, d.subjects(c, action.Verb, ref), func(j *job.Job) error { return d.apply(c, action, ref, j) })
 		}
 		return nil
 	})
 }
 
-// tryEach changes the records of one target, and adds the failures to outcomes.
-func (d *Dispatcher) tryEach(outcomes *wire.Outcomes, target int, jobs []*job.Job, change func(*job.Job) error) {
-	if len(jobs) == 0 {
-		outcomes.Failures = append(outcomes.Failures, wire.Failure{Target: target, Refusal: job.Refusal{Code: job.ErrInvalidJobID}})
-	}
-	for _, j := range jobs {
-		if err := change(d.jobs[j.ID]); err != nil {
-			outcomes.Failures = append(outcomes.Failures, wire.Failure{Target: target, Job: j.Label(), Refusal: *wire.RefusalOf(err)})
+// subjects returns the records that a verb has to deal with for ref.
+func (d *Dispatcher) subjects(c *caller, verb wire.Verb, ref job.Ref) []*job.Job {
+	jobs := d.find(ref)
+	ended := func(j *job.Job) bool { return j.State.Ended() }
+	switch {
+	case verb == wire.Hold || verb == wire.UserHold || verb == wire.Release:
+		return d.singleOut(c, ref, jobs)
+	case len(jobs) > 1 && jobs[0].HetID != 0:
+		return jobs[:1] // the leader moves all the components
+	case verb == wire.Cancel || verb == wire.Signal:
+		// An array is done only when all its tasks are.
+		if live := slices.DeleteFunc(slices.Clone(jobs), ended); len(live) > 0 {
+			return live
 		}
 	}
+	return jobs
+}
+
+// tryEach changes the records that one target names, and adds the failures to outcomes.
+func (d *Dispatcher) tryEach(outcomes *wire.Outcomes, target int, ref job.Ref, jobs []*job.Job, change func(*job.Job) error) {
+	fail := func(name string, err error) {
+		outcomes.Failures = append(outcomes.Failures, wire.Failure{Target: target, Job: name, Refusal: *wire.RefusalOf(err)})
+	}
+	missing := d.missingTasks(ref)
+	for _, j := range jobs {
+		if err := change(d.jobs[j.ID]); err != nil {
+			fail(j.Label(), err)
+		}
+	}
+	if len(jobs) == 0 {
+		fail("", job.ErrInvalidJobID)
+	} else if len(missing) > 0 {
+		fail(job.Ref{ID: ref.ID, Tasks: missing}.String(), job.ErrInvalidJobID)
+	}
+}
+
+// missingTasks returns those of several tasks that ref names and no record stands for.
+func (d *Dispatcher) missingTasks(ref job.Ref) job.Indices {
+	if ref.Tasks.Len() < 2 {
+		return nil
+	}
+	return ref.MissingFrom(d.find(ref))
 }
 
 // singleOut gives the waiting tasks that ref names records of their own, unless
@@ -82,9 +106,9 @@ func (d *Dispatcher) apply(c *caller, action *wire.Action, ref job.Ref, j *job.J
 	case wire.Release:
 		return d.lift(c, j)
 	case wire.Requeue, wire.RequeueHold:
-		return d.runAgain(action, j)
+		return d.runAgain(action, ref, j)
 	case wire.Suspend, wire.Resume:
-		return d.pause(j, action.Verb == wire.Suspend)
+		return d.pause(ref, j, action.Verb == wire.Suspend)
 	case wire.Top:
 		return d.top(j)
 	case wire.Notify:

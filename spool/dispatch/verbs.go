@@ -3,113 +3,67 @@ package dispatch
 import (
 	"math"
 	"slices"
-	"syscall"
 
 	"sloop/compat/job"
-	"sloop/spool/cluster"
-	"sloop/spool/sched"
 	"sloop/spool/wire"
 )
 
-// The rules of each verb, for one record that the caller may use it on.
-
-const errTransitional job.Code = "Job can not be altered now, try again later"
+const errNotLeader job.Code = "Job not heterogeneous job leader"
 
 const requeuedHeld = "job requeued in held state"
 
-// kill cancels or signals a job or a step.
-func (d *Dispatcher) kill(c *caller, action *wire.Action, ref job.Ref, j *job.Job) error {
-	// A step is cancelled only where no signal was named.
-	cancels := action.Verb == wire.Cancel && (ref.Step == nil || action.Signal == 0)
-	order := wire.Order{Signal: &wire.SignalOrder{
-		Signal: action.Signal, Reach: action.Reach, Job: j.ID, Step: ref.Step, Cancel: cancels, By: c.uid,
-	}}
-	switch {
-	case j.State.Ended() || ref.Step != nil && j.State == job.Pending:
-		return job.ErrAlreadyDone
-	case ref.Step != nil:
-		if cancels && liveStep(j, *ref.Step) == nil {
-			return job.ErrInvalidJobID
-		}
-		d.tell(j, order)
-	case j.HetID != 0 && (j.ID != j.HetID || ref.HetOffset != nil):
-		return job.ErrHetComponent
-	case cancels || j.State == job.Pending && action.Signal == syscall.SIGKILL:
-		d.cancelNamed(c, ref, j)
-	case j.State == job.Pending:
-		return errTransitional
-	default:
-		d.tell(j, order)
-		if stopped := action.Signal == syscall.SIGSTOP; stopped != j.Stopped && (stopped || action.Signal == syscall.SIGCONT) {
-			d.edit(j, func(j *job.Job) { j.Stopped = stopped })
-		}
-	}
-	return nil
-}
-
-func liveStep(j *job.Job, id job.StepID) *job.Step {
-	if i := slices.IndexFunc(j.Steps, func(s *job.Step) bool { return s.ID == id && !s.State.Ended() }); i >= 0 {
-		return j.Steps[i]
-	}
-	return nil
-}
-
-// cancelNamed cancels j. As in Slurm, some of an array's waiting tasks just
-// drop out of it, and leave no record.
-func (d *Dispatcher) cancelNamed(c *caller, ref job.Ref, j *job.Job) {
-	if rest := spared(j, ref); len(rest) > 0 {
-		d.dropTasks(j, rest)
-	} else {
-		d.cancel(j, c.uid)
-	}
-}
-
-// hold is the user's own where its owner asks for it. Only an administrator can
-// turn an administrator's hold into that.
-func (d *Dispatcher) hold(c *caller, j *job.Job, forUser bool) error {
-	hold, reason := job.HeldByUser, job.ReasonHeldByUser
-	switch {
-	case j.State.Ended():
+func (d *Dispatcher) hold(c *caller, old *job.Job, forUser bool) error {
+	if old.State.Ended() {
 		return job.ErrJobFinished
-	case j.Hold == job.HeldByAdmin && !c.admin:
-		return nil
-	case c.admin && d.shared && !forUser:
+	}
+	j := old.Clone()
+	d.putOnHold(c, j, forUser)
+	d.put(j)
+	return nil
+}
+
+// putOnHold changes a record that has yet to be put. The hold is the user's own where
+// its owner asks for it. Only an administrator can turn an administrator's into that.
+func (d *Dispatcher) putOnHold(c *caller, j *job.Job, forUser bool) {
+	hold, reason := job.HeldByUser, job.ReasonHeldByUser
+	if c.admin && d.shared && !forUser || !c.admin && j.Hold == job.HeldByAdmin {
 		hold, reason = job.HeldByAdmin, job.ReasonHeldByAdmin
 	}
-	d.edit(j, func(j *job.Job) {
-		if j.Hold, j.Priority = hold, 0; j.State != job.Pending {
-			j.Reason = reason
-		}
-	})
-	return nil
+	if j.Hold, j.Priority = hold, 0; j.State != job.Pending {
+		j.Reason = reason
+	}
 }
 
 // lift releases a held job.
-func (d *Dispatcher) lift(c *caller, j *job.Job) error {
+func (d *Dispatcher) lift(c *caller, old *job.Job) error {
 	switch {
-	case j.State.Ended():
+	case old.State.Ended():
 		return job.ErrJobFinished
-	case j.Hold == job.HeldByAdmin && !c.admin:
+	case old.Hold == job.HeldByAdmin && !c.admin:
 		return job.ErrAccessDenied
-	case j.Hold == job.NotHeld && !c.admin:
+	case old.Hold == job.NotHeld && !c.admin:
 		return nil
 	}
-	d.edit(j, func(j *job.Job) {
-		j.Hold, j.SpecialExit, j.FixedPriority = job.NotHeld, false, 0
-		if j.State != job.Pending {
-			j.Reason, j.Priority = "", d.priority(j)
-		}
-	})
+	j := old.Clone()
+	j.Hold, j.SpecialExit, j.FixedPriority = job.NotHeld, false, 0
+	if j.State != job.Pending {
+		j.Reason, j.Priority = "", d.priority(j)
+	}
+	if d.put(j); j.CPUs > 0 {
+		return d.checkCPUsExist(j)
+	}
 	return nil
 }
 
 // runAgain requeues a job on request.
-func (d *Dispatcher) runAgain(action *wire.Action, j *job.Job) error {
+func (d *Dispatcher) runAgain(action *wire.Action, ref job.Ref, j *job.Job) error {
 	switch {
 	case action.Incomplete && (j.State == job.Completed || j.State == job.Pending):
 		return nil
-	case j.HetID != 0 && j.HetID != j.ID:
+	case ref.HetOffset != nil:
 		return job.ErrInvalidJobID
+	case j.HetID != 0 && j.HetID != j.ID:
+		return errNotLeader
 	case j.Kind != job.Batch:
 		return job.ErrBatchOnly
 	case j.State == job.Pending:
@@ -117,18 +71,24 @@ func (d *Dispatcher) runAgain(action *wire.Action, j *job.Job) error {
 	case !requeueable(j) || j.Asked.CPUs == 0:
 		return job.ErrDisabled
 	}
-	d.requeue(j, job.Requeued, func(j *job.Job) {
+	d.requeue(j, job.Requeued, func(next *job.Job) {
 		if action.Verb == wire.RequeueHold {
-			j.Hold, j.SpecialExit = max(j.Hold, job.HeldByUser), action.SpecialExit
-			j.Reason, j.ReasonDetail = job.ReasonHeldByUser, requeuedHeld
+			next.Hold, next.SpecialExit = max(next.Hold, job.HeldByUser), action.SpecialExit
+			next.Reason, next.ReasonDetail = job.ReasonHeldByUser, requeuedHeld
+		} else if next.Hold != job.NotHeld {
+			next.Reason, next.ReasonDetail = j.Reason, j.ReasonDetail
 		}
+		// The queue goes on showing how the last attempt ended, until the next one starts.
+		next.Exit = j.Exit
 	})
 	return nil
 }
 
 // pause suspends or resumes a job.
-func (d *Dispatcher) pause(j *job.Job, suspend bool) error {
+func (d *Dispatcher) pause(ref job.Ref, j *job.Job, suspend bool) error {
 	switch {
+	case ref.HetOffset != nil || j.HetID != 0 && j.HetID != j.ID:
+		return job.ErrHetComponent
 	case j.State == job.Pending:
 		return job.ErrJobPending
 	case j.State.Ended():
@@ -186,32 +146,4 @@ func (d *Dispatcher) notify(j *job.Job, message string) error {
 	}
 	d.tell(j, wire.Order{Notify: message})
 	return nil
-}
-
-// inject makes a fault happen by the path that the real one takes.
-func (d *Dispatcher) inject(j *job.Job, fault wire.Fault) error {
-	if j.State != job.Running {
-		return job.ErrNotRunning
-	}
-	switch fault {
-	case wire.FaultTimeout, wire.FaultOOM:
-		d.tell(j, wire.Order{Inject: fault})
-	case wire.FaultPreempt:
-		d.preempt(j, sched.Preemption{Job: j.ID, Mode: d.rehearsedPreemption(j)})
-	case wire.FaultNodeFail:
-		d.failNode(j, "a node failure was injected")
-	default:
-		return job.ErrNotSupported
-	}
-	return nil
-}
-
-// rehearsedPreemption is a requeue, unless the job's QOS or partition says to
-// cancel. A suspension would have no other job's end to wait for.
-func (d *Dispatcher) rehearsedPreemption(j *job.Job) cluster.PreemptMode {
-	qos, partition := d.cluster.FindQOS(j.QOS), d.cluster.Partition(j.Partitions[0])
-	if qos != nil && qos.PreemptMode == cluster.PreemptCancel || partition != nil && partition.PreemptMode == cluster.PreemptCancel {
-		return cluster.PreemptCancel
-	}
-	return cluster.PreemptRequeue
 }

@@ -47,23 +47,22 @@ func Of(state *wire.ClusterState, now job.Time) []*Node {
 	for i := range c.Partitions {
 		each(c.Partitions[i].Nodes, func(node *Node) { node.Partitions = append(node.Partitions, &c.Partitions[i]) })
 	}
-	for _, reservation := range c.Reservations {
-		if Active(&reservation, now) {
+	for _, reservation := range Reservations(c, now) {
+		if active(&reservation, now) {
 			each(reservation.Nodes, func(node *Node) { node.reserve(&reservation) })
 		}
 	}
 	for _, node := range nodes {
-		node.State |= node.baseState()
-		if node.Drain {
+		switch node.State |= node.baseState(); {
+		case node.Fail:
+			node.State |= Fail
+		case node.Drain:
 			node.State |= Drain
 		}
 	}
 	slices.SortFunc(nodes, func(a, b *Node) int { return hostlist.Compare(a.Name, b.Name) })
 	return nodes
 }
-
-// Active reports whether a reservation is in force.
-func Active(r *cluster.Reservation, now job.Time) bool { return r.Start <= now && now < r.End }
 
 func (n *Node) take(use wire.NodeUse) {
 	n.Used = use.Share
@@ -73,9 +72,12 @@ func (n *Node) take(use wire.NodeUse) {
 }
 
 func (n *Node) reserve(r *cluster.Reservation) {
+	if _, partial := r.Cores[n.Name]; partial {
+		return
+	}
 	n.Reservation = r.Name
 	n.State |= Reserved
-	if slices.Contains(r.Flags, "MAINT") {
+	if r.Has("MAINT") {
 		n.State |= Maintenance
 	}
 }
@@ -98,6 +100,11 @@ func (n *Node) UsedCPUs() int { return min(len(n.Used.CPUs), n.CPUs) }
 
 // UsedMemory is the memory that jobs hold.
 func (n *Node) UsedMemory() job.Megabytes { return min(n.Used.Memory, n.Memory) }
+
+// AvailableFeatures lists a node's features, whether they are active or not.
+func AvailableFeatures(n *cluster.Node) []string {
+	return slices.Concat(n.InactiveFeatures, n.Features)
+}
 
 // CoresPerSocket is the middle one of the node's sockets, cores and threads.
 func (n *Node) CoresPerSocket() int { return n.CPUs / max(1, n.Sockets*n.ThreadsPerCore) }

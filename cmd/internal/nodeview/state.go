@@ -16,6 +16,7 @@ const (
 	Reserved    State = 1 << 5
 	Drain       State = 1 << 9
 	Completing  State = 1 << 10
+	Fail        State = 1 << 13
 	Maintenance State = 1 << 15
 )
 
@@ -37,7 +38,7 @@ func (s State) Names() []string {
 	for _, flag := range [...]struct {
 		State
 		name string
-	}{{Completing, "COMPLETING"}, {Drain, "DRAIN"}, {Maintenance, "MAINTENANCE"}, {Reserved, "RESERVED"}} {
+	}{{Completing, "COMPLETING"}, {Drain, "DRAIN"}, {Fail, "FAIL"}, {Maintenance, "MAINTENANCE"}, {Reserved, "RESERVED"}} {
 		if s.Has(flag.State) {
 			names = append(names, flag.name)
 		}
@@ -56,6 +57,10 @@ func (s State) Words() (long, short string) {
 		long, short = "draining", "drng"
 	case s.Has(Drain):
 		long, short = "drained", "drain"
+	case s.Has(Fail) && s.Busy():
+		long, short = "failing", "failg"
+	case s.Has(Fail):
+		long, short = "fail", "fail"
 	case base == Idle && s.Has(Maintenance):
 		return "maint", "maint"
 	case base == Down:

@@ -22,19 +22,15 @@ type filter struct {
 	nodes          map[string]bool
 }
 
-func (f *filter) setNodes(list string) error {
-	f.nodeList, f.nodes = list, map[string]bool{}
-	if strings.Contains(list, "/") {
+func (f *filter) setNodes(list string) (err error) {
+	if f.nodeList = list; strings.Contains(list, "/") {
 		text, err := os.ReadFile(list)
 		if err != nil {
 			return err
 		}
 		list = string(text)
 	}
-	names, err := hostlist.Expand(list)
-	for _, name := range names {
-		f.nodes[name] = true
-	}
+	f.nodes, err = hostlist.Set(list)
 	return err
 }
 

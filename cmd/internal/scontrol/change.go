@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
+	"sloop/cmd/internal/cli"
 	"sloop/compat/getopt"
 	"sloop/compat/job"
 	"sloop/spool/cluster"
@@ -36,7 +38,7 @@ type subjectKind struct {
 
 var (
 	jobKind         = subjectKind{"job", getopt.Jobs, []keyword{{"JobId", 3}}}
-	namedJobKind    = subjectKind{"jobname", getopt.JobNames, []keyword{{"JobName", 4}, {"Name", 2}}}
+	namedJobKind    = subjectKind{"jobname", getopt.JobNames, []keyword{{"JobName", 4}}}
 	stepKind        = subjectKind{"step", getopt.Jobs, []keyword{{"StepId", 4}}}
 	nodeKind        = subjectKind{"node", getopt.Nodes, []keyword{{"NodeName", 3}}}
 	partitionKind   = subjectKind{"partition", getopt.Partitions, []keyword{{"PartitionName", 3}}}
@@ -76,7 +78,7 @@ func deletable() []subject {
 // change hands the settings to the subject that they name, or returns unnamed.
 func (s *session) change(subjects []subject, args []string, unnamed func() error) error {
 	if len(args) == 0 {
-		return complaint("too few arguments for %s keyword", s.word)
+		return s.tooFew()
 	}
 	settings := parseSettings(args)
 	for _, candidate := range subjects {
@@ -109,12 +111,27 @@ func (s *session) create(args []string) error {
 	return s.change(creatable(), args, func() error { return fmt.Errorf("Invalid creation entity: %s", args[0]) })
 }
 
+// delete takes "KIND=NAME" or "KIND NAME".
 func (s *session) delete(args []string) error {
-	if len(args) > 2 {
-		return complaint("too many arguments for %s keyword", s.word)
+	if len(args) == 0 {
+		return s.tooFew()
 	}
-	return s.change(deletable(), args, func() error { return complaint("Invalid deletion entity: %s", args[0]) })
+	kind, name, joined := strings.Cut(args[0], "=")
+	if !joined {
+		if len(args) != 2 {
+			return errors.New("Proper format is 'delete <ENTITY>=<ID>' or 'delete <ENTITY> <ID>'")
+		}
+		name = args[1]
+	}
+	for _, candidate := range deletable() {
+		if _, ok := find(candidate.names, kind); ok {
+			return candidate.change(s, setting{text: args[0], key: kind, value: name}, nil)
+		}
+	}
+	return complaint("Invalid deletion entity: %s", args[0])
 }
+
+func (s *session) tooFew() error { return complaint("too few arguments for %s keyword", s.word) }
 
 func (s *session) refuseNodeChange(setting, []setting) error {
 	return fmt.Errorf("%s node is not supported: edit [[nodes]] in cluster.toml", s.word)
@@ -131,17 +148,20 @@ func (s *session) edit(context string, plan func(*wire.ClusterState) (*cluster.E
 	if err == nil {
 		_, err = wire.Edit.Do(s.client, edits)
 	}
-	if code, refused := errors.AsType[job.Code](err); refused {
-		if code == job.ErrAccessDenied {
-			code = job.ErrInvalidUser
-		}
-		return complaint("%s: %s", context, code)
+	code, refused := errors.AsType[job.Code](err)
+	if !refused {
+		return err
 	}
-	return err
+	if refusal, ok := errors.AsType[*job.Refusal](err); ok {
+		s.explain(refusal)
+	}
+	return fmt.Errorf("%w: %w", cli.Verbatim(context), code)
 }
 
 // updateError is the context of a refused update.
 const updateError = "slurm_update error"
+
+func updateRefused(code error) error { return complaint("%s: %v", updateError, code) }
 
 // anyJob reports whether some job that has not finished meets the test.
 func (s *session) anyJob(test func(*job.Job) bool) (found bool, err error) {

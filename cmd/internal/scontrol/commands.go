@@ -78,31 +78,29 @@ func commands() []command {
 			help: "write a message to a running job's output", run: (*session).notify},
 		{keyword: keyword{"wait_job", 2}, least: 1, most: 1, args: "JOB", operand: getopt.Jobs,
 			help: "check that a job's nodes are ready", run: (*session).waitJob},
-		{keyword: keyword{"write", 5}, least: 1, most: 3, args: "batch_script JOB [FILE|-]",
-			help: "save the script that a job was submitted with", run: (*session).write},
+		{keyword: keyword{"write", 5}, least: 1, most: 3, args: "batch_script JOB [FILE|-] | config [FILE]",
+			help: "save the script that a job was submitted with, or the cluster as a slurm.conf", run: (*session).write},
 		{keyword: keyword{"completing", 2}, help: "list the jobs whose processes are still being ended", run: (*session).completing},
 		{keyword: keyword{"listpids", 1}, most: 2, args: "[JOB[.STEP]]", operand: getopt.Jobs,
 			help: "list the processes of jobs", run: (*session).listPIDs},
-		{keyword: keyword{"pidinfo", 3}, least: 1, most: 1, args: "PID", help: "say which job a process belongs to", run: (*session).pidInfo},
+		{keyword: keyword{"pidinfo", 3}, most: 1, args: "PID", help: "say which job a process belongs to", run: (*session).pidInfo},
 		{keyword: keyword{"listjobs", 5}, most: 1, help: "list the running jobs", run: (*session).listJobs},
 		{keyword: keyword{"liststeps", 5}, most: 1, help: "list the running steps", run: (*session).listSteps},
 		{keyword: keyword{"ping", 3}, help: "check that the dispatcher answers", run: (*session).ping},
 		{keyword: keyword{"reconfigure", 3}, help: "read cluster.toml again", run: (*session).reconfigure},
 		{keyword: keyword{"version", 4}, help: "print the version of Slurm that sloop follows",
 			run: func(s *session, _ []string) error { s.call.Printf("slurm %s\n", cli.SlurmVersion); return nil }},
-		{keyword: keyword{"help", 2}, help: "print this help",
-			run: func(s *session, _ []string) error { s.call.Printf("%s", manual().Help(s.call.Name)); return nil }},
+		{keyword: keyword{"help", 2}, help: "print this help", run: (*session).help},
 		{keyword: keyword{"cluster", 2}, most: 1,
 			run: func(s *session, args []string) error { return s.call.CheckClusters(s.client, strings.Join(args, "")) }},
-		mode("all", 2, func(s *session) { s.all = true }),
+		{keyword: keyword{"all", 2}, most: many, run: func(s *session, _ []string) error { s.all = true; return nil }},
+		{keyword: keyword{"hide", 2}, most: many, run: func(s *session, _ []string) error { s.all, s.details = false, false; return nil }},
 		mode("details", 1, func(s *session) { s.details = true }),
-		mode("hide", 2, func(s *session) { s.all, s.details = false, false }),
 		mode("oneliner", 1, func(s *session) { s.oneLine = true }),
 		mode("quiet", 4, func(s *session) { s.quiet = true }),
 		mode("verbose", 4, func(s *session) { s.quiet = false }),
 		mode("exit", 2, func(s *session) { s.over = true }),
 		mode("quit", 4, func(s *session) { s.over = true }),
-		lacking("abort", 5, "use sloop stop"),
 		lacking("shutdown", 8, "use sloop stop"),
 		lacking("cancel_reboot", 3, noPower),
 		lacking("power", 3, noPower),
@@ -126,6 +124,11 @@ func mode(name string, shortest int, set func(*session)) command {
 
 func lacking(name string, shortest int, why string) command {
 	return command{keyword: keyword{name, shortest}, help: why}
+}
+
+func (s *session) help([]string) error {
+	s.call.Printf("%s", manual().Help(s.call.Name))
+	return nil
 }
 
 func (s *session) ping([]string) error {

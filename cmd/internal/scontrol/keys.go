@@ -1,7 +1,9 @@
 package scontrol
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"math"
 	"os"
 	"os/user"
@@ -10,6 +12,7 @@ import (
 	"strings"
 
 	"sloop/cmd/internal/lookup"
+	"sloop/compat/job"
 	"sloop/compat/unit"
 )
 
@@ -59,13 +62,40 @@ func (v setting) yesOrNo() (yes, ok bool) {
 	return yes, yes || keyword{"no", 1}.matches(v.value)
 }
 
+// switchedOn reads yes, no, or a number of which 0 is no.
+func (v setting) switchedOn() (on, ok bool) {
+	if n, ok := v.count(); ok {
+		return n != 0, true
+	}
+	return v.yesOrNo()
+}
+
+// scaledCount is count, with a suffix such as k allowed.
+func (v setting) scaledCount() (int, bool) {
+	n, ok := unit.ParseCount(v.value)
+	if !ok || n > math.MaxInt32 {
+		return 0, false
+	}
+	return int(n), true
+}
+
+func (v setting) unlimited() bool {
+	return strings.EqualFold(v.value, "UNLIMITED") || strings.EqualFold(v.value, "INFINITE")
+}
+
+func (v setting) invalid(name string) error { return fmt.Errorf("Invalid %s value: %s", name, v.value) }
+
+func notNumeric(v setting, name string) error {
+	return fmt.Errorf("Invalid numeric value \"%s\" for %s.", v.value, name)
+}
+
 func (v setting) list() []string {
 	return lookup.Items(v.value)
 }
 
 // edited is what becomes of a list that items replace, join or leave.
-func (v setting) edited(list, items []string) []string {
-	if v.sign == 0 {
+func edited(list []string, sign int, items []string) []string {
+	if sign == 0 {
 		return items
 	}
 	named := make(map[string]bool, len(items))
@@ -73,10 +103,21 @@ func (v setting) edited(list, items []string) []string {
 		named[item] = true
 	}
 	list = slices.DeleteFunc(slices.Clone(list), func(item string) bool { return named[item] })
-	if v.sign > 0 {
+	if sign > 0 {
 		list = append(list, items...)
 	}
 	return list
+}
+
+// cutSign takes a plus or a minus from the front of a text.
+func cutSign(text string) (sign int, rest string) {
+	if rest, ok := strings.CutPrefix(text, "+"); ok {
+		return 1, rest
+	}
+	if rest, ok := strings.CutPrefix(text, "-"); ok {
+		return -1, rest
+	}
+	return 0, text
 }
 
 // key is a setting that can be applied to a T.
@@ -95,33 +136,44 @@ func keyNames[T any](table func() []key[T]) func() []string {
 	}
 }
 
-// errUnknownKey is worded anew for each kind of thing.
-type errUnknownKey struct{ setting }
+// unknownKey is worded anew for each kind of thing.
+type unknownKey struct{ setting }
 
-func (e errUnknownKey) Error() string {
+func (e unknownKey) Error() string {
 	if e.bare {
 		return "Invalid input: " + e.text
 	}
 	return "Update of this parameter is not supported: " + e.text
 }
 
-// apply makes each setting in turn, and stops at the first that is bad.
-func apply[T any](table []key[T], settings []setting, into *T) error {
+// needNoValue are the keys that may stand alone.
+var needNoValue = [...]string{"Nice", "ResetAccrueTime", "Skip"}
+
+// apply makes each setting in turn, and stops at the first that cannot be read. A
+// refusal is left until all have been read, since Slurm's come from its controller.
+func apply[T any](table []key[T], settings []setting, into *T) (refusal error) {
 	for _, v := range settings {
 		k, ok := find(table, v.key)
-		if !ok || v.bare && k.name != "Nice" && k.name != "ResetAccrueTime" {
-			return errUnknownKey{v}
+		if !ok || v.bare && !slices.Contains(needNoValue[:], k.name) {
+			return unknownKey{v}
 		}
-		if err := k.set(into, v); err != nil {
+		err := k.set(into, v)
+		if err != nil && !isRefusal(err) {
 			return err
 		}
+		refusal = cmp.Or(refusal, err)
 	}
-	return nil
+	return refusal
+}
+
+func isRefusal(err error) bool {
+	_, ok := errors.AsType[job.Code](err)
+	return ok
 }
 
 // aborted words an unknown key as the updates of jobs and nodes do.
 func aborted(err error) error {
-	if _, unknown := errors.AsType[errUnknownKey](err); unknown {
+	if _, unknown := errors.AsType[unknownKey](err); unknown {
 		return complaint("%v\nRequest aborted", err)
 	}
 	return err

@@ -7,8 +7,6 @@ import (
 	"testing"
 
 	"sloop/cmd/internal/cli"
-	"sloop/compat/job"
-	"sloop/compat/option"
 	"sloop/spool/cluster"
 )
 
@@ -51,7 +49,7 @@ func TestEveryKeywordCanBeTyped(t *testing.T) {
 	}
 }
 
-// FuzzSettings checks that no line makes a parser panic, and that no patch changes the request that it is applied to a copy of.
+// FuzzSettings checks that no line makes a parser panic, or gives a job a limit in two ways.
 func FuzzSettings(f *testing.F) {
 	for _, seed := range []string{"TimeLimit+=1-0 NumNodes=1-2 Gres=gpu:2", "nice extra=x", "nodes+=n[1-2] flags=-maint duration=5", "state=dr"} {
 		f.Add(seed)
@@ -62,17 +60,9 @@ func FuzzSettings(f *testing.F) {
 		settings := parseSettings(splitWords(line))
 		_ = apply(nodeKeys(), settings, &nodeChange{})
 		_, _ = putPartition(c, cluster.Partition{}, settings)
-		_ = (&booking{within: c}).read(settings, "")
-		patch, err := s.parsePatch(settings)
-		if err != nil {
-			return
-		}
-		gpu := job.GRESRequest{Name: job.GPU, Count: 1, Per: job.PerNode}
-		original := job.Request{Notes: map[job.Note]string{}, Resources: job.Resources{GRES: []job.GRESRequest{gpu}, Topology: &job.Topology{}}}
-		request := original
-		_ = option.ApplyPatch(&patch, &request)
-		if len(original.Notes) > 0 || original.GRES[0] != gpu || *original.Topology != (job.Topology{}) {
-			t.Errorf("%q wrote through to %+v", line, original)
+		_ = (&booking{within: c}).read(settings)
+		if change, err := s.readJobChange(settings); err == nil && change.TimeLimit != nil && (*change.TimeLimit == 0 || change.moreMinutes != 0) {
+			t.Errorf("%q gives the time limit %d, and %d more", line, *change.TimeLimit, change.moreMinutes)
 		}
 	})
 }

@@ -1,13 +1,16 @@
 package scontrol
 
 import (
+	"fmt"
+
 	"sloop/cmd/internal/cli"
 	"sloop/cmd/internal/dump"
+	"sloop/cmd/internal/lookup"
 	"sloop/compat/getopt"
 	"sloop/compat/unit"
 )
 
-type settings struct {
+type flags struct {
 	all, details, oneLine, quiet bool
 	clusters                     string
 	dump                         dump.Format
@@ -15,38 +18,38 @@ type settings struct {
 
 const oneCluster = "there is one cluster"
 
-var options = []getopt.Option[settings]{
+var options = []getopt.Option[flags]{
 	{Long: "autocomplete", Arg: "PREFIX", Hidden: true},
 	{Long: "all", Short: 'a', Env: "SCONTROL_ALL", Help: "show hidden partitions too",
-		Set: func(s *settings, _ string) error { s.all = true; return nil }},
+		Set: func(s *flags, _ string) error { s.all = true; return nil }},
 	{Long: "clusters", Aliases: []string{"cluster"}, Short: 'M', Arg: "NAME", Env: "SLURM_CLUSTERS", Help: "the cluster to act on",
-		Set: func(s *settings, v string) error { s.clusters = v; return nil }},
+		Set: func(s *flags, v string) error { s.clusters = v; return nil }},
 	{Long: "details", Short: 'd', Help: "show the CPUs, memory and devices in use",
-		Set: func(s *settings, _ string) error { s.details = true; return nil }},
+		Set: func(s *flags, _ string) error { s.details = true; return nil }},
 	{Long: "federation", Help: "show the jobs of the whole federation", Support: getopt.Ignores, Why: oneCluster},
 	{Long: "future", Short: 'F', Help: "show nodes that are yet to be added", Support: getopt.Ignores, Why: "no node is in the state FUTURE"},
 	{Long: "help", Short: 'h'},
 	{Long: "hide", Help: "leave hidden partitions out, which is the default",
-		Set: func(s *settings, _ string) error { s.all, s.details = false, false; return nil }},
+		Set: func(s *flags, _ string) error { s.all, s.details = false, false; return nil }},
 	{Long: "json", Arg: "VERSION", Optional: true, Help: dump.JSONHelp,
-		Set: func(s *settings, v string) error { return s.dump.SetJSON(v) }},
+		Set: func(s *flags, v string) error { return s.dump.SetJSON(v) }},
 	{Long: "local", Help: "show this cluster only", Support: getopt.Ignores, Why: oneCluster},
 	{Long: "oneliner", Short: 'o', Help: "show each record on one line",
-		Set: func(s *settings, _ string) error { s.oneLine = true; return nil }},
+		Set: func(s *flags, _ string) error { s.oneLine = true; return nil }},
 	{Long: "quiet", Short: 'Q', Help: "fail without saying why",
-		Set: func(s *settings, _ string) error { s.quiet = true; return nil }},
+		Set: func(s *flags, _ string) error { s.quiet = true; return nil }},
 	{Long: "sibling", Help: "show the siblings of federated jobs", Support: getopt.Ignores, Why: oneCluster},
 	{Long: "uid", Short: 'u', Arg: "USER", Help: "update a job as another user", Support: getopt.Ignores,
-		Why: "a command acts as whoever runs it; use sudo -u"},
+		Why: "a command acts as whoever runs it; use sudo -u", Set: checkUser},
 	{Long: "usage"},
 	{Long: "verbose", Short: 'v', Help: "say why a command fails, which is the default",
-		Set: func(s *settings, _ string) error { s.quiet = false; return nil }},
+		Set: func(s *flags, _ string) error { s.quiet = false; return nil }},
 	{Long: "version", Short: 'V'},
 	{Long: "yaml", Arg: "VERSION", Optional: true, Help: dump.YAMLHelp,
-		Set: func(s *settings, v string) error { return s.dump.SetYAML(v) }},
+		Set: func(s *flags, v string) error { return s.dump.SetYAML(v) }},
 }
 
-func syntax() *cli.Syntax[settings] { return &cli.Syntax[settings]{Options: options, Manual: manual} }
+func syntax() *cli.Syntax[flags] { return &cli.Syntax[flags]{Options: options, Manual: manual} }
 
 func manual() *getopt.Manual {
 	m := &getopt.Manual{
@@ -85,4 +88,11 @@ func manual() *getopt.Manual {
 		}
 	}
 	return m
+}
+
+func checkUser(_ *flags, name string) error {
+	if _, ok := lookup.User(name); !ok {
+		return fmt.Errorf("--uid=\"%s\" invalid", name)
+	}
+	return nil
 }

@@ -48,9 +48,12 @@ func (s *session) listPIDs(args []string) error {
 	processes := s.jobProcesses()
 	if len(args) > 0 && args[0] != "*" {
 		id, step, narrowed := strings.Cut(args[0], ".")
+		if _, err := job.ParseRef(args[0]); err != nil {
+			return complaint("\"%s\" does not look like a jobid", args[0])
+		}
 		processes = slices.DeleteFunc(processes, func(p jobProcess) bool { return p.job() != id || narrowed && p.step() != step })
 		if len(processes) == 0 {
-			return complaint("%sId=%s does not exist on node (null).", either(narrowed, "Step", "Job"), args[0])
+			return complaint("%sId=%s does not exist on node %s.", either(narrowed, "Step", "Job"), args[0], listOr(args[1:], "(null)"))
 		}
 	}
 	if len(processes) == 0 {
@@ -68,6 +71,9 @@ func (s *session) listPIDs(args []string) error {
 }
 
 func (s *session) pidInfo(args []string) error {
+	if len(args) == 0 {
+		return complaint("missing argument for keyword:%s", s.word)
+	}
 	unknown := complaint("Failed to locate job for requested pid")
 	processes := s.jobProcesses()
 	i := slices.IndexFunc(processes, func(p jobProcess) bool { return strconv.Itoa(p.PID) == args[0] })

@@ -25,13 +25,21 @@ func liveSteps(jobs []*job.Job, wanted *job.StepID) []dump.Step {
 	return steps
 }
 
+// parseStep reads JOB[.STEP]. A word is the number 0 here, unless it may be a SLUID.
+func parseStep(text string) (job.Ref, error) {
+	if _, _, numbered := unit.LeadingInt(text); !numbered && text != "" && text[0] != 's' {
+		text = "0"
+	}
+	return jobtext.ParseID(text)
+}
+
 func (s *session) showSteps(args []string) error {
 	filter := &wire.JobFilter{Steps: true, Unfinished: len(args) == 0}
 	var ref job.Ref
 	if len(args) > 0 {
 		var err error
-		if ref, err = job.ParseRef(args[0]); err != nil {
-			return fmt.Errorf("scontrol_print_step: slurm_get_job_steps(%s) failed: JobID can not be zero", args[0])
+		if ref, err = parseStep(args[0]); err != nil {
+			return fmt.Errorf("scontrol_print_step: slurm_get_job_steps(%s) failed: %w", args[0], err)
 		}
 		filter.Refs = []job.Ref{ref}
 	}
@@ -68,30 +76,55 @@ func (s *session) describeStep(step dump.Step) record {
 	r.add("StepId=%s%s UserId=%d StartTime=%s TimeLimit=%s", id, jobtext.AppendStepID(nil, step.Step), j.UID,
 		s.date(step.StartTime), unit.Limit(cmp.Or(step.TimeLimit, job.Unlimited)))
 	if s.details {
-		r.add("SLUID=%s", jobtext.SLUID(j.ID, j.Restarts))
+		r.add("SLUID=%s", job.SLUID(j.ID, j.Restarts))
 	}
 	r.add("State=%s Partition=%s NodeList=%s", step.State, jobtext.Partitions(j), jobtext.NodeList(nodes))
-	r.add("Nodes=%d CPUs=%d Tasks=%d Name=%s Network=(null)", size.Nodes, size.CPUs, size.Tasks, step.Name)
+	r.add("Nodes=%d CPUs=%d Tasks=%d Name=%s Network=%s", size.Nodes, size.CPUs, size.Tasks, step.Name, orNull(step.Network))
 	r.add("TRES=%s", orNull(tres))
 	r.add("ResvPorts=(null)")
-	if step.ID == job.BatchStep || step.Distribution == "" {
-		r.add("CPUFreqReq=Default")
-	} else {
-		r.add("CPUFreqReq=Default Dist=%s", step.Distribution)
+	speed := frequency(step.CPUFrequency)
+	if speed == nil {
+		speed.add("CPUFreqReq=Default")
 	}
+	if step.ID != job.BatchStep {
+		speed.addAny("Dist", step.Distribution)
+	}
+	r.addJoined(speed)
 	r.add("SrunHost:Pid=%s:%d", orNull(host), step.ClientPID)
+	describeStepNotes(&r, step)
 	return r
+}
+
+func describeStepNotes(r *record, step dump.Step) {
+	r.addAny("CpusPerTres", step.CPUsPerTRES)
+	r.addAny("MemPerTres", step.MemoryPerTRES)
+	r.addAny("TresBind", step.TRESBind)
+	r.addAny("TresFreq", step.TRESFrequency)
+	r.addAny("TresPerStep", step.TRESPerStep)
+	r.addAny("TresPerNode", step.TRESPerNode)
+	r.addAny("TresPerTask", step.TRESPerTask)
+	paths := jobtext.StepPaths(step.Job, step.Step, true)
+	r.addAny("StdIn", paths.Stdin)
+	r.addAny("StdErr", paths.Stderr)
+	r.addAny("StdOut", paths.Stdout)
 }
 
 func (s *session) showResources(args []string) error {
 	if len(args) == 0 {
-		return complaint("missing JobId: %s", noError)
+		s.call.Sayf("missing JobId: %s", noError)
+		return nil
 	}
-	jobs, err := s.selectJobs(args[0])
+	ref, err := job.ParseRef(args[0])
 	if err != nil {
-		return err
+		return fmt.Errorf("JobId=Invalid SLUID=Invalid lookup failed: %w", err)
 	}
-	if len(jobs) == 0 || jobs[0].State != job.Running {
+	jobs, err := wire.Jobs.All(s.client, &wire.JobFilter{Refs: []job.Ref{ref}})
+	switch {
+	case err != nil:
+		return err
+	case len(jobs) == 0:
+		return fmt.Errorf("JobId=%s lookup failed: %w", args[0], job.ErrInvalidJobID)
+	case jobs[0].State != job.Running:
 		return fmt.Errorf("JobId=%s not running", args[0])
 	}
 	for _, share := range jobtext.Shares(jobs[0]) {

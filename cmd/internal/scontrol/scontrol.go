@@ -13,6 +13,7 @@ import (
 
 	"sloop/cmd/internal/cli"
 	"sloop/compat/getopt"
+	"sloop/compat/job"
 	"sloop/compat/unit"
 	"sloop/spool/wire"
 )
@@ -22,7 +23,7 @@ var Command = &cli.Command{Name: "scontrol", Summary: "show and change jobs, nod
 
 // session is one run of the command, which may be of many lines.
 type session struct {
-	settings
+	flags
 	call   *cli.Call
 	client *wire.Client
 	// word is the current command as it was typed, for messages.
@@ -40,10 +41,10 @@ func complaint(format string, args ...any) error { return cli.Verbatim(fmt.Sprin
 
 func run(call *cli.Call) int {
 	s := &session{call: call}
-	if err := getopt.ApplyEnv(options, &s.settings, os.LookupEnv); err != nil {
+	if err := getopt.ApplyEnv(options, &s.flags, os.LookupEnv); err != nil {
 		return syntax().Report(call, err)
 	}
-	words, status, done := syntax().Parse(call, &s.settings)
+	words, status, done := syntax().Parse(call, &s.flags)
 	if done {
 		return status
 	}
@@ -92,6 +93,13 @@ func (s *session) fail(err error) {
 	s.status = 1
 	if _, bare := errors.AsType[cli.Verbatim](err); !errors.Is(err, errReported) && (!bare || !s.quiet) {
 		syntax().Report(s.call, err)
+	}
+}
+
+// explain prints the lines that come ahead of a refusal.
+func (s *session) explain(refusal *job.Refusal) {
+	for _, detail := range refusal.Details {
+		s.call.Errorf("%s", detail)
 	}
 }
 

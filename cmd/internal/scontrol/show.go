@@ -98,6 +98,13 @@ func (r *record) addAny(key, value string) {
 	}
 }
 
+// addJoined adds the parts, if there are any, as one line.
+func (r *record) addJoined(parts record) {
+	if len(parts) > 0 {
+		*r = append(*r, strings.Join(parts, " "))
+	}
+}
+
 func (s *session) print(r record) {
 	if s.oneLine {
 		s.call.Printf("%s\n", strings.Join(r, " "))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -50,12 +51,12 @@ func (s *session) showNodes(args []string) error {
 }
 
 func (s *session) describeNode(n *nodeview.Node, started job.Time) record {
-	host, features := nodeview.Host(), listOr(n.Features, "(null)")
+	host, available := nodeview.Host(), listOr(nodeview.AvailableFeatures(n.Node), "(null)")
 	var r record
 	r.add("NodeName=%s Arch=%s CoresPerSocket=%d ", n.Name, host.Arch, n.CoresPerSocket())
 	r.add("CPUAlloc=%d CPUEfctv=%d CPUTot=%[2]d CPULoad=%.2f", n.UsedCPUs(), n.CPUs, host.Load)
-	r.add("AvailableFeatures=%s", features)
-	r.add("ActiveFeatures=%s", features)
+	r.add("AvailableFeatures=%s", available)
+	r.add("ActiveFeatures=%s", listOr(n.Features, either(len(n.InactiveFeatures) > 0, "", "(null)")))
 	r.add("Gres=%s", orNull(n.GRESText()))
 	if s.details {
 		r.add("GresDrain=N/A")
@@ -92,7 +93,7 @@ func (s *session) selectPartitions(c *cluster.Cluster, args []string) ([]cluster
 			shown = []cluster.Partition{*p}
 		}
 	}
-	shown = slices.DeleteFunc(slices.Clone(shown), func(p cluster.Partition) bool { return p.Hidden && !s.all })
+	shown = slices.DeleteFunc(slices.Clone(shown), func(p cluster.Partition) bool { return !s.all && nodeview.Hidden(&p) })
 	if len(args) > 0 && len(shown) == 0 {
 		return nil, s.missing("Partition %s not found", args[0])
 	}
@@ -116,35 +117,40 @@ func (s *session) showPartitions(args []string) error {
 }
 
 func describePartition(p *cluster.Partition, size job.Size) record {
-	defaultTime, exclusive := "NONE", "NO"
+	defaultTime, overTime := "NONE", "NONE"
 	if p.DefaultTime != 0 {
 		defaultTime = unit.Limit(p.DefaultTime)
 	}
-	if p.Exclusive {
-		exclusive = "NODE"
-	}
-	defaultMemory, mostMemory := "DefMemPerNode="+nodeview.Bound(p.DefaultMemPerNode), "MaxMemPerNode="+nodeview.Bound(p.MaxMemPerNode)
-	if p.DefaultMemPerCPU != 0 && p.DefaultMemPerNode == 0 {
-		defaultMemory = "DefMemPerCPU=" + nodeview.Bound(p.DefaultMemPerCPU)
-	}
-	if p.MaxMemPerCPU != 0 {
-		mostMemory = "MaxMemPerCPU=" + nodeview.Bound(p.MaxMemPerCPU)
+	if p.OverTimeLimit != nil {
+		overTime = either(*p.OverTimeLimit == job.Unlimited, "UNLIMITED", fmt.Sprint(*p.OverTimeLimit))
 	}
 	var r record
 	r.add("PartitionName=%s", p.Name)
-	r.add("AllowGroups=ALL %s %s", access("Accounts", p.AllowAccounts, p.DenyAccounts), access("Qos", p.AllowQOS, p.DenyQOS))
-	r.add("AllocNodes=ALL Default=%s QoS=%s", yesNo(p.Default), cmp.Or(p.QOS, "N/A"))
-	r.add("DefaultTime=%s DisableRootJobs=NO Exclusive=%s GraceTime=%d Hidden=%s", defaultTime, exclusive, p.GraceTime.Seconds(), yesNo(p.Hidden))
-	r.add("MaxNodes=%s MaxTime=%s MinNodes=%d LLN=NO MaxCPUsPerNode=%s MaxCPUsPerSocket=UNLIMITED",
-		nodeview.Bound(p.MaxNodes), unit.Limit(cmp.Or(p.MaxTime, job.Unlimited)), p.MinNodes, nodeview.Bound(p.MaxCPUsPerNode))
+	r.add("AllowGroups=%s %s %s", listOr(p.AllowGroups, "ALL"),
+		access("Accounts", p.AllowAccounts, p.DenyAccounts), access("Qos", p.AllowQOS, p.DenyQOS))
+	r.add("AllocNodes=%s%s Default=%s QoS=%s", listOr(p.AllocNodes, "ALL"),
+		either(p.Alternate == "", "", " Alternate="+p.Alternate), yesNo(p.Default), cmp.Or(p.QOS, "N/A"))
+	r.add("DefaultTime=%s DisableRootJobs=%s Exclusive=%s GraceTime=%d Hidden=%s", defaultTime, yesNo(p.DisableRootJobs),
+		either(p.Exclusive, "NODE", either(p.ExclusiveUser, "USER", "NO")), p.GraceTime.Seconds(), yesNo(p.Hidden))
+	r.add("MaxNodes=%s MaxTime=%s MinNodes=%d LLN=%s MaxCPUsPerNode=%s MaxCPUsPerSocket=%s",
+		nodeview.Bound(p.MaxNodes), unit.Limit(cmp.Or(p.MaxTime, job.Unlimited)), p.MinNodes, yesNo(p.LeastLoaded),
+		nodeview.Bound(p.MaxCPUsPerNode), nodeview.Bound(p.MaxCPUsPerSocket))
 	r.add("Nodes=%s", orNull(hostlist.CompressSorted(p.Nodes)))
-	r.add("PriorityJobFactor=%d PriorityTier=%d RootOnly=NO ReqResv=NO OverSubscribe=NO", p.PriorityFactor, p.PriorityTier)
-	r.add("OverTimeLimit=NONE PreemptMode=%s", nodeview.PreemptMode(p.PreemptMode))
+	r.add("PriorityJobFactor=%d PriorityTier=%d RootOnly=%s ReqResv=%s OverSubscribe=NO",
+		p.PriorityFactor, p.PriorityTier, yesNo(p.RootOnly), yesNo(p.RequiresReservation))
+	r.add("OverTimeLimit=%s PreemptMode=%s", overTime, nodeview.PreemptMode(p.PreemptMode))
 	r.add("State=%s TotalCPUs=%d TotalNodes=%d SelectTypeParameters=NONE", p.State, size.CPUs, size.Nodes)
 	r.add("JobDefaults=(null)")
-	r.add("%s %s", defaultMemory, mostMemory)
+	r.add("%s %s", memoryBound("Def", p.DefaultMemPerCPU, p.DefaultMemPerNode), memoryBound("Max", p.MaxMemPerCPU, p.MaxMemPerNode))
 	r.add("TRES=%s", orNull(jobtext.TRES{Size: size, Billed: true}.String()))
 	return r
+}
+
+func memoryBound(kind string, perCPU, perNode job.Megabytes) string {
+	if perCPU != 0 && perNode == 0 {
+		return kind + "MemPerCPU=" + nodeview.Bound(perCPU)
+	}
+	return kind + "MemPerNode=" + nodeview.Bound(perNode)
 }
 
 func access(what string, allowed, denied []string) string {
@@ -155,13 +161,14 @@ func access(what string, allowed, denied []string) string {
 }
 
 func (s *session) selectReservations(c *cluster.Cluster, args []string) ([]cluster.Reservation, error) {
+	shown := nodeview.Reservations(c, now())
 	if len(args) == 0 {
-		return c.Reservations, nil
+		return shown, nil
 	}
-	if r := c.Reservation(args[0]); r != nil {
-		return []cluster.Reservation{*r}, nil
+	if shown = slices.DeleteFunc(shown, func(r cluster.Reservation) bool { return r.Name != args[0] }); len(shown) == 0 {
+		return nil, s.missing("Reservation %s not found", args[0])
 	}
-	return nil, s.missing("Reservation %s not found", args[0])
+	return shown, nil
 }
 
 func (s *session) showReservations(args []string) error {
@@ -177,20 +184,28 @@ func (s *session) showReservations(args []string) error {
 	if err == nil && len(reservations) == 0 && !s.quiet {
 		s.call.Printf("No reservations in the system\n")
 	}
-	for _, v := range reservations {
-		cpus := nodeview.Total(nodes, v.Nodes).CPUs
-		var r record
-		r.add("ReservationName=%s StartTime=%s EndTime=%s Duration=%s", v.Name, s.date(v.Start), s.date(v.End), unit.Span(v.End.Sub(v.Start)))
-		r.add("Nodes=%s NodeCnt=%d CoreCnt=%d Features=(null) PartitionName=%s Flags=%s",
-			orNull(hostlist.CompressSorted(v.Nodes)), len(v.Nodes), cpus, orNull(v.Partition), strings.Join(v.Flags, ","))
-		r.add("TRES=%s", orNull(jobtext.TRES{Size: job.Size{CPUs: cpus}}.String()))
-		r.add("AllowedPartitions=(null) QOS=(null)")
-		r.add("Users=%s Groups=(null) Accounts=%s Licenses=%s State=%s BurstBuffer=(null)", listOr(v.Users, "(null)"),
-			listOr(v.Accounts, "(null)"), orNull(jobtext.LicenseList(v.Licenses)), nodeview.ReservationState(&v, now()))
-		r.add("MaxStartDelay=(null)")
-		s.print(r)
+	for _, reservation := range reservations {
+		s.print(s.describeReservation(&reservation, nodeview.ReservedCPUs(nodes, &reservation)))
 	}
 	return err
+}
+
+func (s *session) describeReservation(v *cluster.Reservation, cpus int) record {
+	list := func(items []string) string { return listOr(items, "(null)") }
+	var r record
+	r.add("ReservationName=%s StartTime=%s EndTime=%s Duration=%s", v.Name, s.date(v.Start), s.date(v.End), unit.Span(v.End.Sub(v.Start)))
+	r.add("Nodes=%s NodeCnt=%d CoreCnt=%d Features=%s PartitionName=%s Flags=%s", orNull(hostlist.CompressSorted(v.Nodes)),
+		len(v.Nodes), cpus, orNull(v.Features), orNull(v.Partition), strings.Join(v.Flags, ","))
+	for _, node := range slices.SortedFunc(maps.Keys(v.Cores), hostlist.Compare) {
+		r.add("  NodeName=%s CoreIDs=%s", node, nodeview.Ranges(v.Cores[node]))
+	}
+	r.add("TRES=%s", orNull(jobtext.TRES{Size: job.Size{CPUs: cpus}}.String()))
+	r.add("AllowedPartitions=%s QOS=%s", list(v.Partitions), list(v.QOS))
+	r.add("Users=%s Groups=%s Accounts=%s Licenses=%s State=%s BurstBuffer=(null)", list(v.Users), list(v.Groups),
+		list(v.Accounts), orNull(jobtext.LicenseList(v.Licenses)), nodeview.ReservationState(v, now()))
+	r.add("MaxStartDelay=%s", either(v.MaxStartDelay == 0, "(null)", unit.Span(v.MaxStartDelay)))
+	r.addAny("Comment", v.Comment)
+	return r
 }
 
 func (s *session) showLicenses(args []string) error {

@@ -45,8 +45,8 @@ func (s *session) selectJobs(text string) ([]*job.Job, error) {
 		jobs, err := wire.Jobs.All(s.client, filter)
 		return inSlurmOrder(jobs), err
 	}
-	ref, err := job.ParseRef(text)
-	if err != nil || ref.Tasks.Len() > 1 || ref.Step != nil {
+	ref, ok := parseJob(text)
+	if !ok || ref.Tasks.Len() > 1 {
 		return nil, complaint("scontrol_print_job error: %s", job.ErrInvalidJobID)
 	}
 	filter.Refs = []job.Ref{ref}
@@ -98,6 +98,7 @@ func (s *session) describeJob(j *job.Job) record {
 	s.describePlacement(&r, j)
 	describeNeeds(&r, j)
 	describeCommand(&r, j)
+	describeWishes(&r, j)
 	describeExtras(&r, j)
 	return r
 }
@@ -106,13 +107,13 @@ func (s *session) describeStanding(r *record, j *job.Job) {
 	r.add("JobId=%s %sJobName=%s", j.ID, familyKeys(j), j.Name)
 	r.addAny("HetJobIdSet", jobtext.HetIDSet(j))
 	if s.details {
-		r.add("SLUID=%s", jobtext.SLUID(j.ID, j.Restarts))
+		r.add("SLUID=%s", job.SLUID(j.ID, j.Restarts))
 	}
-	r.add("UserId=%s(%d) GroupId=%s(%d) MCS_label=%s", j.User, j.UID, j.Group, j.GID, cmp.Or(j.Notes[job.NoteMCSLabel], "N/A"))
+	r.add("UserId=%s(%d) GroupId=%s(%d) MCS_label=%s", j.User, j.UID, j.Group, j.GID, noteOr(j, job.NoteMCSLabel, "N/A"))
 	r.add("Priority=%d Nice=%d Account=%s QOS=%s", jobtext.Priority(j), j.Nice, orNull(j.Account), orNull(j.QOS))
 	r.add("JobState=%s Reason=%s Dependency=%s", j.ShownState(), strings.ReplaceAll(jobtext.Reason(j), " ", "_"), orNull(jobtext.Dependency(j)))
 	r.add("Requeue=%d Restarts=%d BatchFlag=%d Reboot=%d ExitCode=%s", bit(j.Requeue != job.No), j.Restarts,
-		bit(j.Kind == job.Batch), bit(jobtext.Reboots(j)), jobtext.AppendExit(nil, j.Exit))
+		bit(j.Kind == job.Batch), bit(jobtext.Reboots(j)), jobtext.AppendExit(nil, jobtext.Exit(j)))
 	if s.details {
 		r.add("DerivedExitCode=%s", jobtext.AppendExit(nil, j.DerivedExit))
 	}
@@ -172,7 +173,7 @@ func (s *session) describePlacement(r *record, j *job.Job) {
 	if j.State.Ended() && shares == nil && j.Tasks == 0 {
 		tasks = "N/A"
 	}
-	r.add("NumNodes=%s NumCPUs=%d NumTasks=%s CPUs/Task=%d ReqB:S:C:T=0:0:%s:%s", nodeRange(j), jobtext.Size(j).CPUs,
+	r.add("NumNodes=%s NumCPUs=%s NumTasks=%s CPUs/Task=%d ReqB:S:C:T=0:0:%s:%s", nodeRange(j), cpuRange(j),
 		tasks, max(1, j.CPUsPerTask), orStar(topology.CoresPerSocket), orStar(topology.ThreadsPerCore))
 	r.add("ReqTRES=%s", jobtext.AskedTRES(j))
 	r.add("AllocTRES=%s", orNull(jobtext.HeldTRES(j).String()))
@@ -193,22 +194,45 @@ func orStar(count int) string {
 // nodeRange has an upper end only until the job starts, and only where Slurm works one out.
 func nodeRange(j *job.Job) string {
 	least, most := jobtext.NodeCount(j), j.Asked.MostNodes
+	if j.NodeCounts != nil && j.Allocation == nil {
+		return j.NodeCounts.String()
+	}
 	if j.State != job.Pending || j.Allocation != nil || most == 0 {
 		return strconv.Itoa(least)
 	}
 	return fmt.Sprintf("%d-%d", min(least, most), most)
 }
 
-// frequency shows --cpu-freq, which is SPEED, GOVERNOR or MIN-MAX[:GOVERNOR].
-func frequency(text string) string {
-	speeds, governor, _ := strings.Cut(text, ":")
-	if least, most, ranged := strings.Cut(speeds, "-"); ranged {
-		return strings.TrimSuffix("CPU_min_freq="+least+" CPU_max_freq="+most+" Governor="+governor, " Governor=")
+func cpuRange(j *job.Job) string {
+	least := strconv.Itoa(jobtext.Size(j).CPUs)
+	if most, ok := j.Notes[job.NoteMostCPUs]; ok && j.Allocation == nil {
+		return least + "-" + most
 	}
-	if slices.Contains([]string{"Conservative", "OnDemand", "Performance", "PowerSave", "SchedUtil", "UserSpace"}, speeds) {
-		return "Governor=" + speeds
+	return least
+}
+
+// noteOr shows a note, even an empty one, or missing where the job has none.
+func noteOr(j *job.Job, note job.Note, missing string) string {
+	if text, ok := j.Notes[note]; ok {
+		return text
 	}
-	return "CPU_max_freq=" + speeds + " Governor=UserSpace"
+	return missing
+}
+
+func (r *record) addNote(key string, j *job.Job, note job.Note) {
+	if text, ok := j.Notes[note]; ok {
+		r.add("%s=%s", key, text)
+	}
+}
+
+// frequency lists the parts of a --cpu-freq.
+func frequency(text string) record {
+	var parts record
+	asked := jobtext.ParseFrequency(text)
+	parts.addAny("CPU_min_freq", string(asked.Min))
+	parts.addAny("CPU_max_freq", string(asked.Max))
+	parts.addAny("Governor", string(asked.Governor))
+	return parts
 }
 
 // describeShares gives neighbouring nodes with the same share one line.
@@ -245,12 +269,17 @@ func describeNeeds(r *record, j *job.Job) {
 	case job.PerGPU:
 		per = "TRES"
 	}
-	r.add("MinCPUsNode=%d MinMemory%s=%s MinTmpDiskNode=%s", jobtext.MinCPUsPerNode(j), per, unit.Memory(j.Memory), unit.Memory(j.TmpDisk))
-	r.add("Features=%s DelayBoot=%s", orNull(j.Constraint), cmp.Or(j.Notes[job.NoteDelayBoot], unit.Span(0)))
-	r.addAny("Prefer", j.Prefer)
+	var least record
+	least.add("MinCPUsNode=%d MinMemory%s=%s MinTmpDiskNode=%s", jobtext.MinCPUsPerNode(j), per, unit.Memory(j.Memory), unit.Memory(j.TmpDisk))
+	least.addNote("MemUpdate", j, job.NoteMemUpdate)
+	r.addJoined(least)
+	constraint, prefer := j.Features()
+	r.add("Features=%s DelayBoot=%s", orNull(constraint), cmp.Or(j.Notes[job.NoteDelayBoot], unit.Span(0)))
+	r.addNote("ClusterFeatures", j, job.NoteClusterFeatures)
+	r.addAny("Prefer", prefer)
 	r.addAny("Reservation", j.Reservation)
 	r.add("OverSubscribe=%s Exclusive=%s Contiguous=%d Licenses=%s LicensesAlloc=%s Network=%s", jobtext.OverSubscribe(j),
-		jobtext.Exclusive(j), bit(j.Contiguous), orNull(jobtext.Licenses(j)), orNull(jobtext.LicensesHeld(j)), orNull(j.Notes[job.NoteNetwork]))
+		jobtext.Exclusive(j), bit(j.Contiguous), orNull(jobtext.Licenses(j)), orNull(jobtext.LicensesHeld(j)), noteOr(j, job.NoteNetwork, "(null)"))
 }
 
 func describeCommand(r *record, j *job.Job) {
@@ -262,32 +291,44 @@ func describeCommand(r *record, j *job.Job) {
 	if j.HasComment() {
 		r.add("Comment=%s", j.Comment)
 	}
-	r.addAny("Extra", j.Notes[job.NoteExtra])
+	r.addNote("Extra", j, job.NoteExtra)
 	if j.Kind == job.Batch {
 		streams := jobtext.Streams(j, true)
 		*r = append(*r, "StdErr="+streams.Stderr, "StdIn="+streams.Stdin, "StdOut="+streams.Stdout)
 	}
 }
 
-func describeExtras(r *record, j *job.Job) {
-	r.addAny("BurstBuffer", j.Notes[job.NoteBurstBuffer])
-	r.addAny("Switches", j.Notes[job.NoteSwitches])
-	if text := j.Notes[job.NoteCPUFreq]; text != "" {
-		r.add("%s", frequency(text))
+// describeWishes lists the options that steer the choice of nodes and devices.
+func describeWishes(r *record, j *job.Job) {
+	var segments, flags record
+	segments.addNote("SegmentSize", j, job.NoteSegment)
+	if _, given := j.Notes[job.NoteSpreadSegments]; given {
+		segments.add("SpreadSegments=Yes")
 	}
-	var flags record
-	if strings.Contains(j.Notes[job.NoteGRESFlags], "disable-binding") {
-		flags.add("GresEnforceBind=No")
-	} else if strings.Contains(j.Notes[job.NoteGRESFlags], "enforce-binding") {
-		flags.add("GresEnforceBind=Yes")
+	if _, given := j.Notes[job.NoteConsolidateSegments]; given {
+		segments.add("ConsolidateSegments=Yes")
+	}
+	r.addJoined(segments)
+	r.addAny("Switches", j.Notes[job.NoteSwitches])
+	r.addNote("BurstBuffer", j, job.NoteBurstBuffer)
+	r.addJoined(frequency(j.Notes[job.NoteCPUFreq]))
+	for _, flag := range [...][2]string{
+		{"disable-binding", "GresEnforceBind=No"}, {"enforce-binding", "GresEnforceBind=Yes"},
+		{"multiple-tasks-per-sharing", "GresOneTaskPerSharing=No"}, {"one-task-per-sharing", "GresOneTaskPerSharing=Yes"},
+	} {
+		if strings.Contains(j.Notes[job.NoteGRESFlags], flag[0]) {
+			flags = append(flags, flag[1])
+		}
 	}
 	flags.addAny("KillOnInvalidDependent", [...]string{job.Yes: "Yes", job.No: "No"}[j.KillOnInvalidDep])
 	if j.SpreadJob {
 		flags.add("SpreadJob=Yes")
 	}
-	if flags != nil {
-		r.add("%s", strings.Join(flags, " "))
-	}
+	r.addJoined(flags)
+	r.addNote("OOMKillStep", j, job.NoteOOMKillStep)
+}
+
+func describeExtras(r *record, j *job.Job) {
 	r.addAny("CpusPerTres", jobtext.CPUsPerTRES(j))
 	r.addAny("MemPerTres", jobtext.MemoryPerTRES(j))
 	r.addAny("TresBind", j.Notes[job.NoteTRESBind])
@@ -302,6 +343,7 @@ func describeExtras(r *record, j *job.Job) {
 	if j.TasksPerGPU > 0 {
 		r.add("NtasksPerTRES=%d", j.TasksPerGPU)
 	}
-	r.addAny("Container", j.Notes[job.NoteContainer])
-	r.addAny("ContainerID", j.Notes[job.NoteContainerID])
+	if kind, path, id := j.Notes[job.NoteContainerType], j.Notes[job.NoteContainer], j.Notes[job.NoteContainerID]; kind+path+id != "" {
+		r.add("ContainerType=%s Container=%s ContainerID=%s", orNull(kind), orNull(path), orNull(id))
+	}
 }

@@ -2,11 +2,11 @@ package scontrol
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
-	"sloop/compat/hostlist"
+	"sloop/cmd/internal/lookup"
+	"sloop/cmd/internal/nodeview"
 	"sloop/compat/job"
 	"sloop/spool/cluster"
 	"sloop/spool/sched"
@@ -15,19 +15,20 @@ import (
 
 const (
 	errNodeTransition job.Code = "Invalid node state transition"
+	errPowerAction    job.Code = "Invalid power action"
 	errActiveFeatures job.Code = "Active features not subset of available features"
 )
 
 // nodeChange is what one command does to each of its nodes.
 type nodeChange struct {
-	state                  string
-	reason, comment, extra *string
-	weight                 *int
-	features, active       []string
-	gres                   []cluster.GRES
+	state, reason    string
+	comment, extra   *string
+	weight           *int
+	features, active []string
+	gres             []cluster.GRES
 }
 
-// The states that a node can be given, and those that only Slurm's own can.
+// The states that a node can be given.
 const (
 	stateDown    = "DOWN"
 	stateDrain   = "DRAIN"
@@ -46,7 +47,7 @@ func nodeKeys() []key[nodeChange] {
 		{keyword{"Extra", 1}, func(c *nodeChange, v setting) error { c.extra = &v.value; return nil }},
 		{keyword{"Features", 1}, features},
 		{keyword{"Gres", 1}, (*nodeChange).setGRES},
-		{keyword{"Reason", 1}, func(c *nodeChange, v setting) error { c.reason = &v.value; return nil }},
+		{keyword{"Reason", 1}, func(c *nodeChange, v setting) error { c.reason = v.value; return nil }},
 		{keyword{"State", 1}, (*nodeChange).setState},
 		{keyword{"Weight", 1}, func(c *nodeChange, v setting) error {
 			weight, ok := v.count()
@@ -63,7 +64,7 @@ func (c *nodeChange) setGRES(v setting) error {
 	for _, item := range v.list() {
 		gres, err := cluster.ParseGRES(item)
 		if err != nil {
-			return complaint("%s: %s", updateError, sched.ErrInvalidGRES)
+			return updateRefused(sched.ErrInvalidGRES)
 		}
 		c.gres = append(c.gres, gres)
 	}
@@ -73,7 +74,8 @@ func (c *nodeChange) setGRES(v setting) error {
 func (c *nodeChange) setState(v setting) error {
 	state, ok := find([]keyword{
 		{stateDrain, 3}, {stateDown, 3}, {stateFail, 3}, {stateIdle, 3}, {stateResume, 3}, {stateUndrain, 3},
-		{"ALLOCATED", 3}, {"MIXED", 3}, {"NoResp", 3}, {"FUTURE", 3}, {"POWER_DOWN", 7}, {"POWER_UP", 7},
+		{"ALLOCATED", 3}, {"MIXED", 3}, {"NoResp", 3}, {"FUTURE", 3}, {"UNKNOWN", 3}, {"CANCEL_REBOOT", 3},
+		{"POWER_DOWN", 7}, {"POWER_DOWN_ASAP", 12}, {"POWER_DOWN_FORCE", 12}, {"POWER_UP", 7},
 	}, v.value)
 	if c.state = state.name; !ok {
 		return complaint("Invalid input: %s\nRequest aborted\n"+
@@ -84,49 +86,54 @@ func (c *nodeChange) setState(v setting) error {
 }
 
 func (s *session) updateNodes(list setting, settings []setting) error {
+	change, err := readNodeChange(settings)
+	if err != nil {
+		return err
+	}
+	// As in Slurm, the nodes that can be changed are, whatever becomes of the others.
+	// A list with an unknown name changes only their states and texts.
+	var refusal error
+	err = s.edit(updateError, func(state *wire.ClusterState) (*cluster.Edits, error) {
+		var nodes []cluster.Node
+		if nodes, refusal = nodesIn(&state.Cluster, list.value); len(nodes) == 0 {
+			return nil, sched.ErrInvalidNodeName
+		}
+		if refusal != nil {
+			change = &nodeChange{state: change.state, reason: change.reason, comment: change.comment, extra: change.extra}
+		}
+		var edits cluster.Edits
+		for _, node := range nodes {
+			if err := change.applyTo(&node); err != nil {
+				refusal = err
+			} else {
+				edits.Nodes = append(edits.Nodes, node)
+			}
+		}
+		return &edits, nil
+	})
+	if err == nil && refusal != nil {
+		return updateRefused(refusal)
+	}
+	return err
+}
+
+func readNodeChange(settings []setting) (*nodeChange, error) {
+	if i := slices.IndexFunc(settings, func(v setting) bool { return v.sign != 0 }); i >= 0 {
+		return nil, aborted(unknownKey{settings[i]})
+	}
 	var change nodeChange
 	if err := apply(nodeKeys(), settings, &change); err != nil {
-		return aborted(err)
+		return nil, aborted(err)
 	}
-	switch needsReason := change.state == stateDown || change.state == stateDrain || change.state == stateFail; {
+	switch {
 	case len(settings) == 0:
-		return complaint("No changes specified")
-	case needsReason && (change.reason == nil || strings.TrimSpace(*change.reason) == ""):
-		return complaint("You must specify a reason when DOWNING or DRAINING a node. Request denied")
+		return nil, complaint("No changes specified")
+	case strings.HasPrefix(change.state, "POWER_"):
+		return nil, updateRefused(errPowerAction)
+	case strings.TrimSpace(change.reason) == "" && (change.state == stateDown || change.state == stateDrain || change.state == stateFail):
+		return nil, complaint("You must specify a reason when DOWNING or DRAINING a node. Request denied")
 	}
-	return s.edit(updateError, func(state *wire.ClusterState) (*cluster.Edits, error) {
-		nodes, err := nodesIn(&state.Cluster, list.value)
-		for i := 0; err == nil && i < len(nodes); i++ {
-			err = change.applyTo(&nodes[i])
-		}
-		return &cluster.Edits{Nodes: nodes}, err
-	})
-}
-
-// nodesIn returns copies of the nodes of a host list, or of all for "ALL".
-func nodesIn(c *cluster.Cluster, list string) ([]cluster.Node, error) {
-	if strings.EqualFold(list, "ALL") {
-		return slices.Clone(c.Nodes), nil
-	}
-	names, err := hostlist.Expand(list)
-	wanted := make(map[string]bool, len(names))
-	for _, name := range names {
-		wanted[name] = true
-	}
-	nodes := slices.DeleteFunc(slices.Clone(c.Nodes), func(n cluster.Node) bool { return !wanted[n.Name] })
-	if err != nil || len(nodes) < len(wanted) {
-		return nil, sched.ErrInvalidNodeName
-	}
-	return nodes, nil
-}
-
-func nodeNamesIn(c *cluster.Cluster, list string) ([]string, error) {
-	nodes, err := nodesIn(c, list)
-	names := make([]string, len(nodes))
-	for i, node := range nodes {
-		names[i] = node.Name
-	}
-	return names, err
+	return &change, nil
 }
 
 func (c *nodeChange) applyTo(n *cluster.Node) error {
@@ -135,8 +142,8 @@ func (c *nodeChange) applyTo(n *cluster.Node) error {
 	}
 	if !n.Down && !n.Drain {
 		n.Reason, n.ReasonUser, n.ReasonUID, n.ReasonTime = "", "", 0, 0
-	} else if c.reason != nil {
-		n.Reason, n.ReasonUser, n.ReasonUID, n.ReasonTime = *c.reason, userName(), job.UID(os.Getuid()), now()
+	} else if c.reason != "" {
+		n.Reason, n.ReasonUser, n.ReasonUID, n.ReasonTime = c.reason, userName(), lookup.Me(), now()
 	}
 	if c.comment != nil {
 		n.Comment = *c.comment
@@ -154,17 +161,28 @@ func (c *nodeChange) applyTo(n *cluster.Node) error {
 		}
 		n.GRES = c.gres
 	}
-	// Every feature is active here, so those that are active must be among those kept.
-	active := n.Features
-	if c.active != nil {
-		active = c.active
+	return c.applyFeatures(n)
+}
+
+// applyFeatures makes new features active, unless those that are active are given too.
+func (c *nodeChange) applyFeatures(n *cluster.Node) error {
+	if c.features == nil && c.active == nil {
+		return nil
 	}
-	if c.features != nil {
-		n.Features = c.features
+	available, active := c.features, c.active
+	if available == nil {
+		available = nodeview.AvailableFeatures(n)
 	}
-	if slices.ContainsFunc(active, func(feature string) bool { return !slices.Contains(n.Features, feature) }) {
+	if active == nil {
+		active = available
+		if len(edited(n.Features, -1, available)) > 0 {
+			return errActiveFeatures
+		}
+	}
+	if len(edited(active, -1, available)) > 0 {
 		return errActiveFeatures
 	}
+	n.Features, n.InactiveFeatures = active, edited(available, -1, active)
 	return nil
 }
 
@@ -178,11 +196,11 @@ func (c *nodeChange) applyState(n *cluster.Node) error {
 	case c.state == stateDown:
 		n.Down = true
 	case c.state == stateDrain || c.state == stateFail:
-		n.Drain = true
+		n.Drain, n.Fail = true, c.state == stateFail
 	case c.state == stateUndrain && n.Drain:
-		n.Drain = false
+		n.Drain, n.Fail = false, false
 	case c.state == stateIdle || c.state == stateResume && (n.Down || n.Drain):
-		n.Down, n.Drain = false, false
+		n.Down, n.Drain, n.Fail = false, false, false
 	default:
 		return errNodeTransition
 	}

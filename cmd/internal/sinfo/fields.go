@@ -70,10 +70,11 @@ func partitionFields() report.Table[*row] {
 			})},
 		partitionNumber("PriorityTier", 'p', "PRIO_TIER", "the partition's tier", func(p *partition) int { return p.PriorityTier }),
 		partitionNumber("PriorityJobFactor", 'I', "PRIO_JOB_FACTOR", "the partition's part in a job's priority", func(p *partition) int { return p.PriorityFactor }),
-		inert("AllocNodes", 'S', "ALLOCNODES", "the hosts that may submit", "all"),
-		inert("Groups", 'g', "GROUPS", "the groups that may submit", "all"),
+		{Name: "AllocNodes", Letter: 'S', Header: "ALLOCNODES", Help: "the hosts that may submit",
+			Value: ofPartition(func(p *partition) string { return cmp.Or(strings.Join(p.AllocNodes, ","), "all") })},
+		partitionText("Groups", 'g', "GROUPS", "the groups that may submit", func(p *partition) string { return cmp.Or(strings.Join(p.AllowGroups, ","), "all") }),
 		inert("OverSubscribe", 'h', "OVERSUBSCRIBE", "whether jobs may share CPUs", "NO"),
-		inert("Root", 'r', "ROOT", "whether only root may submit", "no"),
+		partitionText("Root", 'r', "ROOT", "whether only root may submit", rootOnly),
 		inert("Cluster", 'V', "CLUSTER", "the cluster, within a federation", "N/A"),
 	}
 }
@@ -147,14 +148,13 @@ func stateFields(dates unit.DateFormat) report.Table[*row] {
 func nodeFields() report.Table[*row] {
 	name := func(n *node) string { return n.Name }
 	byName := func(a, b *row) int { return compareFirst(a.names(), b.names()) }
-	features := func(n *node) string { return strings.Join(n.Features, ",") }
 	return report.Table[*row]{
 		{Name: "NodeList", Letter: 'N', Header: "NODELIST", Help: "the nodes, as a host list", Compare: byName,
 			Value: report.Text(func(r *row) string { return hostlist.Compress(r.names()) })},
 		{Name: "NodeHost", Letter: 'n', Header: "HOSTNAMES", Help: "the node's host name", Value: ofNode("", name), Compare: byName},
 		{Name: "NodeAddr", Letter: 'o', Header: "NODE_ADDR", Help: "the node's address, which is its name", Value: ofNode("", name), Compare: byName},
-		text("Features", 'f', "AVAIL_FEATURES", "the node's features", "(null)", features),
-		text("features_act", 'b', "ACTIVE_FEATURES", "the node's active features, which are all of them", "(null)", features),
+		text("Features", 'f', "AVAIL_FEATURES", "the node's features", "(null)", func(n *node) string { return strings.Join(nodeview.AvailableFeatures(n.Node), ",") }),
+		text("features_act", 'b', "ACTIVE_FEATURES", "the node's active features", "(null)", func(n *node) string { return strings.Join(n.Features, ",") }),
 		{Name: "Gres", Letter: 'G', Header: "GRES", Help: "the node's generic resources", Value: ofNode("(null)", (*node).GRESText)},
 		{Name: "GresUsed", Header: "GRES_USED", Help: "the generic resources in use", Value: ofNode("(null)", (*node).UsedGRESText)},
 		text("Comment", 0, "COMMENT", "the administrator's comment", "(null)", func(n *node) string { return n.Comment }),

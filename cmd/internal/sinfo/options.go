@@ -149,14 +149,9 @@ func (s *settings) setInterval(text string) error {
 	return nil
 }
 
-func (s *settings) setNodes(list string) error {
-	names, err := hostlist.Expand(list)
-	if err != nil {
+func (s *settings) setNodes(list string) (err error) {
+	if s.nodes, err = hostlist.Set(list); err != nil {
 		return fmt.Errorf("%s'%s' invalid entry for --nodes", hostlist.DetailLine(err), list)
-	}
-	s.nodes = make(map[string]bool, len(names))
-	for _, name := range names {
-		s.nodes[name] = true
 	}
 	return nil
 }

@@ -32,7 +32,7 @@ func (s *settings) shows(p *cluster.Partition) bool {
 	if s.partitions != nil {
 		return slices.Contains(s.partitions, p.Name)
 	}
-	return s.all || !p.Hidden
+	return s.all || !nodeview.Hidden(p)
 }
 
 // selects reports whether the options select the node.
@@ -43,7 +43,7 @@ func (s *settings) selects(node *nodeview.Node) bool {
 	case s.states != nil:
 		return s.states.matches(node)
 	}
-	return !s.reasons || node.State.Unavailable()
+	return !s.reasons || node.State.Unavailable() || node.State.Has(nodeview.Fail)
 }
 
 // grouping gathers nodes into rows.
@@ -143,7 +143,7 @@ func (s *settings) splitsRows(field string) bool {
 	case "CPUs", "Sockets", "Cores", "Threads", "SocketCoreThread", "Memory", "Disk", "Weight":
 		return s.exact
 	case "Partition", "PartitionName", "Available", "Time", "DefaultTime", "Size", "PreemptMode",
-		"PriorityTier", "PriorityJobFactor", "MaxCPUsPerNode":
+		"PriorityTier", "PriorityJobFactor", "MaxCPUsPerNode", "AllocNodes", "Groups", "Root":
 		return !s.reasons
 	}
 	return true

@@ -76,7 +76,7 @@ func (s *settings) report(call *cli.Call, state *wire.ClusterState, now time.Tim
 	if s.dump.Wanted() {
 		s.dump.Print(call, &state.Cluster, func(d *dump.Document) {
 			if s.reservations {
-				d.Reservations(state.Cluster.Reservations, nodes)
+				d.Reservations(nodeview.Reservations(&state.Cluster, job.TimeOf(now)), nodes)
 				return
 			}
 			d.Groups(s.groups(call, &state.Cluster, nodes), nodes)
@@ -93,7 +93,7 @@ func (s *settings) report(call *cli.Call, state *wire.ClusterState, now time.Tim
 		call.Printf("CLUSTER: %s\n", state.Cluster.Name)
 	}
 	if s.reservations {
-		s.listReservations(call, state.Cluster.Reservations, dates, job.TimeOf(now))
+		s.listReservations(call, nodeview.Reservations(&state.Cluster, job.TimeOf(now)), dates, job.TimeOf(now))
 		return
 	}
 	rows := s.group(&state.Cluster, nodes, template)

@@ -88,6 +88,8 @@ func inState(node *nodeview.Node, name string) bool {
 		return state.Has(nodeview.Reserved)
 	case "completing":
 		return state.Has(nodeview.Completing)
+	case "fail":
+		return state.Has(nodeview.Fail)
 	case "maint":
 		return state.Has(nodeview.Maintenance)
 	}

@@ -24,6 +24,11 @@ func partitionNumber(name string, letter byte, header, help string, get func(*pa
 	return field{Name: name, Letter: letter, Header: header, Help: help, Value: report.Number(ofRow), Compare: report.By(ofRow)}
 }
 
+func partitionText(name string, letter byte, header, help string, get func(*partition) string) field {
+	ofRow := func(r *row) string { return get(r.partition) }
+	return field{Name: name, Letter: letter, Header: header, Help: help, Value: report.Text(ofRow), Compare: report.By(ofRow)}
+}
+
 func size(name string, letter byte, header, help string, get func(*node) int) field {
 	return field{Name: name, Letter: letter, Header: header, Help: help,
 		Value:   report.Text(func(r *row) string { return r.spread(get) }),
@@ -138,4 +143,11 @@ func jobSize(p *partition) string {
 		return strconv.Itoa(least) + "-infinite"
 	}
 	return fmt.Sprintf("%d-%d", least, p.MaxNodes)
+}
+
+func rootOnly(p *partition) string {
+	if p.RootOnly {
+		return "yes"
+	}
+	return "no"
 }

@@ -1,0 +1,27 @@
+package job
+
+import "strings"
+
+const sluidDigits = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
+
+// Serial numbers one attempt at a job, as Slurm's database does.
+func Serial(id ID, restarts int) int64 { return 1<<62 | int64(restarts)<<32 | int64(id) }
+
+// SLUID is Slurm's spelling of an attempt's Serial.
+func SLUID(id ID, restarts int) string {
+	number, text := Serial(id, restarts), []byte("s0000000000000")
+	for i := len(text) - 1; i > 0; i-- {
+		text[i], number = sluidDigits[number%32], number/32
+	}
+	return string(text)
+}
+
+// ParseSLUID returns the job that a SLUID belongs to.
+func ParseSLUID(text string) (id ID, ok bool) {
+	digits, ok := strings.CutPrefix(text, "s")
+	for _, digit := range strings.ToUpper(digits) {
+		value := strings.IndexRune(sluidDigits, digit)
+		id, ok = id<<5|ID(value), ok && value >= 0
+	}
+	return id, ok && len(digits) == 13 && id != 0
+}
