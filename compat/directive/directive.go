@@ -41,6 +41,15 @@ func Validate(script []byte) error {
 	return nil
 }
 
+// ByteOrderMark is what some editors put at the start of UTF-8 text.
+const ByteOrderMark = "\ufeff"
+
+// EndsLinesWithCR reports whether script has lines as old Macs wrote them, which Slurm takes for one.
+func EndsLinesWithCR(script []byte) bool {
+	script = bytes.TrimSpace(script)
+	return !bytes.Contains(script, []byte("\n")) && bytes.Contains(script, []byte("\r"))
+}
+
 // Marker begins a directive, in the first column.
 type Marker string
 

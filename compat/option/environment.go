@@ -23,13 +23,16 @@ func BatchEnvironment(components []*Options) (entries []string, login bool, err 
 		if inherited, err = last.readExportFile(); err != nil {
 			return nil, false, err
 		}
-		export.All = true
+		export.All = export.All || export.Items != nil
 	}
 	var v variables
 	v.text("SLURM_SUBMIT_DIR", last.SubmitDir)
 	v.text("SLURM_SUBMIT_HOST", last.SubmitHost)
+	if nice := last.caller.Nice; nice != 0 {
+		v.text("SLURM_PRIO_PROCESS", strconv.Itoa(nice))
+	}
 	filtered := last.Given("export") && !strings.EqualFold(last.Text("export"), "ALL")
-	if filtered {
+	if filtered && !last.Given("export-file") {
 		v = append(v, "SLURM_EXPORT_ENV="+last.Text("export"))
 	}
 	if last.LoginEnvironment || filtered && !export.Bare {
@@ -44,7 +47,7 @@ func BatchEnvironment(components []*Options) (entries []string, login bool, err 
 		}
 	}
 	// A login adds next to nothing under a whole environment, and takes far longer than a short job.
-	login = last.LoginEnvironment || !export.All && !export.Bare
+	login = last.LoginEnvironment || !last.Export().All && !export.Bare
 	entries = slices.DeleteFunc(override(export.Apply(inherited), v), func(entry string) bool { return variableName(entry) == "SLURM_UMASK" })
 	return entries, login, nil
 }

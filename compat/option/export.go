@@ -14,6 +14,8 @@ type Export struct {
 	// Items are NAME or NAME=VALUE.
 	Items []string
 
+	// beforeAll counts the items ahead of ALL.
+	beforeAll int
 	// unclosed is the last item, if its quote is still open.
 	unclosed string
 }
@@ -43,7 +45,7 @@ func parseExport(text string) Export {
 func (e *Export) add(item string) {
 	switch strings.ToUpper(item) {
 	case "ALL":
-		e.All = true
+		e.All, e.beforeAll = true, len(e.Items)
 	case "NIL", "NONE", "":
 	default:
 		e.Items = append(e.Items, item)
@@ -58,24 +60,31 @@ func (o *Options) Export() Export {
 	return parseExport(o.Text("export"))
 }
 
-// Apply returns the entries of environment that pass, with e's own over them.
-// Slurm's variables always pass.
+// Apply returns the entries of environment that pass, and e's own. Of two for one
+// name the later item's wins, but the environment's Slurm variables always do.
 func (e Export) Apply(environment []string) []string {
-	named := map[string]bool{}
-	var defined []string
-	for _, item := range e.Items {
-		if strings.Contains(item, "=") {
-			defined = append(defined, item)
-		} else {
-			named[item] = true
+	if e.All && e.Items == nil {
+		return environment
+	}
+	inherited := make(map[string]string, len(environment))
+	for _, entry := range environment {
+		inherited[variableName(entry)] = entry
+	}
+	var entries []string
+	for i, item := range e.Items {
+		entry, present := inherited[variableName(item)]
+		overruled := i < e.beforeAll || strings.HasPrefix(item, "SLURM_")
+		switch {
+		case strings.Contains(item, "=") && (!present || !overruled):
+			entries = append(entries, item)
+		case present:
+			entries = append(entries, entry)
 		}
 	}
 	if !e.All {
-		environment = slices.DeleteFunc(slices.Clone(environment), func(entry string) bool {
-			return !named[variableName(entry)] && !strings.HasPrefix(entry, "SLURM_")
-		})
+		environment = slices.DeleteFunc(slices.Clone(environment), func(entry string) bool { return !strings.HasPrefix(entry, "SLURM_") })
 	}
-	return override(environment, defined)
+	return override(environment, entries)
 }
 
 func variableName(entry string) string {

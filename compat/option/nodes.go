@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"sloop/compat/directive"
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
 	"sloop/compat/message"
@@ -46,7 +47,7 @@ func (o *Options) readNodeFile(path string) (string, error) {
 		return "", failed("slurm_allocate_resources error opening file %s, %s", path, message.Strerror(err))
 	}
 	var names []string
-	for line := range strings.Lines(strings.TrimPrefix(string(content), "\ufeff")) {
+	for line := range strings.Lines(strings.TrimPrefix(string(content), directive.ByteOrderMark)) {
 		line, _, _ = strings.Cut(line, "#")
 		for _, item := range commaList(strings.TrimSpace(line)) {
 			name, times, _ := strings.Cut(strings.TrimSpace(item), "*")

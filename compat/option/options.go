@@ -43,6 +43,7 @@ type Caller struct {
 	Dir      string
 	Host     string
 	Session  int
+	Nice     int
 	Root     bool
 	Now      time.Time
 	ReadFile func(path string) ([]byte, error)

@@ -9,8 +9,6 @@ import (
 	"sloop/compat/directive"
 )
 
-const byteOrderMark = "\ufeff"
-
 // checkFormat reports whether the file is text that is worth reading on.
 func (r *review) checkFormat() bool {
 	switch err := directive.Validate(r.text); {
@@ -24,14 +22,14 @@ func (r *review) checkFormat() bool {
 		r.add(r.lineAt("\x00"), Error, ruleEncoding, "the file has NUL bytes, as UTF-16 text and binary files do", "save it as UTF-8 text")
 		return false
 	}
-	if rest, marked := bytes.CutPrefix(r.text, []byte(byteOrderMark)); marked {
+	if rest, marked := bytes.CutPrefix(r.text, []byte(directive.ByteOrderMark)); marked {
 		r.text = rest
 		r.add(1, Error, ruleEncoding, "a byte order mark stands before the #!", `save the file as UTF-8 "without BOM"`)
 	}
 	if bytes.Contains(r.text, []byte("\r\n")) {
 		r.add(r.lineAt("\r\n"), Error, ruleLineEnds, "lines end as on Windows (CRLF)", "save the file with Unix (LF) line ends, or run dos2unix on it")
 		r.text = bytes.ReplaceAll(r.text, []byte("\r\n"), []byte("\n"))
-	} else if bytes.Contains(r.text, []byte("\r")) && !bytes.Contains(bytes.TrimSpace(r.text), []byte("\n")) {
+	} else if directive.EndsLinesWithCR(r.text) {
 		r.add(1, Warning, ruleLineEnds, "lines end with CR alone, so the whole script is one line", "save the file with Unix (LF) line ends")
 		r.text = bytes.ReplaceAll(r.text, []byte("\r"), []byte("\n"))
 	}

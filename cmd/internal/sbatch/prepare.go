@@ -1,6 +1,7 @@
 package sbatch
 
 import (
+	"slices"
 	"strings"
 
 	"sloop/cmd/internal/cli"
@@ -38,6 +39,7 @@ func prepare(c *cli.Call) (*batch, error) {
 		return b, err
 	}
 	path, err := b.load(caller, parts)
+	b.mentionEncoding(c)
 	if err != nil {
 		return b, failure(err)
 	}
@@ -72,7 +74,8 @@ func (b *batch) complete(path string) error {
 	first := b.first()
 	for _, o := range b.components {
 		if o.Command = path; len(o.Operands) > 0 {
-			o.Arguments = o.Operands[1:]
+			// Slurm takes a colon for the end of a component, even among the script's arguments.
+			o.Arguments = slices.DeleteFunc(slices.Clone(o.Operands[1:]), func(word string) bool { return word == ":" })
 		}
 		if b.wrapped() && !o.Given("job-name") {
 			o.Name = "wrap"

@@ -1,6 +1,7 @@
 package sbatch
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"syscall"
 
 	"sloop/cmd/internal/cli"
+	"sloop/cmd/internal/submit"
 	"sloop/compat/directive"
 	"sloop/compat/option"
 )
@@ -74,4 +76,16 @@ func locate(caller *option.Caller, dir, name string) string {
 		}
 	}
 	return name
+}
+
+// mentionEncoding names a fault that no editor shows, and that Slurm's messages do not.
+func (b *batch) mentionEncoding(c *cli.Call) {
+	switch text := b.script.Text; {
+	case bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff")):
+		submit.Note(c, "the script is UTF-16 text; save it as UTF-8")
+	case bytes.HasPrefix(text, []byte(directive.ByteOrderMark)):
+		submit.Note(c, `a byte order mark stands before the #!; save the script as UTF-8 "without BOM"`)
+	case directive.EndsLinesWithCR(text):
+		submit.Note(c, "the script's lines end with CR alone, so it is one line; save it with Unix (LF) line ends")
+	}
 }

@@ -67,16 +67,24 @@ func ListOptions(c *cli.Call, o *option.Options) {
 	c.Infof("end of defined options")
 }
 
-// Mention prints what a receipt has to say. Adaptations are told only to a
-// terminal, because tools merge standard error into the text that they parse.
+// Mention prints what a receipt has to say.
 func Mention(c *cli.Call, o *option.Options, receipt *wire.Receipt) {
 	for _, warning := range receipt.Warnings {
 		c.Infof("%s", warning)
 	}
-	if len(receipt.Adaptations) > 0 && !o.Quiet && term.IsTerminal(int(os.Stderr.Fd())) {
-		for _, adaptation := range receipt.Adaptations {
-			c.Infof("note: %s", adaptation.Text)
-		}
+	if o.Quiet {
+		return
+	}
+	for _, adaptation := range receipt.Adaptations {
+		Note(c, adaptation.Text)
+	}
+}
+
+// Note says what Slurm would not, and so only to a terminal: tools merge
+// standard error into the text that they parse.
+func Note(c *cli.Call, text string) {
+	if term.IsTerminal(int(os.Stderr.Fd())) {
+		c.Infof("note: %s", text)
 	}
 }
 
