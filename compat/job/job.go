@@ -43,6 +43,8 @@ type Job struct {
 	// AttemptEnd is, while a requeued job is Completing, the state in which
 	// history will keep the attempt.
 	AttemptEnd State
+	// Withdrawn marks a component that was cancelled while the rest of its job ran on.
+	Withdrawn bool
 	// Stopped marks a running job that was sent SIGSTOP.
 	Stopped bool
 	// SpecialExit marks a held job that shows that state.

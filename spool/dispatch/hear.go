@@ -34,6 +34,7 @@ func (d *Dispatcher) hearStep(s *supervisor, report *wire.StepReport) {
 		if d.note(j); j.DerivedExit != old.DerivedExit {
 			d.markUnwritten(j.ID)
 		}
+		d.finishWithdrawn(j)
 	}
 }
 

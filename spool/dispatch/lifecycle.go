@@ -22,9 +22,12 @@ const (
 	longestDelay = 2 * job.Minute
 )
 
-// edit puts a changed copy of each of a job's components.
+// edit puts a changed copy of each of a job's components, but for those withdrawn.
 func (d *Dispatcher) edit(member *job.Job, edits ...func(*job.Job)) {
 	for _, part := range d.components(member) {
+		if part.Withdrawn {
+			continue
+		}
 		j := part.Clone()
 		for _, edit := range edits {
 			if edit != nil {
@@ -179,6 +182,14 @@ func (d *Dispatcher) finish(leader *job.Job, result *wire.Result) {
 			d.nextAttempt(j)
 		}
 	})
+	for _, part := range d.components(leader) {
+		if part.Withdrawn && part.Completing {
+			j := part.Clone()
+			d.recordResult(j, result)
+			d.meta.Usage.Charge(d.cluster, j, j.EndTime)
+			d.put(j)
+		}
+	}
 	d.mailEnd(attempt, result.StderrTail)
 }
 
@@ -203,5 +214,15 @@ func (d *Dispatcher) recordResult(j *job.Job, result *wire.Result) {
 			lost.State, lost.EndTime = job.Cancelled, max(result.EndTime, step.StartTime)
 			d.addStep(j, &lost)
 		}
+	}
+}
+
+// finishWithdrawn frees what a withdrawn component holds, once its steps have ended.
+func (d *Dispatcher) finishWithdrawn(old *job.Job) {
+	if old.Withdrawn && old.Completing && !slices.ContainsFunc(old.Steps, func(s *job.Step) bool { return !s.State.Ended() }) {
+		part := old.Clone()
+		part.Completing = false
+		d.meta.Usage.Charge(d.cluster, part, part.EndTime)
+		d.put(part)
 	}
 }

@@ -39,7 +39,7 @@ func (d *Dispatcher) submit(c *caller, submission *wire.Submission) (*wire.Recei
 			launched = d.supervisorsByID[leader.Supervisor].launched
 		} else if submission.Immediate && leader.State == job.Pending {
 			d.endPending(leader, job.Failed, job.ReasonBadConstraints, job.ExitCode(1))
-			if leader.Dependency != nil {
+			if leader.Dependency != nil || leader.Hold != job.NotHeld || leader.Begin > d.now {
 				return job.ErrDependency
 			}
 			return job.ErrNodesBusy
