@@ -34,7 +34,7 @@ func recordFields() report.Table[Row] {
 		{Name: "AdminComment", Width: 15, Help: "administrator's comment",
 			Value: jobText(func(j *job.Job) string { return j.AdminComment })},
 		{Name: "AllocCPUS", Width: 10, Help: "CPUs held", Fit: report.Spill, Value: report.Number(cpuCount)},
-		{Name: "AllocNodes", Width: 10, Help: "nodes held", Value: report.Number(func(r Row) int { return len(r.shares()) })},
+		{Name: "AllocNodes", Width: 10, Help: "nodes held", Value: report.Number(func(r Row) int { return r.Held().Nodes })},
 		{Name: "AllocTRES", Width: 10, Help: "resources held", Value: appendHeld},
 		{Name: "AssocID", Width: 7, Help: "number of the association of user and account", Fit: report.Spill,
 			Value: report.Number(func(r Row) int { return r.View.Site.Association(r.Job) })},

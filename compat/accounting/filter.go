@@ -62,7 +62,7 @@ func (f *Filter) Rows(j *job.Job, view *View) iter.Seq[Row] {
 	return func(yield func(Row) bool) {
 		j := asRecorded(j)
 		whole, steps := f.named(j)
-		if !whole && steps == nil || !f.Search().Finds(j) || !f.admits(j, view) {
+		if !whole && steps == nil || !f.finds(j, f.Refs != nil) || !f.admitsNodes(jobtext.Shares(j)) || !f.admitsAssociation(j, view.Site) {
 			return
 		}
 		if f.EachTask && j.Unsplit {
@@ -126,22 +126,62 @@ func (f *Filter) matches(ref job.Ref, j *job.Job) bool {
 	return ref.Matches(j)
 }
 
-// Search is the filter's window and states.
-func (f *Filter) Search() Search { return Search{f.Window, f.States, f.Refs != nil} }
+// Search is the part of a Filter that Slurm applies before it picks the latest of
+// the attempts at a job.
+type Search struct {
+	Filter
+	// ByID stands for the Filter's Refs, which are left out.
+	ByID bool
+}
 
-func (f *Filter) admits(j *job.Job, view *View) bool {
-	return !f.Nothing && listed(f.Users, j.UID) && listed(f.Groups, j.GID) &&
-		named(f.Names, j.Name) && named(f.Accounts, j.Account) && named(f.QOS, j.QOS) &&
-		named(f.Partitions, jobtext.Partitions(j)) && named(f.WCKeys, j.Notes[job.NoteWCKey]) && named(f.Reasons, LastReason(j).String()) &&
-		(f.Flags == nil || slices.ContainsFunc(flags(j), func(flag string) bool { return named(f.Flags, flag) })) &&
-		(f.Associations == nil || slices.Contains(f.Associations, view.Site.Association(j))) &&
-		!slices.ContainsFunc(f.Constraints, func(part string) bool { return !strings.Contains(j.Constraint, part) }) &&
-		f.admitsNodes(jobtext.Shares(j)) && f.NodeCount.admits(int64(len(jobtext.Shares(j)))) &&
-		f.CPUs.admits(int64(cpuCount(Row{Job: j}))) && f.Limit.admits(int64(j.TimeLimit)) && (f.Limit.Min == 0 || !HasPartitionLimit(j))
+// Search returns that part of f.
+func (f *Filter) Search() Search {
+	s := Search{*f, f.Refs != nil}
+	s.Refs, s.refs = nil, nil
+	return s
+}
+
+// Finds reports whether s finds an attempt at a job.
+func (s *Search) Finds(j *job.Job) bool { return s.finds(asRecorded(j), s.ByID) }
+
+// finds takes a job that was named to be there from its submission, even if it was
+// never free to start.
+func (f *Filter) finds(j *job.Job, byID bool) bool {
+	switch {
+	case f.Nothing || !f.admitsOwner(j) || !f.admitsRequest(j) || !f.admitsStart(j):
+		return false
+	case f.States != nil:
+		return f.Window.sees(j, f.States)
+	case byID:
+		return f.Window.holds(j, j.SubmitTime)
+	}
+	return f.Window.holds(j, jobtext.Eligible(j))
+}
+
+func (f *Filter) admitsOwner(j *job.Job) bool {
+	return listed(f.Users, j.UID) && listed(f.Groups, j.GID) && named(f.Accounts, j.Account)
+}
+
+func (f *Filter) admitsAssociation(j *job.Job, site *Site) bool {
+	return f.Associations == nil || slices.Contains(f.Associations, site.Association(j))
+}
+
+func (f *Filter) admitsRequest(j *job.Job) bool {
+	lacks := func(part string) bool { return !strings.Contains(j.Constraint, part) }
+	return named(f.Names, j.Name) && named(f.QOS, j.QOS) && named(f.Partitions, jobtext.Partitions(j)) &&
+		named(f.WCKeys, j.Notes[job.NoteWCKey]) && !slices.ContainsFunc(f.Constraints, lacks) &&
+		f.Limit.admits(int64(j.TimeLimit)) && (f.Limit.Min == 0 || !HasPartitionLimit(j))
+}
+
+// admitsStart looks at how the job was started, and with what.
+func (f *Filter) admitsStart(j *job.Job) bool {
+	return named(f.Reasons, LastReason(j).String()) &&
+		f.NodeCount.admits(int64(len(jobtext.Shares(j)))) && f.CPUs.admits(int64(cpuCount(Row{Job: j}))) &&
+		(f.Flags == nil || slices.ContainsFunc(flags(j), func(flag string) bool { return named(f.Flags, flag) }))
 }
 
 func (f *Filter) admitsStep(step *job.Step) bool {
-	outside := step.StartTime >= f.Window.End || step.EndTime != 0 && step.EndTime < f.Window.Start
+	outside := step.StartTime.Whole() > f.Window.End || step.EndTime != 0 && step.EndTime < f.Window.Start
 	return f.admitsNodes(step.Shares) && !outside
 }
 

@@ -106,5 +106,5 @@ func Streams(j *job.Job, expand bool) filename.Streams {
 // has started has one only if it lost its node, or a step of srun's ended before it.
 func (r Row) HasEnergy() bool {
 	handedIn := func(s *job.Step) bool { return s.ID.Numbered() && s.EndTime != 0 && s.EndTime <= r.EndTime }
-	return r.Step != nil || r.Allocation == nil || r.State == job.NodeFail || slices.ContainsFunc(r.Steps, handedIn)
+	return r.Step != nil || r.Held().CPUs == 0 || r.State == job.NodeFail || slices.ContainsFunc(r.Steps, handedIn)
 }

@@ -197,8 +197,11 @@ func (r Row) Canceller() (uid job.UID, ok bool) {
 
 // Held is the resources of the job or the step.
 func (r Row) Held() jobtext.TRES {
-	if r.Step != nil {
+	switch {
+	case r.Step != nil:
 		return jobtext.StepTRES(r.Step)
+	case r.Allocation == nil && r.FormerSize != nil:
+		return jobtext.TRES{Size: *r.FormerSize, Billed: true}
 	}
 	return jobtext.HeldTRES(r.Job)
 }

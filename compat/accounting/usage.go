@@ -22,7 +22,7 @@ func (r Row) CPUUsed() (used job.Usage) {
 		return used
 	}
 	for _, step := range steps {
-		if step.State.Ended() {
+		if step.State.Ended() && !(Row{Step: step}).Lost() {
 			used.UserCPU += step.UserCPU
 			used.SystemCPU += step.SystemCPU
 		}

@@ -115,13 +115,7 @@ func appendState(b []byte, r Row) []byte {
 	return b
 }
 
-func cpuCount(r Row) int {
-	count := 0
-	for _, share := range r.shares() {
-		count += len(share.CPUs)
-	}
-	return count
-}
+func cpuCount(r Row) int { return r.Held().CPUs }
 
 func cpuTime(r Row) job.Span { return r.Elapsed() * job.Span(cpuCount(r)) }
 

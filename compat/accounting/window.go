@@ -35,25 +35,6 @@ func (w Window) fill(now time.Time, jobs, states bool) Window {
 	return w
 }
 
-// Search is the part of a Filter that depends on when a job was in which state.
-type Search struct {
-	Window Window
-	States []job.State
-	// ByID finds a job from its submission, even if it was never free to start.
-	ByID bool
-}
-
-// Finds reports whether an attempt at a job was there in the window.
-func (s Search) Finds(j *job.Job) bool {
-	switch {
-	case s.States != nil:
-		return s.Window.sees(j, s.States)
-	case s.ByID:
-		return s.Window.holds(j, j.SubmitTime)
-	}
-	return s.Window.holds(j, jobtext.Eligible(j))
-}
-
 // holds reports whether a job that has existed since a moment was there in w.
 func (w Window) holds(j *job.Job, since job.Time) bool {
 	return since != 0 && since < w.End && (j.EndTime == 0 || j.EndTime >= w.Start)

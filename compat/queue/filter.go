@@ -108,7 +108,7 @@ func (m *matcher) picked(j *job.Job) *job.Job {
 
 // visible applies the filters that jobs and steps share.
 func (m *matcher) visible(j *job.Job) bool {
-	return !m.Nothing && m.users.admits(j.UID) && (m.NotUser == nil || *m.NotUser != j.UID) &&
+	return !m.Nothing && m.users.admits(j.UID) &&
 		(m.partitions == nil || slices.ContainsFunc(j.Partitions, m.partitions.admits)) &&
 		(m.Hidden || m.Picks != nil || !m.hides(j))
 }
@@ -119,7 +119,8 @@ func (m *matcher) hides(j *job.Job) bool {
 }
 
 func (m *matcher) admitsJob(j *job.Job) bool {
-	return m.admitsState(j) && m.names.admits(j.Name) && m.accounts.admits(j.Account) && m.qos.admits(j.QOS) &&
+	return (m.NotUser == nil || *m.NotUser != j.UID) && m.admitsState(j) &&
+		m.names.admits(j.Name) && m.accounts.admits(j.Account) && m.qos.admits(j.QOS) &&
 		(m.reservations == nil || j.Reservation != "" && m.reservations.admits(j.Reservation)) &&
 		(m.licenses == nil || slices.ContainsFunc(j.Licenses, func(l job.License) bool { return m.licenses.admits(l.Name) })) &&
 		m.admitsNodes(jobtext.Shares(j)) && m.admitsRunTime(j)

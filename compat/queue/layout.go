@@ -2,6 +2,7 @@ package queue
 
 import (
 	"slices"
+	"strings"
 
 	"sloop/compat/report"
 )
@@ -27,7 +28,8 @@ func (q *Query) Layout() *Layout {
 	} else {
 		layout.Template, layout.BadFields = table.ParseLetters(q.Format, report.FixedWidths)
 	}
-	if layout.order, layout.BadKeys = table.ParseOrder(q.Sort); q.Steps {
+	keys := strings.ReplaceAll(q.Sort, "cluster", "") // the one key that is a word, and the same for every job
+	if layout.order, layout.BadKeys = table.ParseOrder(keys); q.Steps {
 		layout.BadKeys = nil // Slurm passes over the keys that steps do not have.
 	}
 	return &layout

@@ -68,7 +68,7 @@ func StepFields() report.Table[Row] {
 			Value: stepText(func(s *job.Step) string { return s.TRESFrequency })},
 		{Name: "tres-per-job", Header: "TRES_PER_STEP", Help: "generic resources asked for in all",
 			Value: stepText(func(s *job.Step) string { return s.TRESPerStep })},
-		{Name: "tres-per-node", Letter: 'b', Header: "TRES_PER_JOB", Help: "generic resources asked for on each node",
+		{Name: "tres-per-node", OldName: "gres", Letter: 'b', Header: "TRES_PER_JOB", Help: "generic resources asked for on each node",
 			Value: stepText(func(s *job.Step) string { return s.TRESPerNode })},
 		{Name: "tres-per-socket", Header: "TRES_PER_SOCKET", Help: "generic resources asked for in each socket",
 			Value: report.Text(stepTRESPerSocket)},

@@ -19,6 +19,8 @@ import (
 type Field[Row any] struct {
 	// Name is what -O or a Grid's format calls the field.
 	Name string
+	// OldName is one that earlier Slurms had, which is still taken but not listed.
+	OldName string
 	// Letter is what -o calls the field, or 0.
 	Letter byte
 	// Header heads the column. Name does where it is empty.
@@ -74,7 +76,9 @@ func (t Table[Row]) ByLetter(letter byte) *Field[Row] {
 
 // ByName returns the field with the name, in any case, or nil.
 func (t Table[Row]) ByName(name string) *Field[Row] {
-	return t.find(func(f *Field[Row]) bool { return f.Name != "" && strings.EqualFold(f.Name, name) })
+	return t.find(func(f *Field[Row]) bool {
+		return name != "" && (strings.EqualFold(f.Name, name) || strings.EqualFold(f.OldName, name))
+	})
 }
 
 // ByPrefix returns the field with the name, or else the first whose name begins

@@ -43,7 +43,7 @@ func (d *Document) recordIdentity(r accounting.Row) {
 	d.Text("comment.administrator", r.AdminComment)
 	d.Text("comment.job", accounting.Comment(r.Job))
 	d.Text("comment.system", jobtext.SystemComment(r.Job))
-	d.count("allocation_nodes", len(jobtext.Shares(r.Job)))
+	d.count("allocation_nodes", r.Held().Nodes)
 	d.Int("array.job_id", int64(r.ArrayID))
 	var limit int64
 	if r.ID == r.ArrayID { // only the array's own record has it
@@ -66,7 +66,7 @@ func (d *Document) recordIdentity(r accounting.Row) {
 	d.Text("constraints", r.Constraint)
 	d.Text("container", jobtext.ContainerImage(r.Job))
 	d.since(v45).Text("sluid", jobtext.SLUID(r.ID, r.Restarts))
-	d.exit("derived_exit_code", r.DerivedExit)
+	d.exitIf("derived_exit_code", r.DerivedExit, r.State != job.NodeFail)
 }
 
 // taskMask has a bit for each waiting task of an array.

@@ -12,7 +12,8 @@ import (
 func (d *Document) jobFlags(j *job.Job) {
 	noted := func(note job.Note) bool { _, ok := j.Notes[note]; return ok }
 	binding, usualPartition := j.Notes[job.NoteGRESFlags], j.Defaulted&job.DefaultPartition != 0
-	countsTasks := j.Tasks > 0 || j.TasksPerGPU > 0 || slices.ContainsFunc(j.GRES, func(g job.GRESRequest) bool { return g.Per == job.PerTask })
+	countsTasks := j.Tasks > 0 || j.TasksPerGPU > 0 ||
+		slices.ContainsFunc(j.GRES, func(g job.GRESRequest) bool { return g.Per == job.PerTask })
 	d.flags("flags",
 		flag{"KILL_INVALID_DEPENDENCY", j.KillOnInvalidDep == job.Yes},
 		flag{"NO_KILL_INVALID_DEPENDENCY", j.KillOnInvalidDep == job.No},
@@ -32,8 +33,8 @@ func (d *Document) jobFlags(j *job.Job) {
 		flag{"USING_DEFAULT_WCKEY", j.Notes[job.NoteWCKey] == ""},
 		flag{"DEPENDENT", j.Dependency != nil},
 		flag{"PARTITION_ASSIGNED", usualPartition},
-		flag{"SPREAD_SEGMENTS", noted("spread-segments")},
-		flag{"CONSOLIDATE_SEGMENTS", noted("consolidate-segments")},
+		flag{"SPREAD_SEGMENTS", noted(job.NoteSpreadSegments)},
+		flag{"CONSOLIDATE_SEGMENTS", noted(job.NoteConsolidateSegments)},
 		flag{"JOB_IMPLICIT_MAX_NODES", d.version >= v45 && (countsTasks || j.TasksPerNode > 0) && j.MaxNodes == 0})
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sloop/cmd/internal/nodeview"
+	"sloop/compat/accounting"
 	"sloop/compat/filename"
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
@@ -151,7 +152,8 @@ func (d *Document) jobOutcome(j *job.Job) {
 	d.exit("exit_code", j.Exit)
 	d.Text("extra", j.Notes[job.NoteExtra])
 	d.Text("failed_node", jobtext.FailedNode(j))
-	d.Text("features", j.Constraint)
+	constraint, _ := j.Features()
+	d.Text("features", constraint)
 	d.Blank("federation_origin", "federation_siblings_active", "federation_siblings_viable")
 	d.Words("gres_detail", gresDetail(j)...)
 	d.Int("group_id", int64(j.GID))
@@ -204,7 +206,8 @@ func (d *Document) jobSize(j *job.Job) {
 	d.given("node_count", int64(jobtext.NodeCount(j)))
 	d.givenIf("tasks", int64(jobtext.TaskCount(j)), jobtext.HasTaskCount(j))
 	d.Text("partition", jobtext.Partitions(j))
-	d.Text("prefer", j.Prefer)
+	_, prefer := j.Features()
+	d.Text("prefer", prefer)
 	d.memory("", j)
 	d.given("minimum_cpus_per_node", int64(jobtext.MinCPUsPerNode(j)))
 	d.given("minimum_tmp_disk_per_node", int64(j.TmpDisk))
@@ -321,7 +324,7 @@ func (d *Document) jobTRES(j *job.Job) {
 	d.Text("tres_per_socket", jobtext.TRESPer(j, job.PerSocket))
 	d.Text("tres_per_task", jobtext.TRESPer(j, job.PerTask))
 	d.Text("tres_req_str", jobtext.AskedTRES(j).String())
-	d.Text("tres_alloc_str", jobtext.HeldTRES(j).String())
+	d.Text("tres_alloc_str", accounting.Row{Job: j}.Held().String())
 	d.Int("user_id", int64(j.UID))
 	d.Text("user_name", j.User)
 	_, wait := jobtext.Switches(j)

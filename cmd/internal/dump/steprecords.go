@@ -14,13 +14,7 @@ func (d *Document) stepRecord(r accounting.Row) {
 	d.moment("time.end", r.End())
 	d.moment("time.start", r.Start())
 	d.timeUsed(r, cmp.Or(r.Step.TimeLimit, job.Unlimited))
-	if r.Lost() {
-		d.Words("exit_code.status", "PENDING")
-		d.missing("exit_code.return_code", "exit_code.signal.id")
-		d.Blank("exit_code.signal.name")
-	} else {
-		d.exit("exit_code", r.Outcome())
-	}
+	d.exitIf("exit_code", r.Outcome(), !r.Lost())
 	d.count("nodes.count", len(r.Step.Shares))
 	d.Text("nodes.range", r.NodeList())
 	d.Words("nodes.list", job.NodeNames(r.Step.Shares)...)

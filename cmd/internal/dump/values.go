@@ -55,16 +55,21 @@ func (d *Document) limit(path string, limit job.Minutes) {
 	}
 }
 
-func (d *Document) exit(path string, exit job.Exit) {
+func (d *Document) exit(path string, exit job.Exit) { d.exitIf(path, exit, true) }
+
+func (d *Document) exitIf(path string, exit job.Exit, known bool) {
 	status, name := "SUCCESS", ""
-	if exit.Signal() != 0 {
+	switch {
+	case !known:
+		status, exit = "PENDING", 0
+	case exit.Signal() != 0:
 		status, name = "SIGNALED", unit.SignalName(exit.Signal())
-	} else if exit != 0 {
+	case exit != 0:
 		status = "ERROR"
 	}
 	d.Object(path, func() {
 		d.Words("status", status)
-		d.number("return_code", int64(exit.Code()), exit.Signal() == 0, false)
+		d.givenIf("return_code", int64(exit.Code()), known && exit.Signal() == 0)
 		d.optional("signal.id", int64(exit.Signal()))
 		d.Text("signal.name", name)
 	})

@@ -18,6 +18,7 @@ type settings struct {
 	brief, long bool
 	// clusters is nil for this one.
 	clusters            []string
+	nodeLists           []string
 	allUsers            bool
 	wholeHet            job.Choice
 	verbose             bool

@@ -74,6 +74,9 @@ func (s *settings) report(call *cli.Call, operands []string) error {
 
 // complete checks the options against each other, and fills in their defaults.
 func (s *settings) complete(call *cli.Call, operands []string) error {
+	for range len(s.nodeLists) - 1 {
+		call.Errorf("Already asked for nodes '%s'", s.nodeLists[0])
+	}
 	now := cli.Now()
 	s.FillWindow(now)
 	switch {

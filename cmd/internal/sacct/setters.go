@@ -157,10 +157,16 @@ func setLimit(limit *int64, text string) error {
 	return nil
 }
 
-func setNodes(s *settings, list string) (err error) {
-	if s.Nodes, err = hostlist.Expand(list); err != nil {
+// setNodes heeds only the first list. An empty one has a name that no node has.
+func setNodes(s *settings, list string) error {
+	if s.nodeLists = append(s.nodeLists, list); len(s.nodeLists) > 1 {
+		return nil
+	}
+	nodes, err := hostlist.Expand(list)
+	if err != nil {
 		return errors.New("Invalid argument")
 	}
+	s.Nodes = append(nodes, "")
 	return nil
 }
 

@@ -33,11 +33,12 @@ func (s *settings) printDocument(call *cli.Call, client *wire.Client, layout *qu
 	if err != nil {
 		return err
 	}
+	places := recordPlaces(all)
 	slices.SortStableFunc(rows, func(a, b queue.Row) int {
 		if a.ID == b.ID && s.Steps {
 			return jobtext.CompareSteps(a.Step, b.Step)
 		}
-		return cmp.Compare(a.ID, b.ID)
+		return cmp.Compare(cmp.Or(places[a.ID], a.ID), cmp.Or(places[b.ID], b.ID))
 	})
 	jobs, steps := make([]*job.Job, len(rows)), make([]dump.Step, len(rows))
 	for i, row := range rows {
@@ -54,4 +55,17 @@ func (s *settings) printDocument(call *cli.Call, client *wire.Client, layout *qu
 		}
 	})
 	return nil
+}
+
+// recordPlaces says where an array's records, among jobs that come by id, stand in
+// Slurm's list. A task that is split off takes over its array's record, and the
+// array gets a new one at the end.
+func recordPlaces(jobs []*job.Job) map[job.ID]job.ID {
+	places := map[job.ID]job.ID{}
+	for _, j := range jobs {
+		if j.ArrayID != 0 && j.ID != j.ArrayID {
+			places[j.ID], places[j.ArrayID] = cmp.Or(places[j.ArrayID], j.ArrayID), j.ID
+		}
+	}
+	return places
 }

@@ -181,7 +181,7 @@ func setReservations(s *settings, list string) error {
 
 func setSpan(span *job.Span, text string) error {
 	var ok bool
-	if *span, ok = unit.ParseSpan(text); !ok {
+	if *span, ok = unit.ParseSpan(text); !ok || *span == 0 {
 		return fatal("Invalid time limit specification")
 	}
 	return nil

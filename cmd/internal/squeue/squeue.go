@@ -40,6 +40,10 @@ func run(call *cli.Call) int {
 		syntax.Report(call, getopt.ErrUsage)
 		return 1
 	}
+	if len(operands) > 0 { // A document shows the arguments as getopt leaves them.
+		at := slices.Index(call.Args, operands[0])
+		call.Args = slices.Concat(call.Args[:at], call.Args[at+1:], operands)
+	}
 	s.Nothing = s.Nothing || slices.ContainsFunc(call.Args, isEmptyList)
 	if err := s.complete(call); err != nil {
 		return syntax.Report(call, err)
@@ -105,9 +109,7 @@ func (s *settings) watch(call *cli.Call, client *wire.Client, layout *queue.Layo
 			if status := fail(call, err); s.interval == 0 || !errors.Is(err, job.ErrInvalidJobID) {
 				return status
 			}
-		}
-		if layout.BadKeys != nil {
-			call.Errorf("Invalid sort specification: %s", layout.BadKeys[len(layout.BadKeys)-1])
+		} else if !s.checkOrder(call, layout) {
 			return 1
 		}
 		if s.interval == 0 {
@@ -130,13 +132,21 @@ func (s *settings) prepare(call *cli.Call) *queue.Layout {
 	for _, name := range layout.BadFields {
 		call.Errorf("Invalid %s format specification: %s", kind, name)
 	}
-	for range strings.Count(s.Sort, "b") {
-		call.Infof("Invalid sort specification: b")
-	}
 	if layout.ShowsDates() {
 		s.TimeFormat, s.Zone = call.DateSettings()
 	}
 	return layout
+}
+
+// checkOrder reports bad keys, which Slurm finds only once it has jobs to sort.
+func (s *settings) checkOrder(call *cli.Call, layout *queue.Layout) (ok bool) {
+	for range strings.Count(s.Sort, "b") {
+		call.Infof("Invalid sort specification: b")
+	}
+	if layout.BadKeys != nil {
+		call.Errorf("Invalid sort specification: %s", layout.BadKeys[len(layout.BadKeys)-1])
+	}
+	return layout.BadKeys == nil
 }
 
 func fail(call *cli.Call, err error) int {

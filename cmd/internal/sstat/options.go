@@ -1,6 +1,8 @@
 package sstat
 
 import (
+	"slices"
+
 	"sloop/cmd/internal/cli"
 	"sloop/compat/accounting"
 	"sloop/compat/getopt"
@@ -52,7 +54,11 @@ func addJobs(s *settings, list string) error {
 	if err != nil {
 		return cli.Verbatim("sstat: fatal: " + err.Error())
 	}
-	s.refs = append(s.refs, refs...)
+	for _, ref := range refs {
+		if !slices.ContainsFunc(s.refs, func(known job.Ref) bool { return known.String() == ref.String() }) {
+			s.refs = append(s.refs, ref)
+		}
+	}
 	return nil
 }
 
