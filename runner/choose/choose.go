@@ -3,7 +3,6 @@ package choose
 
 import (
 	"fmt"
-	"strings"
 
 	"sloop/runner"
 	"sloop/runner/internal/spawn"
@@ -52,14 +51,8 @@ func Open(kind runner.Kind, options runner.Options) (runner.Runner, error) {
 }
 
 // Sweep kills what survives of the job of a runner whose process was killed, and
-// removes what confined it. pool and dir are those of its runner.Options. The
-// job's processes are known by SLOOP_JOB=JOBID:SUPERVISOR:POOL, whatever the id.
-func Sweep(pool, supervisor, dir string) {
-	options := runner.Options{Pool: pool, Dir: dir}
+// removes what confined it. isMarker knows the job's runner.Spec.Marker.
+func Sweep(options runner.Options, isMarker func(entry string) bool) {
 	sweepCgroup(options)
-	process.Sweep(options, func(entry string) bool {
-		value, ok := strings.CutPrefix(entry, "SLOOP_JOB=")
-		_, rest, _ := strings.Cut(value, ":")
-		return ok && rest == supervisor+":"+pool
-	})
+	process.Sweep(options, isMarker)
 }

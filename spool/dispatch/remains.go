@@ -4,7 +4,6 @@ import (
 	"os"
 
 	"sloop/compat/job"
-	"sloop/runner/choose"
 	"sloop/spool/codec"
 	"sloop/spool/supervise"
 	"sloop/spool/wire"
@@ -34,7 +33,7 @@ func (d *Dispatcher) examine(id job.SupervisorID, leader job.ID, rebooted bool) 
 		found.cause = "the host was restarted while the job ran"
 	case found.farewell == nil && err == nil && leader != 0:
 		found.cause = "its supervisor was killed"
-		choose.Sweep(string(d.spool), string(id), string(home))
+		supervise.Sweep(d.spool, id, leader)
 	}
 	if found.cause != "" && leader != 0 {
 		supervise.RemoveTmpDir(leader, id)

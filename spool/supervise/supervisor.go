@@ -131,7 +131,7 @@ func (s *supervisor) equip() (err error) {
 	if s.runner != nil {
 		return nil
 	}
-	options := runner.Options{Pool: string(s.spool), Dir: string(s.dir)}
+	options := runnerOptions(s.spool, s.id)
 	if !s.setting.Shared {
 		options.Spare = s.servesSpool
 	}
