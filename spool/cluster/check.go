@@ -69,6 +69,7 @@ func (c checker) entries(e *Edits) (culprit keyed, err error) {
 	checkEach(e.QOS, c.qualityOfService, &culprit, &err)
 	checkEach(e.Accounts, c.account, &culprit, &err)
 	checkEach(e.Associations, c.association, &culprit, &err)
+	checkEach(e.Users, c.user, &culprit, &err)
 	checkEach(e.Reservations, c.reservation, &culprit, &err)
 	return culprit, err
 }
@@ -115,7 +116,13 @@ func (c checker) qualityOfService(q QOS) error {
 }
 
 func (c checker) terms(t Terms) error {
-	return cmp.Or(c.qos.need("qos", t.QOS...), c.qos.need("default_qos", t.DefaultQOS))
+	if t.QOS != nil && (t.AddedQOS != nil || t.RemovedQOS != nil) {
+		return flawf("qos", "give the whole list, or what to add and remove, not both")
+	}
+	return cmp.Or(
+		c.qos.need("qos", t.QOS...), c.qos.need("add_qos", t.AddedQOS...), c.qos.need("remove_qos", t.RemovedQOS...),
+		c.qos.need("default_qos", t.DefaultQOS),
+	)
 }
 
 func (c checker) account(a Account) error {
@@ -135,6 +142,10 @@ func (c *Cluster) rooted(account string) bool {
 
 func (c checker) association(a Association) error {
 	return cmp.Or(checkName("name", a.User), checkName("accounts", a.Account), c.accounts.need("accounts", a.Account), c.terms(a.Terms))
+}
+
+func (c checker) user(u User) error {
+	return cmp.Or(checkName("name", u.Name), c.accounts.need("accounts", u.Coordinates...))
 }
 
 func (c checker) reservation(r Reservation) error {

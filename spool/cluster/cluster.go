@@ -32,6 +32,7 @@ type Cluster struct {
 	QOS          []QOS
 	Accounts     []Account
 	Associations []Association
+	Users        []User
 	Reservations []Reservation
 }
 
@@ -94,15 +95,16 @@ const (
 // Priority weighs the factors of a job's priority.
 type Priority struct {
 	// FIFO orders jobs by submission alone, as priority/basic does.
-	FIFO            bool
-	AgeWeight       uint32
-	FairShareWeight uint32
-	SizeWeight      uint32
-	PartitionWeight uint32
-	QOSWeight       uint32
-	FavorSmall      bool
-	MaxAge          job.Span
-	DecayHalfLife   job.Span
+	FIFO              bool
+	AgeWeight         uint32
+	FairShareWeight   uint32
+	SizeWeight        uint32
+	PartitionWeight   uint32
+	QOSWeight         uint32
+	AssociationWeight uint32
+	FavorSmall        bool
+	MaxAge            job.Span
+	DecayHalfLife     job.Span
 }
 
 // Runner says how jobs are confined.

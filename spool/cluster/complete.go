@@ -34,6 +34,7 @@ func (d *draft) complete(s Source) error {
 		return table.blame(err)
 	}
 	d.personalise(s.Owner)
+	d.number()
 	d.sortNodes()
 	return nil
 }
@@ -92,8 +93,8 @@ func (d *draft) completeAccounts() {
 	if len(d.Accounts) == 1 {
 		d.Accounts = append(d.Accounts, NewAccount(usualAccount, ""))
 	}
-	granted := slices.ContainsFunc(d.Accounts, func(a Account) bool { return a.QOS != nil }) ||
-		slices.ContainsFunc(d.users, func(u *userEntry) bool { return u.QOS != nil })
+	granted := slices.ContainsFunc(d.Accounts, func(a Account) bool { return a.QOS != nil || a.AddedQOS != nil }) ||
+		slices.ContainsFunc(d.users, func(u *userEntry) bool { return u.QOS != nil || u.AddedQOS != nil })
 	if root := &d.Accounts[0]; !granted {
 		root.QOS = keysOf(d.QOS)
 	} else if root.QOS == nil {
@@ -123,7 +124,7 @@ func (d *draft) completeAssociations() error {
 		}
 		for _, name := range u.names {
 			for _, account := range u.accounts {
-				a := Association{User: name, Account: account, Default: account == u.defaultAccount, Terms: u.Terms}
+				a := Association{User: name, Account: account, Partition: u.partition, Default: account == u.defaultAccount, Terms: u.Terms}
 				if err := declare(d, &d.Associations, a, u.origin); err != nil {
 					return err
 				}

@@ -13,12 +13,14 @@ type Edits struct {
 	QOS          []QOS
 	Accounts     []Account
 	Associations []Association
+	Users        []User
 
 	DeleteNodes        []string
 	DeletePartitions   []string
 	DeleteReservations []string
 	DeleteQOS          []string
 	DeleteAccounts     []string
-	// Of DeleteAssociations, only User and Account count.
+	DeleteUsers        []string
+	// Of DeleteAssociations, only User, Account and Partition count.
 	DeleteAssociations []Association
 }

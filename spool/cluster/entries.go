@@ -22,8 +22,8 @@ type accountEntry struct {
 
 // userEntry is a [[users]] table.
 type userEntry struct {
-	names, accounts []string
-	defaultAccount  string
+	names, accounts           []string
+	defaultAccount, partition string
 	Terms
 	origin *value
 }

@@ -59,9 +59,9 @@ func groupUsers(associations []Association) []*userEntry {
 	var entries []*userEntry
 	byUser := map[string][]*userEntry{}
 	for _, a := range associations {
-		i := slices.IndexFunc(byUser[a.User], func(u *userEntry) bool { return reflect.DeepEqual(u.Terms, a.Terms) })
+		i := slices.IndexFunc(byUser[a.User], func(u *userEntry) bool { return u.partition == a.Partition && reflect.DeepEqual(u.Terms, a.Terms) })
 		if i < 0 {
-			entry := &userEntry{names: []string{a.User}, Terms: a.Terms}
+			entry := &userEntry{names: []string{a.User}, partition: a.Partition, Terms: a.Terms}
 			i, byUser[a.User], entries = len(byUser[a.User]), append(byUser[a.User], entry), append(entries, entry)
 		}
 		entry := byUser[a.User][i]

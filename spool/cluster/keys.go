@@ -71,6 +71,7 @@ func (d *draft) priorityKeys() []key {
 		{"size_weight", countSlot(&p.SizeWeight), "0", "The weight of a job's size."},
 		{"partition_weight", countSlot(&p.PartitionWeight), "0", "The weight of the partition's `priority_factor`."},
 		{"qos_weight", countSlot(&p.QOSWeight), "0", "The weight of the QOS's `priority`."},
+		{"association_weight", countSlot(&p.AssociationWeight), "0", "The weight of the account's or the user's `priority`."},
 		{"favor_small", flagSlot(&p.FavorSmall), "`false`", "Give the size factor to small jobs, not to large ones."},
 		{"max_age", spanSlot(&p.MaxAge), "`7d`", "The wait that earns the whole age factor."},
 		{"decay_half_life", spanSlot(&p.DecayHalfLife), "`7d`", "The time in which past usage comes to count half. 0 never forgets."},
@@ -162,7 +163,7 @@ func (p *Partition) keys() []key {
 
 func (l *Limits) keys() []key {
 	return []key{
-		{"max_wall", minutesSlot(&l.MaxWall, 0), "none", "The longest time limit of a job."},
+		{"max_wall", wallSlot(&l.MaxWall), "none", "The longest time limit of a job. `\"never\"` lets none run."},
 		{"max_tres_per_job", tresSlot(&l.MaxTRESPerJob), "none", "The most that one job holds."},
 		{"max_tres_per_node", tresSlot(&l.MaxTRESPerNode), "none", "The most that one job holds of each node."},
 		{"max_tres_minutes", tresSlot(&l.MaxTRESMinutes), "none", "The most that one job holds, times its time limit in minutes."},
@@ -172,6 +173,11 @@ func (l *Limits) keys() []key {
 		{"group_submit_jobs", limitSlot(&l.GroupSubmitJobs), "none", "The most jobs in the queue, counted together."},
 		{"group_tres", tresSlot(&l.GroupTRES), "none", "The most that the running jobs hold together."},
 		{"group_tres_run_minutes", tresSlot(&l.GroupTRESRunMinutes), "none", "The same, times the minutes that each has left."},
+		{"group_tres_minutes", tresSlot(&l.GroupTRESMinutes), "none", "A budget of usage, which fades by `decay_half_life`. No job starts once it is spent."},
+		{"group_wall", optionalSlot(&l.GroupWall, budgetSlot), "none", "The same for the time that the jobs have run, whatever they held."},
+		{"max_accruing_jobs_per_user", limitSlot(&l.MaxJobsAccrue), "none", "How many of each user's waiting jobs gain priority by age: the oldest."},
+		{"group_accruing_jobs", limitSlot(&l.GroupJobsAccrue), "none", "The same, counted together."},
+		{"min_priority_threshold", limitSlot(&l.MinPriorityThreshold), "none", "The priority below which other jobs may delay a waiting one."},
 	}
 }
 
@@ -181,28 +187,44 @@ func (q *QOS) keys() []key {
 		{"description", textSlot(&q.Description), "the name", "A note that sacctmgr shows."},
 		{"priority", countSlot(&q.Priority), "0", "The QOS's part in a job's priority."},
 		{"usage_factor", factorSlot(&q.UsageFactor, 0), "1", "How much a job's usage counts against fair share."},
+		{"usage_threshold", optionalFactorSlot(&q.UsageThreshold), "none", "The least fair-share factor with which a job runs, under `enforce_usage_threshold`."},
+		{"limit_factor", optionalFactorSlot(&q.LimitFactor), "1", "Multiplies the account's and the user's limits on what jobs hold."},
 		{"preempts", namesSlot(&q.Preempts, parseFolded), "none", "The QOS whose jobs give way to this one's."},
 		{"preempt_mode", preemptModeSlot(&q.PreemptMode), "the cluster's", "What happens to a job of this QOS when it is displaced."},
 		{"grace_time", spanSlot(&q.GraceTime), "0", "The notice that a displaced job gets."},
+		{"preempt_exempt_time", optionalSlot(&q.PreemptExemptTime, spanSlot), "none", "How long a job runs before it can be cancelled or requeued for another."},
 		{"deny_on_limit", flagSlot(&q.DenyOnLimit), "`false`", "Refuse a job that breaks a limit by itself, which otherwise waits."},
 		{"partition_max_nodes", flagSlot(&q.PartitionMaxNodes), "`false`", "Free jobs from their partition's `max_nodes`."},
 		{"partition_min_nodes", flagSlot(&q.PartitionMinNodes), "`false`", "Free jobs from their partition's `min_nodes`."},
 		{"partition_time_limit", flagSlot(&q.PartitionTimeLimit), "`false`", "Free jobs from their partition's `max_time`."},
 		{"over_partition_qos", flagSlot(&q.OverPartQOS), "`false`", "Put these limits ahead of those of the partition's QOS."},
+		{"requires_reservation", flagSlot(&q.RequiresReservation), "`false`", "Refuse a job that names no reservation."},
+		{"enforce_usage_threshold", flagSlot(&q.EnforceUsageThreshold), "`false`", "Put `usage_threshold` into force."},
+		{"no_reserve", flagSlot(&q.NoReserve), "`false`", "Let other jobs delay a waiting one."},
+		{"no_decay", flagSlot(&q.NoDecay), "`false`", "Keep the usage that counts against this QOS's budgets from fading."},
+		{"usage_factor_safe", flagSlot(&q.UsageFactorSafe), "`false`", "Multiply the minutes that running jobs have left by `usage_factor` too."},
 	}, q.Limits.keys(), []key{
 		{"max_tres_per_user", tresSlot(&q.MaxTRESPerUser), "none", "The most that each user's running jobs hold."},
 		{"max_tres_per_account", tresSlot(&q.MaxTRESPerAccount), "none", "The most that each account's running jobs hold."},
+		{"max_tres_run_minutes_per_user", tresSlot(&q.MaxTRESRunMinutesPerUser), "none", "The most that each user's running jobs hold, times the minutes that each has left."},
+		{"max_tres_run_minutes_per_account", tresSlot(&q.MaxTRESRunMinutesPerAccount), "none", "The same for each account."},
 		{"min_tres_per_job", tresSlot(&q.MinTRESPerJob), "none", "The least that a job asks for."},
 		{"max_jobs_per_account", limitSlot(&q.MaxJobsPerAccount), "none", "The most jobs that each account runs at once."},
 		{"max_submit_jobs_per_account", limitSlot(&q.MaxSubmitJobsPerAccount), "none", "The most jobs that each account has in the queue."},
+		{"max_accruing_jobs_per_account", limitSlot(&q.MaxJobsAccruePerAccount), "none", "How many of each account's waiting jobs gain priority by age."},
 	})
 }
 
 func (t *Terms) keys() []key {
 	return append([]key{
 		{"shares", countSlot(&t.Shares), "1", "The fair share, relative to the others under the same account."},
-		{"group_cpu_minutes", limitSlot(&t.GroupCPUMinutes), "none", "A budget of usage, which fades by `decay_half_life`. No job starts once it is spent."},
+		{"shares_from_parent", flagSlot(&t.SharesFromParent), "`false`", "Have no share of one's own: Slurm's `Fairshare=parent`."},
+		{"priority", limitSlot(&t.Priority), "inherited", "The part in a job's priority."},
+		{"comment", textSlot(&t.Comment), "none", "A note that sacctmgr shows."},
+		{"group_cpu_minutes", limitSlot(&t.GroupCPUMinutes), "none", "The `cpu` of `group_tres_minutes`."},
 		{"qos", namesSlot(&t.QOS, parseFolded), "inherited", "The QOS that jobs may use."},
+		{"add_qos", namesSlot(&t.AddedQOS, parseFolded), "none", "QOS to add to the inherited list."},
+		{"remove_qos", namesSlot(&t.RemovedQOS, parseFolded), "none", "QOS to take from it."},
 		{"default_qos", foldedSlot(&t.DefaultQOS), "inherited", "The QOS of a job that names none."},
 	}, t.Limits.keys()...)
 }
@@ -222,6 +244,7 @@ func (u *userEntry) keys() []key {
 		{"name", namesSlot(&u.names, parseName), required, "A user or a list of them. `@GROUP` is each member of a Unix group, and `*` everyone who is not otherwise named."},
 		{"accounts", namesSlot(&u.accounts, parseFolded), "all", "The accounts that the user may charge."},
 		{"default_account", foldedSlot(&u.defaultAccount), "the first", "The account of a job that names none."},
+		{"partition", nameSlot(&u.partition), "all", "The only partition in which these accounts and terms hold."},
 	}, u.Terms.keys()...)
 }
 

@@ -7,7 +7,13 @@ func (p Partition) key() string   { return p.Name }
 func (r Reservation) key() string { return r.Name }
 func (q QOS) key() string         { return q.Name }
 func (a Account) key() string     { return a.Name }
-func (a Association) key() string { return a.User + "/" + a.Account }
+
+func (a Association) key() string {
+	if a.Partition != "" {
+		return a.User + "/" + a.Account + "/" + a.Partition
+	}
+	return a.User + "/" + a.Account
+}
 
 // keyed is an entry of one of the cluster's lists.
 type keyed interface{ key() string }

@@ -31,7 +31,11 @@ func (c *Cluster) mend() {
 	for i := range c.Associations {
 		known.mendTerms(&c.Associations[i].Terms)
 	}
+	for i, u := range c.Users {
+		c.Users[i].Coordinates = known.accounts.keep(u.Coordinates)
+	}
 	c.markDefaults()
+	c.number()
 	c.sortNodes()
 }
 
@@ -51,6 +55,7 @@ func (c *Cluster) circular(account string) bool {
 
 func (c checker) mendTerms(t *Terms) {
 	t.QOS, t.DefaultQOS = c.qos.keep(t.QOS), c.qos.keepOne(t.DefaultQOS)
+	t.AddedQOS, t.RemovedQOS = c.qos.keep(t.AddedQOS), c.qos.keep(t.RemovedQOS)
 }
 
 // keep returns the names that are in s, or nil.

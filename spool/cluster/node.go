@@ -75,3 +75,6 @@ func SizeOf(nodes ...Node) job.Size {
 	}
 	return size
 }
+
+// NodeNames lists the nodes in Slurm's order.
+func (c *Cluster) NodeNames() []string { return keysOf(c.Nodes) }

@@ -17,6 +17,9 @@ type Overlay struct {
 	QOS          []Change[QOS]
 	Accounts     []Change[Account]
 	Associations []Change[Association]
+	Users        []Change[User]
+	// LastID is the highest id given to an account or an association, which is not given again.
+	LastID int
 }
 
 // Change is what became of one entry.
@@ -37,6 +40,7 @@ func (o Overlay) With(base *Cluster, edits *Edits) (Overlay, error) {
 		return o, errors.New("the root account and the normal QOS cannot be deleted")
 	}
 	current, deleted := o.Apply(base), keysOf(edits.DeleteAssociations)
+	edits, lastID := edits.numbered(current, o.LastID)
 	next := Overlay{
 		Nodes:        record(o.Nodes, base.Nodes, edits.Nodes, edits.DeleteNodes),
 		Partitions:   record(o.Partitions, base.Partitions, withOldDefaultPartition(current, edits.Partitions), edits.DeletePartitions),
@@ -44,6 +48,8 @@ func (o Overlay) With(base *Cluster, edits *Edits) (Overlay, error) {
 		QOS:          record(o.QOS, base.QOS, edits.QOS, edits.DeleteQOS),
 		Accounts:     record(o.Accounts, base.Accounts, edits.Accounts, edits.DeleteAccounts),
 		Associations: record(o.Associations, base.Associations, withOldDefaultAssociations(current, edits.Associations, deleted), deleted),
+		Users:        record(o.Users, base.Users, edits.Users, edits.DeleteUsers),
+		LastID:       lastID,
 	}
 	result := next.lay(base)
 	if len(result.Nodes) == 0 || base.Open && len(result.Nodes) > 1 {
@@ -134,7 +140,7 @@ func differingFields[T keyed](a, b T) []string {
 // the result is sound: a change to an entry that is gone is passed over, and so
 // is a reference to one.
 func (o Overlay) Apply(base *Cluster) *Cluster {
-	if len(o.Nodes)+len(o.Partitions)+len(o.Reservations)+len(o.QOS)+len(o.Accounts)+len(o.Associations) == 0 {
+	if len(o.Nodes)+len(o.Partitions)+len(o.Reservations)+len(o.QOS)+len(o.Accounts)+len(o.Associations)+len(o.Users) == 0 {
 		return base
 	}
 	c := o.lay(base)
@@ -154,6 +160,7 @@ func (o Overlay) lay(base *Cluster) *Cluster {
 	c.QOS = overlaid(base.QOS, o.QOS)
 	c.Accounts = overlaid(base.Accounts, o.Accounts)
 	c.Associations = overlaid(base.Associations, o.Associations)
+	c.Users = overlaid(base.Users, o.Users)
 	return &c
 }
 

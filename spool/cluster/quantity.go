@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -100,7 +101,7 @@ func spanSlot(field *job.Span) slot {
 // minutesSlot is a time limit. The field takes none for "unlimited".
 func minutesSlot(field *job.Minutes, none job.Minutes) slot {
 	return scalar("time limit", field, func(text string) (job.Minutes, error) {
-		if strings.EqualFold(text, "unlimited") || strings.EqualFold(text, "infinite") {
+		if isUnlimited(text) {
 			return none, nil
 		}
 		if _, suffix, ok := cutNumber(text); ok && suffix == "" {
@@ -117,6 +118,39 @@ func minutesSlot(field *job.Minutes, none job.Minutes) slot {
 		}
 		return quote(formatSpan(limit.Span()))
 	})
+}
+
+// wallSlot is a time limit that may be NoWall.
+func wallSlot(field *job.Minutes) slot {
+	const never = "never"
+	s := minutesSlot(field, 0)
+	return slot{s.kind, func(v *value) error {
+		if strings.EqualFold(v.text, never) {
+			*field = NoWall
+			return nil
+		}
+		return s.read(v)
+	}, func() string {
+		if *field == NoWall {
+			return quote(never)
+		}
+		return s.write()
+	}}
+}
+
+// budgetSlot is a number of minutes, of which zero allows nothing.
+func budgetSlot(field *job.Minutes) slot {
+	s := minutesSlot(field, 0)
+	return slot{s.kind, func(v *value) error {
+		if isUnlimited(strings.TrimSpace(v.text)) {
+			return errors.New("leave out what has no limit")
+		}
+		return s.read(v)
+	}, func() string { return quote(formatSpan(field.Span())) }}
+}
+
+func isUnlimited(text string) bool {
+	return strings.EqualFold(text, "unlimited") || strings.EqualFold(text, "infinite")
 }
 
 func momentSlot(field *job.Time) slot {

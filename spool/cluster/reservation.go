@@ -1,6 +1,10 @@
 package cluster
 
-import "sloop/compat/job"
+import (
+	"slices"
+
+	"sloop/compat/job"
+)
 
 // Reservation sets nodes or licences aside for a time.
 type Reservation struct {
@@ -21,4 +25,16 @@ type Reservation struct {
 	MaxStartDelay job.Span
 	// Flags are Slurm's names, such as MAINT, OVERLAP, IGNORE_JOBS and SPEC_NODES.
 	Flags []string
+}
+
+// ReservedCPUs counts those that r sets aside.
+func (c *Cluster) ReservedCPUs(r Reservation) (cpus int) {
+	for _, node := range c.Nodes {
+		if cores, partly := r.Cores[node.Name]; partly {
+			cpus += len(cores)
+		} else if slices.Contains(r.Nodes, node.Name) {
+			cpus += node.CPUs
+		}
+	}
+	return cpus
 }

@@ -30,7 +30,17 @@ func (c *Cluster) QueueSite(now job.Time, administrator bool) queue.Site {
 }
 
 // AssociationID numbers the association that a job is charged to.
-func (c *Cluster) AssociationID(j *job.Job) int { return c.AssociationNumber(j.Account, j.User) }
+func (c *Cluster) AssociationID(j *job.Job) int {
+	return c.AssociationNumber(j.Account, j.User, SolePartition(j))
+}
+
+// SolePartition is the partition of a job that has just one, or else empty.
+func SolePartition(j *job.Job) string {
+	if len(j.Partitions) != 1 {
+		return ""
+	}
+	return j.Partitions[0]
+}
 
 // AccountingSite is the cluster as a report on history needs to know it.
 func (c *Cluster) AccountingSite() *accounting.Site {

@@ -139,17 +139,23 @@ func rangeSlot[T int | uint32](field *T, least, most int64) slot {
 
 func countSlot[T int | uint32](field *T) slot { return rangeSlot(field, 0, math.MaxInt32) }
 
-// limitSlot is a count for which zero differs from none.
-func limitSlot(field **int) slot {
-	return scalar("number", field, func(text string) (*int, error) {
-		n, err := parseInteger(text, 0, math.MaxInt32)
-		return new(int(n)), err
-	}, func(n *int) string {
-		if n == nil {
+// optionalSlot is for a value whose zero differs from none.
+func optionalSlot[T any](field **T, plain func(*T) slot) slot {
+	return slot{plain(new(T)).kind, func(v *value) error {
+		*field = new(T)
+		return plain(*field).read(v)
+	}, func() string {
+		if *field == nil {
 			return ""
 		}
-		return strconv.Itoa(*n)
-	})
+		return plain(*field).write()
+	}}
+}
+
+func limitSlot(field **int) slot { return optionalSlot(field, countSlot[int]) }
+
+func optionalFactorSlot(field **float64) slot {
+	return optionalSlot(field, func(f *float64) slot { return factorSlot(f, 0) })
 }
 
 func factorSlot(field *float64, least float64) slot {

@@ -60,18 +60,12 @@ func (d *Dispatcher) appendPriorities(rows []wire.Priority, j *job.Job) []wire.P
 	return rows
 }
 
-func (d *Dispatcher) forgetUsage(c *caller, holders *[]wire.Holder) (*wire.None, error) {
+func (d *Dispatcher) forgetUsage(c *caller, payers *[]sched.Payer) (*wire.None, error) {
 	if !c.admin {
 		return nil, job.ErrAccessDenied
 	}
 	return &wire.None{}, d.durably(func() error {
-		balances := d.meta.Usage.Accounts
-		for _, holder := range *holders {
-			if holder.User == "" {
-				delete(balances, holder.Account)
-			}
-			delete(balances[holder.Account], holder.User)
-		}
+		d.meta.Usage.Forget(d.view(), *payers, d.now)
 		d.metaChanged, d.replan = true, true
 		return nil
 	})

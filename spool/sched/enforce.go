@@ -8,44 +8,16 @@ import (
 	"sloop/spool/sched/place"
 )
 
-// Tally counts the unfinished jobs, for the limits on submission. Each task of an
-// array counts. The zero value is empty.
-type Tally struct{ counts map[membership]int }
-
-// Add counts j in, if sign is 1, or out, if it is -1.
-func (t *Tally) Add(j *job.Job, sign int) {
-	if t.counts == nil {
-		t.counts = map[membership]int{}
-	}
-	key := membership{j.User, j.Account, j.QOS, ""}
-	if len(j.Partitions) > 0 {
-		key.partition = j.Partitions[0]
-	}
-	if t.counts[key] += sign * max(1, j.ArrayTasks.Len()); t.counts[key] == 0 {
-		delete(t.counts, key)
-	}
-}
-
-func (t *Tally) submitted(s *site, pool audience) int {
-	if t == nil {
-		return 0
-	}
-	sum := 0
-	for key, count := range t.counts {
-		if s.includes(pool, key) {
-			sum += count
-		}
-	}
-	return sum
-}
-
-// amount is how much of a resource j holds under a, or asks for if a is nil.
+// amount is how much of a resource j holds under a, or asks for if a is nil. Of no
+// resource in particular, a job holds one.
 func amount(j *job.Job, a *job.Allocation, resource string) int64 {
 	size := j.Asked
 	if a != nil {
 		size = job.Total(a.Shares)
 	}
 	switch kind, name, _ := strings.Cut(resource, "/"); kind {
+	case "":
+		return 1
 	case "cpu", "billing":
 		return int64(size.CPUs)
 	case "mem":
@@ -90,14 +62,19 @@ func (l Limit) claim(j *job.Job, a *job.Allocation) int64 {
 		return int64(j.TimeLimit)
 	case RunningJobs:
 		return 1
-	case SubmittedJobs, SpentMinutes:
+	case SubmittedJobs, SpentMinutes, AccruingJobs:
 		return 0
 	case JobMinutes, RunMinutes:
-		return amount(j, a, l.Resource) * int64(min(j.TimeLimit, job.Minutes(year/job.Minute)))
+		return l.minutesOf(j, a, cmp.Or(j.TimeMin, j.TimeLimit))
 	case PerNode:
 		return amount(j, a, l.Resource) / max(1, amount(j, a, "node"))
 	}
 	return amount(j, a, l.Resource)
+}
+
+// minutesOf is what j holds of the limit's resource, times so many minutes.
+func (l Limit) minutesOf(j *job.Job, a *job.Allocation, minutes job.Minutes) int64 {
+	return amount(j, a, l.Resource) * int64(float64(min(minutes, job.Minutes(year/job.Minute)))*l.minuteFactor)
 }
 
 // brokenBy reports whether j breaks the limit by itself.
@@ -125,9 +102,9 @@ func (l *ledger) sharers(limit Limit) []*entry {
 // spent reports whether the jobs that share a budget have used it up.
 func (p *pass) spent(budget Limit) bool {
 	seconds := 0.0
-	for m, used := range usageByMember(p.view, p.now, nil) {
-		if p.includes(budget.pool, membership{user: m.user, account: m.account}) {
-			seconds += used
+	for payer, balance := range p.view.balances(p.now) {
+		if payer.QOS == budget.pool.qos && p.includes(budget.pool, membership{payer.User, payer.Account, payer.QOS, payer.Partition}) {
+			seconds += balance.Of(cmp.Or(budget.Resource, wallTime))
 		}
 	}
 	return seconds/60 >= float64(budget.Bound)
@@ -140,7 +117,7 @@ func (p *pass) use(l Limit, sharers []*entry, j *job.Job, a *job.Allocation) int
 		sum := l.claim(j, a)
 		for _, e := range sharers {
 			if l.Measure == RunMinutes {
-				sum += amount(e.job, e.allocation, l.Resource) * int64(p.minutesUntil(e.until))
+				sum += l.minutesOf(e.job, e.allocation, p.minutesUntil(e.until))
 			} else {
 				sum += l.claim(e.job, e.allocation)
 			}
@@ -171,6 +148,11 @@ func (p *pass) firstBroken(j *job.Job, partitionName string, a *job.Allocation) 
 }
 
 func (p *pass) brokenLimit(j *job.Job, partitionName string, a *job.Allocation) obstacle {
+	if a == nil {
+		if why := p.lapsedTerms(j, partitionName); why.reason != "" {
+			return why
+		}
+	}
 	limit, sharers := p.firstBroken(j, partitionName, a)
 	switch {
 	case limit.Reason == "":

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"sloop/compat/job"
 	"sloop/spool/cluster"
@@ -13,13 +12,17 @@ import (
 
 // Share is an account's or a user's standing under Fair Tree: a row of sshare.
 type Share struct {
-	// User is empty for an account.
-	Account, User string
+	// User is empty for an account. Partition is set where the association is confined to one.
+	Account, User, Partition string
 	// Depth is 0 for the root.
 	Depth     int
 	RawShares int
-	// RawUsage is in CPU-seconds, and NormUsage is its part of the cluster's.
-	RawUsage, NormUsage float64
+	// FromParent is set where the row has no share of its own. The rows below such
+	// an account count as its siblings.
+	FromParent bool
+	// Used is the past usage, and NormUsage its part of the cluster's CPU time.
+	Used      Balance
+	NormUsage float64
 	// NormShares and EffectiveUsage are parts of those of the row and its siblings.
 	NormShares, EffectiveUsage float64
 	// LevelFS is NormShares over EffectiveUsage, and infinite where nothing was used.
@@ -27,9 +30,6 @@ type Share struct {
 	// FairShare is a user's rank, as a fraction: 1 for the first.
 	FairShare float64
 }
-
-// member is a user in an account.
-type member struct{ account, user string }
 
 // shareNode is a Share in the tree of accounts.
 type shareNode struct {
@@ -54,37 +54,33 @@ func Shares(v View, now job.Time, also ...job.Owner) []Share {
 	return rows
 }
 
-// usageByMember returns the usage of every association that is known to have a user.
-func usageByMember(v View, now job.Time, also []job.Owner) map[member]float64 {
-	c, usage := v.Cluster, map[member]float64{}
+// members returns the usage of every association that is known to have a user.
+func members(v View, now job.Time, also []job.Owner) map[Payer]Balance {
+	c, all := v.Cluster, v.balances(now)
+	maps.DeleteFunc(all, func(payer Payer, _ Balance) bool { return payer.QOS != "" })
+	admit := func(account, user, partition string) {
+		payer := Payer{Account: account, User: user, Partition: partition}
+		if _, known := all[payer]; !known {
+			all[payer] = Balance{}
+		}
+	}
 	for _, a := range c.Associations {
-		if a.User != cluster.AnyUser && !strings.HasPrefix(a.User, cluster.GroupPrefix) {
-			usage[member{a.Account, a.User}] = 0
+		if !a.IsCollective() {
+			admit(a.Account, a.User, a.Partition)
 		}
 	}
 	for _, owner := range also {
 		for _, a := range c.AssociationsOf(owner.User, v.groups(owner.UID)) {
-			usage[member{a.Account, owner.User}] = 0
+			admit(a.Account, a.User, a.Partition)
 		}
 	}
-	if v.Tally != nil {
-		for h := range v.Tally.counts {
-			usage[member{h.account, h.user}] = 0
+	for m := range cmp.Or(v.Tally, &Tally{}).counts {
+		if !c.Confines(m.partition, m.user, m.account) {
+			m.partition = ""
 		}
+		admit(m.account, m.user, m.partition)
 	}
-	if v.Usage != nil {
-		for account, users := range v.Usage.Accounts {
-			for user, balance := range users {
-				usage[member{account, user}] = balance.at(c, now)
-			}
-		}
-	}
-	for _, j := range v.Running {
-		if j.Allocation != nil {
-			usage[member{j.Account, j.User}] += cost(c, j, now)
-		}
-	}
-	return usage
+	return all
 }
 
 func shareTree(v View, now job.Time, also []job.Owner) *shareNode {
@@ -92,9 +88,12 @@ func shareTree(v View, now job.Time, also []job.Owner) *shareNode {
 	root := &shareNode{Share: Share{Account: cluster.RootAccount, RawShares: 1, NormShares: 1, EffectiveUsage: 1}}
 	accounts := map[string]*shareNode{cluster.RootAccount: root}
 	nodeOf := func(name string) *shareNode {
+		if known := accounts[name]; known != nil {
+			return known
+		}
 		for _, a := range slices.Backward(c.Chain(name)) {
 			if above := accounts[a.Parent]; accounts[a.Name] == nil && above != nil {
-				accounts[a.Name] = above.add(Share{Account: a.Name, RawShares: a.Shares})
+				accounts[a.Name] = above.add(Share{Account: a.Name}, &a.Terms)
 			}
 		}
 		return accounts[name]
@@ -102,42 +101,52 @@ func shareTree(v View, now job.Time, also []job.Owner) *shareNode {
 	for _, a := range c.Accounts {
 		nodeOf(a.Name)
 	}
-	users := 0
-	for m, used := range usageByMember(v, now, also) {
-		if above := nodeOf(m.account); above != nil {
-			above.add(Share{Account: m.account, User: m.user, RawShares: sharesOf(c, m), RawUsage: used})
+	users, granted := 0, grantsOf(c)
+	for payer, used := range members(v, now, also) {
+		if above, terms := nodeOf(payer.Account), granted.termsOf(c, payer); above != nil && terms != nil {
+			above.add(Share{Account: payer.Account, User: payer.User, Partition: payer.Partition, Used: used}, terms)
 			users++
 		}
 	}
 	root.addUp()
-	root.normalise(root.RawUsage)
+	root.normalise(root.cpuSeconds())
 	ranking := ranking{users: users, left: users}
-	ranking.rank(root.below, false)
+	ranking.rank(root.rivals(), false)
 	return root
 }
 
-// sharesOf returns the shares of a user's own association, or else of the first that
-// many users have in the account.
-func sharesOf(c *cluster.Cluster, m member) int {
-	shares := -1
-	for _, a := range c.Associations {
-		general := a.User == cluster.AnyUser || strings.HasPrefix(a.User, cluster.GroupPrefix)
-		if a.Account == m.account && (a.User == m.user || general && shares < 0) {
-			shares = a.Shares
+// grants holds the terms of each association. Under cluster.AnyUser are those of the
+// first that many users have in the account.
+type grants map[Payer]*cluster.Terms
+
+func grantsOf(c *cluster.Cluster) grants {
+	g := make(grants, len(c.Associations))
+	for i, a := range slices.Backward(c.Associations) {
+		if a.IsCollective() {
+			a.User = cluster.AnyUser
 		}
+		g[Payer{Account: a.Account, User: a.User, Partition: a.Partition}] = &c.Associations[i].Terms
 	}
-	if shares < 0 {
-		return 1
-	}
-	return shares
+	return g
 }
 
-func (n *shareNode) add(s Share) *shareNode {
-	s.Depth = n.Depth + 1
+// termsOf is nil for an association that has been deleted.
+func (g grants) termsOf(c *cluster.Cluster, p Payer) *cluster.Terms {
+	terms := cmp.Or(g[p], g[Payer{Account: p.Account, User: cluster.AnyUser, Partition: p.Partition}])
+	if terms == nil && c.AnyAccount {
+		return &cluster.Terms{Shares: 1}
+	}
+	return terms
+}
+
+func (n *shareNode) add(s Share, terms *cluster.Terms) *shareNode {
+	s.Depth, s.RawShares, s.FromParent = n.Depth+1, terms.Shares, terms.SharesFromParent
 	below := &shareNode{Share: s}
 	n.below = append(n.below, below)
 	return below
 }
+
+func (n *shareNode) cpuSeconds() float64 { return n.Used.Of("cpu") }
 
 // addUp puts the tree in order, and gives each account the usage of all below it.
 func (n *shareNode) addUp() {
@@ -145,27 +154,65 @@ func (n *shareNode) addUp() {
 		if (a.User == "") != (b.User == "") {
 			return cmp.Compare(b.User, a.User)
 		}
-		return cmp.Or(cmp.Compare(a.User, b.User), cmp.Compare(a.Account, b.Account))
+		return cmp.Or(cmp.Compare(a.User, b.User), cmp.Compare(a.Account, b.Account), cmp.Compare(a.Partition, b.Partition))
 	})
+	if n.User == "" {
+		n.Used.Others = map[string]float64{}
+	}
 	for _, below := range n.below {
 		below.addUp()
-		n.RawUsage += below.RawUsage
+		n.Used.Seconds += below.cpuSeconds()
+		for resource := range below.Used.Others {
+			n.Used.Others[resource] += below.Used.Of(resource)
+		}
 	}
 }
 
-func (n *shareNode) normalise(allUsage float64) {
-	n.NormUsage = ratio(n.RawUsage, allUsage)
-	shares := 0
+// passesOn reports whether n is an account that leaves its share to those below it.
+func (n *shareNode) passesOn() bool { return n.FromParent && n.User == "" }
+
+// rivals returns those that divide n's share among them.
+func (n *shareNode) rivals() []*shareNode {
+	var rivals []*shareNode
 	for _, below := range n.below {
-		shares += below.RawShares
-	}
-	for _, below := range n.below {
-		below.NormShares = ratio(float64(below.RawShares), float64(shares))
-		below.EffectiveUsage = ratio(below.RawUsage, n.RawUsage)
-		if below.LevelFS = ratio(below.NormShares, below.EffectiveUsage); below.NormShares > 0 && below.EffectiveUsage == 0 {
-			below.LevelFS = math.Inf(1)
+		if below.passesOn() {
+			rivals = append(rivals, below.rivals()...)
+		} else {
+			rivals = append(rivals, below)
 		}
-		below.normalise(allUsage)
+	}
+	return rivals
+}
+
+func (n *shareNode) normalise(allUsage float64) {
+	shares := 0
+	for _, rival := range n.rivals() {
+		if !rival.FromParent {
+			shares += rival.RawShares
+		}
+	}
+	n.NormUsage = ratio(n.cpuSeconds(), allUsage)
+	n.divide(n.below, shares, allUsage)
+}
+
+// divide gives the rows their parts of n, whose rivals have so many shares in all.
+func (n *shareNode) divide(rows []*shareNode, shares int, allUsage float64) {
+	for _, row := range rows {
+		row.NormUsage = ratio(row.cpuSeconds(), allUsage)
+		row.EffectiveUsage = ratio(row.cpuSeconds(), n.cpuSeconds())
+		row.NormShares = ratio(float64(row.RawShares), float64(shares))
+		if row.FromParent {
+			row.NormShares = n.NormShares
+		}
+		if row.passesOn() {
+			n.divide(row.below, shares, allUsage)
+			continue
+		}
+		row.LevelFS = ratio(row.NormShares, row.EffectiveUsage)
+		if row.FromParent || row.NormShares > 0 && row.EffectiveUsage == 0 {
+			row.LevelFS = math.Inf(1)
+		}
+		row.normalise(allUsage)
 	}
 }
 
@@ -182,7 +229,7 @@ func (r *ranking) rank(siblings []*shareNode, tied bool) {
 	for _, level := range slices.Backward(slices.Sorted(maps.Keys(levels))) {
 		var merged []*shareNode
 		for _, n := range levels[level] {
-			if merged = append(merged, n.below...); n.User != "" {
+			if merged = append(merged, n.rivals()...); n.User != "" {
 				if !tied {
 					r.current = r.left
 				}
@@ -194,11 +241,13 @@ func (r *ranking) rank(siblings []*shareNode, tied bool) {
 	}
 }
 
-// standing is every user's fair-share factor, as computed at one time.
+// standing caches what a job's priority owes to all other jobs.
 type standing struct {
-	factors map[member]float64
+	// factors has every user's fair-share factor, as computed at one time.
+	factors map[Payer]float64
 	at      job.Time
 	charges int
+	accrual accrual
 }
 
 // standingLasts bounds how stale a standing may be, so that a flood of submissions
@@ -206,15 +255,15 @@ type standing struct {
 const standingLasts = job.Second / 4
 
 func (s *site) fairShareFactor(v View, j *job.Job, now job.Time) float64 {
-	m, charges := member{j.Account, j.User}, 0
+	m, charges := PayerOf(v.Cluster, j), 0
 	if v.Usage != nil {
 		charges = v.Usage.charges
 	}
 	_, known := s.standing.factors[m]
 	if age := now.Sub(s.standing.at); !known || age < 0 || age > standingLasts || charges != s.standing.charges {
-		s.standing = standing{factors: map[member]float64{m: 1}, at: now, charges: charges}
+		s.standing.factors, s.standing.at, s.standing.charges = map[Payer]float64{m: 1}, now, charges
 		for _, row := range Shares(v, now, j.Owner) {
-			s.standing.factors[member{row.Account, row.User}] = row.FairShare
+			s.standing.factors[Payer{Account: row.Account, User: row.User, Partition: row.Partition}] = row.FairShare
 		}
 	}
 	return s.standing.factors[m]

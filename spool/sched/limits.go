@@ -1,6 +1,7 @@
 package sched
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -19,7 +20,12 @@ type Limit struct {
 	Resource string
 	Bound    int64
 
-	pool audience
+	whose sharing
+	pool  audience
+	// level is the place of the source among those of the job's limits.
+	level int
+	// minuteFactor multiplies the minutes that a job has left.
+	minuteFactor float64
 	// denies has a job refused that breaks the limit all by itself.
 	denies bool
 }
@@ -35,13 +41,15 @@ const (
 	LeastPerJob
 	// JobMinutes is an amount times the time limit.
 	JobMinutes
-	// SpentMinutes is past usage.
+	// SpentMinutes is past usage: of a resource, or else the time that jobs have run.
 	SpentMinutes
 	// RunMinutes, InUse, RunningJobs and SubmittedJobs add up the jobs that share the limit.
 	RunMinutes
 	InUse
 	RunningJobs
 	SubmittedJobs
+	// AccruingJobs counts those that gain priority by age. It keeps none from starting.
+	AccruingJobs
 )
 
 func (m Measure) inMinutes() bool { return m == JobMinutes || m == RunMinutes }
@@ -49,18 +57,44 @@ func (m Measure) inMinutes() bool { return m == JobMinutes || m == RunMinutes }
 // fades reports whether time alone lowers what counts against the limit.
 func (m Measure) fades() bool { return m == SpentMinutes || m == RunMinutes }
 
+// sharing says which jobs count against a limit together.
+type sharing uint8
+
+const (
+	eachJob sharing = iota
+	eachUser
+	eachAccount
+	wholeGroup
+)
+
 // audience selects the jobs that share a limit. An empty field matches any.
 type audience struct {
 	user, account, qos string
 	// under matches the jobs of this account and of those below it.
 	under string
+	// ofAssociation matches only the jobs of the user's association that is confined
+	// to partition or, if that is empty, to none.
+	ofAssociation bool
+	partition     string
 }
 
 // membership is what decides the limits that a job is under.
 type membership struct{ user, account, qos, partition string }
 
+// membershipOf counts a job that names several partitions in the first.
+func membershipOf(j *job.Job) membership {
+	m := membership{user: j.User, account: j.Account, qos: j.QOS}
+	if len(j.Partitions) > 0 {
+		m.partition = j.Partitions[0]
+	}
+	return m
+}
+
 func (s *site) includes(h audience, j membership) bool {
 	if h.user != "" && h.user != j.user || h.account != "" && h.account != j.account {
+		return false
+	}
+	if h.ofAssociation && h.partition != j.partition && (h.partition != "" || s.Confines(j.partition, j.user, j.account)) {
 		return false
 	}
 	if h.qos != "" && !strings.EqualFold(h.qos, j.qos) {
@@ -71,162 +105,198 @@ func (s *site) includes(h audience, j membership) bool {
 	return h.under == "" || slices.ContainsFunc(s.Chain(j.account), func(a *cluster.Account) bool { return a.Name == h.under })
 }
 
-// tresReasons names a limit for CPUs, memory, nodes, generic resources and licences.
-type tresReasons [5]job.Reason
-
-var (
-	qosGroup        = tresReasons{"QOSGrpCpuLimit", "QOSGrpMemLimit", "QOSGrpNodeLimit", "QOSGrpGRES", "QOSGrpLicense"}
-	qosPerJob       = tresReasons{"QOSMaxCpuPerJobLimit", "QOSMaxMemoryPerJob", "QOSMaxNodePerJobLimit", "QOSMaxGRESPerJob", "QOSMaxLicensePerJob"}
-	qosPerNode      = tresReasons{"QOSMaxCpuPerNode", "QOSMaxMemoryPerNode", "", "QOSMaxGRESPerNode", ""}
-	qosPerUser      = tresReasons{"QOSMaxCpuPerUserLimit", "QOSMaxMemoryPerUser", "QOSMaxNodePerUserLimit", "QOSMaxGRESPerUser", "QOSMaxLicensePerUser"}
-	qosPerAcct      = tresReasons{"MaxCpuPerAccount", "MaxMemoryPerAccount", "MaxNodePerAccount", "MaxGRESPerAccount", "MaxLicensePerAccount"}
-	qosLeast        = tresReasons{"QOSMinCpuNotSatisfied", "QOSMinMemory", "QOSMinNode", "QOSMinGRES", "QOSMinLicense"}
-	qosJobMinutes   = tresReasons{"QOSMaxCpuMinutesPerJobLimit", "QOSMaxMemoryMinutesPerJob", "QOSMaxNodeMinutesPerJob", "QOSMaxGRESMinutesPerJob", "QOSMaxLicenseMinutesPerJob"}
-	qosRunMinutes   = tresReasons{"QOSGrpCPURunMinutesLimit", "QOSGrpMemoryRunMinutes", "QOSGrpNodeRunMinutes", "QOSGrpGRESRunMinutes", "QOSGrpLicenseRunMinutes"}
-	assocJobMinutes = tresReasons{"AssocMaxCpuMinutesPerJobLimit", "AssocMaxMemMinutesPerJob", "AssocMaxNodeMinutesPerJob", "AssocMaxGRESMinutesPerJob", "AssocMaxLicenseMinutesPerJob"}
-	assocRunMinutes = tresReasons{"AssocGrpCPURunMinutesLimit", "AssocGrpMemRunMinutes", "AssocGrpNodeRunMinutes", "AssocGrpGRESRunMinutes", "AssocGrpLicenseRunMinutes"}
-	assocGroup      = tresReasons{"AssocGrpCpuLimit", "AssocGrpMemLimit", "AssocGrpNodeLimit", "AssocGrpGRES", "AssocGrpLicense"}
-	assocPerJob     = tresReasons{"AssocMaxCpuPerJobLimit", "AssocMaxMemPerJob", "AssocMaxNodePerJobLimit", "AssocMaxGRESPerJob", "AssocMaxLicensePerJob"}
-	assocNode       = tresReasons{"AssocMaxCpuPerNode", "AssocMaxMemPerNode", "", "AssocMaxGRESPerNode", ""}
-)
-
-// tresKind is the index of a resource in tresReasons. Billing is counted in CPUs.
-func tresKind(resource string) int {
-	kind, _, _ := strings.Cut(resource, "/")
-	return max(0, slices.Index([]string{"cpu", "mem", "node", "gres", "license"}, kind))
-}
-
-// limitList gathers limits. Where several sources set the same one, the first wins.
+// limitList gathers limits. Where several sources set the same one, a QOS overrides
+// those that come after it.
 type limitList struct {
 	limits []Limit
 	// settled holds the keys of the limits that an earlier QOS sets.
 	settled map[limitKey]bool
-	source  string
-	isQOS   bool
-	denies  bool
+	// model has what the limits of the present source have in common.
+	model Limit
+	pools [wholeGroup + 1]audience
+	isQOS bool
+}
+
+// limitKind is a limit apart from its resource.
+type limitKind struct {
+	whose   sharing
+	measure Measure
 }
 
 // limitKey is the same for the limits that override each other.
 type limitKey struct {
-	measure  Measure
+	limitKind
 	resource string
-	whose    string
 }
 
-func (l *limitList) add(whose string, limit Limit) {
-	key := limitKey{limit.Measure, limit.Resource, whose}
-	if !l.settled[key] && limit.Reason != "" {
-		limit.Source, limit.denies = l.source, l.denies
-		l.limits, l.settled[key] = append(l.limits, limit), l.isQOS
+func (l Limit) kind() limitKind { return limitKind{l.whose, l.Measure} }
+
+func (l *limitList) begin(source string, isQOS bool) {
+	l.model.Source, l.isQOS = source, isQOS
+	l.model.level++
+}
+
+func (l *limitList) add(whose sharing, measure Measure, resource string, bound int64, reason job.Reason) {
+	key := limitKey{limitKind{whose, measure}, resource}
+	if l.settled[key] {
+		return
 	}
+	limit := l.model
+	limit.whose, limit.pool, limit.Measure, limit.Resource, limit.Bound, limit.Reason = whose, l.pools[whose], measure, resource, bound, reason
+	l.limits = append(l.limits, limit)
+	if l.settled == nil {
+		l.settled = map[limitKey]bool{}
+	}
+	l.settled[key] = l.isQOS
 }
 
-func (l *limitList) count(whose string, measure Measure, bound *int, pool audience, reason job.Reason) {
+func (l *limitList) count(whose sharing, measure Measure, bound *int, reason job.Reason) {
 	if bound != nil {
-		l.add(whose, Limit{Reason: reason, Measure: measure, Bound: int64(*bound), pool: pool})
+		l.add(whose, measure, "", int64(*bound), reason)
 	}
 }
 
-func (l *limitList) wall(bound job.Minutes, reason job.Reason) {
-	if bound.Finite() {
-		l.add("job", Limit{Reason: reason, Measure: WallTime, Bound: int64(bound)})
+func (l *limitList) time(whose sharing, measure Measure, bound *job.Minutes, reason job.Reason) {
+	if bound != nil {
+		l.add(whose, measure, "", int64(*bound), reason)
 	}
 }
 
-func (l *limitList) tres(whose string, measure Measure, bounds cluster.TRES, pool audience, reasons *tresReasons) {
+func (l *limitList) tres(whose sharing, measure Measure, bounds cluster.TRES, reasons *tresReasons) {
 	if len(bounds) == 0 {
 		return
 	}
-	resources := slices.Sorted(maps.Keys(bounds))
-	slices.SortStableFunc(resources, func(a, b string) int { return tresKind(a) - tresKind(b) })
-	for _, resource := range resources {
-		l.add(whose, Limit{Reason: reasons[tresKind(resource)], Measure: measure, Resource: resource, Bound: bounds[resource], pool: pool})
+	for _, resource := range slices.SortedFunc(maps.Keys(bounds), func(a, b string) int {
+		return cmp.Or(cmp.Compare(tresKind(a), tresKind(b)), cmp.Compare(a, b))
+	}) {
+		l.add(whose, measure, resource, bounds[resource], reasons[tresKind(resource)])
 	}
 }
 
+// addQOS adds the limits in the order in which Slurm tries them before a start.
 func (l *limitList) addQOS(q *cluster.QOS, j *job.Job) {
-	all, user, account := audience{qos: q.Name}, audience{qos: q.Name, user: j.User}, audience{qos: q.Name, account: j.Account}
-	l.source, l.isQOS, l.denies = "QOS "+q.Name, true, l.denies || q.DenyOnLimit
-	l.count("group", RunningJobs, q.GroupJobs, all, "QOSGrpJobsLimit")
-	l.count("group", SubmittedJobs, q.GroupSubmitJobs, all, "QOSGrpSubmitJobsLimit")
-	l.count("account", RunningJobs, q.MaxJobsPerAccount, account, "MaxJobsPerAccount")
-	l.count("user", RunningJobs, q.MaxJobs, user, "QOSMaxJobsPerUserLimit")
-	l.wall(q.MaxWall, "QOSMaxWallDurationPerJobLimit")
-	l.tres("group", InUse, q.GroupTRES, all, &qosGroup)
-	l.tres("group", RunMinutes, q.GroupTRESRunMinutes, all, &qosRunMinutes)
-	l.tres("job", JobMinutes, q.MaxTRESMinutes, audience{}, &qosJobMinutes)
-	l.tres("job", PerJob, q.MaxTRESPerJob, audience{}, &qosPerJob)
-	l.tres("job", PerNode, q.MaxTRESPerNode, audience{}, &qosPerNode)
-	l.tres("job", LeastPerJob, q.MinTRESPerJob, audience{}, &qosLeast)
-	l.tres("account", InUse, q.MaxTRESPerAccount, account, &qosPerAcct)
-	l.tres("user", InUse, q.MaxTRESPerUser, user, &qosPerUser)
-	l.count("account", SubmittedJobs, q.MaxSubmitJobsPerAccount, account, "MaxSubmitJobsPerAccount")
-	l.count("user", SubmittedJobs, q.MaxSubmitJobs, user, "QOSMaxSubmitJobPerUserLimit")
+	l.begin("QOS "+q.Name, true)
+	l.pools[wholeGroup] = audience{qos: q.Name}
+	l.pools[eachUser], l.pools[eachAccount] = audience{qos: q.Name, user: j.User}, audience{qos: q.Name, account: j.Account}
+	l.count(wholeGroup, RunningJobs, q.GroupJobs, "QOSGrpJobsLimit")
+	l.time(wholeGroup, SpentMinutes, q.GroupWall, "QOSGrpWallLimit")
+	l.count(eachAccount, RunningJobs, q.MaxJobsPerAccount, "MaxJobsPerAccount")
+	l.count(eachUser, RunningJobs, q.MaxJobs, "QOSMaxJobsPerUserLimit")
+	l.time(eachJob, WallTime, q.Wall(), "QOSMaxWallDurationPerJobLimit")
+	l.tres(wholeGroup, SpentMinutes, q.GroupTRESMinutes, &qosSpentMinutes)
+	l.tres(wholeGroup, InUse, q.GroupTRES, &qosGroup)
+	l.tres(wholeGroup, RunMinutes, q.GroupTRESRunMinutes, &qosRunMinutes)
+	l.tres(eachJob, JobMinutes, q.MaxTRESMinutes, &qosJobMinutes)
+	l.tres(eachJob, PerJob, q.MaxTRESPerJob, &qosPerJob)
+	l.tres(eachJob, PerNode, q.MaxTRESPerNode, &qosPerNode)
+	l.tres(eachJob, LeastPerJob, q.MinTRESPerJob, &qosLeast)
+	l.tres(eachAccount, InUse, q.MaxTRESPerAccount, &qosPerAccount)
+	l.tres(eachAccount, RunMinutes, q.MaxTRESRunMinutesPerAccount, &qosAccountRunMinutes)
+	l.tres(eachUser, InUse, q.MaxTRESPerUser, &qosPerUser)
+	l.tres(eachUser, RunMinutes, q.MaxTRESRunMinutesPerUser, &qosUserRunMinutes)
+	l.count(wholeGroup, SubmittedJobs, q.GroupSubmitJobs, "QOSGrpSubmitJobsLimit")
+	l.count(eachAccount, SubmittedJobs, q.MaxSubmitJobsPerAccount, "MaxSubmitJobsPerAccount")
+	l.count(eachUser, SubmittedJobs, q.MaxSubmitJobs, "QOSMaxSubmitJobPerUserLimit")
+	l.count(wholeGroup, AccruingJobs, q.GroupJobsAccrue, "")
+	l.count(eachAccount, AccruingJobs, q.MaxJobsAccruePerAccount, "")
+	l.count(eachUser, AccruingJobs, q.MaxJobsAccrue, "")
 }
 
-func (l *limitList) addGroup(limits cluster.Terms, pool audience) {
-	l.count("group", SpentMinutes, limits.GroupCPUMinutes, pool, "AssocGrpCPUMinutesLimit")
-	l.count("group", RunningJobs, limits.GroupJobs, pool, "AssocGrpJobsLimit")
-	l.count("group", SubmittedJobs, limits.GroupSubmitJobs, pool, "AssocGrpSubmitJobsLimit")
-	l.tres("group", InUse, limits.GroupTRES, pool, &assocGroup)
-	l.tres("group", RunMinutes, limits.GroupTRESRunMinutes, pool, &assocRunMinutes)
+// addGroup adds the limits that hold for all jobs under an association together.
+func (l *limitList) addGroup(t *cluster.Terms, pool audience, factor *float64) {
+	l.pools[wholeGroup] = pool
+	l.count(wholeGroup, RunningJobs, t.GroupJobs, "AssocGrpJobsLimit")
+	l.time(wholeGroup, SpentMinutes, t.GroupWall, "AssocGrpWallLimit")
+	l.tres(wholeGroup, SpentMinutes, scaled(t.Budget(), factor), &assocSpentMinutes)
+	l.tres(wholeGroup, InUse, scaled(t.GroupTRES, factor), &assocGroup)
+	l.tres(wholeGroup, RunMinutes, scaled(t.GroupTRESRunMinutes, factor), &assocRunMinutes)
+	l.count(wholeGroup, SubmittedJobs, t.GroupSubmitJobs, "AssocGrpSubmitJobsLimit")
+	l.count(wholeGroup, AccruingJobs, t.GroupJobsAccrue, "")
 }
 
-func (l *limitList) addAssociation(c *cluster.Cluster, a cluster.Association) {
-	own, terms := audience{user: a.User, account: a.Account}, c.Inherit(a.Terms, a.Account)
-	l.source, l.isQOS = "user "+a.User+" in account "+a.Account, false
-	l.addGroup(a.Terms, own)
-	l.count("user", RunningJobs, terms.MaxJobs, own, "AssocMaxJobsLimit")
-	l.count("user", SubmittedJobs, terms.MaxSubmitJobs, own, "AssocMaxSubmitJobLimit")
-	l.wall(terms.MaxWall, "AssocMaxWallDurationPerJobLimit")
-	l.tres("job", JobMinutes, terms.MaxTRESMinutes, audience{}, &assocJobMinutes)
-	l.tres("job", PerJob, terms.MaxTRESPerJob, audience{}, &assocPerJob)
-	l.tres("job", PerNode, terms.MaxTRESPerNode, audience{}, &assocNode)
+// addOwn adds the limits that an association has for itself, or has inherited.
+func (l *limitList) addOwn(t *cluster.Terms, factor *float64) {
+	l.count(eachUser, RunningJobs, t.MaxJobs, "AssocMaxJobsLimit")
+	l.time(eachJob, WallTime, t.Wall(), "AssocMaxWallDurationPerJobLimit")
+	l.tres(eachJob, JobMinutes, scaled(t.MaxTRESMinutes, factor), &assocJobMinutes)
+	l.tres(eachJob, PerJob, scaled(t.MaxTRESPerJob, factor), &assocPerJob)
+	l.tres(eachJob, PerNode, scaled(t.MaxTRESPerNode, factor), &assocPerNode)
+	l.count(eachUser, SubmittedJobs, t.MaxSubmitJobs, "AssocMaxSubmitJobLimit")
+	l.count(eachUser, AccruingJobs, t.MaxJobsAccrue, "")
+}
+
+func (l *limitList) addAssociation(c *cluster.Cluster, a cluster.Association, factor *float64) {
+	l.begin("user "+a.User+" in account "+a.Account, false)
+	l.pools[eachUser] = audience{user: a.User, account: a.Account, ofAssociation: true, partition: a.Partition}
+	l.addGroup(&a.Terms, l.pools[eachUser], factor)
+	l.addOwn(new(c.Inherit(a.Terms, a.Account)), factor)
 	for _, account := range c.Chain(a.Account) {
-		l.source = "account " + account.Name
-		l.addGroup(account.Terms, audience{under: account.Name})
+		l.begin("account "+account.Name, false)
+		l.addGroup(&account.Terms, audience{under: account.Name}, factor)
 	}
 }
 
-// limitsOf lists the limits on j in a partition: those of the partition's QOS, which
-// override those of the job's, which override those of its association.
+// scaled applies a QOS's LimitFactor.
+func scaled(bounds cluster.TRES, factor *float64) cluster.TRES {
+	if factor == nil || *factor == 0 {
+		return bounds
+	}
+	bounds = maps.Clone(bounds)
+	for resource, bound := range bounds {
+		bounds[resource] = int64(float64(bound) * *factor)
+	}
+	return bounds
+}
+
+// limitsOf lists the limits on j in a partition, in the order in which Slurm tries
+// them before a start.
 func (s *site) limitsOf(v View, j *job.Job, partitionName string) []Limit {
 	if !s.limited {
 		return nil
 	}
-	l := limitList{settled: map[limitKey]bool{}}
-	var first *cluster.QOS
-	if p := s.partition(partitionName); p != nil && p.QOS != "" {
-		first = s.FindQOS(p.QOS)
+	l, governing := limitList{model: Limit{minuteFactor: 1}}, s.governingQOS(j, partitionName)
+	l.model.denies = slices.ContainsFunc(governing, func(q *cluster.QOS) bool { return q.DenyOnLimit })
+	if own := s.qosOf(j); own != nil && own.UsageFactorSafe {
+		l.model.minuteFactor = own.UsageFactor
 	}
-	second := s.qosOf(j)
-	if second != nil && second.OverPartQOS {
-		first, second = second, first
+	var factor *float64
+	for _, q := range governing {
+		l.addQOS(q, j)
+		factor = cmp.Or(factor, q.LimitFactor)
 	}
-	for _, q := range [...]*cluster.QOS{first, second} {
-		if q != nil {
-			l.addQOS(q, j)
-		}
+	if a, ok := v.associationIn(j, partitionName); ok {
+		l.addAssociation(s.Cluster, a, factor)
 	}
-	if a, ok := v.association(j); ok {
-		l.addAssociation(s.Cluster, a)
-	}
+	slices.SortStableFunc(l.limits, func(a, b Limit) int { return cmp.Compare(a.stage(), b.stage()) })
 	return l.limits
 }
 
-// qosOf returns j's QOS, whose name the job keeps as it was typed.
-func (s *site) qosOf(j *job.Job) *cluster.QOS { return s.FindQOS(strings.ToLower(j.QOS)) }
+// stage orders the limits of all sources: Slurm tries those on jobs and time before
+// it looks for nodes, those on the number of nodes as it looks, and the rest afterwards.
+func (l Limit) stage() int {
+	switch {
+	case l.Resource == "":
+		return 0
+	case l.Resource == "node" && (l.Measure == PerJob || l.Measure == InUse):
+		return 1
+	}
+	return 2
+}
 
 func hasLimits(c *cluster.Cluster) bool {
-	l := limitList{settled: map[limitKey]bool{}}
+	var l limitList
+	addTerms := func(t *cluster.Terms) {
+		l.addGroup(t, audience{}, nil)
+		l.addOwn(t, nil)
+	}
 	for i := range c.QOS {
 		l.addQOS(&c.QOS[i], &job.Job{})
 	}
-	for _, account := range c.Accounts {
-		l.addAssociation(c, cluster.Association{Account: account.Name})
+	for i := range c.Accounts {
+		addTerms(&c.Accounts[i].Terms)
 	}
-	for _, a := range c.Associations {
-		l.addAssociation(c, a)
+	for i := range c.Associations {
+		addTerms(&c.Associations[i].Terms)
 	}
 	return len(l.limits) > 0
 }

@@ -1,6 +1,7 @@
 package sched
 
 import (
+	"cmp"
 	"math"
 
 	"sloop/compat/job"
@@ -9,8 +10,8 @@ import (
 
 // Factors are the parts of a job's priority.
 type Factors struct {
-	Age, FairShare, Size, Partition, QOS Factor
-	Nice                                 int32
+	Age, Association, FairShare, Size, Partition, QOS Factor
+	Nice                                              int32
 	// Fixed, if not 0, is the priority, whatever the other parts.
 	Fixed uint32
 }
@@ -29,7 +30,12 @@ func (f Factors) Total() uint32 {
 	if f.Fixed != 0 {
 		return f.Fixed
 	}
-	return clampPriority(f.Age.Weighted() + f.FairShare.Weighted() + f.Size.Weighted() + f.Partition.Weighted() + f.QOS.Weighted() - float64(f.Nice))
+	return clampPriority(f.Sum())
+}
+
+// Sum is the weighted factors less the nice value, before it is cut to a priority.
+func (f Factors) Sum() float64 {
+	return f.Age.Weighted() + f.Association.Weighted() + f.FairShare.Weighted() + f.Size.Weighted() + f.Partition.Weighted() + f.QOS.Weighted() - float64(f.Nice)
 }
 
 func clampPriority(sum float64) uint32 { return uint32(max(1, min(sum, math.MaxUint32-2))) }
@@ -59,7 +65,8 @@ func Priority(v View, j *job.Job, now job.Time) Factors {
 		}
 		return Factor{max(0, min(1, value())), weight}
 	}
-	f.Age = weigh(weights.AgeWeight, func() float64 { return s.ageFactor(j, now) })
+	f.Age = weigh(weights.AgeWeight, func() float64 { return s.ageFactor(v, j, now) })
+	f.Association = weigh(weights.AssociationWeight, func() float64 { return s.associationFactor(v, j) })
 	f.FairShare = weigh(weights.FairShareWeight, func() float64 { return s.fairShareFactor(v, j, now) })
 	f.Size = weigh(weights.SizeWeight, func() float64 { return s.sizeFactor(j) })
 	f.Partition = weigh(weights.PartitionWeight, func() float64 { return s.partitionFactor(j) })
@@ -74,11 +81,12 @@ func ratio(part, whole float64) float64 {
 	return part / whole
 }
 
-func (s *site) ageFactor(j *job.Job, now job.Time) float64 {
-	if j.EligibleTime == 0 {
+func (s *site) ageFactor(v View, j *job.Job, now job.Time) float64 {
+	since := s.accruingSince(v, j, now)
+	if since == 0 {
 		return 0
 	}
-	return ratio(float64(now.Sub(j.EligibleTime))*s.TimeScale, float64(s.Priority.MaxAge))
+	return ratio(float64(now.Sub(since))*s.TimeScale, float64(s.Priority.MaxAge))
 }
 
 // sizeFactor is the mean of the job's parts of the cluster's nodes and of its CPUs.
@@ -117,4 +125,20 @@ func (s *site) qosFactor(j *job.Job) float64 {
 		highest = max(highest, s.QOS[i].Priority)
 	}
 	return ratio(float64(own.Priority), float64(highest))
+}
+
+// associationFactor is the priority of j's association, as a part of the highest.
+func (s *site) associationFactor(v View, j *job.Job) float64 {
+	a, _ := v.associationIn(j, cluster.SolePartition(j))
+	own, highest := s.Inherit(a.Terms, a.Account).Priority, 0
+	if own == nil {
+		return 0
+	}
+	for i := range s.Accounts {
+		highest = max(highest, *cmp.Or(s.Accounts[i].Priority, own))
+	}
+	for i := range s.Associations {
+		highest = max(highest, *cmp.Or(s.Associations[i].Priority, own))
+	}
+	return ratio(float64(*own), float64(highest))
 }

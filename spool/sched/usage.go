@@ -1,6 +1,7 @@
 package sched
 
 import (
+	"cmp"
 	"math"
 	"strings"
 
@@ -8,19 +9,80 @@ import (
 	"sloop/spool/cluster"
 )
 
-// Usage is the CPU time that finished jobs were allocated, which fades with the
-// cluster's half-life. It is stored as JSON. The zero value is empty.
+// Usage is what finished jobs were allocated, which fades with the cluster's
+// half-life. It is stored as JSON. The zero value is empty.
 type Usage struct {
-	// Accounts holds each user's balance in each account.
+	// Accounts holds the balance of each association in each account, under the name
+	// of its user or, where it is confined to a partition, under USER/PARTITION.
 	Accounts map[string]map[string]Balance
+	QOS      map[string]Balance
 	// charges tells whether what was computed from the balances is still true.
 	charges int
 }
 
-// Balance is an amount of CPU-seconds, as it stood at a time.
+// Balance is the usage of each resource, in seconds, as it stood at a time.
 type Balance struct {
+	// Seconds is the usage of CPUs.
 	Seconds float64
 	At      job.Time
+	// Others has the rest under the names of cluster.TRES, and under wallTime.
+	Others map[string]float64
+}
+
+// wallTime is the resource of which every job holds one.
+const wallTime = "wall"
+
+// Payer is whom usage is charged to: a user in an account, or else a QOS. Partition
+// is set only for an association that is confined to one.
+type Payer struct{ Account, User, Partition, QOS string }
+
+// PayerOf is the association that pays for j.
+func PayerOf(c *cluster.Cluster, j *job.Job) Payer {
+	payer := Payer{Account: j.Account, User: j.User}
+	if partition := cluster.SolePartition(j); c.Confines(partition, j.User, j.Account) {
+		payer.Partition = partition
+	}
+	return payer
+}
+
+// payersOf adds the QOS of j and that of its partition.
+func payersOf(c *cluster.Cluster, j *job.Job) []Payer {
+	payers, own := []Payer{PayerOf(c, j)}, strings.ToLower(j.QOS)
+	if c.HasQOS(own) {
+		payers = append(payers, Payer{QOS: own})
+	}
+	if p := c.Partition(cluster.SolePartition(j)); p != nil && p.QOS != "" && p.QOS != own {
+		payers = append(payers, Payer{QOS: p.QOS})
+	}
+	return payers
+}
+
+// decayRate is per second of the cluster's time.
+func (p Payer) decayRate(c *cluster.Cluster) float64 {
+	if qos := c.FindQOS(p.QOS); qos != nil && qos.NoDecay {
+		return 0
+	}
+	return ratio(math.Ln2, float64(c.Priority.DecayHalfLife)/float64(job.Second))
+}
+
+// book returns the table that holds a payer's balance, and the key in it.
+func (u *Usage) book(p Payer) (map[string]Balance, string) {
+	if u.Accounts == nil {
+		u.Accounts = map[string]map[string]Balance{}
+	}
+	if u.QOS == nil {
+		u.QOS = map[string]Balance{}
+	}
+	if p.QOS != "" {
+		return u.QOS, p.QOS
+	}
+	if u.Accounts[p.Account] == nil {
+		u.Accounts[p.Account] = map[string]Balance{}
+	}
+	if p.Partition != "" {
+		return u.Accounts[p.Account], p.User + "/" + p.Partition
+	}
+	return u.Accounts[p.Account], p.User
 }
 
 // Charge adds an attempt that has ended.
@@ -28,42 +90,125 @@ func (u *Usage) Charge(c *cluster.Cluster, j *job.Job, now job.Time) {
 	if j.Allocation == nil {
 		return
 	}
-	if u.Accounts == nil {
-		u.Accounts = map[string]map[string]Balance{}
+	for _, payer := range payersOf(c, j) {
+		u.charge(c, payer, j, now, 1)
 	}
-	if u.Accounts[j.Account] == nil {
-		u.Accounts[j.Account] = map[string]Balance{}
-	}
-	users := u.Accounts[j.Account]
-	users[j.User] = Balance{users[j.User].at(c, now) + cost(c, j, now), now}
+}
+
+func (u *Usage) charge(c *cluster.Cluster, payer Payer, j *job.Job, now job.Time, sign float64) {
+	book, key := u.book(payer)
+	rate := payer.decayRate(c)
+	balance := book[key].faded(c, rate, now)
+	balance.add(j, sign*billedSeconds(c, j, rate, now))
+	book[key] = balance
 	u.charges++
 }
 
-// at is what is left of b at now.
-func (b Balance) at(c *cluster.Cluster, now job.Time) float64 {
-	return b.Seconds * math.Exp(-decayRate(c)*clusterSeconds(c, now.Sub(b.At)))
+// Forget sets the payers' usage to zero, that of their running jobs so far included.
+// An account without a user stands for all of its users.
+func (u *Usage) Forget(v View, payers []Payer, now job.Time) {
+	forgotten := map[Payer]bool{}
+	for _, payer := range payers {
+		if book, key := u.book(payer); key == "" {
+			clear(book)
+		} else {
+			delete(book, key)
+		}
+		forgotten[payer] = true
+	}
+	u.charges++
+	for _, j := range v.Running {
+		for _, payer := range payersOf(v.Cluster, j) {
+			if (forgotten[payer] || payer.QOS == "" && forgotten[Payer{Account: payer.Account}]) && j.Allocation != nil {
+				u.charge(v.Cluster, payer, j, now, -1) // its end will charge it from its start
+			}
+		}
+	}
 }
 
-// decayRate is per second of the cluster's time.
-func decayRate(c *cluster.Cluster) float64 {
-	return ratio(math.Ln2, float64(c.Priority.DecayHalfLife)/float64(job.Second))
+// faded returns a copy of what is left of b at now.
+func (b Balance) faded(c *cluster.Cluster, rate float64, now job.Time) Balance {
+	left := math.Exp(-rate * clusterSeconds(c, now.Sub(b.At)))
+	later := Balance{Seconds: b.Seconds * left, At: now, Others: make(map[string]float64, len(b.Others))}
+	for resource, seconds := range b.Others {
+		later.Others[resource] = seconds * left
+	}
+	return later
+}
+
+// add charges b for holding what j holds for some seconds.
+func (b *Balance) add(j *job.Job, seconds float64) {
+	if b.Others == nil {
+		b.Others = map[string]float64{}
+	}
+	size := job.Total(j.Allocation.Shares)
+	b.Seconds += seconds * float64(size.CPUs)
+	b.Others[wallTime] += seconds
+	b.Others["node"] += seconds * float64(size.Nodes)
+	b.Others[cluster.MemoryTRES] += seconds * float64(size.Memory)
+	for _, license := range j.Licenses {
+		b.Others["license/"+license.Name] += seconds * float64(license.Count)
+	}
+	for _, share := range j.Allocation.Shares {
+		for _, grant := range share.GRES {
+			b.Others["gres/"+grant.Name] += seconds * float64(grant.Count)
+			if grant.Type != "" {
+				b.Others["gres/"+grant.Name+":"+grant.Type] += seconds * float64(grant.Count)
+			}
+		}
+	}
+}
+
+// Of is the usage of one resource. A CPU is billed as 1.
+func (b Balance) Of(resource string) float64 {
+	if resource == "cpu" || resource == "billing" {
+		return max(0, b.Seconds)
+	}
+	return max(0, b.Others[resource])
 }
 
 func clusterSeconds(c *cluster.Cluster, s job.Span) float64 {
 	return float64(max(0, s)) * c.TimeScale / float64(job.Second)
 }
 
-// cost is what the attempt has used so far, its earlier part faded already.
-func cost(c *cluster.Cluster, j *job.Job, now job.Time) float64 {
+// billedSeconds is how long the attempt has run so far, times its QOS's factor, with
+// its earlier part faded already.
+func billedSeconds(c *cluster.Cluster, j *job.Job, rate float64, now job.Time) float64 {
 	if j.State == job.Suspended {
 		now = j.SuspendTime
 	}
 	seconds := clusterSeconds(c, now.Sub(j.StartTime)-j.Suspended)
-	if rate := decayRate(c); rate > 0 {
+	if rate > 0 {
 		seconds = -math.Expm1(-rate*seconds) / rate
 	}
 	if qos := c.FindQOS(strings.ToLower(j.QOS)); qos != nil {
 		seconds *= qos.UsageFactor
 	}
-	return seconds * float64(job.Total(j.Allocation.Shares).CPUs)
+	return seconds
+}
+
+// balances returns what each payer has used up to now, running jobs included.
+func (v View) balances(now job.Time) map[Payer]Balance {
+	c, usage, all := v.Cluster, cmp.Or(v.Usage, &Usage{}), map[Payer]Balance{}
+	put := func(payer Payer, b Balance) { all[payer] = b.faded(c, payer.decayRate(c), now) }
+	for account, book := range usage.Accounts {
+		for key, balance := range book {
+			user, partition, _ := strings.Cut(key, "/")
+			put(Payer{Account: account, User: user, Partition: partition}, balance)
+		}
+	}
+	for name, balance := range usage.QOS {
+		put(Payer{QOS: name}, balance)
+	}
+	for _, j := range v.Running {
+		if j.Allocation == nil {
+			continue
+		}
+		for _, payer := range payersOf(c, j) {
+			balance := all[payer]
+			balance.add(j, billedSeconds(c, j, payer.decayRate(c), now))
+			all[payer] = balance
+		}
+	}
+	return all
 }

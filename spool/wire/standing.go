@@ -13,7 +13,7 @@ var (
 	// of their partitions.
 	Priorities = Stream[JobFilter, Priority]{"priorities"}
 	// ForgetUsage sets past usage to zero. Only an administrator may make the call.
-	ForgetUsage = Call[[]Holder, None]{"forget-usage"}
+	ForgetUsage = Call[[]sched.Payer, None]{"forget-usage"}
 )
 
 // Share is the standing of an account or a user. An infinite LevelFS, which JSON
@@ -31,6 +31,3 @@ type Priority struct {
 	Partition, User, Account, QOS string
 	Factors                       sched.Factors
 }
-
-// Holder is one user in an account, or all of them if User is empty.
-type Holder struct{ Account, User string }

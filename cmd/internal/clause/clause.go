@@ -4,8 +4,12 @@ package clause
 
 import (
 	"bufio"
+	"os"
+	"slices"
 	"strings"
 	"unicode"
+
+	"golang.org/x/term"
 
 	"sloop/cmd/internal/cli"
 )
@@ -83,10 +87,21 @@ func (c Clause) Items() []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(`,"'`, r) })
 }
 
-// Names is Items in lower case, as Slurm keeps names.
-func (c Clause) Names() []string {
-	c.Name, c.Value = strings.ToLower(c.Name), strings.ToLower(c.Value)
-	return c.Items()
+// Names is Items as Slurm keeps names.
+func (c Clause) Names() []string { return Distinct(c.Items()) }
+
+// Distinct returns the names in lower case, each only where it comes last. Slurm
+// reads every list so, that of a format's fields too.
+func Distinct(names []string) []string {
+	var kept []string
+	seen := map[string]bool{}
+	for _, name := range slices.Backward(names) {
+		if name = strings.ToLower(name); !seen[name] {
+			seen[name], kept = true, append(kept, name)
+		}
+	}
+	slices.Reverse(kept)
+	return kept
 }
 
 // Words splits a line at the blanks that are outside quotes, and drops the quotes.
@@ -113,9 +128,10 @@ func Words(line string) []string {
 	return words
 }
 
-// Prompt runs the commands in the lines of input, up to its end or "quit". With
-// echo, it shows each line as a terminal would have.
-func Prompt(call *cli.Call, input *bufio.Reader, echo bool, run func(words []string)) {
+// Prompt runs the commands in the lines of the standard input, up to its end or
+// "quit". Where that is no terminal, it shows each line as one would have.
+func Prompt(call *cli.Call, input *bufio.Reader, run func(words []string)) {
+	echo := !term.IsTerminal(int(os.Stdin.Fd()))
 	for {
 		call.Printf("%s: ", call.Name)
 		call.Out.Flush()

@@ -14,27 +14,28 @@ import (
 func (m *manager) additions() []entity {
 	return []entity{
 		{accountWord, m.addAccounts}, {qosWord, m.addQOS}, {userWord, m.addUsers}, {clusterWord, m.addCluster},
-		{word: "Coo|rdinators Fed|erations R|esources"},
+		{coordinatorWord, m.addCoordinators}, {word: "Fed|erations R|esources"},
 	}
 }
 
 // newcomers reads the names to add, and returns the clauses that remain.
 func (m *manager) newcomers(noun string, word clause.Keyword, words []string) (names []string, clauses []clause.Clause, err error) {
-	for _, w := range words {
-		if c := clause.Parse(w); !c.IsFlag("Set Where") {
-			clauses = append(clauses, c)
-		}
-	}
+	clauses = clausesOf(words)
 	names = take(&clauses, func(c clause.Clause) bool { return c.Operator == clause.Bare || c.Is("N|ames") || c.Is(word) })
 	if len(names) == 0 {
 		return nil, nil, fmt.Errorf(" Need name of %s to add.", noun)
 	}
-	for _, name := range takeFolded(&clauses, "C|lusters") {
+	return names, clauses, nil
+}
+
+// checkClusters takes out of clauses the clusters to add to, which must be this one.
+func (m *manager) checkClusters(clauses *[]clause.Clause) error {
+	for _, name := range takeNames(clauses, "C|lusters") {
 		if !m.isHere(&query{clusters: filter{name}}) {
-			return nil, nil, fmt.Errorf(" error: Cluster '%s' has not been added yet, please contact your admin before adding accounts to it", name)
+			return fmt.Errorf(" error: Cluster '%s' has not been added yet, please contact your admin before adding accounts to it", name)
 		}
 	}
-	return names, clauses, nil
+	return nil
 }
 
 func (m *manager) addCluster(words []string) error {
@@ -48,12 +49,21 @@ func (m *manager) addCluster(words []string) error {
 	return notice(fmt.Sprintf(" This cluster %s already exists.  Not adding.", m.cluster.Name))
 }
 
-// onOutput turns a complaint about an unknown setting into a notice, as Slurm has it for a QOS.
-func onOutput(err error) error {
-	if _, ok := errors.AsType[unknownSetting](err); ok {
-		return notice(err.Error())
+// qosClauses checks the settings of a QOS. As in Slurm, one with a bad number is
+// reported and left out.
+func (m *manager) qosClauses(clauses []clause.Clause) (good []clause.Clause, err error) {
+	for _, c := range clauses {
+		mistake := m.reader().qosSettings(&cluster.QOS{}).apply(c)
+		if _, ok := errors.AsType[badNumber](mistake); ok {
+			m.call.Sayf("%v", mistake)
+			continue
+		}
+		if _, ok := errors.AsType[unknownSetting](mistake); ok {
+			mistake = notice(mistake.Error())
+		}
+		good, err = append(good, c), errors.Join(err, mistake)
 	}
-	return err
+	return good, err
 }
 
 func (m *manager) addQOS(words []string) error {
@@ -61,25 +71,40 @@ func (m *manager) addQOS(words []string) error {
 	if err != nil {
 		return err
 	}
-	var c change
-	var added []string
-	var lines string
-	for _, name := range folded(names) {
-		qos := cluster.NewQOS(name)
-		described := clause.Clause{Name: "Description", Operator: clause.Assign, Value: name}
-		if lines, err = apply(reader{m.cluster}.qosSettings(&qos), append([]clause.Clause{described}, clauses...)); err != nil {
-			return onOutput(err)
-		}
-		if !m.cluster.HasQOS(name) {
-			c.QOS, added = append(c.QOS, qos), append(added, name)
-		}
+	if clauses, err = m.qosClauses(clauses); err != nil {
+		return err
 	}
-	if added == nil {
+	var c change
+	added := slices.DeleteFunc(clause.Distinct(names), m.cluster.HasQOS)
+	for _, name := range added {
+		qos := cluster.NewQOS(name)
+		if err := m.reader().qosSettings(&qos).apply(clauses...); err != nil {
+			return err
+		}
+		c.QOS = append(c.QOS, qos)
+	}
+	if len(added) == 0 {
 		return notice(" Nothing new added.")
+	}
+	described := clause.Clause{Name: "Description", Operator: clause.Assign, Value: cmp.Or(only(added), "QOS Name")}
+	lines, err := m.echoer().qosSettings(&cluster.QOS{}).echo(slices.Insert(clauses, 0, described))
+	if err != nil {
+		return err
+	}
+	if len(added) > 1 && c.QOS[0].Description == added[0] {
+		lines = strings.Replace(lines, "qos name", "QOS Name", 1)
 	}
 	c.list("Adding QOS(s)", added)
 	c.sayf(" Settings\n%s", lines)
 	return m.commit(&c)
+}
+
+// only is the name of a list that has just one.
+func only(names []string) string {
+	if len(names) == 1 {
+		return names[0]
+	}
+	return ""
 }
 
 func (m *manager) addAccounts(words []string) error {
@@ -87,44 +112,47 @@ func (m *manager) addAccounts(words []string) error {
 	if err != nil {
 		return err
 	}
-	anySettings := len(clauses) > 0
-	parent := last(takeFolded(&clauses, "Pare|nt"))
-	if parent != "" && !m.cluster.HasAccount(parent) {
-		return fmt.Errorf(" error: No parent account '%s' on cluster '%s'", parent, m.cluster.Name)
+	elsewhere := m.checkClusters(&clauses)
+	notes, terms := splitNotes(clauses)
+	var given cluster.Account
+	lines, err := m.echoer().termSettings(&given.Terms, &given.Parent).echo(terms)
+	if err = cmp.Or(errors.Join(noteSettings(&given).apply(notes...), err), elsewhere); err != nil {
+		return err
 	}
-	notes, clauses := splitNotes(clauses)
+	if given.Parent != "" && !m.cluster.HasAccount(given.Parent) {
+		return fmt.Errorf(" error: No parent account '%s' on cluster '%s'", given.Parent, m.cluster.Name)
+	}
 	var c change
-	var added, described []string
-	var terms string
-	for _, name := range folded(names) {
-		account := cluster.NewAccount(name, parent)
-		if terms, err = m.setAccount(&account, notes, clauses); err != nil {
-			return err
-		}
+	var added []string
+	var outcomes string
+	for _, name := range clause.Distinct(names) {
 		if m.cluster.HasAccount(name) {
-			m.call.Printf(" Already existing account %s on cluster %s\n", name, m.cluster.Name)
+			outcomes += fmt.Sprintf("Already existing account %s on cluster %s\n", name, m.cluster.Name)
 			continue
 		}
+		account := cluster.NewAccount(name, given.Parent)
+		if err := m.setAccount(&account, notes, terms); err != nil {
+			return err
+		}
 		c.Accounts, added = append(c.Accounts, account), append(added, name)
-		described = append(described, m.describe(association{Association: cluster.Association{Account: name}}, wide))
+		outcomes = cmp.Or(outcomes, " Associations =\n") + "  " + m.describe(cluster.Association{Account: name}, wide) + "\n"
 	}
 	if added == nil {
-		m.status = 1
-		return nil
+		return notice(" " + strings.TrimSuffix(outcomes, "\n"))
 	}
 	c.list("Adding Account(s)", added)
-	c.sayf(" Settings\n%s", noteLines(notes))
-	c.list("Associations =", described)
-	if anySettings {
-		c.sayf(" Settings\n%s", withParent(terms, parent))
+	c.sayf(" Settings\n  Description     = %s\n  Organization    = %s\n%s",
+		cmp.Or(given.Description, "Account Name"), cmp.Or(given.Organization, "Parent/Account Name"), outcomes)
+	if len(clauses) > 0 {
+		c.sayf(" Settings\n%s", lines)
 	}
-	return m.commit(&c)
+	return m.commitGranting(&c)
 }
 
 // splitNotes parts the clauses about an account itself from those about its terms.
 func splitNotes(clauses []clause.Clause) (notes, terms []clause.Clause) {
 	for _, c := range clauses {
-		if slices.ContainsFunc(accountSettings(&cluster.Account{}), func(s setting) bool { return c.Is(s.word) }) {
+		if noteSettings(&cluster.Account{}).find(c) != nil {
 			notes = append(notes, c)
 		} else {
 			terms = append(terms, c)
@@ -133,96 +161,121 @@ func splitNotes(clauses []clause.Clause) (notes, terms []clause.Clause) {
 	return notes, terms
 }
 
-// setAccount returns the lines that show the terms back.
-func (m *manager) setAccount(a *cluster.Account, notes, terms []clause.Clause) (string, error) {
-	if _, err := apply(accountSettings(a), notes); err != nil {
-		return "", err
+func (m *manager) setAccount(a *cluster.Account, notes, terms []clause.Clause) error {
+	return errors.Join(noteSettings(a).apply(notes...), m.reader().termSettings(&a.Terms, &a.Parent).apply(terms...))
+}
+
+// enrolment is what `add user` asks for.
+type enrolment struct {
+	users, accounts, partitions []string
+	defaultAccount              string
+	level                       *cluster.AdminLevel
+	terms                       cluster.Terms
+	// lines show the terms back.
+	lines string
+}
+
+func (m *manager) readEnrolment(words []string) (*enrolment, error) {
+	users, clauses, err := m.newcomers("user", userWord, words)
+	if err != nil {
+		return nil, err
 	}
-	return m.setTerms(&a.Terms, a.Parent, terms)
-}
-
-func (m *manager) setTerms(t *cluster.Terms, above string, clauses []clause.Clause) (string, error) {
-	return apply(reader{m.cluster}.termSettings(t, m.cluster.Inherit(cluster.Terms{}, above).QOS), clauses)
-}
-
-func noteLines(notes []clause.Clause) string {
-	var given cluster.Account
-	_, _ = apply(accountSettings(&given), notes) // setAccount has checked them
-	return fmt.Sprintf("  Description     = %s\n  Organization    = %s\n",
-		cmp.Or(given.Description, "Account Name"), cmp.Or(given.Organization, "Parent/Account Name"))
-}
-
-// withParent puts the parent's line where Slurm has it, ahead of those on QOS.
-func withParent(lines, parent string) string {
-	if parent == "" {
-		return lines
+	elsewhere := m.checkClusters(&clauses)
+	e := &enrolment{users: users, terms: cluster.Terms{Shares: 1}, level: takeLevel(&clauses)}
+	e.defaultAccount = last(takeNames(&clauses, defaultAccountWord))
+	e.accounts = takeNames(&clauses, accountWord)
+	if e.defaultAccount != "" {
+		e.accounts = slices.Insert(cluster.Without(e.accounts, []string{e.defaultAccount}), 0, e.defaultAccount)
 	}
-	at := len(lines)
-	for _, label := range []string{"  DefQOS ", "  " + qosLabel} {
-		if i := strings.Index(lines, label); i >= 0 {
-			at = i
+	if e.partitions = take(&clauses, func(c clause.Clause) bool { return c.Is("Part|itions") }); e.partitions == nil {
+		e.partitions = []string{""}
+	}
+	if e.lines, err = m.echoer().termSettings(&cluster.Terms{}, nil).echo(clauses); err != nil {
+		return nil, errors.New(strings.ReplaceAll(err.Error(), useWhere, ""))
+	}
+	if len(e.accounts) == 0 {
+		return nil, errors.New(" Need name of account or wckey to add.")
+	}
+	return e, cmp.Or(elsewhere, m.reader().termSettings(&e.terms, nil).apply(clauses...))
+}
+
+// associationsWith lists those that e asks for in one account.
+func (e *enrolment) associationsWith(account string) (all []cluster.Association) {
+	for _, user := range e.users {
+		for _, partition := range e.partitions {
+			all = append(all, cluster.Association{User: user, Account: account, Partition: partition, Default: account == e.defaultAccount, Terms: e.terms})
 		}
 	}
-	return lines[:at] + "  Parent        = " + parent + "\n" + lines[at:]
+	return all
 }
 
 const nothingAdded = "Nothing added.\nMake sure the accounts requested here have been added to the system/cluster. (sacctmgr add account...)"
 
 func (m *manager) addUsers(words []string) error {
-	users, clauses, err := m.newcomers("user", userWord, words)
+	e, err := m.readEnrolment(words)
 	if err != nil {
 		return err
 	}
-	usual := takeFolded(&clauses, "DefaultA|ccount")
-	accounts := folded(append(takeFolded(&clauses, accountWord), usual...))
-	if len(accounts) == 0 {
-		return errors.New(" Need name of account or wckey to add.")
-	}
 	var c change
 	// Once a user is named, * no longer stands for them, so they keep what it gave.
-	c.Associations = associationsOf(m.cluster, users...)
-	held := slices.Concat(m.cluster.Associations, c.Associations)
-	var described []string
-	var terms string
-	excuse := "Request didn't affect anything\n"
-	for _, account := range accounts {
+	c.Associations = impliedAssociations(m.cluster, e.users...)
+	held, known := map[identity]bool{}, map[string]bool{}
+	for _, a := range slices.Concat(m.cluster.Associations, c.Associations) {
+		held[identify(a)], known[a.User] = true, true
+	}
+	for _, u := range m.cluster.Users {
+		known[u.Name] = true
+	}
+	var outcomes string
+	added, excuse := false, "Request didn't affect anything\n"
+	for _, account := range e.accounts {
 		if m.cluster.Account(account) == nil {
-			m.call.Printf("No account %s on cluster %s, skipping.\n", account, m.cluster.Name)
-			excuse = ""
+			outcomes, excuse = outcomes+fmt.Sprintf("No account %s on cluster %s, skipping.\n", account, m.cluster.Name), ""
 			continue
 		}
-		for _, user := range users {
-			a := cluster.Association{User: user, Account: account, Default: account == last(usual), Terms: cluster.Terms{Shares: 1}}
-			if terms, err = m.setTerms(&a.Terms, account, clauses); err != nil {
-				return errors.New(strings.ReplaceAll(err.Error(), useWhere, ""))
-			}
-			if !slices.ContainsFunc(held, func(b cluster.Association) bool { return b.User == user && b.Account == account }) {
-				c.Associations, described = append(c.Associations, a), append(described, m.describe(association{Association: a}, wide))
+		for _, a := range e.associationsWith(account) {
+			if !held[identify(a)] {
+				c.Associations, added = append(c.Associations, a), true
+				outcomes = cmp.Or(outcomes, " Associations =\n") + "  " + m.describe(a, wide) + "\n"
 			}
 		}
 	}
-	if described == nil {
-		return notice(excuse + nothingAdded)
+	if !added {
+		return notice(outcomes + excuse + nothingAdded)
 	}
-	c.announceUsers(users, held, last(usual))
-	c.list("Associations =", described)
-	if terms != "" {
-		c.sayf(" Non Default Settings\n%s", terms)
+	c.welcome(e, slices.DeleteFunc(slices.Clone(e.users), func(user string) bool { return known[user] }))
+	if c.sayf("%s", outcomes); e.lines != "" {
+		c.sayf(" Non Default Settings\n%s", e.lines)
 	}
-	return m.commit(&c)
+	return m.commitGranting(&c)
 }
 
-// announceUsers lists those of the users who held no association before.
-func (c *change) announceUsers(users []string, held []cluster.Association, defaultAccount string) {
-	fresh := slices.DeleteFunc(slices.Clone(users), func(user string) bool {
-		return slices.ContainsFunc(held, func(a cluster.Association) bool { return a.User == user })
-	})
-	if len(fresh) == 0 {
+// welcome announces the users who are new, and gives them their level.
+func (c *change) welcome(e *enrolment, users []string) {
+	if len(users) == 0 {
 		return
 	}
-	c.list("Adding User(s)", fresh)
+	c.list("Adding User(s)", users)
 	c.sayf(" Settings\n")
-	if defaultAccount != "" {
-		c.sayf("  Default Account = %s\n", defaultAccount)
+	if e.defaultAccount != "" {
+		c.sayf("  Default Account = %s\n", e.defaultAccount)
 	}
+	if e.level != nil {
+		c.sayf("  Admin Level     = %s\n", *e.level)
+		for _, name := range users {
+			c.Users = append(c.Users, cluster.User{Name: name, Level: *e.level})
+		}
+	}
+}
+
+// commitGranting commits new associations, unless one would lack its default QOS.
+func (m *manager) commitGranting(c *change) error {
+	stranded, err := m.stranded(c)
+	switch {
+	case err != nil:
+		return err
+	case stranded != nil:
+		return trouble(fmt.Errorf("%s\n error: %s", strandedList(stranded), strandedAdvice))
+	}
+	return m.commit(c)
 }

@@ -3,10 +3,8 @@ package sacctmgr
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
-	"sloop/cmd/internal/clause"
 	"sloop/compat/job"
 	"sloop/spool/cluster"
 	"sloop/spool/wire"
@@ -28,10 +26,13 @@ func (c *change) list(heading string, names []string) {
 }
 
 // describe names an association as Slurm does, with the account padded to a width.
-func (m *manager) describe(a association, width int) string {
+func (m *manager) describe(a cluster.Association, width int) string {
 	text := fmt.Sprintf("C = %-10s A = %-*s", m.cluster.Name, width, a.Account)
 	if a.User != "" {
 		text += fmt.Sprintf(" U = %-9s", a.User)
+	}
+	if a.Partition != "" {
+		text += " P = " + a.Partition
 	}
 	return text
 }
@@ -56,10 +57,7 @@ func (m *manager) commit(c *change) error {
 		return err
 	}
 	if !m.immediate {
-		m.call.Printf("%sWould you like to commit changes? (You have 30 seconds to decide)\n(N/y): ", c.summary.String())
-		m.call.Out.Flush()
-		answer, _ := m.input.ReadString('\n')
-		if m.call.Printf("\n"); !strings.HasPrefix(strings.ToLower(answer), "y") {
+		if m.call.Printf("%s", c.summary.String()); !m.confirm("Would you like to commit changes?") {
 			m.call.Printf(" Changes Discarded\n")
 			return nil
 		}
@@ -72,6 +70,23 @@ func (m *manager) commit(c *change) error {
 	return nil
 }
 
+// confirm asks a question, to which anything but y is no.
+func (m *manager) confirm(question string) bool {
+	m.call.Printf("%s (You have 30 seconds to decide)\n(N/y): ", question)
+	m.call.Out.Flush()
+	answer, _ := m.input.ReadString('\n') // what came before the end of the input still counts
+	if m.call.Printf("\n"); answer == "" {
+		m.call.Printf("error: Inappropriate ioctl for device\n")
+	}
+	for _, key := range strings.ToLower(answer) {
+		if strings.ContainsRune("yn\r\n", key) {
+			return key == 'y'
+		}
+		m.call.Printf("Y or N please\n(N/y): \n")
+	}
+	return false
+}
+
 func refused(err error) error {
 	if errors.Is(err, job.ErrAccessDenied) || errors.Is(err, job.ErrInvalidUser) {
 		return trouble(fmt.Errorf("Your user doesn't have privilege to perform this action\n Error with request: %w", job.ErrAccessDenied))
@@ -79,71 +94,35 @@ func refused(err error) error {
 	return fmt.Errorf(" Error with request: %w", err)
 }
 
-const rawUsageWord clause.Keyword = "RawU|sage"
-
-// resetUsage carries out RawUsage=0 for the query's users, or else its accounts
-// and all below them. It is done if there is an error or nothing else to set.
-func (m *manager) resetUsage(q *query, clauses *[]clause.Clause, ofUsers bool) (done bool, err error) {
-	values := takeFolded(clauses, rawUsageWord)
-	if values == nil {
-		return false, nil
-	}
-	if last(values) != "0" {
-		return true, errors.New(" Raw usage can only be set to 0 (zero)")
-	}
-	reach := *q
-	reach.withSubAccounts = !ofUsers
-	charged, err := m.charged(q.users)
+// stranded lists the associations that the change would leave without their default QOS.
+func (m *manager) stranded(c *change) (lines []string, err error) {
+	after, err := m.preview(c)
 	if err != nil {
-		return true, trouble(err)
+		return nil, err
 	}
-	var holders []wire.Holder
-	for _, a := range m.associations(&reach, charged...) {
-		if (a.User != "") == ofUsers {
-			holders = append(holders, wire.Holder{Account: a.Account, User: a.User})
+	lacks := func(in *cluster.Cluster, a association) bool {
+		terms := a.inherited(in)
+		return terms.DefaultQOS != "" && !in.AllowsQOS(terms, terms.DefaultQOS)
+	}
+	already := map[identity]bool{}
+	for _, a := range tree(m.cluster, nil) {
+		already[identify(a.Association)] = lacks(m.cluster, a)
+	}
+	for _, a := range tree(after, nil) {
+		if lacks(after, a) && !already[identify(a.Association)] {
+			lines = append(lines, m.describeDefault(a.Association, a.inherited(after).DefaultQOS))
 		}
 	}
-	if holders == nil {
-		return true, notice(nothingModified)
-	}
-	if _, err := wire.ForgetUsage.Do(m.client, &holders); err != nil {
-		return true, refused(err)
-	}
-	if q.clusters == nil {
-		m.call.Printf("No cluster specified, resetting on local cluster %s\n", m.cluster.Name)
-	}
-	return len(*clauses) == 0, nil
+	return lines, nil
 }
 
-// take removes from clauses those that match, and returns their values.
-func take(clauses *[]clause.Clause, matches func(clause.Clause) bool) (names []string) {
-	*clauses = slices.DeleteFunc(*clauses, func(c clause.Clause) bool {
-		if matches(c) {
-			names = append(names, c.Items()...)
-		}
-		return matches(c)
-	})
-	return names
+const strandedAdvice = "This request would make it so some associations would not have access to their default qos."
+
+func strandedList(lines []string) string {
+	return "\n These associations don't have access to their default qos.\n Please give them access before they the default can be set to this.\n" +
+		strings.Join(lines, "\n") + "\n"
 }
 
-// takeFolded is take for one keyword, whose values Slurm keeps in lower case.
-func takeFolded(clauses *[]clause.Clause, word clause.Keyword) []string {
-	return folded(take(clauses, func(c clause.Clause) bool { return c.Is(word) }))
-}
-
-func folded(names []string) []string {
-	var lower []string
-	for _, name := range names {
-		if name = strings.ToLower(name); !slices.Contains(lower, name) {
-			lower = append(lower, name)
-		}
-	}
-	return lower
-}
-
-func last(names []string) string {
-	if len(names) == 0 {
-		return ""
-	}
-	return names[len(names)-1]
+func (m *manager) describeDefault(a cluster.Association, qos string) string {
+	return fmt.Sprintf("  DefQOS = %-10s %s", qos, m.describe(a, wide))
 }

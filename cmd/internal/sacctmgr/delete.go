@@ -8,21 +8,23 @@ import (
 
 	"sloop/compat/job"
 	"sloop/spool/cluster"
+	"sloop/spool/sched"
 	"sloop/spool/wire"
 )
 
 func (m *manager) deletions() []entity {
 	return []entity{
-		{accountWord, deletion((*query).ofAccounts, m.deleteAccounts)},
-		{qosWord, deletion((*query).ofQOS, m.deleteQOS)},
-		{userWord, deletion((*query).ofUsers, m.deleteUsers)},
-		{word: "Cl|usters Coo|rdinators Fed|erations R|esources"},
+		{accountWord, m.deletion((*query).ofAccounts, m.deleteAccounts)},
+		{qosWord, m.deletion((*query).ofQOS, m.deleteQOS)},
+		{userWord, m.deletion((*query).ofUsers, m.deleteUsers)},
+		{coordinatorWord, m.deleteCoordinators},
+		{word: "Cl|usters Fed|erations R|esources"},
 	}
 }
 
-func deletion(of func(*query) subject, remove func(*query) error) func([]string) error {
+func (m *manager) deletion(of func(*query) subject, remove func(*query) error) func([]string) error {
 	return func(words []string) error {
-		q := new(query)
+		q := &query{reader: m.reader()}
 		if _, err := q.read(of(q), words); err != nil {
 			return err
 		}
@@ -51,7 +53,7 @@ func (m *manager) deleteQOS(q *query) error {
 	var obstacles []string
 	for _, a := range tree(m.cluster, nil) {
 		if slices.Contains(c.DeleteQOS, a.DefaultQOS) {
-			obstacles = append(obstacles, m.describeDefault(a, a.DefaultQOS))
+			obstacles = append(obstacles, m.describeDefault(a.Association, a.DefaultQOS))
 		}
 	}
 	if obstacles != nil {
@@ -60,7 +62,7 @@ func (m *manager) deleteQOS(q *query) error {
 	}
 	c.withdraw(m.cluster)
 	c.list("Deleting QOS(s)...", c.DeleteQOS)
-	if err := m.checkIdle(func(j *job.Job) bool { return slices.Contains(c.DeleteQOS, j.QOS) }); err != nil {
+	if err := m.checkIdle(" ", func(j *job.Job) bool { return slices.Contains(c.DeleteQOS, j.QOS) }); err != nil {
 		return err
 	}
 	return m.commit(&c)
@@ -68,18 +70,25 @@ func (m *manager) deleteQOS(q *query) error {
 
 // withdraw takes the deleted QOS out of every list, so that a new QOS of the same name is granted to no one.
 func (c *change) withdraw(from *cluster.Cluster) {
-	prune := func(list *[]string) (changed bool) {
-		kept := slices.DeleteFunc(slices.Clone(*list), filter(c.DeleteQOS).allows)
-		changed, *list = len(kept) < len(*list), kept
+	prune := func(lists ...*[]string) (changed bool) {
+		for _, list := range lists {
+			kept := edited(*list, nil, c.DeleteQOS)
+			changed, *list = changed || len(kept) < len(*list), kept
+		}
 		return changed
 	}
+	for _, q := range from.QOS {
+		if prune(&q.Preempts) && !slices.Contains(c.DeleteQOS, q.Name) {
+			c.QOS = append(c.QOS, q)
+		}
+	}
 	for _, a := range from.Accounts {
-		if prune(&a.QOS) {
+		if prune(&a.QOS, &a.AddedQOS, &a.RemovedQOS) {
 			c.Accounts = append(c.Accounts, a)
 		}
 	}
 	for _, a := range from.Associations {
-		if prune(&a.QOS) {
+		if prune(&a.QOS, &a.AddedQOS, &a.RemovedQOS) {
 			c.Associations = append(c.Associations, a)
 		}
 	}
@@ -100,7 +109,7 @@ func (m *manager) deleteAccounts(q *query) error {
 	var doomed []association
 	for _, a := range tree(m.cluster, nil) {
 		switch {
-		case !a.below(m.cluster, names):
+		case !isBelow(m.cluster, a.Account, names):
 		case a.User == "":
 			c.DeleteAccounts = append(c.DeleteAccounts, a.Account)
 		default:
@@ -108,57 +117,94 @@ func (m *manager) deleteAccounts(q *query) error {
 		}
 	}
 	c.list("Deleting accounts...", names)
+	m.outlive(&c, doomed)
 	return m.deleteAssociations(&c, doomed, "Please either remove the accounts listed above from list and resubmit,\n"+
 		" or change these users' default accounts to remove the account(s).")
 }
 
-func (m *manager) deleteUsers(q *query) error {
-	var c change
-	var doomed []association
-	var names, described []string
-	for _, u := range m.members(q) {
-		names, doomed = append(names, u.name), append(doomed, u.associations...)
-		for _, a := range u.associations {
-			described = append(described, m.describe(a, narrow))
+// outlive keeps the users who lose their last association with an account, and takes
+// the deleted accounts from their coordinators.
+func (m *manager) outlive(c *change, doomed []association) {
+	for _, u := range m.members(&query{}) {
+		kept := edited(u.Coordinates, nil, c.DeleteAccounts)
+		homeless := u.associations != nil && len(survivors(u, doomed)) == 0 && !u.associations[0].IsCollective()
+		if homeless || len(kept) < len(u.Coordinates) {
+			u.Coordinates = kept
+			c.Users = append(c.Users, u.User)
 		}
 	}
-	if names == nil {
+}
+
+func (m *manager) deleteUsers(q *query) error {
+	var c change
+	var gone, described []string
+	var doomed []association
+	for _, a := range m.associations(q) {
+		if a.User != "" {
+			doomed, described = append(doomed, a), append(described, m.describe(a.Association, narrow))
+		}
+	}
+	members := m.members(&query{users: q.users, defaultAccounts: q.defaultAccounts, adminLevels: q.adminLevels})
+	doomed = slices.DeleteFunc(doomed, func(a association) bool {
+		return !slices.ContainsFunc(members, func(u member) bool { return u.Name == a.User })
+	})
+	for _, u := range members {
+		kept := survivors(u, doomed)
+		switch {
+		case len(kept) == 0 && (u.associations != nil || !q.onAssociations):
+			gone = append(gone, u.Name)
+		case len(kept) < len(u.associations):
+			for _, a := range kept {
+				if a.implied {
+					c.Associations = append(c.Associations, a.Association)
+				}
+			}
+		}
+	}
+	if len(doomed)+len(gone) == 0 {
 		return notice(nothingDeleted)
 	}
-	if q.accounts == nil && q.clusters == nil {
-		c.list("Deleting users...", names)
-	} else {
+	c.DeleteUsers = slices.DeleteFunc(slices.Clone(gone), func(name string) bool {
+		return !slices.ContainsFunc(m.cluster.Users, func(u cluster.User) bool { return u.Name == name })
+	})
+	if q.onAssociations {
 		c.list("Deleting user associations...", described)
-		c.list("Deleting users (No Associations)...", slices.DeleteFunc(slices.Clone(names), func(name string) bool { return len(m.kept(name, doomed)) > 0 }))
-	}
-	for _, name := range names {
-		c.Associations = append(c.Associations, m.kept(name, doomed)...)
+		c.list("Deleting users (No Associations)...", gone)
+	} else {
+		c.list("Deleting users...", gone)
 	}
 	return m.deleteAssociations(&c, doomed, "You must change the default account of these users or "+
 		"remove the users completely from the affected clusters to allow these changes.")
 }
 
-// kept returns the user's associations that are not doomed.
-func (m *manager) kept(user string, doomed []association) (kept []cluster.Association) {
-	for _, a := range m.associations(&query{users: filter{user}}) {
-		if !slices.ContainsFunc(doomed, func(d association) bool { return d.User == a.User && d.Account == a.Account }) {
-			kept = append(kept, a.Association)
-		}
+// survivors returns the user's associations that are not doomed.
+func survivors(u member, doomed []association) []association {
+	return slices.DeleteFunc(slices.Clone(u.associations), func(a association) bool {
+		return slices.ContainsFunc(doomed, func(d association) bool { return identify(d.Association) == identify(a.Association) })
+	})
+}
+
+// strandsUser reports whether a's user would be left with other accounts, and without their default one.
+func (m *manager) strandsUser(a association, doomed []association) bool {
+	if !a.Default {
+		return false
 	}
-	return kept
+	kept := survivors(m.members(&query{users: filter{a.User}})[0], doomed)
+	return len(kept) > 0 && !slices.ContainsFunc(kept, func(b association) bool { return b.Account == a.Account })
 }
 
 func (m *manager) deleteAssociations(c *change, doomed []association, advice string) error {
 	var obstacles []string
-	gone := map[pair]bool{}
+	gone := map[identity]bool{}
 	for _, a := range doomed {
-		if a.Default && len(m.kept(a.User, doomed)) > 0 {
+		if m.strandsUser(a, doomed) {
 			obstacles = append(obstacles, fmt.Sprintf("  C = %-15s A = %-10s U = %-9s", m.cluster.Name, a.Account, a.User))
 		}
-		c.DeleteAssociations, gone[a.pair()] = append(c.DeleteAssociations, a.Association), true
+		c.DeleteAssociations, gone[identify(a.Association)] = append(c.DeleteAssociations, a.Association), true
 	}
-	if err := m.checkIdle(func(j *job.Job) bool {
-		return gone[pair{j.Account, j.User}] || slices.Contains(c.DeleteAccounts, j.Account)
+	if err := m.checkIdle("  ", func(j *job.Job) bool {
+		payer := sched.PayerOf(m.cluster, j)
+		return gone[identity{payer.Account, payer.User, payer.Partition}] || slices.Contains(c.DeleteAccounts, j.Account)
 	}); err != nil {
 		return err
 	}
@@ -178,7 +224,7 @@ func (m *manager) checkGone(c *change, doomed []association) error {
 		return err
 	}
 	for _, a := range doomed {
-		if slices.ContainsFunc(associationsOf(after, a.User), func(b cluster.Association) bool { return b.Account == a.Account }) {
+		if slices.ContainsFunc(impliedAssociations(after, a.User), func(b cluster.Association) bool { return identify(b) == identify(a.Association) }) {
 			return trouble(fmt.Errorf("%s would still have the account %s, through * or a Unix group: "+
 				"to keep them out, set MaxSubmitJobs=0", a.User, a.Account))
 		}
@@ -187,12 +233,11 @@ func (m *manager) checkGone(c *change, doomed []association) error {
 }
 
 // checkIdle refuses a deletion that would leave a job in the queue without its terms.
-func (m *manager) checkIdle(affected func(*job.Job) bool) error {
+func (m *manager) checkIdle(indent string, affected func(*job.Job) bool) error {
 	var active strings.Builder
 	err := wire.Jobs.Each(m.client, &wire.JobFilter{Unfinished: true}, func(j *job.Job) error {
 		if affected(j) {
-			a := association{Association: cluster.Association{Account: j.Account, User: j.User}}
-			fmt.Fprintf(&active, "\n  JobID = %-10s %s Q = %-9s", j.ID, m.describe(a, narrow), j.QOS)
+			fmt.Fprintf(&active, "\n%sJobID = %-10s %s Q = %-9s", indent, j.ID, m.describe(cluster.NewAssociation(j.User, j.Account), narrow), j.QOS)
 		}
 		return nil
 	})

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"sloop/cmd/internal/clause"
+	"sloop/cmd/internal/dump"
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
 	"sloop/compat/report"
@@ -26,9 +27,10 @@ type row struct {
 	qos         cluster.QOS
 	terms       cluster.Terms
 
-	user, name, kind, start, end string
-	id, indent                   int
-	size                         job.Size
+	user, name, kind, start, end, problem string
+	coordination                          []string
+	id, indent                            int
+	size                                  job.Size
 }
 
 type field struct {
@@ -57,11 +59,11 @@ func fieldTable() (table report.Table[*row]) {
 
 func columns(format []string, tree bool) (chosen []report.Column[*row], err error) {
 	all := fields()
-	for _, item := range format {
+	for _, item := range clause.Distinct(format) {
 		name, _, _ := strings.Cut(item, "%")
 		i := slices.IndexFunc(all, func(f field) bool { return f.word.Matches(name) })
 		if i < 0 {
-			return nil, errors.New("Unknown field '" + strings.ToLower(name) + "'")
+			return nil, errors.New("Unknown field '" + name + "'")
 		}
 		f := all[i].reportField()
 		if tree && f.Name == "Account" {
@@ -100,28 +102,32 @@ func hasNodes(r *row) bool      { return isCluster(r) || isReservation(r) }
 func identityFields() []field {
 	return []field{
 		{"Acc|ount Acct", "Account", 10, "the account", accountName},
-		{"Ad|minLevel", "Admin", 9, "whether the user administers the cluster", when(isMember, func(r *row) string { return r.member.adminLevel() })},
-		{"Cl|uster", "", 10, "the cluster's name", when(func(r *row) bool { return hasTerms(r) || isReservation(r) }, func(r *row) string { return r.cluster.Name })},
+		{adminLevelWord, "Admin", 9, "whether the user administers the cluster", when(isMember, func(r *row) string { return r.member.Level.String() })},
+		{"Cl|uster", "", 10, "the cluster's name", when(func(r *row) bool { return hasTerms(r) || isReservation(r) || r.problem != "" && isAccount(r) }, func(r *row) string { return r.cluster.Name })},
 		{"ClusterN|odes", "Cluster Nodes", 20, "the cluster's nodes", when(isCluster, nodeNames)},
-		{"ControlH|ost", "", 15, "where the dispatcher runs", when(isCluster, always(loopback))},
-		{"ControlP|ort", "", 12, "0, as the dispatcher listens on no port", when(isCluster, always("0"))},
-		{"DefaultA|ccount", "Def Acct", 10, "the account of the user's jobs that name none", when(isMember, func(r *row) string { return r.member.defaultAccount })},
+		{"ControlH|ost", "", 15, "where the dispatcher runs", when(isCluster, always(dump.ControlHost))},
+		{"ControlP|ort", "", 12, "Slurm's usual port, on which nothing listens", when(isCluster, always(strconv.Itoa(dump.ControlPort)))},
+		{commentWord, "", 20, "a note on the association", func(r *row) string { return r.terms.Comment }},
+		{coordinatorWord, "Coord Accounts", 20, "an account's coordinators, or the accounts that a user coordinates", func(r *row) string { return sortedList(r.coordination) }},
+		{defaultAccountWord, "Def Acct", 10, "the account of the user's jobs that name none", when(isMember, func(r *row) string { return r.member.usual.Account })},
 		{"DefaultQ|OS", "Def QOS", 9, "the QOS of jobs that name none", func(r *row) string { return r.terms.DefaultQOS }},
 		{"Des|cription", "Descr", 20, "a note on the account or the QOS", description},
 		{"En|d TimeE|nd", "TimeEnd", 19, "when the reservation ends", func(r *row) string { return r.end }},
-		{"Fa|irshare Sh|are", "Share", 9, "the shares, relative to the others under the same account", when(hasTerms, func(r *row) string { return strconv.Itoa(r.terms.Shares) })},
+		{"Fa|irshare S|hare", "Share", 9, "the shares, relative to the others under the same account", when(hasTerms, func(r *row) string { return sharesText(&r.terms) })},
 		{"FedS|tate", "", 12, "NA, as there is no federation", when(isCluster, always("NA"))},
 		{"ID", "", 6, "the entry's number", id},
-		{"L|ineage", "", -20, "the path from the root account", when(isAssociation, lineage)},
+		{"L|ineage", "", -20, "the path from the root account", when(isAssociation, func(r *row) string { return r.cluster.Lineage(r.association.Association) })},
 		{"Na|me", "", 10, "the name of the QOS, resource or reservation", func(r *row) string { return r.name }},
 		{"NodeC|ount", "", 9, "how many nodes there are", when(hasNodes, func(r *row) string { return strconv.Itoa(r.size.Nodes) })},
 		{"NodeN|ames", "NodeName", -15, "the cluster's nodes", when(isCluster, nodeNames)},
 		{"O|rganization", "Org", 20, "a second note on the account", when(isAccount, func(r *row) string { return r.account.Organization })},
-		{"ParentI|D", "", 8, "the number of the account above", when(isAssociation, func(r *row) string { return strconv.Itoa(r.cluster.AssociationNumber(r.association.above, "")) })},
+		{"ParentI|D", "", 8, "the number of the account above", when(isAssociation, func(r *row) string { return strconv.Itoa(r.cluster.AssociationNumber(r.association.above, "", "")) })},
 		{"ParentN|ame", "", 10, "the account above an account", when(func(r *row) bool { return isAssociation(r) && r.user == "" }, func(r *row) string { return r.association.above })},
+		{"Part|ition", "", 10, "the partition that the association is confined to", when(isAssociation, func(r *row) string { return r.association.Partition })},
+		{"P|roblem", "", 40, "what is wrong with the entry", func(r *row) string { return r.problem }},
 		{"QOS|Level", "QOS", 20, "the QOS that jobs may use", func(r *row) string { return sortedList(r.terms.QOS) }},
 		{"QOSR|awLevel", "QOS_RAW", 10, "the numbers of those QOS", qosNumbers},
-		{"RP|C", "", 5, "the protocol version of Slurm 26.05", when(isCluster, always("11520"))},
+		{"RP|C", "", 5, "the protocol version of Slurm 26.05", when(isCluster, always(strconv.Itoa(dump.ProtocolVersion)))},
 		{"Star|t TimeS|tart", "TimeStart", 19, "when the reservation begins", func(r *row) string { return r.start }},
 		{"TR|ES", "", 20, "the resources of the cluster or the reservation", when(hasNodes, resources)},
 		{"Ty|pe", "", 8, "the kind of resource", func(r *row) string { return r.kind }},
@@ -149,33 +155,14 @@ func description(r *row) string {
 func id(r *row) string {
 	switch {
 	case isAssociation(r):
-		return strconv.Itoa(r.cluster.AssociationNumber(r.association.Account, r.user))
+		return strconv.Itoa(r.association.ID)
 	case isAccount(r) || isMember(r):
 		return ""
 	}
 	return strconv.Itoa(r.id)
 }
 
-func lineage(r *row) string {
-	path := "/"
-	for _, account := range slices.Backward(r.cluster.Chain(r.association.Account)) {
-		if account.Name != cluster.RootAccount {
-			path += account.Name + "/"
-		}
-	}
-	if r.user != "" {
-		path += "0-" + r.user + "/"
-	}
-	return path
-}
-
-func nodeNames(r *row) string {
-	var names []string
-	for _, node := range r.cluster.Nodes {
-		names = append(names, node.Name)
-	}
-	return hostlist.Compress(names)
-}
+func nodeNames(r *row) string { return hostlist.Compress(r.cluster.NodeNames()) }
 
 func resources(r *row) string {
 	if isReservation(r) {
@@ -189,7 +176,7 @@ func resources(r *row) string {
 func qosNumbers(r *row) string {
 	var numbers []string
 	for _, name := range r.terms.QOS {
-		numbers = append(numbers, strconv.Itoa(qosID(r.cluster, name)))
+		numbers = append(numbers, strconv.Itoa(r.cluster.QOSNumber(name)))
 	}
 	return sortedList(numbers)
 }

@@ -9,50 +9,57 @@ import (
 	"sloop/spool/cluster"
 )
 
-const slurmQOSFlags = "DenyOnLimit,EnforceUsageThreshold,PartitionMinNodes,PartitionMaxNodes,PartitionTimeLimit," +
-	"RequiresReservation,OverPartQOS,NoReserve,NoDecay,Relative,UsageFactorSafe"
-
 type flag struct {
 	name string
-	on   *bool
+	// on is nil for a flag that only Slurm has.
+	on *bool
 }
 
 // flagsOf is in the order in which Slurm lists them.
 func flagsOf(f *cluster.QOSFlags) []flag {
 	return []flag{
-		{"DenyOnLimit", &f.DenyOnLimit}, {"PartitionMinNodes", &f.PartitionMinNodes}, {"PartitionMaxNodes", &f.PartitionMaxNodes},
-		{"PartitionTimeLimit", &f.PartitionTimeLimit}, {"OverPartQOS", &f.OverPartQOS},
+		{"DenyOnLimit", &f.DenyOnLimit}, {"EnforceUsageThreshold", &f.EnforceUsageThreshold},
+		{"PartitionMinNodes", &f.PartitionMinNodes}, {"PartitionMaxNodes", &f.PartitionMaxNodes}, {"PartitionTimeLimit", &f.PartitionTimeLimit},
+		{"RequiresReservation", &f.RequiresReservation}, {"OverPartQOS", &f.OverPartQOS}, {"NoReserve", &f.NoReserve}, {"NoDecay", &f.NoDecay},
+		{"Relative", nil}, {"UsageFactorSafe", &f.UsageFactorSafe},
 	}
 }
 
-func flagsText(f *cluster.QOSFlags) string {
+func flagNames(flags []flag, wanted func(flag) bool) string {
 	var names []string
-	for _, flag := range flagsOf(f) {
-		if *flag.on {
-			names = append(names, flag.name)
+	for _, f := range flags {
+		if wanted(f) {
+			names = append(names, f.name)
 		}
 	}
 	return strings.Join(names, ",")
 }
 
+func flagsText(f *cluster.QOSFlags) string {
+	return flagNames(flagsOf(f), func(f flag) bool { return f.on != nil && *f.on })
+}
+
 func qosFlags(field *cluster.QOSFlags) binding {
-	return binding{func(c clause.Clause) error {
-		if c.Operator == clause.Assign {
+	set := func(c clause.Clause) error {
+		if c.Operator == clause.Assign || c.Value == lift {
 			*field = cluster.QOSFlags{}
 		}
+		if c.Value == lift {
+			return nil
+		}
 		known := flagsOf(field)
-		for name := range strings.SplitSeq(c.Value, ",") {
-			switch i := slices.IndexFunc(known, func(f flag) bool { return strings.EqualFold(f.name, name) }); {
-			case name == lift:
-				*field = cluster.QOSFlags{}
-			case i >= 0:
-				*known[i].on = c.Operator != clause.Remove
-			case filter(strings.Split(slurmQOSFlags, ",")).allows(name):
-				return lacking("the QOS flag " + name)
+		for name := range strings.SplitSeq(strings.ToLower(c.Value), ",") {
+			switch i := slices.IndexFunc(known, func(f flag) bool { return strings.HasPrefix(strings.ToLower(f.name), name) }); {
+			case i < 0 || name == "":
+				return notice(fmt.Sprintf(" Unknown QOS flag used in:\n  '%s'\n Valid QOS flags are\n  '%s'", c.Value, flagNames(known, func(flag) bool { return true })))
+			case known[i].on == nil:
+				return lacking("the QOS flag " + known[i].name)
 			default:
-				return notice(fmt.Sprintf(" Unknown QOS flag used in:\n  '%s'\n Valid QOS flags are\n  '%s'", c.Value, slurmQOSFlags))
+				*known[i].on = c.Operator != clause.Remove
 			}
 		}
 		return nil
-	}, func() string { return flagsText(field) }}
+	}
+	echo := func() (string, bool) { return flagsText(field), *field != cluster.QOSFlags{} }
+	return binding{set: set, show: func() string { return flagsText(field) }, echo: echo, isList: true}
 }

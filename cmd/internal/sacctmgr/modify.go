@@ -1,35 +1,38 @@
 package sacctmgr
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
 	"sloop/cmd/internal/clause"
+	"sloop/cmd/internal/cli"
 	"sloop/spool/cluster"
 )
 
 func (m *manager) modifications() []entity {
 	return []entity{
-		{accountWord, modification((*query).ofAccounts, m.modifyAccounts)},
-		{clusterWord, modification((*query).ofClusters, m.modifyCluster)},
-		{qosWord, modification((*query).ofQOS, m.modifyQOS)},
-		{userWord, modification((*query).ofUsers, m.modifyUsers)},
+		{accountWord, m.modification((*query).ofAccounts, m.modifyAccounts)},
+		{clusterWord, m.modification((*query).ofClusters, m.modifyCluster)},
+		{qosWord, m.modification((*query).ofQOS, m.modifyQOS)},
+		{userWord, m.modification((*query).ofUsers, m.modifyUsers)},
 		{word: "Fed|erations J|obs R|esources"},
 	}
 }
 
-func modification(of func(*query) subject, modify func(*query, []clause.Clause) error) func([]string) error {
+const errNothingToSet cli.Verbatim = " You didn't give me anything to set"
+
+func (m *manager) modification(of func(*query) subject, modify func(*query, []clause.Clause) error) func([]string) error {
 	return func(words []string) error {
-		q := new(query)
+		q := &query{reader: m.reader()}
 		clauses, err := q.read(of(q), words)
 		switch {
 		case err != nil:
 			return err
 		case len(clauses) == 0:
-			return errors.New(" You didn't give me anything to set")
+			return errNothingToSet
 		}
 		return modify(q, clauses)
 	}
@@ -37,20 +40,20 @@ func modification(of func(*query) subject, modify func(*query, []clause.Clause) 
 
 const nothingModified = "  Nothing modified"
 
-// nothingUnder is the failure for a heading with no entries.
-func nothingUnder(heading string) error { return notice(" " + heading + "\n" + nothingModified) }
+// errConditions is for conditions on one kind of entry, and settings of another.
+const errConditions cli.Verbatim = " There was a problem with your 'where' options."
 
-func (m *manager) modifyQOS(q *query, clauses []clause.Clause) error {
-	if takeFolded(&clauses, rawUsageWord) != nil {
-		return lacking("the usage of a QOS")
+func (m *manager) modifyQOS(q *query, clauses []clause.Clause) (err error) {
+	if done, err := m.resetUsage(q, &clauses, m.payingQOS); done {
+		return err
 	}
-	if _, err := apply(reader{m.cluster}.qosSettings(&cluster.QOS{}), clauses); err != nil {
-		return onOutput(err)
+	if clauses, err = m.qosClauses(clauses); err != nil || clauses == nil {
+		return cmp.Or[error](err, errNothingToSet)
 	}
 	var c change
 	var names []string
 	for _, qos := range m.qualities(q) {
-		if _, err := apply(reader{m.cluster}.qosSettings(&qos), clauses); err != nil {
+		if err := m.reader().qosSettings(&qos).apply(clauses...); err != nil {
 			return err
 		}
 		c.QOS, names = append(c.QOS, qos), append(names, qos.Name)
@@ -58,8 +61,24 @@ func (m *manager) modifyQOS(q *query, clauses []clause.Clause) error {
 	if names == nil {
 		return notice(nothingModified)
 	}
+	after, err := m.preview(&c)
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(names, func(name string) bool { return preemptsItself(after, name) && !preemptsItself(m.cluster, name) }) {
+		return trouble(errors.New("QOS Preemption loop detected\n Error with request: QOS Preemption loop detected"))
+	}
 	c.list("Modified qos...", names)
 	return m.commit(&c)
+}
+
+// preemptsItself reports whether a QOS is among those that give way to it, at any remove.
+func preemptsItself(c *cluster.Cluster, name string) bool {
+	reached := slices.Clone(c.FindQOS(name).Preempts)
+	for i := 0; i < len(reached); i++ {
+		reached = append(reached, cluster.Without(c.FindQOS(reached[i]).Preempts, reached)...)
+	}
+	return slices.Contains(reached, name)
 }
 
 const (
@@ -69,172 +88,222 @@ const (
 	userTermsHeading    = "Modified user associations..."
 )
 
-func (m *manager) modifyAccounts(q *query, clauses []clause.Clause) error {
-	if done, err := m.resetUsage(q, &clauses, false); done {
-		return err
+// outcome lists under a heading what was modified, or says that nothing was.
+func (c *change) outcome(heading string, modified []string) {
+	if c.list(heading, modified); modified == nil {
+		c.sayf(" %s\n%s\n", heading, nothingModified)
 	}
-	parent := last(takeFolded(&clauses, "Pare|nt"))
-	notes, terms := splitNotes(clauses)
-	if _, err := m.setAccount(&cluster.Account{}, notes, terms); err != nil {
-		return err
-	}
-	var c change
-	var names []string
-	for _, found := range m.accounts(q) {
-		account := *found
-		if err := m.move(&account, parent); err != nil {
-			return err
-		}
-		if _, err := m.setAccount(&account, notes, terms); err != nil {
-			return err
-		}
-		c.Accounts, names = append(c.Accounts, account), append(names, account.Name)
-	}
-	switch {
-	case (names == nil || !m.isHere(q)) && notes != nil:
-		return nothingUnder(accountsHeading)
-	case names == nil || !m.isHere(q):
-		return nothingUnder(accountTermsHeading)
-	case notes != nil:
-		c.list(accountsHeading, names)
-	}
-	if terms == nil && parent == "" {
-		return m.commit(&c)
-	}
-	return m.commitTerms(&c, accountTermsHeading, func(a association) bool {
-		return a.User == "" && slices.Contains(names, a.Account) || parent != "" && a.below(m.cluster, names)
-	})
 }
 
-// move gives an account a new parent, if one is named.
-func (m *manager) move(account *cluster.Account, parent string) error {
-	refuse := func(format string, args ...any) error {
-		return notice(" " + accountTermsHeading + "\n  " + fmt.Sprintf(format, args...))
+// conclude commits a modification, whose summary ends with heading and the modified
+// associations unless heading is empty.
+func (m *manager) conclude(c *change, heading string, modified []string) error {
+	stranded, err := m.stranded(c)
+	if err != nil {
+		return err
 	}
+	if stranded != nil {
+		m.call.Printf("%s %s\n", c.summary.String(), heading)
+		return trouble(fmt.Errorf("%s\n Error with request: %s", strandedList(stranded), strandedAdvice))
+	}
+	if heading != "" {
+		c.outcome(heading, modified)
+	}
+	if len(c.Accounts)+len(c.Associations)+len(c.Users) == 0 {
+		return notice(strings.TrimSuffix(c.summary.String(), "\n"))
+	}
+	return m.commit(c)
+}
+
+func (m *manager) modifyAccounts(q *query, clauses []clause.Clause) error {
+	if done, err := m.resetUsage(q, &clauses, m.payingAccounts); done {
+		return err
+	}
+	if takeNames(&clauses, "N|ames") != nil {
+		return errors.New(" Can't modify the name of an account")
+	}
+	notes, terms := splitNotes(clauses)
+	var given cluster.Account
+	if err := m.setAccount(&given, notes, terms); err != nil {
+		return err
+	}
+	if terms != nil && q.accounts == nil && (q.descriptions != nil || q.organizations != nil) {
+		return errConditions
+	}
+	var c change
+	var names, modified []string
+	for _, found := range m.accountsInTree(q) {
+		account, own := *found, terms
+		if !m.isHere(q) || given.Parent != "" && given.Parent == found.Parent && len(terms) == 1 {
+			own = nil
+		}
+		if obstacle := m.obstacleToMove(found.Name, given.Parent); obstacle != "" && own != nil {
+			m.call.Printf(" %s\n  %s\n", accountTermsHeading, obstacle) // Slurm does not count this as a failure
+			return nil
+		}
+		if err := m.setAccount(&account, notes, own); err != nil {
+			return err
+		}
+		if notes != nil || own != nil {
+			c.Accounts, names = append(c.Accounts, account), append(names, account.Name)
+		}
+		if own != nil {
+			modified = append(modified, m.heirs(found, own, account.Parent != found.Parent)...)
+		}
+	}
+	if slices.Sort(names); notes != nil {
+		c.outcome(accountsHeading, names)
+	}
+	if terms == nil {
+		return m.conclude(&c, "", nil)
+	}
+	return m.conclude(&c, accountTermsHeading, modified)
+}
+
+// obstacleToMove says why an account cannot have a new parent, if one is named and it cannot.
+func (m *manager) obstacleToMove(account, parent string) string {
 	switch {
 	case parent == "":
-		return nil
+		return ""
 	case !m.cluster.HasAccount(parent):
-		return refuse("Parent account %s doesn't exist on cluster %s", parent, m.cluster.Name)
-	case association{Association: cluster.Association{Account: parent}}.below(m.cluster, filter{account.Name}):
-		return refuse("Requested parent account %[1]s is a child of %s on cluster %s. Please re-parent %[1]s before using it as a parent.", parent, account.Name, m.cluster.Name)
+		return fmt.Sprintf("Parent account %s doesn't exist on cluster %s", parent, m.cluster.Name)
+	case isBelow(m.cluster, parent, filter{account}):
+		return fmt.Sprintf("Requested parent account %[1]s is a child of %s on cluster %s. Please re-parent %[1]s before using it as a parent.", parent, account, m.cluster.Name)
 	}
-	account.Parent = parent
-	return nil
+	return ""
+}
+
+// heirs describes an account's association, and those below it that inherit one of
+// the settings. All of them follow an account that has moved.
+func (m *manager) heirs(account *cluster.Account, clauses []clause.Clause, moved bool) []string {
+	lines := []string{m.describe(cluster.Association{Account: account.Name}, 0)}
+	if account.Parent != "" {
+		lines[0] += " of " + account.Parent
+	}
+	reaching := map[string][]clause.Clause{account.Name: clauses}
+	for _, a := range tree(m.cluster, nil) {
+		from, below := reaching[a.above]
+		inherited := slices.DeleteFunc(slices.Clone(from), func(c clause.Clause) bool { return !inherits(&a.Terms, c) })
+		if !below || len(inherited) == 0 && !moved {
+			continue
+		}
+		if lines = append(lines, m.describe(a.Association, wide)); a.User == "" {
+			reaching[a.Account] = inherited
+		}
+	}
+	return lines
+}
+
+// inherits reports whether a setting of the account above reaches t. A list of
+// resources always does, as t may lack some of them.
+func inherits(t *cluster.Terms, c clause.Clause) bool {
+	switch {
+	case c.Is("MaxJ|obs"):
+		return t.MaxJobs == nil
+	case c.Is("MaxS|ubmitJobs"):
+		return t.MaxSubmitJobs == nil
+	case c.Is(maxAccrueWord):
+		return t.MaxJobsAccrue == nil
+	case c.Is(maxWallWord):
+		return t.MaxWall == 0
+	case c.Is(thresholdWord):
+		return t.MinPriorityThreshold == nil
+	case c.Is(priorityWord):
+		return t.Priority == nil
+	case c.Is("Q|OSLevel"):
+		return t.QOS == nil
+	case c.Is("DefaultQ|OS"):
+		return t.DefaultQOS == ""
+	}
+	return slices.ContainsFunc([]clause.Keyword{maxTRESWord, maxCPUsWord, maxNodesWord, maxTRESPerNodeWord, maxMinutesWord, maxCPUMinutesWord}, c.Is)
 }
 
 func (m *manager) modifyCluster(q *query, clauses []clause.Clause) error {
-	root := *m.cluster.Account(cluster.RootAccount)
-	lines, err := m.setTerms(&root.Terms, "", clauses)
+	lines, err := m.echoer().termSettings(&cluster.Terms{}, nil).echo(clauses)
 	if err != nil {
 		return err
 	}
 	if !m.isHere(q) {
 		return notice(nothingModified)
 	}
+	root := *m.cluster.Account(cluster.RootAccount)
+	if err := m.setAccount(&root, nil, clauses); err != nil {
+		return err
+	}
 	c := change{Edits: cluster.Edits{Accounts: []cluster.Account{root}}}
 	c.sayf(" Setting\n  Default Limits:\n%s", lines)
-	return m.commitTerms(&c, "Modified cluster defaults for associations...", func(a association) bool { return a.above == "" })
+	return m.conclude(&c, "Modified cluster defaults for associations...", m.heirs(&root, clauses, false))
 }
 
 func (m *manager) modifyUsers(q *query, clauses []clause.Clause) error {
-	if done, err := m.resetUsage(q, &clauses, true); done {
+	if done, err := m.resetUsage(q, &clauses, m.payingUsers); done {
 		return err
 	}
-	usual := last(takeFolded(&clauses, "DefaultA|ccount"))
-	if _, err := m.setTerms(&cluster.Terms{}, "", clauses); err != nil {
+	count := len(clauses)
+	usual, level := last(takeNames(&clauses, defaultAccountWord)), takeLevel(&clauses)
+	personal := len(clauses) < count
+	if err := m.reader().termSettings(&cluster.Terms{}, nil).apply(clauses...); err != nil {
 		return err
 	}
-	members := m.members(q)
-	switch {
-	case len(members) == 0 && usual != "":
-		return nothingUnder(usersHeading)
-	case len(members) == 0:
-		return nothingUnder(userTermsHeading)
+	if byUser := q.defaultAccounts != nil || q.adminLevels != nil; q.users == nil && q.narrowed && (personal && !byUser || len(clauses) > 0 && !q.onAssociations) {
+		return errConditions
+	}
+	if personal {
+		q.accounts = nil // Slurm takes them for default accounts, and then passes over those
 	}
 	var c change
-	var names []string
-	chosen := map[pair]bool{}
-	for _, u := range members {
-		names = append(names, u.name)
-		for _, a := range u.associations {
-			chosen[a.pair()] = true
+	var names, modified []string
+	chosen := map[identity]bool{}
+	for _, a := range m.associations(q) {
+		if a.User != "" && len(clauses) > 0 {
+			chosen[identify(a.Association)], modified = true, append(modified, m.describe(a.Association, wide))
 		}
 	}
-	isChosen := func(a association) bool { return chosen[a.pair()] }
-	for _, u := range m.members(&query{users: names}) {
+	for _, u := range m.members(&query{users: q.users, defaultAccounts: q.defaultAccounts, adminLevels: q.adminLevels}) {
 		if usual != "" && !slices.ContainsFunc(u.associations, func(a association) bool { return a.Account == usual }) {
 			return notice(fmt.Sprintf(" %s\n Can't modify because these users aren't associated with new default account '%s'...\n  U = %s C = %s",
-				usersHeading, usual, u.name, m.cluster.Name))
+				usersHeading, usual, u.Name, m.cluster.Name))
 		}
-		for _, a := range u.associations {
-			a.Default = a.Account == usual || usual == "" && a.Default
-			if isChosen(a) {
-				if _, err := m.setTerms(&a.Terms, a.Account, clauses); err != nil {
-					return err
-				}
+		if level != nil {
+			u.Level = *level
+			c.Users = append(c.Users, u.User)
+		}
+		if level != nil || usual != "" {
+			names = append(names, u.Name)
+		}
+		if err := m.reviseAssociations(&c, u, usual, chosen, clauses); err != nil {
+			return err
+		}
+	}
+	if personal {
+		c.outcome(usersHeading, names)
+	}
+	if len(clauses) == 0 {
+		return m.conclude(&c, "", nil)
+	}
+	return m.conclude(&c, userTermsHeading, modified)
+}
+
+// reviseAssociations gives a user a new default account, unless usual is empty, and
+// new terms in the chosen associations. What the user had through * or a group comes
+// under their own name, as * then no longer stands for them.
+func (m *manager) reviseAssociations(c *change, u member, usual string, chosen map[identity]bool, clauses []clause.Clause) error {
+	if usual == "" && !slices.ContainsFunc(u.associations, func(a association) bool { return chosen[identify(a.Association)] }) {
+		return nil
+	}
+	for _, a := range u.associations {
+		isChosen := chosen[identify(a.Association)]
+		if isChosen {
+			if err := m.reader().termSettings(&a.Terms, nil).apply(clauses...); err != nil {
+				return err
 			}
+		}
+		if usual != "" {
+			a.Default = a.Account == usual
+		}
+		if isChosen || usual != "" || a.implied {
 			c.Associations = append(c.Associations, a.Association)
 		}
 	}
-	if usual != "" {
-		c.list(usersHeading, names)
-	}
-	if len(clauses) == 0 {
-		return m.commit(&c)
-	}
-	return m.commitTerms(&c, userTermsHeading, isChosen)
-}
-
-// commitTerms commits a change to the chosen associations. It lists them and those
-// that inherit the change, and refuses to leave any without its default QOS.
-func (m *manager) commitTerms(c *change, heading string, chosen func(association) bool) error {
-	after, err := m.preview(c)
-	if err != nil {
-		return err
-	}
-	before := map[pair]association{}
-	for _, a := range tree(m.cluster, nil) {
-		before[a.pair()] = a
-	}
-	var changed, stranded []string
-	for _, a := range tree(after, nil) {
-		old, existed := before[a.pair()]
-		terms, oldTerms := a.inherited(after), old.inherited(m.cluster)
-		switch {
-		case chosen(a) && a.User == "":
-			changed = append(changed, m.describeAccount(a.Account, old.above))
-		case chosen(a) || existed && !reflect.DeepEqual(terms, oldTerms):
-			changed = append(changed, m.describe(a, wide))
-		default:
-			continue
-		}
-		sameQOS := existed && terms.DefaultQOS == oldTerms.DefaultQOS && slices.Equal(terms.QOS, oldTerms.QOS)
-		if !sameQOS && terms.DefaultQOS != "" && !after.AllowsQOS(terms, terms.DefaultQOS) {
-			stranded = append(stranded, m.describeDefault(a, terms.DefaultQOS))
-		}
-	}
-	if stranded != nil {
-		m.call.Printf(" %s\n", heading)
-		return trouble(fmt.Errorf(`
- These associations don't have access to their default qos.
- Please give them access before they the default can be set to this.
-%s
-
- Error with request: This request would make it so some associations would not have access to their default qos.`, strings.Join(stranded, "\n")))
-	}
-	c.list(heading, changed)
-	return m.commit(c)
-}
-
-func (m *manager) describeAccount(name, parent string) string {
-	text := m.describe(association{Association: cluster.Association{Account: name}}, 0)
-	if parent != "" {
-		text += " of " + parent
-	}
-	return text
-}
-
-func (m *manager) describeDefault(a association, qos string) string {
-	return fmt.Sprintf("  DefQOS = %-10s %s", qos, m.describe(a, wide))
+	return nil
 }

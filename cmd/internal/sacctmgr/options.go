@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"sloop/cmd/internal/cli"
+	"sloop/cmd/internal/dump"
 	"sloop/compat/getopt"
 	"sloop/compat/report"
 	"sloop/spool/cluster"
@@ -11,10 +12,9 @@ import (
 
 type options struct {
 	style                                 report.Style
+	format                                dump.Format
 	immediate, readOnly, withAssociations bool
 }
-
-const noStructuredOutput = "use --parsable2"
 
 var optionTable = []getopt.Option[options]{
 	{Long: "autocomplete", Arg: "PREFIX", Hidden: true},
@@ -30,28 +30,24 @@ var optionTable = []getopt.Option[options]{
 	{Long: "associations", Short: 's', Help: "show associations too, as withassoc does", Set: func(o *options, _ string) error { o.withAssociations = true; return nil }},
 	{Long: "verbose", Short: 'v', Help: "log more", Support: getopt.Ignores, Why: "there is no database traffic to log"},
 	{Long: "version", Short: 'V'},
-	{Long: "json", Arg: "PARSER", Optional: true, Help: "print JSON", Support: getopt.Refuses, Why: noStructuredOutput, Set: refuseStructured},
-	{Long: "yaml", Arg: "PARSER", Optional: true, Help: "print YAML", Support: getopt.Refuses, Why: noStructuredOutput, Set: refuseStructured},
-}
-
-func refuseStructured(*options, string) error {
-	return cli.Verbatim(lacking("--json or --yaml for sacctmgr: " + noStructuredOutput).Error())
+	{Long: "json", Arg: "PARSER", Optional: true, Help: dump.JSONHelp, Set: func(o *options, v string) error { return o.format.SetJSON(v) }},
+	{Long: "yaml", Arg: "PARSER", Optional: true, Help: dump.YAMLHelp, Set: func(o *options, v string) error { return o.format.SetYAML(v) }},
 }
 
 var syntax = cli.Syntax[options]{Options: optionTable, Manual: manual}
 
 func manual() *getopt.Manual {
 	const show, where = "[NAME,...] [where CONDITION...] [format=FIELD,...]", "[where] NAME,... [CONDITION...]"
-	keys := func(settings []setting) (names []string) {
-		for _, s := range settings {
+	keys := func(table settings) (names []string) {
+		for _, s := range table {
 			names = append(names, s.word.String()+"=")
 		}
 		return names
 	}
 	var r reader
 	qos, terms := keys(r.qosSettings(&cluster.QOS{})), keys(r.termSettings(&cluster.Terms{}, nil))
-	account := slices.Concat(terms, keys(accountSettings(&cluster.Account{})), []string{"Parent="})
-	user := slices.Concat(terms, []string{"Account=", "DefaultAccount="})
+	account := slices.Concat(terms, keys(noteSettings(&cluster.Account{})), []string{"Parent="})
+	user := slices.Concat(terms, []string{"Account=", "DefaultAccount=", "AdminLevel=", "Partition="})
 	return &getopt.Manual{
 		Synopsis: []string{"[OPTION]... [SUBCOMMAND]"},
 		Description: "Show and change accounts, the users who may charge them, and QOS. Without a subcommand, read one from each line of the input.\n\n" +
@@ -62,11 +58,13 @@ func manual() *getopt.Manual {
 			{Name: "show account", Args: show, Help: "list accounts", Operand: getopt.Accounts, Keys: []string{"withassoc", "format="}},
 			{Name: "show association", Args: "[where CONDITION...] [tree] [format=FIELD,...]", Help: "list who may charge what, and on which terms", Keys: []string{"user=", "account=", "qos=", "tree", "format="}},
 			{Name: "show cluster", Help: "show the cluster and the terms that all inherit"},
+			{Name: "show problem", Help: "list accounts without users, and users whom the host does not know"},
 			{Name: "show qos", Args: show, Help: "list QOS", Operand: getopt.QOSes, Keys: []string{"format="}},
 			{Name: "show reservation", Help: "list reservations"},
 			{Name: "show tres", Help: "list the resources that are counted"},
 			{Name: "show user", Args: show, Help: "list users", Operand: getopt.Users, Keys: []string{"withassoc", "format="}},
 			{Name: "add account", Args: "NAME,... [SETTING...]", Help: "create accounts", Keys: account},
+			{Name: "add coordinator", Args: "USER,... Account=NAME,...", Help: "let users administer accounts", Operand: getopt.Users, Keys: []string{"Account="}},
 			{Name: "add qos", Args: "NAME,... [SETTING...]", Help: "create QOS", Keys: qos},
 			{Name: "add user", Args: "NAME,... Account=NAME,... [SETTING...]", Help: "let users charge accounts", Operand: getopt.Users, Keys: user},
 			{Name: "modify account", Args: where + " set SETTING...", Help: "change accounts", Operand: getopt.Accounts, Keys: account},
@@ -74,6 +72,7 @@ func manual() *getopt.Manual {
 			{Name: "modify qos", Args: where + " set SETTING...", Help: "change QOS", Operand: getopt.QOSes, Keys: qos},
 			{Name: "modify user", Args: where + " set SETTING...", Help: "change users' terms or default account", Operand: getopt.Users, Keys: user},
 			{Name: "delete account", Args: where, Help: "delete accounts, with all below them", Operand: getopt.Accounts},
+			{Name: "delete coordinator", Args: "[USER,...] [Account=NAME,...]", Help: "take that away", Operand: getopt.Users, Keys: []string{"Account="}},
 			{Name: "delete qos", Args: where, Help: "delete QOS", Operand: getopt.QOSes},
 			{Name: "delete user", Args: where, Help: "take users out of one account or all", Operand: getopt.Users},
 			{Name: "ping", Help: "check that the dispatcher answers"},

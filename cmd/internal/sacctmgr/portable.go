@@ -12,7 +12,7 @@ import (
 // imported or exported, where any QOS or resource may be named.
 
 func lenient() reader {
-	return reader{&cluster.Cluster{Open: true, AnyQOS: true, QOS: []cluster.QOS{cluster.NewQOS(cluster.NormalQOS)}}}
+	return reader{cluster: &cluster.Cluster{Open: true, AnyQOS: true, QOS: []cluster.QOS{cluster.NewQOS(cluster.NormalQOS)}}}
 }
 
 // SetQOS makes one setting, such as MaxWall=10, or leaves q as it was.
@@ -21,13 +21,18 @@ func SetQOS(q *cluster.QOS, c clause.Clause) error {
 }
 
 // SetAccount makes one setting of a's notes or terms, or leaves a as it was.
-func SetAccount(a *cluster.Account, inheritedQOS []string, c clause.Clause) error {
-	return setOrKeep(a, slices.Concat(accountSettings(a), lenient().termSettings(&a.Terms, inheritedQOS)), c)
+func SetAccount(a *cluster.Account, c clause.Clause) error {
+	return setOrKeep(a, slices.Concat(noteSettings(a), lenient().termSettings(&a.Terms, nil)), c)
 }
 
-func setOrKeep[T any](target *T, table []setting, c clause.Clause) error {
+// SetTerms makes one setting of a user's association, or leaves t as it was.
+func SetTerms(t *cluster.Terms, c clause.Clause) error {
+	return setOrKeep(t, lenient().termSettings(t, nil), c)
+}
+
+func setOrKeep[T any](target *T, table settings, c clause.Clause) error {
 	before := *target
-	_, err := apply(table, []clause.Clause{c})
+	err := table.apply(c)
 	if err != nil {
 		*target = before
 	}
@@ -41,7 +46,7 @@ func QOSSettings(q cluster.QOS) []string {
 
 // NoteSettings returns the words that give a new account the notes of a.
 func NoteSettings(a cluster.Account) []string {
-	return differences(accountSettings(&a), accountSettings(new(cluster.NewAccount(a.Name, a.Parent))))
+	return differences(noteSettings(&a), noteSettings(new(cluster.NewAccount(a.Name, a.Parent))))
 }
 
 // TermSettings returns the words that give a new account or association these terms.
@@ -49,7 +54,7 @@ func TermSettings(t cluster.Terms) []string {
 	return differences(lenient().termSettings(&t, nil), lenient().termSettings(&cluster.Terms{Shares: 1}, nil))
 }
 
-func differences(table, defaults []setting) (words []string) {
+func differences(table, defaults settings) (words []string) {
 	for i, s := range table {
 		if value := s.show(); value != defaults[i].show() && (i == 0 || s.label != table[i-1].label) {
 			// sacctmgr's lines have no way to escape a quote or a line break.

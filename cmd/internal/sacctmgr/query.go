@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sloop/cmd/internal/clause"
+	"sloop/spool/cluster"
 )
 
 // filter is the values that a condition allows. Nil allows all.
@@ -17,15 +18,23 @@ func (f filter) allows(value string) bool {
 
 // query is the conditions of a subcommand, and how its result is to be shown.
 type query struct {
+	reader
 	users, accounts, parents, clusters, partitions, qos, defaultQOS filter
 	defaultAccounts, adminLevels, descriptions, organizations       filter
 	names, ids, types, preemptModes                                 filter
 
 	format []string
-	// narrowed is set by any condition.
-	narrowed                                              bool
-	withAssociations, withCoordinators, withSubAccounts   bool
-	withFederation, tree, onlyDefaults, withoutInheriting bool
+	// narrowed is set by any condition, and onAssociations by one that only an association can meet.
+	narrowed, onAssociations                            bool
+	withAssociations, withCoordinators, withSubAccounts bool
+	withFederation, withRawQOS, tree, onlyDefaults      bool
+	// withoutLimits leaves out their columns, and the other two what is inherited.
+	withoutLimits, withoutParentLimits, withoutParentInfo bool
+}
+
+func (q *query) allowsLevel(level cluster.AdminLevel) bool {
+	wanted := parseLevel(last(q.adminLevels))
+	return wanted == nil || *wanted == level
 }
 
 // condition is a clause that narrows a query.
@@ -39,6 +48,8 @@ type subject struct {
 	conditions []condition
 	// hint follows the complaint about an unknown condition.
 	hint string
+	// own counts the first conditions, after which come those on associations.
+	own int
 }
 
 const useSet = "\n Use keyword 'set' to modify value"
@@ -50,37 +61,37 @@ func (q *query) associationConditions() []condition {
 	}
 }
 
-func (q *query) ofAssociations() subject { return subject{q.associationConditions(), ""} }
+func (q *query) ofAssociations() subject { return subject{conditions: q.associationConditions()} }
 
 func (q *query) ofUsers() subject {
 	return subject{append([]condition{
-		{"N|ames", &q.users}, {"DefaultA|ccount", &q.defaultAccounts}, {"Ad|minLevel", &q.adminLevels},
-	}, q.associationConditions()...), useSet}
+		{"N|ames U|sers", &q.users}, {defaultAccountWord, &q.defaultAccounts}, {adminLevelWord, &q.adminLevels},
+	}, q.associationConditions()...), useSet, 3}
 }
 
 func (q *query) ofAccounts() subject {
 	return subject{append([]condition{
-		{"N|ames", &q.accounts}, {"D|escriptions", &q.descriptions}, {"O|rganizations", &q.organizations},
-	}, q.associationConditions()...), useSet}
+		{"N|ames " + accountWord, &q.accounts}, {"D|escriptions", &q.descriptions}, {"O|rganizations", &q.organizations},
+	}, q.associationConditions()...), useSet, 3}
 }
 
 func (q *query) ofQOS() subject {
 	return subject{[]condition{
 		{"N|ames Q|OSLevel", &q.names}, {"D|escriptions", &q.descriptions}, {"I|ds", &q.ids},
 		{"PreemptM|ode", &q.preemptModes}, {"C|lusters", &q.clusters},
-	}, "\n Use keyword 'set' to modify SLURM_PRINT_VALUE"}
+	}, "\n Use keyword 'set' to modify SLURM_PRINT_VALUE", 0}
 }
 
 func (q *query) ofClusters() subject {
-	return subject{[]condition{{"N|ames Clu|sters", &q.clusters}}, useSet}
+	return subject{[]condition{{"N|ames Clu|sters", &q.clusters}}, useSet, 0}
 }
 
 func (q *query) ofTRES() subject {
-	return subject{[]condition{{"T|ype", &q.types}, {"N|ames", &q.names}, {"I|ds", &q.ids}}, useSet}
+	return subject{[]condition{{"T|ype", &q.types}, {"N|ames", &q.names}, {"I|ds", &q.ids}}, useSet, 0}
 }
 
 func (q *query) ofReservations() subject {
-	return subject{[]condition{{"N|ames", &q.names}, {"C|lusters", &q.clusters}}, useSet}
+	return subject{[]condition{{"N|ames", &q.names}, {"C|lusters", &q.clusters}}, useSet, 0}
 }
 
 // flag returns the switch that a bare word turns on, or nil.
@@ -90,9 +101,10 @@ func (q *query) flag(c clause.Clause) *bool {
 		into *bool
 	}{
 		{"WithA|ssoc", &q.withAssociations}, {"WithC|oordinators", &q.withCoordinators}, {"WithS|ubAccounts", &q.withSubAccounts},
-		{"WithF|ed", &q.withFederation}, {"Tree", &q.tree}, {"Only|Defaults", &q.onlyDefaults}, {"WOPL|imits WOL|imits", &q.withoutInheriting},
-		// Nothing deleted is kept, a QOS list is never stored as a difference, and the rest are filler.
-		{"WithD|eleted WithR|awQOSLevel WOPI|nfo Where", new(bool)},
+		{"WithF|ed", &q.withFederation}, {"Tree", &q.tree}, {"Only|Defaults", &q.onlyDefaults}, {"WithR|awQOSLevel", &q.withRawQOS},
+		{"WOPL|imits", &q.withoutParentLimits}, {"WOPI|nfo", &q.withoutParentInfo}, {"WOL|imits", &q.withoutLimits},
+		// Nothing deleted is kept.
+		{"WithD|eleted", new(bool)},
 	} {
 		if c.IsFlag(f.word) {
 			return f.into
@@ -114,7 +126,7 @@ func (q *query) read(of subject, words []string) (settings []clause.Clause, err 
 		case flag != nil:
 			*flag = true
 		case c.Is("F|ormat"):
-			q.format = append(q.format, strings.Split(c.Value, ",")...)
+			q.format = append(q.format, valuesOf(c)...)
 		default:
 			err = errors.Join(err, q.narrow(of, c))
 		}
@@ -127,10 +139,22 @@ func (q *query) narrow(of subject, c clause.Clause) error {
 	if i < 0 {
 		return errors.New(" Unknown condition: " + c.Text + of.hint)
 	}
-	values := c.Items()
-	if len(values) == 0 {
-		values = []string{""}
+	into, values := of.conditions[i].into, valuesOf(c)
+	if into == &q.qos || into == &q.defaultQOS {
+		for _, name := range c.Names() {
+			if err := q.checkQOS(name); err != nil {
+				return errors.Join(err, errors.New(" Unknown condition: "+c.Text+of.hint))
+			}
+		}
 	}
-	*of.conditions[i].into, q.narrowed = append(*of.conditions[i].into, values...), true
+	*into, q.narrowed, q.onAssociations = append(*into, values...), true, q.onAssociations || i >= of.own
 	return nil
+}
+
+// valuesOf takes a clause without a value to have an empty one.
+func valuesOf(c clause.Clause) []string {
+	if values := c.Items(); len(values) > 0 {
+		return values
+	}
+	return []string{""}
 }

@@ -7,10 +7,9 @@ import (
 	"fmt"
 	"os"
 
-	"golang.org/x/term"
-
 	"sloop/cmd/internal/clause"
 	"sloop/cmd/internal/cli"
+	"sloop/cmd/internal/dump"
 	"sloop/compat/getopt"
 	"sloop/spool/cluster"
 	"sloop/spool/wire"
@@ -41,6 +40,11 @@ func lacking(what string) error {
 	return fmt.Errorf("sacctmgr: error: sloop does not have %s", what)
 }
 
+func (m *manager) reader() reader { return reader{cluster: m.cluster} }
+
+// echoer is the reader of settings that are to be shown back.
+func (m *manager) echoer() reader { return reader{cluster: m.cluster, keepsLifted: true} }
+
 func run(call *cli.Call) int {
 	m := &manager{call: call, input: bufio.NewReader(os.Stdin)}
 	words, status, done := syntax.Parse(call, &m.options)
@@ -50,7 +54,7 @@ func run(call *cli.Call) int {
 	if len(words) > 0 {
 		m.perform(words)
 	} else {
-		clause.Prompt(call, m.input, !term.IsTerminal(int(os.Stdin.Fd())), m.perform)
+		clause.Prompt(call, m.input, m.perform)
 	}
 	return m.status
 }
@@ -87,6 +91,9 @@ func (m *manager) dispatch(verb string, words []string) error {
 		syntax.Report(m.call, getopt.ErrHelp)
 	case is("vers|ion"):
 		syntax.Report(m.call, getopt.ErrVersion)
+	case is("as|sociations"):
+		m.withAssociations = true
+	case is("o|neliner quie|t verb|ose"): // as their options, they change nothing
 	case is("ping"):
 		return m.ping()
 	case is("reconf|igure"):
@@ -95,6 +102,8 @@ func (m *manager) dispatch(verb string, words []string) error {
 		return lacking("sacctmgr " + verb + ": the cluster is kept in cluster.toml, and `sloop export` writes it out")
 	case !is("quit exi|t"):
 		return errors.New("invalid keyword: " + verb)
+	case len(words) > 0:
+		return errors.New("too many arguments for keyword:" + verb)
 	}
 	return nil
 }
@@ -106,8 +115,15 @@ const (
 	accountWord     clause.Keyword = "Ac|counts Acct"
 	associationWord clause.Keyword = "As|sociations"
 	clusterWord     clause.Keyword = "Cl|usters"
+	coordinatorWord clause.Keyword = "Coo|rdinators"
 	qosWord         clause.Keyword = "Q|OS"
 	userWord        clause.Keyword = "U|sers"
+)
+
+// The words that are conditions, settings and fields of a user.
+const (
+	adminLevelWord     clause.Keyword = "Ad|minLevel"
+	defaultAccountWord clause.Keyword = "DefaultA|ccount"
 )
 
 // entity is what a verb can act on. One that only Slurm has lacks a function.
@@ -146,13 +162,15 @@ func (m *manager) fetch() (err error) {
 	return nil
 }
 
-const loopback = "127.0.0.1"
-
 func (m *manager) ping() error {
 	if err := m.fetch(); err != nil {
 		return err
 	}
-	m.call.Printf("slurmdbd(primary) at %s is UP\n", loopback)
+	if m.format.Wanted() {
+		m.format.Print(m.call, m.cluster, (*dump.Document).DatabasePing)
+		return nil
+	}
+	m.call.Printf("slurmdbd(primary) at %s is UP\n", dump.ControlHost)
 	return nil
 }
 

@@ -2,6 +2,7 @@ package sacctmgr
 
 import (
 	"cmp"
+	"maps"
 	"os/exec"
 	"slices"
 	"strconv"
@@ -19,45 +20,49 @@ type association struct {
 	cluster.Association
 	// above is the account that it hangs from, and is empty for the root.
 	above string
+	// implied is set where the user has it only through * or a group, or by an open list.
+	implied bool
 }
 
-// pair identifies an association.
-type pair struct{ account, user string }
+// identity tells an association from all others.
+type identity struct{ account, user, partition string }
 
-func (a association) pair() pair { return pair{a.Account, a.User} }
+func identify(a cluster.Association) identity { return identity{a.Account, a.User, a.Partition} }
 
 func (a association) inherited(c *cluster.Cluster) cluster.Terms { return c.Inherit(a.Terms, a.above) }
 
-// below reports whether a is the account's own association, or anywhere under it.
-func (a association) below(c *cluster.Cluster, accounts filter) bool {
-	return slices.ContainsFunc(c.Chain(a.Account), func(above *cluster.Account) bool { return accounts.allows(above.Name) })
+// isBelow reports whether an account is one of some accounts, or anywhere under one.
+func isBelow(c *cluster.Cluster, account string, accounts filter) bool {
+	return slices.ContainsFunc(c.Chain(account), func(above *cluster.Account) bool { return accounts.allows(above.Name) })
 }
 
 // tree lists every association depth first, with an account's users ahead of its
-// sub-accounts. The named users appear with what they have through * or a group.
-func tree(c *cluster.Cluster, named []cluster.Association) []association {
+// sub-accounts. The implied ones appear among them.
+func tree(c *cluster.Cluster, implied []cluster.Association) []association {
 	children := map[string][]association{}
-	seen := map[pair]bool{}
+	seen := map[identity]bool{}
 	add := func(a association) {
-		if id := a.pair(); !seen[id] {
+		if id := identify(a.Association); !seen[id] {
 			seen[id], children[a.above] = true, append(children[a.above], a)
 		}
 	}
 	addAccount := func(a cluster.Account) {
-		add(association{cluster.Association{Account: a.Name, Terms: a.Terms}, a.Parent})
+		add(association{Association: cluster.Association{ID: a.ID, Account: a.Name, Terms: a.Terms}, above: a.Parent})
 	}
 	for _, a := range c.Accounts {
 		addAccount(a)
 	}
-	for _, a := range slices.Concat(named, c.Associations) {
-		addAccount(*c.Account(a.Account))
-		add(association{a, a.Account})
+	for i, a := range slices.Concat(c.Associations, implied) {
+		if !seen[identity{account: a.Account}] {
+			addAccount(*c.Account(a.Account))
+		}
+		add(association{a, a.Account, i >= len(c.Associations)})
 	}
 	var all []association
 	var walk func(account string)
 	walk = func(account string) {
 		slices.SortFunc(children[account], func(a, b association) int {
-			return cmp.Or(cmp.Compare(min(len(b.User), 1), min(len(a.User), 1)), cmp.Compare(a.User, b.User), cmp.Compare(a.Account, b.Account))
+			return cmp.Or(cmp.Compare(min(len(b.User), 1), min(len(a.User), 1)), cmp.Compare(a.User, b.User), cmp.Compare(a.Account, b.Account), cmp.Compare(a.Partition, b.Partition))
 		})
 		for _, a := range children[account] {
 			if all = append(all, a); a.User == "" {
@@ -69,8 +74,8 @@ func tree(c *cluster.Cluster, named []cluster.Association) []association {
 	return all
 }
 
-// associationsOf returns what users of the host may charge, where * or a group has a part in that.
-func associationsOf(c *cluster.Cluster, names ...string) []cluster.Association {
+// impliedAssociations returns what users of the host may charge, where * or a group has a part in that.
+func impliedAssociations(c *cluster.Cluster, names ...string) []cluster.Association {
 	if !slices.ContainsFunc(c.Associations, cluster.Association.IsCollective) {
 		return nil
 	}
@@ -85,7 +90,7 @@ func associationsOf(c *cluster.Cluster, names ...string) []cluster.Association {
 }
 
 // charged returns the undeclared accounts that the users' jobs have named, which
-// an open list accepts. Workflow tools check what sacct shows against this.
+// an open list accepts.
 func (m *manager) charged(names []string) ([]cluster.Association, error) {
 	var filter wire.HistoryFilter
 	for _, name := range names {
@@ -97,9 +102,9 @@ func (m *manager) charged(names []string) ([]cluster.Association, error) {
 		return nil, nil
 	}
 	var found []cluster.Association
-	seen := map[pair]bool{}
+	seen := map[identity]bool{}
 	err := wire.History.Each(m.client, &filter, func(j *job.Job) error {
-		if id := (pair{j.Account, j.User}); !seen[id] && j.Account != "" {
+		if id := (identity{account: j.Account, user: j.User}); !seen[id] && j.Account != "" {
 			seen[id] = true
 			if a, ok := m.cluster.Association(j.User, nil, j.Account); ok {
 				found = append(found, a)
@@ -113,15 +118,15 @@ func (m *manager) charged(names []string) ([]cluster.Association, error) {
 // associations returns those that meet the query's conditions.
 func (m *manager) associations(q *query, also ...cluster.Association) []association {
 	c := m.cluster
-	return slices.DeleteFunc(tree(c, append(associationsOf(m.cluster, q.users...), also...)), func(a association) bool {
+	return slices.DeleteFunc(tree(c, append(impliedAssociations(c, q.users...), also...)), func(a association) bool {
 		terms, parent := a.inherited(c), a.above
 		if a.User != "" {
 			parent = ""
 		}
-		wanted := q.users.allows(a.User) && m.isHere(q) && q.partitions.allows("") && q.parents.allows(parent) &&
-			(q.accounts.allows(a.Account) || q.withSubAccounts && a.below(c, q.accounts)) &&
+		wanted := q.users.allows(a.User) && m.isHere(q) && q.partitions.allows(a.Partition) && q.parents.allows(parent) &&
+			(q.accounts.allows(a.Account) || q.withSubAccounts && isBelow(c, a.Account, q.accounts)) &&
 			(q.qos == nil || slices.ContainsFunc(terms.QOS, q.qos.allows)) && q.defaultQOS.allows(terms.DefaultQOS) &&
-			(q.ids == nil || q.ids.allows(strconv.Itoa(c.AssociationNumber(a.Account, a.User)))) && (a.Default || !q.onlyDefaults)
+			q.ids.allows(strconv.Itoa(a.ID)) && (a.Default || !q.onlyDefaults)
 		return !wanted
 	})
 }
@@ -131,42 +136,44 @@ func (m *manager) isHere(q *query) bool { return m.cluster.Open || q.clusters.al
 
 // member is a user, with the associations of theirs that a query found.
 type member struct {
-	name, defaultAccount string
-	associations         []association
+	cluster.User
+	// usual is the default association, if the user has one.
+	usual        association
+	associations []association
 }
 
-func (u member) adminLevel() string {
-	if u.name == cluster.RootUser {
-		return "Administrator"
-	}
-	return "None"
-}
-
-// members returns the users who meet the query's conditions, by name.
+// members returns the users who meet the query's conditions on users, by name.
 func (m *manager) members(q *query, also ...cluster.Association) []member {
-	defaults := map[string]string{}
-	for _, a := range slices.Concat(m.cluster.Associations, also, associationsOf(m.cluster, q.users...)) {
-		if a.Default {
-			defaults[a.User] = a.Account
+	byName := map[string]*member{}
+	entry := func(name string) *member {
+		if byName[name] == nil {
+			byName[name] = &member{User: m.cluster.User(name)}
+		}
+		return byName[name]
+	}
+	for _, u := range m.cluster.Users {
+		entry(u.Name)
+	}
+	for _, a := range m.associations(&query{users: q.users}, also...) {
+		if u := entry(a.User); a.Default && (!a.implied || !u.usual.Default) {
+			u.usual = a
 		}
 	}
-	found := m.associations(q, also...)
-	slices.SortStableFunc(found, func(a, b association) int { return strings.Compare(a.User, b.User) })
+	for _, a := range m.associations(q, also...) {
+		u := entry(a.User)
+		u.associations = append(u.associations, a)
+	}
 	var members []member
-	for _, a := range found {
-		if len(members) == 0 || members[len(members)-1].name != a.User {
-			members = append(members, member{name: a.User, defaultAccount: defaults[a.User]})
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		if u := byName[name]; name != "" && q.users.allows(name) && q.defaultAccounts.allows(u.usual.Account) && q.allowsLevel(u.Level) {
+			members = append(members, *u)
 		}
-		last := &members[len(members)-1]
-		last.associations = append(last.associations, a)
 	}
-	return slices.DeleteFunc(members, func(u member) bool {
-		return u.name == "" || !q.defaultAccounts.allows(u.defaultAccount) || !q.adminLevels.allows(u.adminLevel())
-	})
+	return members
 }
 
-// accounts returns those that meet the query's conditions on accounts, by name.
-func (m *manager) accounts(q *query, also ...cluster.Association) []*cluster.Account {
+// accountsInTree returns the accounts that meet the query's conditions, each before those below it.
+func (m *manager) accountsInTree(q *query, also ...cluster.Association) []*cluster.Account {
 	var found []*cluster.Account
 	for _, a := range tree(m.cluster, also) {
 		if a.User != "" || !q.accounts.allows(a.Account) || !q.parents.allows(a.above) {
@@ -176,8 +183,12 @@ func (m *manager) accounts(q *query, also ...cluster.Association) []*cluster.Acc
 			found = append(found, account)
 		}
 	}
-	slices.SortFunc(found, func(a, b *cluster.Account) int { return strings.Compare(a.Name, b.Name) })
 	return found
+}
+
+// accounts is accountsInTree, by name.
+func (m *manager) accounts(q *query, also ...cluster.Association) []*cluster.Account {
+	return slices.SortedFunc(slices.Values(m.accountsInTree(q, also...)), func(a, b *cluster.Account) int { return strings.Compare(a.Name, b.Name) })
 }
 
 // qualities returns the QOS that meet the query's conditions.

@@ -31,13 +31,17 @@ func (im *importer) account(name, parent string) *cluster.Account {
 	return account
 }
 
-func (im *importer) association(user, account string) *cluster.Association {
-	id := [2]string{user, im.account(account, "").Name}
-	if _, known := im.associationIndex[id]; !known {
-		im.associationIndex[id] = len(im.Associations)
-		im.Associations = append(im.Associations, cluster.Association{User: user, Account: id[1], Terms: cluster.Terms{Shares: 1}})
+// holder identifies a user's association.
+type holder struct{ user, account, partition string }
+
+func (im *importer) association(who holder) *cluster.Association {
+	who.account = im.account(who.account, "").Name
+	if _, known := im.associationIndex[who]; !known {
+		a := cluster.NewAssociation(who.user, who.account)
+		a.Partition = who.partition
+		im.associationIndex[who], im.Associations = len(im.Associations), append(im.Associations, a)
 	}
-	return &im.Associations[im.associationIndex[id]]
+	return &im.Associations[im.associationIndex[who]]
 }
 
 // each makes the settings one at a time, and notes those that have no counterpart.
@@ -61,23 +65,15 @@ func (im *importer) setQOS(name string, pairs []clause.Clause) {
 	im.each("QOS "+qos.Name, pairs, func(c clause.Clause) error { return sacctmgr.SetQOS(qos, c) })
 }
 
-func (im *importer) inheritedQOS(account string) []string {
-	if list := im.Inherit(cluster.Terms{}, account).QOS; list != nil {
-		return list
-	}
-	return []string{cluster.NormalQOS}
-}
-
 func (im *importer) setAccount(name, parent string, pairs []clause.Clause) {
 	account := im.account(name, parent)
-	im.each("accounts", pairs, func(c clause.Clause) error { return sacctmgr.SetAccount(account, im.inheritedQOS(account.Parent), c) })
+	im.each("accounts", pairs, func(c clause.Clause) error { return sacctmgr.SetAccount(account, c) })
 }
 
-func (im *importer) setUser(user, account string, isDefault bool, pairs []clause.Clause) {
-	a := im.association(user, account)
-	holder := cluster.Account{Terms: a.Terms}
-	im.each("users", pairs, func(c clause.Clause) error { return sacctmgr.SetAccount(&holder, im.inheritedQOS(a.Account), c) })
-	a.Terms, a.Default = holder.Terms, a.Default || isDefault
+func (im *importer) setUser(who holder, isDefault bool, pairs []clause.Clause) {
+	a := im.association(who)
+	im.each("users", pairs, func(c clause.Clause) error { return sacctmgr.SetTerms(&a.Terms, c) })
+	a.Default = a.Default || isDefault
 }
 
 // readListed reads a row of `sacctmgr show qos`, `assoc`, `account` or `user`.
@@ -87,6 +83,7 @@ func (im *importer) readListed(r record) error {
 	account, _ := r.get("Account")
 	parent, _ := r.get("ParentName")
 	usual, _ := r.get("Def Acct")
+	partition, _ := r.get("Partition")
 	if on, _ := r.get("Cluster"); on != "" && im.Name != slurmDefaults().Name && !strings.EqualFold(on, im.Name) {
 		im.omit("the associations of other clusters", on)
 		return nil
@@ -96,7 +93,7 @@ func (im *importer) readListed(r record) error {
 		switch {
 		case strings.HasSuffix(pair.Value, "+"):
 			return fmt.Errorf("sacctmgr has cut %q short: save its output with -P", pair.Value)
-		case pair.Value != "" && pair.Value != "None" && !isAny(pair.Name, "Name", "User", "Account", "ParentName", "Def Acct", "Cluster", "ID"):
+		case pair.Value != "" && pair.Value != "None" && !isAny(pair.Name, "Name", "User", "Account", "ParentName", "Def Acct", "Partition", "Cluster", "ID"):
 			settings = append(settings, settingOf(pair))
 		}
 	}
@@ -106,7 +103,7 @@ func (im *importer) readListed(r record) error {
 	case user == "" && account != "":
 		im.setAccount(account, parent, settings)
 	case user != "" && cmp.Or(account, usual) != "":
-		im.setUser(user, cmp.Or(account, usual), account == "" || account == usual, settings)
+		im.setUser(holder{user, cmp.Or(account, usual), partition}, account == "" || account == usual, settings)
 	}
 	return nil
 }
@@ -116,8 +113,6 @@ func settingOf(cell clause.Clause) clause.Clause {
 	switch cell.Name {
 	case "Def QOS":
 		return pairOf("DefaultQOS", cell.Value)
-	case "MaxSubmitPU", "MaxSubmitPA":
-		return pairOf(strings.Replace(cell.Name, "Submit", "SubmitJobs", 1), cell.Value)
 	case "GraceTime":
 		if span, ok := unit.ParseSpan(cell.Value); ok {
 			return pairOf(cell.Name, strconv.FormatInt(span.Seconds(), 10))
@@ -136,6 +131,7 @@ func (im *importer) readCommand(r record) error {
 	}
 	var names, accounts, usual, parent []string
 	var settings []clause.Clause
+	partitions := []string{""}
 	for _, word := range words[2:] {
 		switch c := clause.Parse(word); {
 		case c.Operator == clause.Bare || c.Is("N|ames"):
@@ -146,6 +142,8 @@ func (im *importer) readCommand(r record) error {
 			usual = c.Names()
 		case c.Is("Pare|nt"):
 			parent = c.Names()
+		case c.Is("Part|itions"):
+			partitions = c.Items()
 		case !c.Is("Cl|usters"):
 			settings = append(settings, c)
 		}
@@ -160,7 +158,9 @@ func (im *importer) readCommand(r record) error {
 			im.setAccount(cluster.RootAccount, "", settings)
 		case clause.Keyword("U|sers").Matches(entity):
 			for _, account := range im.accountsOf(name, accounts, usual) {
-				im.setUser(name, account, slices.Contains(usual, account), settings)
+				for _, partition := range partitions {
+					im.setUser(holder{name, account, partition}, slices.Contains(usual, account), settings)
+				}
 			}
 		default:
 			im.omit("lines for sacctmgr", entity)
@@ -195,15 +195,14 @@ func (im *importer) completeAccounts(user string) error {
 		qos = append(qos, q.Preempts...)
 	}
 	for _, a := range im.Accounts {
-		qos, accounts = append(append(qos, a.QOS...), a.DefaultQOS), append(accounts, a.Parent)
+		qos, accounts = append(qos, namedQOS(a.Terms)...), append(accounts, a.Parent)
 	}
 	for _, a := range im.Associations {
-		qos = append(append(qos, a.QOS...), a.DefaultQOS)
+		qos = append(qos, namedQOS(a.Terms)...)
 	}
 	if len(im.Associations) > 0 && len(im.QOS) > 0 {
 		// Slurm grants only normal, where a cluster.toml that is silent grants all.
-		root := im.account(cluster.RootAccount, "")
-		root.QOS = im.inheritedQOS(root.Name)
+		grantNormal(im.account(cluster.RootAccount, ""))
 	}
 	knowsQOS, knowsAccounts := im.QOS != nil, im.Accounts != nil
 	for _, name := range qos {
@@ -220,6 +219,18 @@ func (im *importer) completeAccounts(user string) error {
 	return nil
 }
 
+func namedQOS(t cluster.Terms) []string {
+	return slices.Concat(t.QOS, t.AddedQOS, t.RemovedQOS, []string{t.DefaultQOS})
+}
+
+// grantNormal gives the root account a list of its own, if it has none.
+func grantNormal(root *cluster.Account) {
+	if root.QOS == nil {
+		root.QOS = append(cluster.Without([]string{cluster.NormalQOS}, slices.Concat(root.AddedQOS, root.RemovedQOS)), root.AddedQOS...)
+		root.AddedQOS, root.RemovedQOS = nil, nil
+	}
+}
+
 // admitEveryone gives AnyUser the associations of the model user. Without one, it gets every account.
 func (im *importer) admitEveryone(model string) error {
 	isModel := func(a cluster.Association) bool { return a.User == model }
@@ -231,7 +242,7 @@ func (im *importer) admitEveryone(model string) error {
 		if slices.ContainsFunc(im.Associations, func(a cluster.Association) bool { return !isModel(a) }) {
 			for _, account := range im.Accounts {
 				if account.Name != cluster.RootAccount {
-					im.Associations = append(im.Associations, cluster.Association{User: cluster.AnyUser, Account: account.Name, Terms: cluster.Terms{Shares: 1}})
+					im.Associations = append(im.Associations, cluster.NewAssociation(cluster.AnyUser, account.Name))
 				}
 			}
 			return nil

@@ -171,9 +171,14 @@ func (ex exporter) accounts() string {
 	for _, isDefault := range []bool{true, false} {
 		for _, a := range ex.Associations {
 			if a.Default == isDefault && !a.IsCollective() && (a.User != cluster.RootUser || a.Account != cluster.RootAccount) {
-				all = append(all, words([]string{"add user", a.User, wordIf(isDefault, "Default") + "Account=" + a.Account}, sacctmgr.TermSettings(a.Terms)))
+				all = append(all, words([]string{"add user", a.User, wordIf(isDefault, "Default") + "Account=" + a.Account}, sacctmgr.TermSettings(a.Terms))+wordIf(a.Partition != "", " Partition="+a.Partition))
 			}
 		}
+	}
+	for _, u := range ex.Users {
+		all = append(all,
+			wordIf(u.Level != cluster.NoAdmin, "modify user "+u.Name+" set AdminLevel="+u.Level.String()),
+			wordIf(u.Coordinates != nil, "add coordinator "+u.Name+" Account="+strings.Join(u.Coordinates, ",")))
 	}
 	return lines(all...)
 }

@@ -44,7 +44,7 @@ type importer struct {
 	nodeDefaults, partitionDefaults []clause.Clause
 	nodeIndex                       map[string]int
 	nodeSets                        map[string][]string
-	associationIndex                map[[2]string]int
+	associationIndex                map[holder]int
 	// lax is set where Slurm does not check the names of accounts and QOS.
 	lax bool
 }
@@ -62,7 +62,7 @@ func starting(keys ...string) func(record) bool {
 func translate(s *scanner, user string) (*Twin, error) {
 	im := &importer{
 		Cluster: slurmDefaults(), omitted: map[string][]string{},
-		nodeIndex: map[string]int{}, nodeSets: map[string][]string{}, associationIndex: map[[2]string]int{},
+		nodeIndex: map[string]int{}, nodeSets: map[string][]string{}, associationIndex: map[holder]int{},
 	}
 	for _, pattern := range s.missing {
 		im.omit("included files that were not found", pattern)

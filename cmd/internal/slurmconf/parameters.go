@@ -212,6 +212,7 @@ func clusterParameters(c *cluster.Cluster) []parameter {
 		{"PriorityWeightJobSize", number(&p.SizeWeight)},
 		{"PriorityWeightPartition", number(&p.PartitionWeight)},
 		{"PriorityWeightQOS", number(&p.QOSWeight)},
+		{"PriorityWeightAssoc", number(&p.AssociationWeight)},
 		{"PriorityFavorSmall", yesNo(&p.FavorSmall)},
 		{"PriorityMaxAge", duration(&p.MaxAge)},
 		{"PriorityDecayHalfLife", duration(&p.DecayHalfLife)},

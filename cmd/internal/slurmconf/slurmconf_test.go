@@ -46,6 +46,7 @@ func directoryOf(t *testing.T, files ...File) string {
 func alike(t *testing.T, got, want *cluster.Cluster, ignored ...string) {
 	t.Helper()
 	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(cluster.Cluster{}, ignored...),
+		cmpopts.IgnoreFields(cluster.Account{}, "ID"), cmpopts.IgnoreFields(cluster.Association{}, "ID"),
 		cmpopts.SortSlices(strings.Compare),
 		cmpopts.SortSlices(func(a, b cluster.QOS) bool { return a.Name < b.Name }),
 		cmpopts.SortSlices(func(a, b cluster.Account) bool { return a.Name < b.Name }),

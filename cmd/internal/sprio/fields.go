@@ -23,7 +23,7 @@ func (r row) exact() float64 {
 	if f.Fixed != 0 {
 		return float64(f.Fixed)
 	}
-	return max(1, f.Age.Weighted()+f.FairShare.Weighted()+f.Size.Weighted()+f.Partition.Weighted()+f.QOS.Weighted()-float64(f.Nice))
+	return max(1, f.Sum())
 }
 
 // ofJob is a value that the line of weights has another text for.
@@ -79,11 +79,9 @@ func fields() report.Table[row] {
 		{Letter: 't', Header: "TRES", Help: "the factors of resources, from 0 to 1", Inert: true, Value: ofJob(blank, report.Null), Compare: unsorted},
 		{Letter: 'T', Header: "TRES", Help: "the factors of resources, weighted", Inert: true, Value: ofJob(blank, report.Null), Compare: unsorted},
 	}
-	association := factorFields('b', "ASSOC", "the association's factor", func(row) sched.Factor { return sched.Factor{} })
-	association[0].Inert, association[1].Inert = true, true
 	for _, pair := range []report.Table[row]{
 		factorFields('a', "AGE", "the time waited", func(r row) sched.Factor { return r.Factors.Age }),
-		association,
+		factorFields('b', "ASSOC", "the association's factor", func(r row) sched.Factor { return r.Factors.Association }),
 		factorFields('f', "FAIRSHARE", "the fair-share factor", func(r row) sched.Factor { return r.Factors.FairShare }),
 		factorFields('j', "JOBSIZE", "the job's size", func(r row) sched.Factor { return r.Factors.Size }),
 		factorFields('p', "PARTITION", "the partition's factor", func(r row) sched.Factor { return r.Factors.Partition }),

@@ -50,6 +50,9 @@ func (s *settings) read(call *cli.Call) error {
 	if err != nil {
 		return err
 	}
+	if s.long && s.format != "" {
+		return cli.Verbatim("sprio: fatal: Options -o(--format) and -l(--long) are mutually exclusive. Please remove one and retry.")
+	}
 	if s.wantsJobs && s.jobs == "" && len(operands) > 0 {
 		s.jobs, operands = operands[0], operands[1:]
 	}
@@ -64,7 +67,7 @@ func manual() *getopt.Manual {
 	return &getopt.Manual{
 		Synopsis: []string{"[OPTION]..."},
 		Description: "Show what makes up the priority of each job that waits for nothing but its turn.\n\n" +
-			"A priority is the sum of five factors, each from 0 to 1 and multiplied by its weight in cluster.toml, less the job's nice value.",
+			"A priority is the sum of six factors, each from 0 to 1 and multiplied by its weight in cluster.toml, less the job's nice value.",
 		Options:  getopt.Rows(options),
 		Fields:   fields().Manual(),
 		Examples: []getopt.Example{{Command: "sprio -l -S -y", Help: "See every factor, with the first job in line at the top."}},

@@ -122,7 +122,7 @@ func (s *settings) rows(client *wire.Client, filter *wire.JobFilter) ([]row, err
 func weightsRow(w cluster.Priority) row {
 	weighing := func(weight uint32) sched.Factor { return sched.Factor{Weight: weight} }
 	return row{weights: true, Priority: &wire.Priority{Factors: sched.Factors{
-		Age: weighing(w.AgeWeight), FairShare: weighing(w.FairShareWeight), Size: weighing(w.SizeWeight),
+		Age: weighing(w.AgeWeight), Association: weighing(w.AssociationWeight), FairShare: weighing(w.FairShareWeight), Size: weighing(w.SizeWeight),
 		Partition: weighing(w.PartitionWeight), QOS: weighing(w.QOSWeight),
 	}}}
 }
@@ -146,6 +146,7 @@ func (s *settings) usualFormat(w cluster.Priority) string {
 	add(s.users != "", " %.8u", " %.8u")
 	add(true, " %.10Y %.10S", " %10y")
 	add(w.AgeWeight > 0, " %.10A", " %10a")
+	add(w.AssociationWeight > 0, " %.10B", " %10b")
 	add(w.FairShareWeight > 0, " %.10F", " %10f")
 	add(w.SizeWeight > 0, " %.10J", " %10j")
 	add(w.PartitionWeight > 0, " %.10P", " %10p")

@@ -63,11 +63,12 @@ func manual() *getopt.Manual {
 			{Name: "cluster AccountUtilizationByUser", Args: period + " [Tree]", Help: "each account, and each user in it", Keys: keys("Tree")},
 			{Name: "cluster AccountUtilizationByQOS", Args: period + " [Tree]", Help: "each account, by QOS", Keys: keys("Tree", "QOS=")},
 			{Name: "cluster UserUtilizationByAccount", Args: period, Help: "each user in each account, the heaviest first", Keys: keys()},
-			{Name: "cluster Utilization", Args: period, Help: "how much of the cluster was allocated, waited for and idle", Keys: keys()},
+			{Name: "cluster Utilization", Args: period, Help: "how much of the cluster was allocated, waited for and idle", Keys: []string{"Start=", "End=", "Format="}},
 			{Name: "job SizesByAccount", Args: period + " [Grouping=N,...] [PrintJobCount] [FlatView]", Help: "usage by the number of CPUs in a job", Keys: keys("Grouping=", "Partitions=", "PrintJobCount", "FlatView", "AcctAsParent")},
+			{Name: "reservation Utilization", Args: period + " [Names=NAME,...]", Help: "how much of each reservation that still exists was allocated", Keys: []string{"Start=", "End=", "Names=", "Format="}},
 			{Name: "user TopUsage", Args: period + " [TopCount=N] [Group]", Help: "the heaviest users", Keys: keys("TopCount=", "Group")},
 		},
-		Fields:   new(sheet).table().Manual(),
+		Fields:   new(reporter).newSheet(&query{}).clusterFields().Manual(),
 		Examples: []getopt.Example{{Command: "sreport -t hours user top start=now-7days end=now", Help: "See who used most this week."}},
 	}
 }

@@ -17,7 +17,7 @@ import (
 type query struct {
 	start, end, now                                   job.Time
 	clusters, accounts, users, qos, partitions, sizes []string
-	format, tres                                      []string
+	names, format, tres                               []string
 	top                                               int
 	tree, group, flat, asParent, countJobs            bool
 }
@@ -26,11 +26,27 @@ func allows(list []string, name string) bool {
 	return len(list) == 0 || slices.ContainsFunc(list, func(allowed string) bool { return strings.EqualFold(allowed, name) })
 }
 
-func (r *reporter) readQuery(words []string) (*query, error) {
+// The conditions that only some reports take.
+const (
+	usersWord      clause.Keyword = "U|sers"
+	accountsWord   clause.Keyword = "A|ccounts Acct"
+	qosWord        clause.Keyword = "Q|OS"
+	partitionsWord clause.Keyword = "P|artitions"
+	groupingWord   clause.Keyword = "Gr|ouping"
+	topWord        clause.Keyword = "T|opCount"
+	namesWord      clause.Keyword = "N|ames"
+)
+
+// readQuery reads the conditions of every report, and those that this one takes.
+func (r *reporter) readQuery(takes clause.Keyword, words []string) (*query, error) {
 	now := cli.Now()
 	q := &query{now: job.TimeOf(now), top: 10, clusters: clause.Parse(r.clusters).Items()}
+	takes = clause.Keyword(strings.TrimSpace(string(takes) + " C|lusters F|ormat S|tart E|nd"))
 	for _, word := range words {
-		if c := clause.Parse(word); !q.take(c) && !r.takeValue(q, c, now) {
+		c := clause.Parse(word)
+		if c.Operator == clause.Bare {
+			q.takeWord(c, takes)
+		} else if !c.Is(takes) || !q.takeList(c) && !r.takeValue(q, c, now) {
 			r.call.Sayf(" Unknown condition: %s\nUse keyword set to modify value", word)
 			r.status = 1
 		}
@@ -48,25 +64,30 @@ func (r *reporter) readQuery(words []string) (*query, error) {
 	return q, nil
 }
 
-// take reads a clause that is a flag or a list.
-func (q *query) take(c clause.Clause) bool {
+// takeWord reads a flag, or else names for the first condition that the report takes.
+func (q *query) takeWord(c clause.Clause, takes clause.Keyword) {
 	for _, flag := range []struct {
 		word clause.Keyword
 		into *bool
 	}{{"Tree", &q.tree}, {"Group", &q.group}, {"Flat|View", &q.flat}, {"AcctAs|Parent", &q.asParent}, {"Print|JobCount", &q.countJobs}, {"All_|Clusters Where", new(bool)}} {
 		if c.IsFlag(flag.word) {
 			*flag.into = true
-			return true
+			return
 		}
 	}
+	q.takeList(clause.Parse(takes.String() + "=" + c.Name))
+}
+
+// takeList reads a clause that is a list.
+func (q *query) takeList(c clause.Clause) bool {
 	for _, list := range []struct {
 		word clause.Keyword
 		into *[]string
 	}{
-		{"U|sers", &q.users}, {"A|ccounts Acct", &q.accounts}, {"C|lusters", &q.clusters}, {"Q|OS", &q.qos},
-		{"P|artitions", &q.partitions}, {"Gr|ouping", &q.sizes}, {"F|ormat", &q.format},
+		{usersWord, &q.users}, {accountsWord, &q.accounts}, {"C|lusters", &q.clusters}, {qosWord, &q.qos},
+		{partitionsWord, &q.partitions}, {groupingWord, &q.sizes}, {namesWord, &q.names}, {"F|ormat", &q.format},
 	} {
-		if c.Operator == clause.Bare || c.Is(list.word) {
+		if c.Is(list.word) {
 			*list.into = append(*list.into, c.Items()...)
 			return true
 		}
@@ -82,7 +103,7 @@ func (r *reporter) takeValue(q *query, c clause.Clause, now time.Time) bool {
 		q.start, err = unit.ParseDate(c.Value, now, unit.Past)
 	case c.Is("E|nd"):
 		q.end, err = unit.ParseDate(c.Value, now, unit.Past)
-	case c.Is("T|opCount"):
+	case c.Is(topWord):
 		if q.top, err = strconv.Atoi(c.Value); err != nil || q.top < 0 {
 			q.top, err = 10, fmt.Errorf("sreport: error: Invalid value for TopCount (%s)", c.Value)
 		}

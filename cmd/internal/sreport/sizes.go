@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"sloop/cmd/internal/cli"
 	"sloop/compat/job"
 	"sloop/compat/report"
 	"sloop/spool/cluster"
@@ -30,11 +31,11 @@ func (amounts bySize) within(b band) (sum int64) {
 	return sum
 }
 
-func bands(grouping []string, seen bySize) ([]band, error) {
+func bands(grouping []string, noun string, seen bySize) ([]band, error) {
 	var all []band
 	if len(grouping) == 1 && allows(grouping, "individual") {
 		for _, cpus := range slices.Sorted(maps.Keys(seen)) {
-			all = append(all, band{fmt.Sprintf("%d CPUs", cpus), cpus, cpus})
+			all = append(all, band{fmt.Sprintf("%d %s", cpus, noun), cpus, cpus})
 		}
 		return all, nil
 	}
@@ -47,9 +48,9 @@ func bands(grouping []string, seen bySize) ([]band, error) {
 		if err != nil || next <= least {
 			return nil, fmt.Errorf("Grouping takes ascending numbers of CPUs, or individual, not %q", text)
 		}
-		all, least = append(all, band{fmt.Sprintf("%d-%d CPUs", least, next-1), least, next - 1}), next
+		all, least = append(all, band{fmt.Sprintf("%d-%d %s", least, next-1, noun), least, next - 1}), next
 	}
-	return append(all, band{fmt.Sprintf(">= %d CPUs", least), least, math.MaxInt}), nil
+	return append(all, band{fmt.Sprintf(">= %d %s", least, noun), least, math.MaxInt}), nil
 }
 
 // sizeAccount is the account on whose line a job counts, or "".
@@ -59,14 +60,17 @@ func (r *reporter) sizeAccount(q *query, j *job.Job) string {
 		return ""
 	case q.flat:
 		return j.Account
-	case q.asParent && len(path) > 1:
-		return path[1]
+	case q.asParent:
+		return append(path, "")[1]
 	default:
 		return path[0]
 	}
 }
 
 func (r *reporter) sizes(q *query) error {
+	if len(q.tres) > 1 {
+		return cli.Verbatim(" Job report only supports a single --tres type.\n Generate a separate report for each TRES type.")
+	}
 	accounts, everyone := map[string]bySize{}, bySize{}
 	err := r.eachJob(q, func(j *job.Job, used cluster.TRES) {
 		account := r.sizeAccount(q, j)
@@ -86,28 +90,42 @@ func (r *reporter) sizes(q *query) error {
 	if err != nil {
 		return err
 	}
-	chosen, err := bands(q.sizes, everyone)
+	return r.newSheet(q).writeSizes(accounts, everyone)
+}
+
+func (s *sheet) writeSizes(accounts map[string]bySize, everyone bySize) error {
+	noun, units, unit := "CPUs", "Time reported in "+s.unit.name, s.unit
+	if s.query.tres[0] != "cpu" {
+		noun = "TRES"
+	}
+	if s.countJobs {
+		units, unit = "Units are in number of jobs ran", timeUnit{seconds: 1}
+	}
+	if s.settings.tres != "" {
+		units = "TRES type is " + s.query.tres[0] + "\n" + units
+	}
+	chosen, err := bands(s.query.sizes, noun, everyone)
 	if err != nil {
 		return err
 	}
-	s, units, unit := r.newSheet(q), "Time reported in "+r.unit.name, r.unit
-	if q.countJobs {
-		units, unit = "Units are in number of jobs ran", timeUnit{seconds: 1}
+	field := func(header string, width int, text func(account string) string) report.Field[string] {
+		return report.Field[string]{Name: header, Width: width, Value: report.Text(text)}
 	}
-	s.writeBanner(s.title("Job Sizes"), units)
-	grid := report.Grid[string]{Style: r.style}
+	grid := report.Grid[string]{Style: s.style, Columns: chooseColumns(s, report.Table[string]{
+		field("Account", 9, func(account string) string { return account }),
+		field("Cluster", 9, func(string) string { return s.cluster.Name }),
+	}, "Cluster,Account")}
 	column := func(header string, width int, text func(account string) string) {
-		grid.Columns = append(grid.Columns, (&report.Field[string]{Name: header, Width: width, Value: report.Text(text)}).Column(""))
+		grid.Columns = append(grid.Columns, new(field(header, width, text)).Column(""))
 	}
 	all := band{most: math.MaxInt}
-	column("Cluster", 9, func(string) string { return r.cluster.Name })
-	column("Account", 9, func(account string) string { return account })
 	for _, b := range chosen {
-		column(b.header, 13, func(account string) string {
+		column(b.header, unit.width(13, 20), func(account string) string {
 			return unit.text(accounts[account].within(b), accounts[account].within(all))
 		})
 	}
 	column("Total Count", 11, func(account string) string { return unit.text(accounts[account].within(all), everyone.within(all)) })
 	column("% of cluster", 12, func(account string) string { return percentage(accounts[account].within(all), everyone.within(all)) })
-	return writeGrid(r.call, grid, slices.Sorted(maps.Keys(accounts)))
+	s.writeBanner(s.title("Job Sizes"), units)
+	return writeGrid(s.call, grid, slices.Sorted(maps.Keys(accounts)))
 }

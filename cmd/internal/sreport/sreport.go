@@ -8,8 +8,6 @@ import (
 	"os"
 	"slices"
 
-	"golang.org/x/term"
-
 	"sloop/cmd/internal/clause"
 	"sloop/cmd/internal/cli"
 	"sloop/compat/getopt"
@@ -40,7 +38,7 @@ func run(call *cli.Call) int {
 	if len(words) > 0 {
 		r.perform(words)
 	} else {
-		clause.Prompt(call, bufio.NewReader(os.Stdin), !term.IsTerminal(int(os.Stdin.Fd())), r.perform)
+		clause.Prompt(call, bufio.NewReader(os.Stdin), r.perform)
 	}
 	return r.status
 }
@@ -55,6 +53,8 @@ func (r *reporter) perform(words []string) {
 type kind struct {
 	word  clause.Keyword
 	write func(*query) error
+	// takes holds the conditions that it has besides those of the period.
+	takes clause.Keyword
 }
 
 // family is the reports under one first word.
@@ -66,15 +66,19 @@ type family struct {
 }
 
 func (r *reporter) families() []family {
+	const (
+		byAssociation = usersWord + " " + accountsWord + " " + qosWord
+		bySize        = usersWord + " " + accountsWord + " " + partitionsWord + " " + groupingWord
+	)
 	return []family{
 		{"cl|uster", []kind{
-			{"AccountUtilizationByU|ser AU", r.accountsByUser}, {"AccountUtilizationByQ|OS AQ", r.accountsByQOS},
-			{"UserUtilizationByA|ccount UA", r.usersByAccount}, {"Ut|ilization", r.utilization},
+			{"AccountUtilizationByU|ser AU", r.accountsByUser, byAssociation}, {"AccountUtilizationByQ|OS AQ", r.accountsByQOS, byAssociation},
+			{"UserUtilizationByA|ccount UA", r.usersByAccount, byAssociation}, {"Ut|ilization", r.utilization, ""},
 			{word: "UserUtilizationByW|ckey UW WC|KeyUtilizationByUser"},
 		}, `"AccountUtilizationByUser", "AccountUtilizationByQOS", "UserUtilizationByAccount", "UserUtilizationByWckey", "Utilization", and "WCKeyUtilizationByUser"`},
-		{"j|ob", []kind{{"S|izesByAccount", r.sizes}, {word: "SizesByAccountA|ndWcKey SizesByW|cKey"}}, `"SizesByAccount, SizesByAccountAndWcKey, and  SizesByWckey"`},
-		{"r|eservation resv", []kind{{word: "U|tilization"}}, `"Utilization"`},
-		{"u|ser", []kind{{"T|opUsage", r.topUsers}}, `"Top"`},
+		{"j|ob", []kind{{"S|izesByAccount", r.sizes, bySize}, {word: "SizesByAccountA|ndWcKey SizesByW|cKey"}}, `"SizesByAccount, SizesByAccountAndWcKey, and  SizesByWckey"`},
+		{"r|eservation resv", []kind{{"U|tilization", r.reservations, namesWord}}, `"Utilization"`},
+		{"u|ser", []kind{{"T|opUsage", r.topUsers, usersWord + " " + accountsWord + " " + topWord}}, `"Top"`},
 	}
 }
 
@@ -116,7 +120,7 @@ func (r *reporter) report(f family, words []string) (err error) {
 		return err
 	}
 	r.cluster = &state.Cluster
-	q, err := r.readQuery(words[2:])
+	q, err := r.readQuery(f.kinds[i].takes, words[2:])
 	if err != nil {
 		return err
 	}

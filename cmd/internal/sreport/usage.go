@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sloop/compat/job"
+	"sloop/compat/report"
 	"sloop/spool/cluster"
 	"sloop/spool/wire"
 )
@@ -108,19 +109,19 @@ func (r *reporter) accountTree(q *query, title, format string, subjects func(*jo
 		}
 		s.add(who, used)
 	}
-	return s.write(s.title(title), s.withUsed(format))
+	return s.write(s.title(title), s.withUsed(format), s.clusterFields())
 }
 
 func (r *reporter) usersByAccount(q *query) error {
-	return r.ranking(q, "Cluster/User/Account Utilization", 0)
+	return r.ranking(q, "Cluster/User/Account Utilization", 0, (*sheet).clusterFields)
 }
 
 func (r *reporter) topUsers(q *query) error {
-	return r.ranking(q, "Top "+decimal(int64(q.top))+" Users", q.top)
+	return r.ranking(q, "Top "+decimal(int64(q.top))+" Users", q.top, (*sheet).userFields)
 }
 
 // ranking lists users by what they used of the first resource, up to a limit unless that is 0.
-func (r *reporter) ranking(q *query, title string, limit int) error {
+func (r *reporter) ranking(q *query, title string, limit int, fields func(*sheet) report.Table[line]) error {
 	sums, err := r.sum(q, func(j *job.Job) []subject {
 		if r.chosenPath(q, j.Account) == nil {
 			return nil
@@ -144,7 +145,7 @@ func (r *reporter) ranking(q *query, title string, limit int) error {
 	for _, who := range ranked[:min(len(ranked), cmp.Or(limit, len(ranked)))] {
 		s.add(who, sums[who])
 	}
-	return s.write(s.title(title), s.withUsed("Cluster,Login,Proper,Account"))
+	return s.write(s.title(title), s.withUsed("Cluster,Login,Proper,Account"), fields(s))
 }
 
 // byUser joins each user's accounts into one subject.
@@ -180,6 +181,7 @@ func (r *reporter) utilization(q *query) error {
 		return err
 	}
 	s := r.newSheet(q)
+	s.query.tres = cluster.Without(q.tres, []string{"node"}) // jobs share nodes, so their times do not add up
 	if active {
 		s.add(subject{}, allocated)
 	}
@@ -188,5 +190,5 @@ func (r *reporter) utilization(q *query) error {
 			s.lines[i].planned = max(0, min(waited, l.capacity-l.used))
 		}
 	}
-	return s.write("Cluster Utilization "+s.period(), s.withTRES("Cluster")+",Allocated,Down,PlannedDown,Idle,Planned,Reported")
+	return s.write("Cluster Utilization "+s.period(), s.withTRES("Cluster")+",Allocated,Down,PlannedDown,Idle,Planned,Reported", s.utilizationFields())
 }

@@ -1,20 +1,25 @@
 package sshare
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"sloop/cmd/internal/cli"
+	"sloop/cmd/internal/dump"
 	"sloop/compat/job"
 	"sloop/compat/report"
 	"sloop/spool/cluster"
+	"sloop/spool/sched"
 	"sloop/spool/wire"
 )
 
 type row struct {
-	*wire.Share
+	dump.Standing
 	site   *site
 	indent int
 }
@@ -22,46 +27,69 @@ type row struct {
 // site is the cluster, with what its running jobs may yet use.
 type site struct {
 	*cluster.Cluster
-	runSeconds map[wire.Holder]cluster.TRES
+	runSeconds map[sched.Payer]cluster.TRES
+}
+
+func (s *site) standing(share sched.Share) dump.Standing {
+	terms := s.Account(share.Account).Terms
+	if share.User != "" {
+		association, _ := s.AssociationIn(share.Partition, share.User, nil, share.Account)
+		terms = association.Terms
+	}
+	running := s.runSeconds[sched.Payer{Account: share.Account, User: share.User, Partition: share.Partition}]
+	return dump.Standing{Share: share, Budget: terms.Budget(), Running: running}
 }
 
 func (s *site) countRunning(client *wire.Client) error {
 	now := job.TimeOf(cli.Now())
-	s.runSeconds = map[wire.Holder]cluster.TRES{}
+	s.runSeconds = map[sched.Payer]cluster.TRES{}
 	return wire.Jobs.Each(client, &wire.JobFilter{Unfinished: true}, func(j *job.Job) error {
 		if !j.Occupies() || !j.TimeLimit.Finite() {
 			return nil
 		}
-		holders := []wire.Holder{{Account: j.Account, User: j.User}}
+		payers := []sched.Payer{sched.PayerOf(s.Cluster, j)}
 		for _, account := range s.Chain(j.Account) {
-			holders = append(holders, wire.Holder{Account: account.Name})
+			payers = append(payers, sched.Payer{Account: account.Name})
 		}
 		left := max(0, j.TimeLimit.Span()-j.Elapsed(now)).Seconds()
-		for _, holder := range holders {
-			s.runSeconds[holder] = s.runSeconds[holder].Plus(cluster.TRESOf(job.Total(j.Allocation.Shares)), left)
+		for _, payer := range payers {
+			s.runSeconds[payer] = s.runSeconds[payer].Plus(cluster.TRESOf(job.Total(j.Allocation.Shares)), left)
 		}
 		return nil
 	})
 }
 
-func (s *site) minutes(seconds cluster.TRES) string {
+// minutes lists every resource that is counted.
+func (s *site) minutes(seconds func(name string) float64) string {
 	var items []string
 	for _, name := range s.TrackedTRES() {
-		items = append(items, fmt.Sprintf("%s=%d", name, seconds[name]/60))
+		items = append(items, fmt.Sprintf("%s=%d", name, int64(seconds(name))/60))
 	}
 	return strings.Join(items, ",")
 }
 
 func (r row) budget() string {
-	minutes := r.site.Account(r.Account).GroupCPUMinutes
-	if r.User != "" {
-		association, _ := r.site.Association(r.User, nil, r.Account)
-		minutes = association.GroupCPUMinutes
+	var items []string
+	for _, name := range slices.SortedFunc(maps.Keys(r.Budget), func(a, b string) int {
+		return cmp.Or(cmp.Compare(r.site.TRESNumber(a), r.site.TRESNumber(b)), cmp.Compare(a, b))
+	}) {
+		items = append(items, fmt.Sprintf("%s=%d", name, r.Budget[name]))
 	}
-	if minutes == nil {
+	return strings.Join(items, ",")
+}
+
+func (r row) rawShares() string {
+	if r.FromParent {
+		return "parent"
+	}
+	return strconv.Itoa(r.RawShares)
+}
+
+func (r row) levelFS() string {
+	if r.FromParent {
 		return ""
 	}
-	return "cpu=" + strconv.Itoa(*minutes)
+	return fraction(r.LevelFS)
 }
 
 const runMinutesField = "TRESRunMins"
@@ -94,19 +122,17 @@ func fields() report.Table[row] {
 			}
 			return fraction(r.FairShare)
 		})},
-		{Name: "GrpTRESMins", Width: 30, Help: "the CPU-minutes that may be used up", Value: report.Text(row.budget)},
-		{Name: "GrpTRESRaw", Width: 30, Help: "past usage in minutes, which is kept for cpu and billing only", Value: report.Text(func(r row) string {
-			return r.site.minutes(cluster.TRES{"cpu": int64(r.RawUsage), "billing": int64(r.RawUsage)})
-		})},
-		{Name: "ID", Width: 6, Help: "the association's number", Value: report.Number(func(r row) int { return r.site.AssociationNumber(r.Account, r.User) })},
-		{Name: "LevelFS", Width: 10, Help: "NormShares over EffectvUsage: above 1 is under-served", Value: belowRoot(func(r row) string { return fraction(r.LevelFS) }, "")},
+		{Name: "GrpTRESMins", Width: 30, Help: "the minutes of each resource that may be used up", Value: report.Text(row.budget)},
+		{Name: "GrpTRESRaw", Width: 30, Help: "past usage of each resource, in minutes", Value: report.Text(func(r row) string { return r.site.minutes(r.Used.Of) })},
+		{Name: "ID", Width: 6, Help: "the association's number", Value: report.Number(func(r row) int { return r.site.AssociationNumber(r.Account, r.User, r.Partition) })},
+		{Name: "LevelFS", Width: 10, Help: "NormShares over EffectvUsage: above 1 is under-served", Value: belowRoot(row.levelFS, "")},
 		{Name: "NormShares", Width: 11, Help: "the row's part of its own and its siblings' shares", Value: belowRoot(func(r row) string { return fraction(r.NormShares) }, fraction(0))},
 		{Name: "NormUsage", Width: 11, Help: "the row's part of all usage", Value: belowRoot(func(r row) string { return fraction(r.NormUsage) }, "")},
-		{Name: "Partition", Width: 12, Help: "the partition that the association is confined to", Inert: true, Value: report.Fixed[row]("")},
-		{Name: "RawShares", Width: 10, Help: "the shares granted", Value: belowRoot(func(r row) string { return strconv.Itoa(r.RawShares) }, "")},
-		{Name: "RawUsage", Width: 11, Help: "past usage in CPU-seconds, after fading", Value: report.Number(func(r row) int64 { return int64(r.RawUsage) })},
+		{Name: "Partition", Width: 12, Help: "the partition that the association is confined to", Value: report.Text(func(r row) string { return r.Partition })},
+		{Name: "RawShares", Width: 10, Help: "the shares granted", Value: belowRoot(row.rawShares, "")},
+		{Name: "RawUsage", Width: 11, Help: "past usage in CPU-seconds, after fading", Value: report.Number(func(r row) int64 { return int64(r.Used.Of("cpu")) })},
 		{Name: runMinutesField, Width: 30, Help: "the minutes that running jobs have left, times what they hold", Value: report.Text(func(r row) string {
-			return r.site.minutes(r.site.runSeconds[wire.Holder{Account: r.Account, User: r.User}])
+			return r.site.minutes(func(name string) float64 { return float64(r.Running[name]) })
 		})},
 		{Name: "User", Width: 10, Help: "the user", Value: report.Text(func(r row) string { return r.User })},
 	}

@@ -1,10 +1,12 @@
 package sshare
 
 import (
-	"errors"
+	"os/user"
 	"strings"
 
+	"sloop/cmd/internal/clause"
 	"sloop/cmd/internal/cli"
+	"sloop/cmd/internal/dump"
 	"sloop/cmd/internal/lookup"
 	"sloop/compat/getopt"
 	"sloop/compat/report"
@@ -12,15 +14,11 @@ import (
 
 type settings struct {
 	accounts, users                             []string
-	format, clusters                            string
+	fields                                      []string
+	document                                    dump.Format
+	clusters                                    string
 	style                                       report.Style
 	all, usersOnly, long, partition, listFields bool
-}
-
-const noStructuredOutput = "use --parsable2"
-
-func refuseStructured(*settings, string) error {
-	return errors.New("sloop does not have --json or --yaml for sshare: " + noStructuredOutput)
 }
 
 var options = []getopt.Option[settings]{
@@ -37,13 +35,22 @@ var options = []getopt.Option[settings]{
 	{Long: "noheader", Short: 'n', Help: "leave out the headings", Set: func(s *settings, _ string) error { s.style.NoHeader = true; return nil }},
 	{Short: 'h', Help: "the same as --noheader", Set: func(s *settings, _ string) error { s.style.NoHeader = true; return nil }},
 	{Long: "format", Short: 'o', Arg: "FIELDS", Help: "show these fields, each with an optional %WIDTH", Complete: getopt.Fields, Set: func(s *settings, v string) error {
-		s.format = strings.TrimPrefix(s.format+","+v, ",")
+		s.fields = clause.Distinct(append(s.fields, lookup.Items(v)...))
 		return nil
 	}},
 	{Long: "parsable", Short: 'p', Help: "end each value with |", Set: func(s *settings, _ string) error { s.style.Parsable = report.Terminated; return nil }},
 	{Long: "parsable2", Short: 'P', Help: "put | between values", Set: func(s *settings, _ string) error { s.style.Parsable = report.Separated; return nil }},
 	{Long: "users", Short: 'u', Arg: "LIST", Help: "show these users, not yourself", Complete: getopt.Users, Set: func(s *settings, v string) error {
-		s.users, s.all = append(s.users, lookup.Items(v)...), s.all || v == "-1"
+		if v == "-1" {
+			s.all = true
+			return nil
+		}
+		for _, name := range lookup.Items(v) {
+			if entry, err := user.LookupId(name); err == nil {
+				name = entry.Username
+			}
+			s.users = append(s.users, name)
+		}
 		return nil
 	}},
 	{Long: "Users", Short: 'U', Help: "leave out the accounts' own rows", Set: func(s *settings, _ string) error { s.usersOnly = true; return nil }},
@@ -51,8 +58,8 @@ var options = []getopt.Option[settings]{
 	{Long: "version", Short: 'V'},
 	{Long: "help"},
 	{Long: "usage"},
-	{Long: "json", Arg: "PARSER", Optional: true, Help: "print JSON", Support: getopt.Refuses, Why: noStructuredOutput, Set: refuseStructured},
-	{Long: "yaml", Arg: "PARSER", Optional: true, Help: "print YAML", Support: getopt.Refuses, Why: noStructuredOutput, Set: refuseStructured},
+	{Long: "json", Arg: "PARSER", Optional: true, Help: dump.JSONHelp, Set: func(s *settings, v string) error { return s.document.SetJSON(v) }},
+	{Long: "yaml", Arg: "PARSER", Optional: true, Help: dump.YAMLHelp, Set: func(s *settings, v string) error { return s.document.SetYAML(v) }},
 }
 
 var syntax = cli.Syntax[settings]{Options: options, Manual: manual}

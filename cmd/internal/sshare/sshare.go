@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"sloop/cmd/internal/cli"
+	"sloop/cmd/internal/dump"
 	"sloop/compat/report"
 	"sloop/spool/wire"
 )
@@ -34,7 +35,7 @@ func run(call *cli.Call) int {
 }
 
 func (s *settings) show(call *cli.Call) error {
-	columns, err := fields().ParseColumns(cmp.Or(s.format, s.usualFormat()))
+	columns, err := fields().ParseColumns(cmp.Or(strings.Join(s.fields, ","), s.usualFormat()))
 	if unknown, ok := errors.AsType[report.UnknownFieldError](err); ok {
 		return fmt.Errorf("Invalid field requested: %q", strings.ToLower(string(unknown)))
 	}
@@ -54,17 +55,29 @@ func (s *settings) show(call *cli.Call) error {
 		return err
 	}
 	site := &site{Cluster: &state.Cluster}
-	if slices.ContainsFunc(columns, func(c report.Column[row]) bool { return c.Field.Name == runMinutesField }) {
+	if s.document.Wanted() || slices.ContainsFunc(columns, func(c report.Column[row]) bool { return c.Field.Name == runMinutesField }) {
 		if err := site.countRunning(client); err != nil {
 			return err
 		}
+	}
+	return s.print(call, site, columns, s.choose(site, shares))
+}
+
+func (s *settings) print(call *cli.Call, site *site, columns []report.Column[row], rows []row) error {
+	if s.document.Wanted() {
+		standings := make([]dump.Standing, len(rows))
+		for i, r := range rows {
+			standings[i] = r.Standing
+		}
+		s.document.Print(call, site.Cluster, func(d *dump.Document) { d.Shares(standings) })
+		return nil
 	}
 	if s.clusters != "" {
 		call.Printf("CLUSTER: %s\n", site.Name)
 	}
 	grid := report.Grid[row]{Columns: columns, Style: s.style}
 	grid.WriteHeader(call.Out)
-	for _, r := range s.choose(site, shares) {
+	for _, r := range rows {
 		if err := grid.WriteRow(call.Out, r); err != nil {
 			return err
 		}
@@ -83,11 +96,17 @@ func (s *settings) usualFormat() string {
 	return format + "RawShares,NormShares,RawUsage,EffectvUsage,FairShare"
 }
 
+// asksOnlyAccounts reports whether the question is which accounts the users have, and
+// nothing else. Where any account is accepted the answer is empty, as it is in sacctmgr.
+func (s *settings) asksOnlyAccounts() bool {
+	return s.usersOnly && len(s.fields) == 1 && strings.HasPrefix(s.fields[0], "a")
+}
+
 // choose returns the rows to show, each indented under the account above if that is shown.
 func (s *settings) choose(site *site, shares []*wire.Share) []row {
 	isChosen := func(share *wire.Share) bool {
 		if s.users == nil {
-			return share.Mine
+			return s.all || share.Mine
 		}
 		return slices.Contains(s.users, share.User)
 	}
@@ -101,10 +120,10 @@ func (s *settings) choose(site *site, shares []*wire.Share) []row {
 		case share.User == "":
 			above = site.Account(share.Account).Parent
 			indents[share.Account] = indents[above] + 1
-		case !s.all && !isChosen(share), s.usersOnly && share.RawUsage == 0 && site.ImpliesAccounts():
+		case !isChosen(share), s.asksOnlyAccounts() && site.OpenTo(share.User):
 			continue
 		}
-		rows = append(rows, row{Share: share, site: site, indent: indents[above]})
+		rows = append(rows, row{Standing: site.standing(share.Share), site: site, indent: indents[above]})
 	}
 	return rows
 }

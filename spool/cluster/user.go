@@ -1,0 +1,92 @@
+package cluster
+
+import "slices"
+
+// User holds what belongs to a user and to none of the user's associations. Most
+// users need no such entry.
+type User struct {
+	Name  string
+	Level AdminLevel
+	// Coordinates names the accounts that the user administers, with all below them.
+	Coordinates []string
+}
+
+func (u User) key() string { return u.Name }
+
+// AdminLevel is how much of the whole cluster a user administers.
+type AdminLevel uint8
+
+// The levels. An Operator changes accounts, QOS and reservations. An Administrator
+// also changes nodes and partitions.
+const (
+	NoAdmin AdminLevel = iota
+	Operator
+	Administrator
+)
+
+// String is Slurm's name for the level.
+func (l AdminLevel) String() string {
+	return [...]string{"None", "Operator", "Administrator"}[min(l, Administrator)]
+}
+
+// User returns the entry of that name, or else the default one.
+func (c *Cluster) User(name string) User {
+	if u := find(c.Users, name); u != nil {
+		return *u
+	}
+	if name == RootUser {
+		return User{Name: name, Level: Administrator}
+	}
+	return User{Name: name}
+}
+
+// Governs reports whether the user administers the account, and so the jobs that charge it.
+func (c *Cluster) Governs(user, account string) bool {
+	u := find(c.Users, user)
+	return u != nil && (u.Level >= Operator || c.Coordinates(*u, account))
+}
+
+// Coordinates reports whether u is a coordinator of the account or of one above it.
+func (c *Cluster) Coordinates(u User, account string) bool {
+	return slices.ContainsFunc(c.Chain(account), func(above *Account) bool { return slices.Contains(u.Coordinates, above.Name) })
+}
+
+// Permits reports whether a user other than the spool's owner may make the edits.
+func (c *Cluster) Permits(user string, e *Edits) bool {
+	u := c.User(user)
+	switch {
+	case u.Level >= Administrator:
+		return true
+	case len(e.Nodes)+len(e.Partitions)+len(e.DeleteNodes)+len(e.DeletePartitions) > 0,
+		slices.ContainsFunc(e.Users, func(put User) bool { return put.Level != c.User(put.Name).Level }),
+		slices.ContainsFunc(e.DeleteUsers, func(name string) bool { return c.User(name).Level > u.Level }):
+		return false
+	case u.Level == Operator:
+		return true
+	}
+	return u.Coordinates != nil && c.permitsCoordinator(u, e)
+}
+
+// permitsCoordinator allows changes below the coordinator's accounts, and none to
+// their own terms, which bound all that is below.
+func (c *Cluster) permitsCoordinator(u User, e *Edits) bool {
+	if len(e.QOS)+len(e.DeleteQOS)+len(e.Reservations)+len(e.DeleteReservations)+len(e.Users)+len(e.DeleteUsers) > 0 {
+		return false
+	}
+	var touched []string
+	for _, a := range e.Accounts {
+		touched = append(touched, a.Parent)
+		if old := find(c.Accounts, a.Name); old != nil {
+			touched = append(touched, old.Parent)
+		}
+	}
+	for _, name := range e.DeleteAccounts {
+		if old := find(c.Accounts, name); old != nil {
+			touched = append(touched, old.Parent)
+		}
+	}
+	for _, a := range slices.Concat(e.Associations, e.DeleteAssociations) {
+		touched = append(touched, a.Account)
+	}
+	return !slices.ContainsFunc(touched, func(account string) bool { return !c.Coordinates(u, account) })
+}

@@ -1,0 +1,84 @@
+package sched
+
+import (
+	"cmp"
+	"slices"
+
+	"sloop/compat/job"
+)
+
+// longestTime is the time limit of a job that gives none and gets none from its
+// partition, as far as the limits on time alone bound it.
+func (a *admission) longestTime(partitionName string) job.Minutes {
+	longest := job.Unlimited
+	for _, limit := range a.limitsOf(a.view, a.job, partitionName) {
+		if limit.Resource == "" && (limit.Measure == WallTime || limit.Measure == SpentMinutes) && limit.Bound > 0 {
+			longest = min(longest, job.Minutes(limit.Bound))
+		}
+	}
+	return longest
+}
+
+// checkLimits refuses a job that is one too many or, where a QOS denies, that breaks
+// a limit all by itself.
+func (a *admission) checkLimits() error {
+	for _, r := range a.requests {
+		limits := a.limitsOf(a.view, a.job, r.partitionName)
+		slices.SortStableFunc(limits, func(x, y Limit) int {
+			return cmp.Or(cmp.Compare(x.level, y.level), cmp.Compare(x.submissionRank(), y.submissionRank()))
+		})
+		for _, limit := range limits {
+			if a.shortenFor(limit); a.refusedBy(limit) {
+				return job.Refuse(ErrPolicy, string(limit.Reason))
+			}
+		}
+	}
+	if a.belowThreshold(a.view, a.job, a.now) && !a.how.Update {
+		return job.Refuse(ErrPartitionConfig)
+	}
+	return nil
+}
+
+// submissionRank is the order in which Slurm tries one source's limits on a new job.
+func (l Limit) submissionRank() int {
+	if l.kind() == (limitKind{wholeGroup, SpentMinutes}) && l.Resource == "" {
+		l.whose, l.Measure = eachJob, WallTime
+	}
+	order := []limitKind{
+		{eachAccount, InUse}, {eachUser, InUse}, {wholeGroup, InUse}, {wholeGroup, SubmittedJobs},
+		{eachJob, JobMinutes}, {wholeGroup, SpentMinutes}, {wholeGroup, RunMinutes}, {eachAccount, RunMinutes}, {eachUser, RunMinutes},
+		{eachJob, WallTime}, {eachJob, PerJob}, {eachJob, PerNode},
+		{eachAccount, SubmittedJobs}, {eachUser, SubmittedJobs}, {eachJob, LeastPerJob},
+	}
+	return slices.Index(order, l.kind())
+}
+
+// shortenFor gives a job that has no time limit of its own the longest that a limit
+// in minutes allows, where that limit would refuse it.
+func (a *admission) shortenFor(l Limit) {
+	j := a.job
+	if !l.denies || !j.PartitionLimit || !l.Measure.inMinutes() && l.Measure != SpentMinutes {
+		return
+	}
+	if each := l.minutesOf(j, nil, 1); each > 0 && l.Bound >= each && l.Bound/each < int64(j.TimeLimit) {
+		j.TimeLimit = job.Minutes(l.Bound / each)
+		j.PartitionLimit = false
+	}
+}
+
+func (a *admission) refusedBy(l Limit) bool {
+	j := a.job
+	switch {
+	case l.Measure == SubmittedJobs:
+		count := 1
+		if j.Array != nil {
+			count = j.Array.Tasks.Len()
+		}
+		return !a.how.Update && int64(a.view.Tally.submitted(a.site, l.pool)+count) > l.Bound
+	case !l.denies || l.Measure == RunningJobs:
+		return false
+	case l.Measure.inMinutes() || l.Measure == SpentMinutes:
+		return l.minutesOf(j, nil, j.TimeLimit) > l.Bound
+	}
+	return l.brokenBy(j, nil)
+}
