@@ -75,7 +75,7 @@ func (s *step) begin(id job.StepID, lease *steps.Lease) {
 }
 
 func (s *step) grant() *wire.StepGrant {
-	return &wire.StepGrant{Step: s.record, Shares: s.lease.Shares, Tasks: s.lease.Tasks}
+	return &wire.StepGrant{Step: s.record, Tasks: s.lease.Tasks, Used: s.lease.Shares}
 }
 
 func (s *step) setTimeLimit(limit job.Minutes) {

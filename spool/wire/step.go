@@ -125,10 +125,18 @@ type StepEvent struct {
 
 // StepGrant is a step and the place of each of its tasks, by rank.
 type StepGrant struct {
-	Step *job.Step
-	// Shares are what the tasks run on, which may be more than the step is accounted.
-	Shares []job.Share
-	Tasks  []job.TaskPlace
+	Step  *job.Step
+	Tasks []job.TaskPlace
+	// Used, if set, is what the tasks run on, which may be other than what the step is accounted.
+	Used []job.Share
+}
+
+// Shares are what the tasks run on.
+func (g *StepGrant) Shares() []job.Share {
+	if g.Used != nil {
+		return g.Used
+	}
+	return g.Step.Shares
 }
 
 // TaskExit is the end of a task.

@@ -26,7 +26,7 @@ func (s *step) create() error {
 			t := &task{part: p, rank: len(s.tasks), place: place, node: p.grant.Step.Shares[place.Node].Node}
 			s.tasks, p.tasks, nodes = append(s.tasks, t), append(p.tasks, t), append(nodes, p.firstNode+place.Node)
 		}
-		shares = append(shares, p.grant.Shares...)
+		shares = append(shares, p.grant.Shares()...)
 	}
 	s.view = jobenv.Step{Cluster: s.job.Setting.ClusterName, ID: s.id, Shares: shares, Nodes: nodes}
 	return nil

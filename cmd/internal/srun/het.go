@@ -68,7 +68,7 @@ func groupsOf(components []*option.Options, i, size int) ([]int, error) {
 func (p *part) avoid(earlier []*part) error {
 	var taken []string
 	for _, other := range earlier {
-		taken = append(taken, job.NodeNames(other.grant.Shares)...)
+		taken = append(taken, job.NodeNames(other.grant.Shares())...)
 	}
 	shape := &p.shape
 	if !typed(p.Options, "nodes") {
