@@ -175,6 +175,8 @@ func (s Subject) value(f field) string {
 		return f.pad(uint32(s.NodeIndex))
 	case 'r':
 		return f.pad(uint32(s.Job.Restarts))
+	case 'S':
+		return job.SLUID(s.Job.ID, s.Job.Restarts)
 	case 's':
 		if s.Step.Numbered() {
 			return f.pad(uint32(s.Step))

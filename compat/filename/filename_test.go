@@ -19,6 +19,7 @@ func TestExpand(t *testing.T) {
 		{Batch(task), "%A_%3a_%b_%j", "8_012_2_9"},
 		{Batch(plain), "%4j,%12j,%99999999999999999999j,%8u", "0007,0000000007,0000000007,ada"},
 		{Batch(plain), "100%%,%%j,%%%j,%z,%5z,end%", "100%,%j,%7,%z,%5z,end"},
+		{Batch(plain), "%S", job.SLUID(7, 0)},
 		{Batch(plain), `a\%j,%j`, "a%j,%j"},
 		{step, "%J,%2s,%N,%n,%3t,%a", "7.2,02,gpu1,1,005,0"},
 	} {

@@ -1,10 +1,13 @@
 package option
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
+	"sloop/compat/binding"
 	"sloop/compat/job"
 )
 
@@ -26,8 +29,8 @@ func (o *Options) TRESBind() string {
 // GPUBind is the part of TRESBind that concerns GPUs, as in "per_task:1".
 func (o *Options) GPUBind() string {
 	for item := range strings.SplitSeq(o.TRESBind(), "+") {
-		if binding, ok := strings.CutPrefix(item, gpuBindPrefix); ok {
-			return binding
+		if text, ok := strings.CutPrefix(item, gpuBindPrefix); ok {
+			return text
 		}
 	}
 	return ""
@@ -61,10 +64,52 @@ func parseBinding(text string) (ok bool, problem string) {
 
 func isTRESBinding(text string) bool {
 	for item := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '+' }) {
-		name, binding, _ := strings.Cut(item, ":")
-		if ok, _ := parseBinding(binding); !ok || !strings.HasPrefix(name, gresPrefix) {
+		name, way, _ := strings.Cut(item, ":")
+		if ok, _ := parseBinding(way); !ok || !strings.HasPrefix(name, gresPrefix) {
 			return false
 		}
 	}
 	return true
+}
+
+// firstNonHex finds, in a list of [0x]NUMBER[*TIMES], the first character that does not belong.
+func firstNonHex(list string) (item string, bad byte) {
+	for item := range strings.SplitSeq(list, ",") {
+		number, _, _ := strings.Cut(item, "*")
+		if rest := strings.TrimLeft(strings.TrimPrefix(number, "0x"), "0123456789abcdefABCDEF"); rest != "" {
+			return number, rest[0]
+		}
+	}
+	return "", 0
+}
+
+// setMemBind adds to what earlier uses of the option have said.
+func (o *Options) setMemBind(text string) (err error) {
+	if slices.Contains(commaList(strings.ToLower(text)), "help") {
+		return listing(BadValueStatus, "--mem-bind takes none, rank, local, prefer, map_mem:LIST or mask_mem:LIST, and quiet or verbose.\n")
+	}
+	if earlier := o.memBindText(); earlier != "" {
+		text = earlier + ";" + text
+	}
+	if o.MemBind, err = binding.ParseMemory(text); err != nil {
+		mistake := rejected("%v", err)
+		if refusal, ok := errors.AsType[*job.Refusal](err); ok {
+			return mistake.after(Failure, "%s", strings.Join(refusal.Details, "; "))
+		}
+		return mistake
+	}
+	return nil
+}
+
+// memBindText is the value of SLURM_MEM_BIND in a script, which is empty for a binding that says nothing.
+func (o *Options) memBindText() string {
+	b := &o.MemBind
+	text := strings.TrimSuffix(string(b.Method)+":"+strings.Join(b.List, ","), ":")
+	if b.Prefer {
+		text = "prefer," + text
+	}
+	if b.Verbose {
+		text = "verbose," + text
+	}
+	return strings.TrimSuffix(text, ",")
 }

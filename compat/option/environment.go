@@ -28,9 +28,7 @@ func BatchEnvironment(components []*Options) (entries []string, login bool, err 
 	var v variables
 	v.text("SLURM_SUBMIT_DIR", last.SubmitDir)
 	v.text("SLURM_SUBMIT_HOST", last.SubmitHost)
-	if nice := last.caller.Nice; nice != 0 {
-		v.text("SLURM_PRIO_PROCESS", strconv.Itoa(nice))
-	}
+	v.text("SLURM_PRIO_PROCESS", strconv.Itoa(last.caller.Nice))
 	filtered := last.Given("export") && !strings.EqualFold(last.Text("export"), "ALL")
 	if filtered && !last.Given("export-file") {
 		v = append(v, "SLURM_EXPORT_ENV="+last.Text("export"))

@@ -77,8 +77,8 @@ func (o *Options) collectGRES() error {
 		}
 		o.GRES = append(o.GRES, requests...)
 	}
-	if binding := o.TRESBind(); binding != "" {
-		o.note(job.NoteTRESBind, binding)
+	if text := o.TRESBind(); text != "" {
+		o.note(job.NoteTRESBind, text)
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"syscall"
 	"time"
 
+	"sloop/compat/binding"
 	"sloop/compat/getopt"
 	"sloop/compat/job"
 )
@@ -93,7 +94,7 @@ type Options struct {
 	// NoGRES is --gres=none.
 	NoGRES      bool
 	OOMKillStep job.Choice
-	MemBind     MemBind
+	MemBind     binding.Binding
 
 	BatchOptions
 	AllocOptions

@@ -64,7 +64,14 @@ func (o *Options) resourceVariables() []string {
 	if o.MemoryPer == job.PerGPU {
 		v.text("SLURM_MEM_PER_GPU", strconv.Itoa(int(o.Memory)))
 	}
-	v.memBind(o.MemBind)
+	if text := o.memBindText(); text != "" {
+		verbosity := "quiet"
+		if o.MemBind.Verbose {
+			verbosity = "verbose"
+		}
+		v.text("SLURM_MEM_BIND", text)
+		v.text("SLURM_MEM_BIND_VERBOSE", verbosity)
+	}
 	return v
 }
 

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"runtime"
 	"strings"
 	"syscall"
 
@@ -34,7 +33,7 @@ func NewCaller(command option.Command, args []string) (*option.Caller, error) {
 	}
 	return &option.Caller{
 		Command: command, Line: strings.Join(append([]string{program}, args...), " "), Environment: os.Environ(),
-		Dir: dir, Host: host, Session: session, Nice: niceValue(), Root: os.Getuid() == 0, Now: cli.Now(), ReadFile: ReadFile,
+		Dir: dir, Host: host, Session: session, Nice: Niceness(), Root: os.Getuid() == 0, Now: cli.Now(), ReadFile: ReadFile,
 	}, err
 }
 
@@ -51,15 +50,4 @@ func ReadFile(path string) ([]byte, error) {
 		return nil, syscall.EFBIG
 	}
 	return content, err
-}
-
-func niceValue() int {
-	priority, err := unix.Getpriority(unix.PRIO_PROCESS, 0)
-	if err != nil {
-		return 0
-	}
-	if runtime.GOOS == "linux" {
-		return 20 - priority // The system call never returns a negative number.
-	}
-	return priority
 }
