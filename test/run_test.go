@@ -98,6 +98,8 @@ func TestRunRefusesBadInput(t *testing.T) {
 	expectVerdict(t, box.Try("sloop run --time-scale 0 true"), 2, "above 0")
 	expectVerdict(t, box.Try("sloop run --cluster bad.toml touch ran"), 2, "bad.toml:1: colour")
 	box.Expect("ls", "bad.toml\ntmp")
+	box.WriteFile("saved.sh", "\ufeff#!/bin/sh\r\ntrue\r\n")
+	expectVerdict(t, box.Try("sloop run ./saved.sh"), 1, "does not look like a batch script")
 }
 
 func TestRunRehearsesCheckpointAndRequeue(t *testing.T) {

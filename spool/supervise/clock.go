@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"sloop/compat/job"
+	"sloop/compat/steplog"
 	"sloop/spool/wire"
 )
 
@@ -85,6 +86,11 @@ func (a *attempt) warn() {
 		reach = wire.ToBatch
 	}
 	a.clock.warned = true
+	if warning.Signal == syscall.SIGKILL && reach == wire.ToSteps {
+		for _, step := range a.steps.running() {
+			step.logEnd(steplog.Signalled(syscall.SIGKILL))
+		}
+	}
 	// Slurm first wakes what is stopped.
 	for _, signal := range slices.Compact([]syscall.Signal{syscall.SIGCONT, warning.Signal}) {
 		a.onSignal(&wire.SignalOrder{Signal: signal, Reach: reach, By: a.job().UID})

@@ -25,6 +25,8 @@ type ledger struct {
 	mu    sync.Mutex
 	owner job.UID
 	owed  map[job.UID]int
+	// complaint keeps the owner from filling the log.
+	complaint sync.Once
 }
 
 // tab is one connection's part of the ledger.
@@ -55,11 +57,11 @@ func (t *tab) charge(bytes int) error {
 	l := t.ledger
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	allowance := strangerBytes
-	if t.user == l.owner {
-		allowance = ownerBytes
-	}
-	if t.settled || l.owed[t.user]+bytes > allowance {
+	switch owed := l.owed[t.user] + bytes; {
+	case t.settled || t.user != l.owner && owed > strangerBytes:
+		return errOverdrawn
+	case owed > ownerBytes:
+		l.complaint.Do(func() { logFailure("take a message", errOverdrawn) })
 		return errOverdrawn
 	}
 	if l.owed == nil {

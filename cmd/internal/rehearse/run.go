@@ -146,8 +146,9 @@ func isJobScript(name string, asCommand bool) bool {
 		return false
 	}
 	defer file.Close()
-	start, _ := io.ReadAll(io.LimitReader(file, 2)) // what cannot be read is no script
-	return bytes.Equal(start, []byte("#!"))
+	// Text that lacks its #! is for sbatch to refuse, in words that name the cause.
+	start, err := io.ReadAll(io.LimitReader(file, 16))
+	return err == nil && !bytes.Contains(start, []byte{0})
 }
 
 func (r *rehearsal) status(v *verdict) int {

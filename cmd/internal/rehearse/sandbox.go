@@ -9,6 +9,7 @@ import (
 	"sloop/cmd/internal/preset"
 	"sloop/compat/jobtext"
 	"sloop/compat/unit"
+	"sloop/runner/tidy"
 	"sloop/spool/layout"
 	"sloop/spool/wire"
 )
@@ -104,4 +105,4 @@ func (b *sandbox) stop() {
 }
 
 // remove deletes the spool, which kills the jobs that still run.
-func (b *sandbox) remove() error { return os.RemoveAll(string(b.spool)) }
+func (b *sandbox) remove() error { return tidy.RemoveAll(string(b.spool)) }
