@@ -17,46 +17,57 @@ func Compress(names []string) string {
 		if text.Len() > 0 {
 			text.WriteByte(',')
 		}
-		prefix, numbers := leadingGroup(names)
-		if len(numbers) < 2 {
+		prefix, count := leadingGroup(names)
+		if count < 2 {
 			text.WriteString(names[0])
 			names = names[1:]
 			continue
 		}
-		text.WriteString(prefix + "[" + ranges(numbers) + "]")
-		names = names[len(numbers):]
+		text.WriteString(prefix + "[" + ranges(prefix, names[:count]) + "]")
+		names = names[count:]
 	}
 	return text.String()
 }
 
-// CompressSorted sorts the names and compresses them. The order is that of
-// Compare, except that among padded numbers a range such as 9-11 stays together.
+// CompressSorted sorts the names and compresses them. The order is that of Compare,
+// except that among padded numbers a range such as 9-11 stays together: Slurm sorts
+// ranges, and merges only those that are written alike.
 func CompressSorted(names []string) string {
-	type entry struct {
-		name, prefix, number string
-		// width and padded are those of the first number of the name's range.
-		width  int
-		padded bool
-	}
-	entries := make([]entry, len(names))
-	for i, name := range names {
-		prefix, number := split(name)
-		entries[i] = entry{name, prefix, number, len(number), len(number) > 1 && number[0] == '0'}
-		if i > 0 && entries[i-1].prefix == prefix && follows(entries[i-1].number, number) {
-			entries[i].width, entries[i].padded = entries[i-1].width, entries[i-1].padded
+	runs := runsOf(names)
+	slices.SortStableFunc(runs, func(a, b []string) int { return Compare(a[0], b[0]) })
+	sorted := make([]string, 0, len(names))
+	start := 0
+	for i, run := range runs {
+		if sorted = append(sorted, run...); i+1 == len(runs) || !writtenAlike(run[0], runs[i+1][0]) {
+			slices.SortFunc(sorted[start:], Compare)
+			start = len(sorted)
 		}
-	}
-	slices.SortFunc(entries, func(a, b entry) int {
-		if a.prefix == b.prefix && a.width != b.width && (a.padded || b.padded) {
-			return cmp.Compare(a.width, b.width)
-		}
-		return Compare(a.name, b.name)
-	})
-	sorted := make([]string, len(entries))
-	for i, e := range entries {
-		sorted[i] = e.name
 	}
 	return Compress(sorted)
+}
+
+// runsOf cuts names into ranges, in which each is the next after the one before.
+func runsOf(names []string) [][]string {
+	var runs [][]string
+	start := 0
+	for i, name := range names {
+		prefix, number := split(name)
+		if i+1 < len(names) {
+			if nextPrefix, next := split(names[i+1]); nextPrefix == prefix && follows(number, next) {
+				continue
+			}
+		}
+		runs, start = append(runs, names[start:i+1]), i+1
+	}
+	return runs
+}
+
+// writtenAlike reports whether the numbers of two names have one width, or no padding.
+func writtenAlike(a, b string) bool {
+	_, x := split(a)
+	_, y := split(b)
+	isPadded := func(number string) bool { return len(number) > 1 && number[0] == '0' }
+	return len(x) == len(y) || !isPadded(x) && !isPadded(y)
 }
 
 // follows reports whether number is the next after previous, in the same padding.
@@ -65,31 +76,27 @@ func follows(previous, number string) bool {
 	return err == nil && number == padded(value+1, len(previous))
 }
 
-// leadingGroup returns the numbers of the first names that differ in nothing else.
-func leadingGroup(names []string) (prefix string, numbers []string) {
+// leadingGroup returns how many of the first names differ in their numbers alone.
+func leadingGroup(names []string) (prefix string, count int) {
 	prefix, _ = split(names[0])
 	for _, name := range names {
-		other, number := split(name)
-		if other != prefix || number == "" {
+		if other, number := split(name); other != prefix || number == "" {
 			break
 		}
-		numbers = append(numbers, number)
+		count++
 	}
-	return prefix, numbers
+	return prefix, count
 }
 
-func ranges(numbers []string) string {
+// ranges lists the numbers of names that share a prefix.
+func ranges(prefix string, names []string) string {
 	var parts []string
-	for len(numbers) > 0 {
-		part := numbers[0]
-		length := 1
-		for length < len(numbers) && follows(numbers[length-1], numbers[length]) {
-			length++
+	for _, run := range runsOf(names) {
+		part := run[0][len(prefix):]
+		if len(run) > 1 {
+			part += "-" + run[len(run)-1][len(prefix):]
 		}
-		if length > 1 {
-			part += "-" + numbers[length-1]
-		}
-		parts, numbers = append(parts, part), numbers[length:]
+		parts = append(parts, part)
 	}
 	return strings.Join(parts, ",")
 }

@@ -9,7 +9,7 @@ import (
 // Eligible is when the job became or will become free to start, or 0. Tasks that
 // wait for their array's throttle are not free.
 func Eligible(j *job.Job) job.Time {
-	if j.State == job.Pending && j.Reason == job.ReasonArrayTaskLimit {
+	if j.Allocation == nil && j.Reason == job.ReasonArrayTaskLimit {
 		return 0
 	}
 	return j.EligibleTime
@@ -24,7 +24,7 @@ func AccrueTime(j *job.Job) job.Time {
 		j.ArrayID != 0 && j.ArrayID != j.ID && j.Allocation != nil:
 		return 0
 	}
-	return j.EligibleTime
+	return Eligible(j)
 }
 
 // StartedOnSubmit reports whether the job of an srun or a salloc did not have to wait.

@@ -97,9 +97,9 @@ func listLicenses(licenses []job.License, everyCount bool) string {
 	return strings.TrimPrefix(string(b), ",")
 }
 
-// LicensesHeld counts its licences for as long as the job holds them.
+// LicensesHeld counts its licences once the job has started.
 func LicensesHeld(j *job.Job) string {
-	if !j.Occupies() {
+	if j.Allocation == nil {
 		return ""
 	}
 	return LicenseList(j.LicensesUnder(j.Allocation))

@@ -27,7 +27,6 @@ func entities() []command {
 		entity("steps", 2, "[JOB[.STEP]]", getopt.Jobs, "describe running steps", (*session).showSteps),
 		entity("stepid", 2, "", "", "", (*session).showSteps),
 		entity("nodes", 1, "[NODES]", getopt.Nodes, "describe nodes", (*session).showNodes),
-		entity("nodename", 1, "", "", "", (*session).showNodes),
 		entity("partitions", 2, "[NAME]", getopt.Partitions, "describe partitions", (*session).showPartitions),
 		entity("partitionname", 2, "", "", "", (*session).showPartitions),
 		entity("reservations", 1, "[NAME]", getopt.Reservations, "describe reservations", (*session).showReservations),

@@ -60,7 +60,13 @@ func (s *session) selectJobs(text string) ([]*job.Job, error) {
 	if ref.Tasks != nil && jobs[0].Unsplit {
 		jobs[0].ArrayTasks, jobs[0].Unsplit = ref.Tasks, false
 	}
-	return inSlurmOrder(jobs), nil
+	// The record that keeps an array's id comes first, and then the newest.
+	if jobs[0].ArrayID == jobs[0].ID {
+		slices.Reverse(jobs[1:])
+	} else if jobs[0].ArrayID != 0 {
+		slices.Reverse(jobs)
+	}
+	return jobs, nil
 }
 
 // noSuchJob tells a missing part of a job from a missing job.
@@ -180,7 +186,7 @@ func (s *session) describePlacement(r *record, j *job.Job) {
 	r.add("Socks/Node=%s NtasksPerN:B:S:C=%d:0:%s:%s CoreSpec=*", orStar(topology.SocketsPerNode),
 		j.TasksPerNode, orStar(topology.TasksPerSocket), orStar(topology.TasksPerCore))
 	if s.details && len(shares) > 0 {
-		describeShares(r, shares)
+		describeShares(r, shares, j.Occupies())
 	}
 }
 
@@ -235,8 +241,9 @@ func frequency(text string) record {
 	return parts
 }
 
-// describeShares gives neighbouring nodes with the same share one line.
-func describeShares(r *record, shares []job.Share) {
+// describeShares gives neighbouring nodes with the same share one line. Slurm
+// names the devices only while they are held.
+func describeShares(r *record, shares []job.Share, held bool) {
 	var total []job.Grant
 	for _, share := range shares {
 		for _, grant := range share.GRES {
@@ -249,7 +256,7 @@ func describeShares(r *record, shares []job.Share) {
 	}
 	r.add("JOB_GRES=%s", orNull(nodeview.GrantsText(total)))
 	text := func(share job.Share) string {
-		return fmt.Sprintf("CPU_IDs=%s Mem=%d GRES=%s", nodeview.Ranges(share.CPUs), share.Memory, nodeview.GrantsText(share.GRES))
+		return fmt.Sprintf("CPU_IDs=%s Mem=%d GRES=%s", nodeview.Ranges(share.CPUs), share.Memory, either(held, nodeview.GrantsText(share.GRES), ""))
 	}
 	for len(shares) > 0 {
 		first, count := text(shares[0]), 1

@@ -91,7 +91,7 @@ func (s *session) updateNodes(list setting, settings []setting) error {
 		return err
 	}
 	// As in Slurm, the nodes that can be changed are, whatever becomes of the others.
-	// A list with an unknown name changes only their states and texts.
+	// A list with an unknown name changes no weight.
 	var refusal error
 	err = s.edit(updateError, func(state *wire.ClusterState) (*cluster.Edits, error) {
 		var nodes []cluster.Node
@@ -99,7 +99,7 @@ func (s *session) updateNodes(list setting, settings []setting) error {
 			return nil, sched.ErrInvalidNodeName
 		}
 		if refusal != nil {
-			change = &nodeChange{state: change.state, reason: change.reason, comment: change.comment, extra: change.extra}
+			change.weight = nil
 		}
 		var edits cluster.Edits
 		for _, node := range nodes {

@@ -56,8 +56,8 @@ func parseJob(text string) (job.Ref, bool) {
 func (s *session) jobsNamed(name string, owners []job.UID) (jobList, error) {
 	list := jobList{text: name}
 	err := wire.Jobs.Each(s.client, &wire.JobFilter{UIDs: owners}, func(j *job.Job) error {
-		if j.Name == name {
-			list.refs, list.started = append(list.refs, j.Ref()), list.started || j.State != job.Pending && j.ArrayID == 0
+		if started := j.State != job.Pending; j.Name == name && (j.ArrayID == 0 || !j.State.Ended()) {
+			list.refs, list.started = append(list.refs, j.Ref()), list.started || started && j.ArrayID == 0
 		}
 		return nil
 	})
