@@ -12,7 +12,6 @@ import (
 
 	"sloop/compat/accounting"
 	"sloop/compat/job"
-	"sloop/compat/jobtext"
 )
 
 const noon = job.Time(1_800_014_400_000) // 2027-01-15T12:00:00Z
@@ -94,7 +93,7 @@ Memory Efficiency: 25.00% of 1.00 GB (512.00 MB/node)
 }
 
 func FuzzParseRefs(f *testing.F) {
-	for _, seed := range []string{"1,2_3.batch,4+1", "1_[1-2]", "1.", "1_", "0", jobtext.SLUID(77, 2)} {
+	for _, seed := range []string{"1,2_3.batch,4+1", "1_[1-2]", "1.", "1_", "0", job.SLUID(77, 2)} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, list string) {

@@ -89,7 +89,7 @@ func (r Row) Outcome() job.Exit {
 		return 0
 	}
 	// The queue has a bare 1 for a lost node, and accounting takes a hang-up for that.
-	if r.State == job.NodeFail || r.Exit == job.KilledBy(syscall.SIGHUP) {
+	if jobtext.Exit(r.Job) == job.KilledBy(syscall.SIGHUP) {
 		return job.ExitCode(1)
 	}
 	return r.Exit

@@ -1,6 +1,7 @@
 package accounting
 
 import (
+	"sloop/compat/job"
 	"sloop/compat/jobtext"
 	"sloop/compat/report"
 )
@@ -60,7 +61,7 @@ func usageFields() report.Table[Row] {
 		{Name: "ReqCPUFreqMin", Width: 13, Help: "lowest CPU frequency that a step asked for",
 			Value: frequency(func(f jobtext.Frequency) jobtext.FrequencyPart { return f.Min })},
 		{Name: "SLUID", Width: 14, Help: "unique name of this attempt at the job", Fit: report.Spill,
-			Value: report.Text(func(r Row) string { return jobtext.SLUID(r.ID, r.Restarts) })},
+			Value: report.Text(func(r Row) string { return job.SLUID(r.ID, r.Restarts) })},
 		{Name: "TRESUsageInAve", Width: 14, Help: "what the average task used and read", Value: usageIn(Average)},
 		{Name: "TRESUsageInMax", Width: 14, Help: "what the largest task used and read", Value: usageIn(Largest)},
 		{Name: "TRESUsageInMaxNode", Width: 18, Help: "node of the task with the most memory", Value: labelled(inNodes, node)},

@@ -24,7 +24,7 @@ const (
 // ParseID reads an id as the reports do: JOB[_TASK|+COMPONENT][.STEP], or a SLUID.
 // Unlike job.ParseRef it takes no range of tasks. Its error is in Slurm's words.
 func ParseID(text string) (job.Ref, error) {
-	if id, ok := ParseSLUID(text); ok {
+	if id, ok := job.ParseSLUID(text); ok {
 		return job.Ref{ID: id, Exact: true}, nil
 	}
 	if strings.HasPrefix(text, "s") {

@@ -101,7 +101,7 @@ func appendHetOffset(b []byte, r Row) []byte {
 
 func appendReasonOrNodes(b []byte, r Row) []byte {
 	switch r.ShownState() {
-	case job.Pending, job.SpecialExit, job.Failed, job.Timeout, job.OutOfMemory, job.Deadline:
+	case job.Pending, job.SpecialExit, job.ResvDelHold, job.Failed, job.Timeout, job.OutOfMemory, job.Deadline:
 		return append(append(append(b, '('), jobtext.Reason(r.Job)...), ')')
 	}
 	return append(b, nodeList(r)...)

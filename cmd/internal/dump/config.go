@@ -28,8 +28,8 @@ func (d *Document) Config(settings map[string]string, started job.Time) {
 			if !fixed {
 				value = text(cmp.Or(source, key))
 			}
-			if key == "PreemptMode" && value == "OFF" {
-				value = "DISABLED"
+			if key == "PreemptMode" {
+				value = preemptMode(value)
 			}
 			d.setting(key, kind, value)
 		}

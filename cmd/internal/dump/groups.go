@@ -1,9 +1,6 @@
 package dump
 
 import (
-	"fmt"
-	"strings"
-
 	"sloop/cmd/internal/nodeview"
 	"sloop/compat/job"
 	"sloop/spool/cluster"
@@ -36,24 +33,36 @@ func (d *Document) Groups(rows []Group, all []*nodeview.Node) {
 	})
 }
 
-// alike divides nodes by what they are. Their states part them only if the row's format did.
+// alike divides a row's nodes by the generic resources in use, which a document
+// shows whatever the format. A row without nodes is one group all the same.
 func alike(nodes []*nodeview.Node) [][]*nodeview.Node {
-	var groups [][]*nodeview.Node
+	groups := make([][]*nodeview.Node, 1)
 	places := map[string]int{}
 	for _, n := range nodes {
-		traits := *n.Node
-		traits.Name = ""
-		key := fmt.Sprintf("%#v %q", traits, n.UsedGRESText())
-		if _, ok := places[key]; !ok {
-			places[key], groups = len(groups), append(groups, nil)
+		place, known := places[n.UsedGRESText()]
+		if !known {
+			place = len(places)
+			places[n.UsedGRESText()] = place
 		}
-		groups[places[key]] = append(groups[places[key]], n)
+		if place == len(groups) {
+			groups = append(groups, nil)
+		}
+		groups[place] = append(groups[place], n)
 	}
 	return groups
 }
 
+// ends returns the first and the last of group, which are blank if it is empty.
+func ends(group []*nodeview.Node) (first, last *nodeview.Node) {
+	if len(group) == 0 {
+		blank := &nodeview.Node{Node: &cluster.Node{}}
+		return blank, blank
+	}
+	return group[0], group[len(group)-1]
+}
+
 func (d *Document) groupCounts(group []*nodeview.Node) {
-	first := group[0]
+	first, _ := ends(group)
 	var names []string
 	var busy, idle, other, usedCPUs, idleCPUs, otherCPUs int
 	for _, n := range group {
@@ -73,7 +82,11 @@ func (d *Document) groupCounts(group []*nodeview.Node) {
 		}
 	}
 	d.Int("port", nodeview.Port)
-	d.Words("node.state", first.State.Names()...)
+	if len(group) == 0 {
+		d.Words("node.state", "UNKNOWN")
+	} else {
+		d.Words("node.state", first.State.Names()...)
+	}
 	d.count("nodes.allocated", busy)
 	d.count("nodes.idle", idle)
 	d.count("nodes.other", other)
@@ -84,30 +97,34 @@ func (d *Document) groupCounts(group []*nodeview.Node) {
 	d.count("cpus.allocated", usedCPUs)
 	d.count("cpus.idle", idleCPUs)
 	d.count("cpus.other", otherCPUs)
-	d.count("cpus.total", len(group)*first.CPUs)
+	d.count("cpus.total", usedCPUs+idleCPUs+otherCPUs)
 }
 
 // groupTraits shows, as Slurm does, the first node's traits and the last one's memory in use.
 func (d *Document) groupTraits(group []*nodeview.Node, p *cluster.Partition) {
-	n, last := group[0], group[len(group)-1]
-	both := func(path string, value int) {
-		d.count(path+".minimum", value)
-		d.count(path+".maximum", value)
+	n, last := ends(group)
+	span := func(path string, measure func(*nodeview.Node) int) {
+		least, most := measure(n), measure(n)
+		for _, other := range group {
+			least, most = min(least, measure(other)), max(most, measure(other))
+		}
+		d.count(path+".minimum", least)
+		d.count(path+".maximum", most)
 	}
-	both("cpus", n.CPUs)
-	both("cpus.load", int(load()))
+	span("cpus", func(n *nodeview.Node) int { return n.CPUs })
+	span("cpus.load", func(*nodeview.Node) int { return int(load()) })
 	d.bound("cpus.per_node.max", int64(p.MaxCPUsPerNode))
-	both("sockets", n.Sockets)
-	both("cores", n.CoresPerSocket())
-	both("threads", n.ThreadsPerCore)
-	both("disk", int(n.TmpDisk))
-	both("memory", int(n.Memory))
+	span("sockets", func(n *nodeview.Node) int { return n.Sockets })
+	span("cores", (*nodeview.Node).CoresPerSocket)
+	span("threads", func(n *nodeview.Node) int { return n.ThreadsPerCore })
+	span("disk", func(n *nodeview.Node) int { return int(n.TmpDisk) })
+	span("memory", func(n *nodeview.Node) int { return int(n.Memory) })
 	d.given("memory.free.minimum", int64(nodeview.Host().FreeMemory))
 	d.given("memory.free.maximum", int64(nodeview.Host().FreeMemory))
 	d.Int("memory.allocated", int64(last.UsedMemory()))
-	both("weight", n.Weight)
-	d.Text("features.total", strings.Join(n.Features, ","))
-	d.Text("features.active", strings.Join(n.Features, ","))
+	span("weight", func(n *nodeview.Node) int { return n.Weight })
+	d.joined("features.total", nodeview.AvailableFeatures(n.Node))
+	d.joined("features.active", n.Features)
 	d.Text("gres.total", n.GRESText())
 	d.Text("gres.used", n.UsedGRESText())
 	d.Blank("cluster")

@@ -65,7 +65,7 @@ func (d *Document) recordIdentity(r accounting.Row) {
 	d.Text("cluster", d.cluster.Name)
 	d.Text("constraints", r.Constraint)
 	d.Text("container", jobtext.ContainerImage(r.Job))
-	d.since(v45).Text("sluid", jobtext.SLUID(r.ID, r.Restarts))
+	d.since(v45).Text("sluid", job.SLUID(r.ID, r.Restarts))
 	d.exitIf("derived_exit_code", r.DerivedExit, r.State != job.NodeFail)
 }
 
@@ -148,7 +148,7 @@ func (d *Document) recordRequest(r accounting.Row, script string) {
 	d.since(v43).Text("reservation.requested", r.Reservation)
 	d.Text("script", script)
 	d.segment(r.Job)
-	d.since(v45).Text("original_sluid", jobtext.SLUID(r.ID, 0))
+	d.since(v45).Text("original_sluid", job.SLUID(r.ID, 0))
 	d.expandedFiles(accounting.Streams(r.Job, true))
 	patterns := jobtext.Streams(r.Job, false)
 	d.Text("stdout", patterns.Stdout)

@@ -12,8 +12,6 @@ import (
 func (d *Document) jobFlags(j *job.Job) {
 	noted := func(note job.Note) bool { _, ok := j.Notes[note]; return ok }
 	binding, usualPartition := j.Notes[job.NoteGRESFlags], j.Defaulted&job.DefaultPartition != 0
-	countsTasks := j.Tasks > 0 || j.TasksPerGPU > 0 ||
-		slices.ContainsFunc(j.GRES, func(g job.GRESRequest) bool { return g.Per == job.PerTask })
 	d.flags("flags",
 		flag{"KILL_INVALID_DEPENDENCY", j.KillOnInvalidDep == job.Yes},
 		flag{"NO_KILL_INVALID_DEPENDENCY", j.KillOnInvalidDep == job.No},
@@ -21,7 +19,7 @@ func (d *Document) jobFlags(j *job.Job) {
 		flag{"SPREAD_JOB", j.SpreadJob},
 		flag{"PREFER_MINIMUM_NODE_COUNT", j.UseMinNodes},
 		flag{"SKIP_TRES_STRING_ACCOUNTING", j.State == job.NodeFail},
-		flag{"EXACT_TASK_COUNT_REQUESTED", countsTasks},
+		flag{"EXACT_TASK_COUNT_REQUESTED", countsTasks(j)},
 		flag{"EXACT_CPU_COUNT_REQUESTED", j.CPUsPerTask > 0},
 		flag{"ACCRUE_COUNT_CLEARED", j.Allocation != nil && jobtext.AccrueTime(j) != 0},
 		flag{"GRES_BINDING_DISABLED", strings.Contains(binding, "disable-binding")},
@@ -35,7 +33,14 @@ func (d *Document) jobFlags(j *job.Job) {
 		flag{"PARTITION_ASSIGNED", usualPartition},
 		flag{"SPREAD_SEGMENTS", noted(job.NoteSpreadSegments)},
 		flag{"CONSOLIDATE_SEGMENTS", noted(job.NoteConsolidateSegments)},
-		flag{"JOB_IMPLICIT_MAX_NODES", d.version >= v45 && (countsTasks || j.TasksPerNode > 0) && j.MaxNodes == 0})
+		flag{"JOB_IMPLICIT_MAX_NODES", d.version >= v45 && (countsTasks(j) || j.TasksPerNode > 0) && j.MaxNodes == 0})
+}
+
+// countsTasks reports whether the job's tasks were counted, by the user or from its
+// GPUs. sbatch also works a number out from --ntasks-per-node, which is no such count.
+func countsTasks(j *job.Job) bool {
+	perTask := func(g job.GRESRequest) bool { return g.Per == job.PerTask }
+	return j.Tasks > 0 && j.Tasks != j.TasksPerNode*max(1, j.MinNodes) || j.TasksPerGPU > 0 || slices.ContainsFunc(j.GRES, perTask)
 }
 
 func (d *Document) mailType(events job.MailType) {

@@ -57,7 +57,7 @@ func (d *Document) runningStep(s Step) {
 	d.Text("srun.host", host)
 	d.count("srun.pid", s.ClientPID)
 	d.Words("state", string(s.State))
-	d.since(v45).Text("sluid", jobtext.SLUID(s.Job.ID, s.Job.Restarts))
+	d.since(v45).Text("sluid", job.SLUID(s.Job.ID, s.Job.Restarts))
 	d.Text("id", rawStepID(s.Job, s.Step))
 	d.since(v43).stepPatterns(s.Step)
 	d.since(v43).expandedFiles(jobtext.StepPaths(s.Job, s.Step, true))

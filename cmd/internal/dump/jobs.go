@@ -149,7 +149,7 @@ func (d *Document) jobOutcome(j *job.Job) {
 	d.moment("eligible_time", jobtext.Eligible(j))
 	d.moment("end_time", end(j, d.now))
 	d.Text("excluded_nodes", j.Exclude)
-	d.exit("exit_code", j.Exit)
+	d.exit("exit_code", jobtext.Exit(j))
 	d.Text("extra", j.Notes[job.NoteExtra])
 	d.Text("failed_node", jobtext.FailedNode(j))
 	constraint, _ := j.Features()
@@ -271,7 +271,7 @@ func (d *Document) priorityByPartition(j *job.Job) {
 
 // wholeStep names the job as if it were a step.
 func (d *Document) wholeStep(j *job.Job) {
-	d.Text("step_id.sluid", jobtext.SLUID(j.ID, j.Restarts))
+	d.Text("step_id.sluid", job.SLUID(j.ID, j.Restarts))
 	d.given("step_id.job_id", int64(j.ID))
 	d.missing("step_id.step_het_component")
 	d.Text("step_id.step_id", "entire")
