@@ -185,14 +185,14 @@ func (a *amendment) conclude() error {
 	if !a.resized || a.job.State != job.Pending {
 		return a.job.Validate()
 	}
+	if a.d.cluster.Open {
+		return a.admit(a.job, sched.Admission{NamesOnly: true})
+	}
+	// What Slurm shows of the nodes does not follow from the total of CPUs.
 	cpus := a.job.CPUs
 	a.job.CPUs = 0
-	if err := a.admit(a.job, sched.Admission{NamesOnly: true}); err != nil {
-		return err
-	}
-	if a.job.CPUs = cpus; !a.d.cluster.Open {
-		a.job.Asked = a.shownSize()
-		return nil
-	}
-	return a.admit(a.job, sched.Admission{NamesOnly: true})
+	err := a.admit(a.job, sched.Admission{NamesOnly: true})
+	a.job.CPUs = cpus
+	a.job.Asked = a.shownSize()
+	return err
 }

@@ -3,10 +3,7 @@
 package nodeview
 
 import (
-	"cmp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
@@ -109,64 +106,11 @@ func AvailableFeatures(n *cluster.Node) []string {
 // CoresPerSocket is the middle one of the node's sockets, cores and threads.
 func (n *Node) CoresPerSocket() int { return n.CPUs / max(1, n.Sockets*n.ThreadsPerCore) }
 
-// GPUs counts the node's whole GPUs.
-func (n *Node) GPUs() int {
-	count := 0
-	for _, gres := range n.GRES {
-		if gres.Name == job.GPU {
-			count += int(gres.Count)
-		}
+// PartitionNames lists the node's partitions.
+func (n *Node) PartitionNames() []string {
+	names := make([]string, len(n.Partitions))
+	for i, p := range n.Partitions {
+		names[i] = p.Name
 	}
-	return count
-}
-
-// GRESText lists the node's generic resources, as in "gpu:a100:4", or is empty.
-func (n *Node) GRESText() string {
-	items := make([]string, len(n.GRES))
-	for i, gres := range n.GRES {
-		items[i] = gres.String()
-	}
-	return strings.Join(items, ",")
-}
-
-// UsedGRESText lists those in use, as in "gpu:a100:2(IDX:0-1)", or is empty.
-func (n *Node) UsedGRESText() string {
-	items := make([]string, len(n.GRES))
-	for i, gres := range n.GRES {
-		var used job.Grant
-		for _, grant := range n.Used.GRES {
-			if grant.Name == gres.Name && grant.Type == gres.Type {
-				used.Count += grant.Count
-				used.Devices = append(used.Devices, grant.Devices...)
-			}
-		}
-		if gres.Name == job.GPU {
-			gres.Type = cmp.Or(gres.Type, "(null)")
-		}
-		items[i] = gresName(gres) + ":" + strconv.FormatInt(used.Count, 10)
-		if gres.Name == job.GPU {
-			items[i] += "(IDX:" + cmp.Or(Ranges(used.Devices), "N/A") + ")"
-		}
-	}
-	return strings.Join(items, ",")
-}
-
-func gresName(gres cluster.GRES) string {
-	name := gres.Name
-	if gres.Type != "" {
-		name += ":" + gres.Type
-	}
-	if gres.NoConsume {
-		name += ":no_consume"
-	}
-	return name
-}
-
-// Ranges lists the numbers of CPUs or devices, as in "0-2,5".
-func Ranges(numbers []int) string {
-	indices := make([]uint32, len(numbers))
-	for i, number := range numbers {
-		indices[i] = uint32(number)
-	}
-	return job.IndicesOf(indices).String()
+	return names
 }

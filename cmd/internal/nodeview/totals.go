@@ -3,17 +3,7 @@ package nodeview
 import (
 	"sloop/compat/job"
 	"sloop/compat/jobtext"
-	"sloop/spool/wire"
 )
-
-// PartitionNames lists the node's partitions.
-func (n *Node) PartitionNames() []string {
-	names := make([]string, len(n.Partitions))
-	for i, p := range n.Partitions {
-		names[i] = p.Name
-	}
-	return names
-}
 
 // TRES is what the node has.
 func (n *Node) TRES() jobtext.TRES {
@@ -41,34 +31,4 @@ func Total(nodes []*Node, names []string) job.Size {
 		}
 	}
 	return size
-}
-
-// License is a licence with the numbers that jobs and reservations hold.
-type License struct {
-	Name                  string
-	Total, Used, Reserved int
-}
-
-// Licenses counts the cluster's licences.
-func Licenses(state *wire.ClusterState, now job.Time) []License {
-	var licenses []License
-	for _, l := range state.Cluster.Licenses {
-		counted := License{Name: l.Name, Total: l.Count, Used: count(state.Licenses, l.Name)}
-		for _, r := range Reservations(&state.Cluster, now) {
-			if active(&r, now) {
-				counted.Reserved += count(r.Licenses, l.Name)
-			}
-		}
-		licenses = append(licenses, counted)
-	}
-	return licenses
-}
-
-func count(licenses []job.License, name string) (total int) {
-	for _, l := range licenses {
-		if l.Name == name {
-			total += l.Count
-		}
-	}
-	return total
 }

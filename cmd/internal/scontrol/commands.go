@@ -2,6 +2,7 @@ package scontrol
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -11,26 +12,6 @@ import (
 	"sloop/spool/wire"
 )
 
-// keyword is a name, and the fewest of its letters that stand for it.
-type keyword struct {
-	name     string
-	shortest int
-}
-
-func (k keyword) matches(word string) bool {
-	return len(word) >= k.shortest && len(word) <= len(k.name) && strings.EqualFold(word, k.name[:len(word)])
-}
-
-// find returns the first row of a table that word stands for.
-func find[Row interface{ matches(string) bool }](table []Row, word string) (row Row, ok bool) {
-	for _, row := range table {
-		if row.matches(word) {
-			return row, true
-		}
-	}
-	return row, false
-}
-
 // command is one of scontrol's commands, or one of the things that show,
 // update, create or delete takes.
 type command struct {
@@ -38,12 +19,13 @@ type command struct {
 	// least and most bound the number of arguments.
 	least, most int
 	args        string
-	// help is empty for a command that the manual leaves out. Where run is nil,
-	// it says why the command is missing.
+	// help is empty for a command that the manual leaves out.
 	help     string
 	operand  getopt.Completion
 	keyNames func() []string
 	run      func(s *session, args []string) error
+	// lack says why a command has no run.
+	lack string
 }
 
 func (c command) keys() []string {
@@ -56,10 +38,10 @@ func (c command) keys() []string {
 const many = math.MaxInt
 
 func commands() []command {
-	const (
-		noDaemons = "the nodes have no daemons, and the dispatcher has one log"
-		noPower   = "the nodes are all this machine"
-	)
+	return slices.Concat(jobAndClusterCommands(), sessionCommands(), lackingCommands())
+}
+
+func jobAndClusterCommands() []command {
 	return []command{
 		{keyword: keyword{"show", 3}, least: 1, most: many, run: (*session).show},
 		{keyword: keyword{"update", 1}, most: many, run: (*session).update},
@@ -84,10 +66,15 @@ func commands() []command {
 		{keyword: keyword{"listpids", 1}, most: 2, args: "[JOB[.STEP]]", operand: getopt.Jobs,
 			help: "list the processes of jobs", run: (*session).listPIDs},
 		{keyword: keyword{"pidinfo", 3}, most: 1, args: "PID", help: "say which job a process belongs to", run: (*session).pidInfo},
-		{keyword: keyword{"listjobs", 5}, most: 1, help: "list the running jobs", run: (*session).listJobs},
-		{keyword: keyword{"liststeps", 5}, most: 1, help: "list the running steps", run: (*session).listSteps},
+		{keyword: keyword{"listjobs", 5}, most: 1, args: "[NODE]", operand: getopt.Nodes, help: "list the running jobs", run: (*session).listJobs},
+		{keyword: keyword{"liststeps", 5}, most: 1, args: "[NODE]", operand: getopt.Nodes, help: "list the running steps", run: (*session).listSteps},
 		{keyword: keyword{"ping", 3}, help: "check that the dispatcher answers", run: (*session).ping},
 		{keyword: keyword{"reconfigure", 3}, help: "read cluster.toml again", run: (*session).reconfigure},
+	}
+}
+
+func sessionCommands() []command {
+	return []command{
 		{keyword: keyword{"version", 4}, help: "print the version of Slurm that sloop follows",
 			run: func(s *session, _ []string) error { s.call.Printf("slurm %s\n", cli.SlurmVersion); return nil }},
 		{keyword: keyword{"help", 2}, help: "print this help", run: (*session).help},
@@ -101,6 +88,15 @@ func commands() []command {
 		mode("verbose", 4, func(s *session) { s.quiet = false }),
 		mode("exit", 2, func(s *session) { s.over = true }),
 		mode("quit", 4, func(s *session) { s.over = true }),
+	}
+}
+
+func lackingCommands() []command {
+	const (
+		noDaemons = "the nodes have no daemons, and the dispatcher has one log"
+		noPower   = "the nodes are all this machine"
+	)
+	return []command{
 		lacking("shutdown", 8, "use sloop stop"),
 		lacking("cancel_reboot", 3, noPower),
 		lacking("power", 3, noPower),
@@ -122,8 +118,9 @@ func mode(name string, shortest int, set func(*session)) command {
 	return command{keyword: keyword{name, shortest}, run: func(s *session, _ []string) error { set(s); return nil }}
 }
 
+// lacking is one of Slurm's commands that means nothing here.
 func lacking(name string, shortest int, why string) command {
-	return command{keyword: keyword{name, shortest}, help: why}
+	return command{keyword: keyword{name, shortest}, lack: why}
 }
 
 func (s *session) help([]string) error {

@@ -3,122 +3,14 @@ package scontrol
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"math"
 	"os"
 	"os/user"
 	"slices"
 	"strconv"
 	"strings"
 
-	"sloop/cmd/internal/lookup"
 	"sloop/compat/job"
-	"sloop/compat/unit"
 )
-
-// setting is one "Key=value", "Key+=value" or "Key-=value" of a command.
-type setting struct {
-	text, key, value string
-	// sign is 1 for "+=", -1 for "-=" and otherwise 0.
-	sign int
-	// bare is set for a word without a value.
-	bare bool
-}
-
-func parseSettings(args []string) []setting {
-	settings := make([]setting, len(args))
-	for i, text := range args {
-		key, value, found := strings.Cut(text, "=")
-		v := setting{text: text, key: key, value: unquote(value), bare: !found}
-		if name, ok := strings.CutSuffix(key, "+"); ok {
-			v.key, v.sign = name, 1
-		} else if name, ok := strings.CutSuffix(key, "-"); ok {
-			v.key, v.sign = name, -1
-		}
-		settings[i] = v
-	}
-	// "job 12" is "job=12".
-	if len(args) > 1 && settings[0].bare && settings[1].bare {
-		return append(parseSettings([]string{args[0] + "=" + args[1]}), settings[2:]...)
-	}
-	return settings
-}
-
-func unquote(text string) string {
-	if len(text) > 1 && text[0] == '"' && text[len(text)-1] == '"' {
-		return text[1 : len(text)-1]
-	}
-	return text
-}
-
-// count reads a whole number, up to the 32 bits that Slurm has for one.
-func (v setting) count() (int, bool) {
-	n, rest, ok := unit.LeadingInt(v.value)
-	return int(n), ok && rest == "" && n >= 0 && n <= math.MaxInt32
-}
-
-func (v setting) yesOrNo() (yes, ok bool) {
-	yes = keyword{"yes", 1}.matches(v.value)
-	return yes, yes || keyword{"no", 1}.matches(v.value)
-}
-
-// switchedOn reads yes, no, or a number of which 0 is no.
-func (v setting) switchedOn() (on, ok bool) {
-	if n, ok := v.count(); ok {
-		return n != 0, true
-	}
-	return v.yesOrNo()
-}
-
-// scaledCount is count, with a suffix such as k allowed.
-func (v setting) scaledCount() (int, bool) {
-	n, ok := unit.ParseCount(v.value)
-	if !ok || n > math.MaxInt32 {
-		return 0, false
-	}
-	return int(n), true
-}
-
-func (v setting) unlimited() bool {
-	return strings.EqualFold(v.value, "UNLIMITED") || strings.EqualFold(v.value, "INFINITE")
-}
-
-func (v setting) invalid(name string) error { return fmt.Errorf("Invalid %s value: %s", name, v.value) }
-
-func notNumeric(v setting, name string) error {
-	return fmt.Errorf("Invalid numeric value \"%s\" for %s.", v.value, name)
-}
-
-func (v setting) list() []string {
-	return lookup.Items(v.value)
-}
-
-// edited is what becomes of a list that items replace, join or leave.
-func edited(list []string, sign int, items []string) []string {
-	if sign == 0 {
-		return items
-	}
-	named := make(map[string]bool, len(items))
-	for _, item := range items {
-		named[item] = true
-	}
-	list = slices.DeleteFunc(slices.Clone(list), func(item string) bool { return named[item] })
-	if sign > 0 {
-		list = append(list, items...)
-	}
-	return list
-}
-
-// cutSign takes a plus or a minus from the front of a text.
-func cutSign(text string) (sign int, rest string) {
-	if rest, ok := strings.CutPrefix(text, "+"); ok {
-		return 1, rest
-	}
-	if rest, ok := strings.CutPrefix(text, "-"); ok {
-		return -1, rest
-	}
-	return 0, text
-}
 
 // key is a setting that can be applied to a T.
 type key[T any] struct {
@@ -136,7 +28,7 @@ func keyNames[T any](table func() []key[T]) func() []string {
 	}
 }
 
-// unknownKey is worded anew for each kind of thing.
+// unknownKey is an error that each kind of thing words anew.
 type unknownKey struct{ setting }
 
 func (e unknownKey) Error() string {
@@ -184,4 +76,24 @@ func userName() string {
 		return account.Username
 	}
 	return strconv.Itoa(os.Getuid())
+}
+
+// keyword is a name, and the fewest of its letters that stand for it.
+type keyword struct {
+	name     string
+	shortest int
+}
+
+func (k keyword) matches(word string) bool {
+	return len(word) >= k.shortest && len(word) <= len(k.name) && strings.EqualFold(word, k.name[:len(word)])
+}
+
+// find returns the first row of a table that word stands for.
+func find[Row interface{ matches(string) bool }](table []Row, word string) (row Row, ok bool) {
+	for _, row := range table {
+		if row.matches(word) {
+			return row, true
+		}
+	}
+	return row, false
 }

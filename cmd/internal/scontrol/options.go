@@ -75,18 +75,20 @@ func manual() *getopt.Manual {
 			})
 		}
 	}
-	for i, table := range [][]command{entities(), commands()} {
-		for _, c := range table {
-			if c.run != nil {
-				describe([]string{"show ", ""}[i], c)
-			}
+	for _, c := range entities() {
+		describe("show ", c)
+	}
+	for _, c := range commands() {
+		describe("", c)
+	}
+	describeSubjects := func(prefix string, subjects []subject) {
+		for _, subject := range subjects {
+			describe(prefix, subject.command)
 		}
 	}
-	for i, table := range [][]subject{updatable(), creatable(), deletable()} {
-		for _, c := range table {
-			describe([]string{"update ", "create ", "delete "}[i], c.command)
-		}
-	}
+	describeSubjects("update ", updatable())
+	describeSubjects("create ", creatable())
+	describeSubjects("delete ", deletable())
 	return m
 }
 

@@ -3,13 +3,10 @@
 package scontrol
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"os"
-	"strings"
-
-	"golang.org/x/term"
+	"time"
 
 	"sloop/cmd/internal/cli"
 	"sloop/compat/getopt"
@@ -77,7 +74,7 @@ func (s *session) perform(args []string) error {
 		s.call.Sayf("invalid keyword: %s", s.word)
 		return errReported
 	case c.run == nil:
-		return fmt.Errorf("%s is not supported: %s", c.name, c.help)
+		return fmt.Errorf("%s is not supported: %s", c.name, c.lack)
 	case len(args) < c.least:
 		return complaint("too few arguments for keyword:%s", s.word)
 	case len(args) > c.most:
@@ -115,46 +112,8 @@ func (s *session) missing(format string, args ...any) error {
 	return errReported
 }
 
-// converse reads commands until told to quit. Like readline, it echoes those
-// that come from a pipe.
-func (s *session) converse() {
-	lines, echo := bufio.NewScanner(os.Stdin), !term.IsTerminal(0)
-	var last []string
-	for !s.over {
-		s.call.Printf("scontrol: ")
-		if s.call.Out.Flush() != nil || !lines.Scan() {
-			s.call.Printf("\n")
-			if err := lines.Err(); err != nil {
-				s.fail(err)
-			}
-			return
-		}
-		if echo {
-			s.call.Printf("%s\n", lines.Text())
-		}
-		if lines.Text() != "!!" {
-			last = splitWords(lines.Text())
-		}
-		if len(last) > 0 {
-			s.do(last)
-		}
-	}
-}
-
-// splitWords splits a line at the blanks outside quotes, and keeps the quotes.
-func splitWords(line string) []string {
-	var quote rune
-	return strings.FieldsFunc(line, func(r rune) bool {
-		switch {
-		case r == quote:
-			quote = 0
-		case quote == 0 && (r == '"' || r == '\''):
-			quote = r
-		}
-		return quote == 0 && (r == ' ' || r == '\t' || r == '\r')
-	})
-}
-
 func (s *session) cluster() (*wire.ClusterState, error) {
 	return wire.Cluster.Do(s.client, &wire.None{})
 }
+
+func now() job.Time { return job.TimeOf(time.Now()) }

@@ -82,7 +82,7 @@ func (s *session) configValues(state *wire.ClusterState) map[string]string {
 		"MinJobAge":                fmt.Sprintf("%d sec", c.MinJobAge.Seconds()),
 		"NEXT_JOB_ID":              state.NextID.String(),
 		"PreemptMode":              preemptModes(c),
-		"PreemptType":              map[cluster.PreemptType]string{"": "(null)", cluster.PreemptByPartition: "preempt/partition_prio", cluster.PreemptByQOS: "preempt/qos"}[c.Preempt],
+		"PreemptType":              preemptPlugin(c.Preempt),
 		"PriorityDecayHalfLife":    unit.Span(c.Priority.DecayHalfLife),
 		"PriorityFavorSmall":       either(c.Priority.FavorSmall, "yes", "no"),
 		"PriorityMaxAge":           unit.Span(c.Priority.MaxAge),
@@ -114,13 +114,6 @@ func (s *session) configValues(state *wire.ClusterState) map[string]string {
 	return values
 }
 
-func either(condition bool, yes, no string) string {
-	if condition {
-		return yes
-	}
-	return no
-}
-
 func gresTypes(c *cluster.Cluster) []string {
 	var names []string
 	for _, node := range c.Nodes {
@@ -149,4 +142,14 @@ func preemptModes(c *cluster.Cluster) string {
 		return "GANG,SUSPEND"
 	}
 	return strings.ToUpper(string(mode))
+}
+
+func preemptPlugin(by cluster.PreemptType) string {
+	switch by {
+	case cluster.PreemptByPartition:
+		return "preempt/partition_prio"
+	case cluster.PreemptByQOS:
+		return "preempt/qos"
+	}
+	return "(null)"
 }

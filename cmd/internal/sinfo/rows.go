@@ -2,6 +2,7 @@ package sinfo
 
 import (
 	"slices"
+	"strconv"
 
 	"sloop/cmd/internal/nodeview"
 	"sloop/compat/hostlist"
@@ -48,7 +49,6 @@ func (s *settings) selects(node *nodeview.Node) bool {
 
 // grouping gathers nodes into rows.
 type grouping struct {
-	// keys are the fields in which the nodes of a row must agree.
 	keys    []*report.Field[*row]
 	rows    []*row
 	byKey   map[string]*row
@@ -62,15 +62,7 @@ type membership struct {
 
 // group makes the rows of a report whose columns are those of the template.
 func (s *settings) group(c *cluster.Cluster, nodes []*nodeview.Node, template *report.Template[*row]) []*row {
-	g := grouping{byKey: map[string]*row{}, members: map[membership]bool{}}
-	for _, column := range template.Columns {
-		if column.Field != nil && s.splitsRows(column.Field.Name) {
-			g.keys = append(g.keys, column.Field)
-		}
-	}
-	if s.exact && template.Uses("CPUsState") {
-		g.keys = append(g.keys, new(size("", 0, "", "", func(n *node) int { return n.CPUs })))
-	}
+	g := grouping{keys: s.groupKeys(template), byKey: map[string]*row{}, members: map[membership]bool{}}
 	members := map[*cluster.Partition][]*nodeview.Node{}
 	for _, node := range nodes {
 		if s.selects(node) {
@@ -106,6 +98,20 @@ func (s *settings) group(c *cluster.Cluster, nodes []*nodeview.Node, template *r
 		}
 	}
 	return g.rows
+}
+
+// groupKeys returns the fields in which the nodes of a row must agree.
+func (s *settings) groupKeys(template *report.Template[*row]) []*report.Field[*row] {
+	var keys []*report.Field[*row]
+	for _, column := range template.Columns {
+		if column.Field != nil && s.splitsRows(column.Field.Name) {
+			keys = append(keys, column.Field)
+		}
+	}
+	if s.exact && template.Uses("CPUsState") {
+		keys = append(keys, &field{Value: report.Number(func(r *row) int { return r.first().CPUs })})
+	}
+	return keys
 }
 
 func (g *grouping) vacant() *row {
@@ -147,4 +153,29 @@ func (s *settings) splitsRows(field string) bool {
 		return !s.reasons
 	}
 	return true
+}
+
+// first is the row's first node, or a blank one.
+func (r *row) first() *node {
+	if len(r.nodes) == 0 {
+		return &node{Node: &cluster.Node{}}
+	}
+	return r.nodes[0]
+}
+
+func (r *row) least(get func(*node) int) int {
+	least := get(r.first())
+	for _, n := range r.nodes {
+		least = min(least, get(n))
+	}
+	return least
+}
+
+// spread is the least value, with a plus if some node has more.
+func (r *row) spread(get func(*node) int) string {
+	least := r.least(get)
+	if slices.ContainsFunc(r.nodes, func(n *node) bool { return get(n) > least }) {
+		return strconv.Itoa(least) + "+"
+	}
+	return strconv.Itoa(least)
 }

@@ -2,7 +2,6 @@
 package sinfo
 
 import (
-	"cmp"
 	"os"
 	"time"
 
@@ -10,9 +9,8 @@ import (
 	"sloop/cmd/internal/dump"
 	"sloop/cmd/internal/nodeview"
 	"sloop/compat/getopt"
-	"sloop/compat/hostlist"
 	"sloop/compat/job"
-	"sloop/compat/unit"
+	"sloop/compat/report"
 	"sloop/spool/cluster"
 	"sloop/spool/wire"
 )
@@ -71,33 +69,44 @@ func (s *settings) watch(call *cli.Call) error {
 }
 
 func (s *settings) report(call *cli.Call, state *wire.ClusterState, now time.Time) {
-	s.adopt(&state.Cluster)
-	nodes := nodeview.Of(state, job.TimeOf(now))
-	if s.dump.Wanted() {
-		s.dump.Print(call, &state.Cluster, func(d *dump.Document) {
-			if s.reservations {
-				d.Reservations(nodeview.Reservations(&state.Cluster, job.TimeOf(now)), nodes)
-				return
-			}
-			d.Groups(s.groups(call, &state.Cluster, nodes), nodes)
-		})
-		return
+	c := &state.Cluster
+	s.adopt(c)
+	nodes, reservations := nodeview.Of(state, job.TimeOf(now)), nodeview.Reservations(c, job.TimeOf(now))
+	switch {
+	case s.dump.Wanted() && s.reservations:
+		s.dump.Print(call, c, func(d *dump.Document) { d.Reservations(reservations, nodes) })
+	case s.dump.Wanted():
+		rows, _ := s.tabulate(call, c, nodes)
+		s.dump.Print(call, c, func(d *dump.Document) { d.Groups(groupsOf(rows), nodes) })
+	case s.reservations:
+		s.printPreamble(call, c, now)
+		s.listReservations(call, reservations, job.TimeOf(now))
+	default:
+		rows, template := s.tabulate(call, c, nodes)
+		s.printPreamble(call, c, now)
+		s.printRows(call, rows, template)
 	}
-	dates := call.DateFormat()
-	table := fields(dates)
+}
+
+// tabulate returns the rows in their order, and the columns that they are grouped by.
+func (s *settings) tabulate(call *cli.Call, c *cluster.Cluster, nodes []*nodeview.Node) ([]*row, *report.Template[*row]) {
+	table := fields(call.DateFormat())
 	template := s.template(call, table)
+	rows := s.group(c, nodes, template)
+	s.order(rows, table, template)
+	return rows, template
+}
+
+func (s *settings) printPreamble(call *cli.Call, c *cluster.Cluster, now time.Time) {
 	if !s.noHeader && (s.long || s.verbose || s.interval != 0) {
 		call.Printf("%s\n", now.Format("Mon Jan 02 15:04:05 2006"))
 	}
 	if !s.noHeader && s.clusters != "" {
-		call.Printf("CLUSTER: %s\n", state.Cluster.Name)
+		call.Printf("CLUSTER: %s\n", c.Name)
 	}
-	if s.reservations {
-		s.listReservations(call, nodeview.Reservations(&state.Cluster, job.TimeOf(now)), dates, job.TimeOf(now))
-		return
-	}
-	rows := s.group(&state.Cluster, nodes, template)
-	s.order(rows, table, template)
+}
+
+func (s *settings) printRows(call *cli.Call, rows []*row, template *report.Template[*row]) {
 	fit(template, rows)
 	if !s.noHeader {
 		template.WriteHeader(call.Out)
@@ -109,12 +118,7 @@ func (s *settings) report(call *cli.Call, state *wire.ClusterState, now time.Tim
 	}
 }
 
-// groups are the rows of the table that a document stands for, in its order.
-func (s *settings) groups(call *cli.Call, c *cluster.Cluster, nodes []*nodeview.Node) []dump.Group {
-	table := fields(call.DateFormat())
-	template := s.template(call, table)
-	rows := s.group(c, nodes, template)
-	s.order(rows, table, template)
+func groupsOf(rows []*row) []dump.Group {
 	groups := make([]dump.Group, len(rows))
 	for i, r := range rows {
 		groups[i] = dump.Group{Partition: r.partition, Nodes: r.nodes}
@@ -129,24 +133,5 @@ func (s *settings) adopt(c *cluster.Cluster) {
 		if p := c.Partition(name); p != nil && !c.HasPartition(name) {
 			c.Partitions = append(c.Partitions, *p)
 		}
-	}
-}
-
-func (s *settings) listReservations(call *cli.Call, reservations []cluster.Reservation, dates unit.DateFormat, now job.Time) {
-	if len(reservations) == 0 {
-		call.Printf("No reservations in the system\n")
-		return
-	}
-	width := leastAutoWidth
-	for _, r := range reservations {
-		width = max(width, len(r.Name))
-	}
-	const line = "%-*s  %8s  %19s  %19s  %11s  %s\n"
-	if !s.noHeader {
-		call.Printf(line, width, "RESV_NAME", "STATE", "START_TIME", "END_TIME", "DURATION", "NODELIST")
-	}
-	for _, r := range reservations {
-		call.Printf(line, width, r.Name, nodeview.ReservationState(&r, now), dates.Format(r.Start), dates.Format(r.End),
-			unit.Span(r.End.Sub(r.Start)), cmp.Or(hostlist.CompressSorted(r.Nodes), "(null)"))
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"sloop/compat/job"
 	"sloop/compat/report"
 	"sloop/compat/unit"
-	"sloop/spool/cluster"
 )
 
 // The makers of fields that differ only in the value that they fetch.
@@ -52,65 +51,6 @@ func ofNode(missing string, get func(*node) string) func([]byte, *row) []byte {
 		}
 		return cmp.Or(get(r.nodes[0]), missing)
 	})
-}
-
-// first is the row's first node, or a blank one.
-func (r *row) first() *node {
-	if len(r.nodes) == 0 {
-		return &node{Node: &cluster.Node{}}
-	}
-	return r.nodes[0]
-}
-
-func (r *row) least(get func(*node) int) int {
-	least := get(r.first())
-	for _, n := range r.nodes {
-		least = min(least, get(n))
-	}
-	return least
-}
-
-// spread is the least value, with a plus if some node has more.
-func (r *row) spread(get func(*node) int) string {
-	least := r.least(get)
-	if slices.ContainsFunc(r.nodes, func(n *node) bool { return get(n) > least }) {
-		return strconv.Itoa(least) + "+"
-	}
-	return strconv.Itoa(least)
-}
-
-// tally counts nodes or CPUs by what they are doing.
-type tally struct{ used, idle, other int }
-
-func (t tally) append(b []byte) []byte {
-	return fmt.Appendf(b, "%d/%d/%d/%d", t.used, t.idle, t.other, t.used+t.idle+t.other)
-}
-
-func (t *tally) add(n *node, used, free int) {
-	t.used += used
-	if n.State.Unavailable() {
-		t.other += free
-	} else {
-		t.idle += free
-	}
-}
-
-func (r *row) countNodes() (t tally) {
-	for _, n := range r.nodes {
-		if n.State.Busy() {
-			t.add(n, 1, 0)
-		} else {
-			t.add(n, 0, 1)
-		}
-	}
-	return t
-}
-
-func (r *row) countCPUs() (t tally) {
-	for _, n := range r.nodes {
-		t.add(n, n.UsedCPUs(), n.CPUs-n.UsedCPUs())
-	}
-	return t
 }
 
 func compareFirst(a, b []string) int {

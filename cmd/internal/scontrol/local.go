@@ -7,11 +7,51 @@ import (
 	"strings"
 
 	"sloop/cmd/internal/cli"
+	"sloop/cmd/internal/dump"
 	"sloop/compat/job"
 	"sloop/runner/tree"
 	"sloop/spool/layout"
 	"sloop/spool/wire"
 )
+
+// stepsHere returns the live steps on the node that is named, or on all: they are all this machine.
+func (s *session) stepsHere(node []string) ([]dump.Step, error) {
+	jobs, err := wire.Jobs.All(s.client, &wire.JobFilter{Steps: true, Unfinished: true})
+	steps := slices.DeleteFunc(liveSteps(jobs, nil), func(step dump.Step) bool {
+		return len(node) > 0 && !slices.Contains(job.NodeNames(step.Shares), node[0])
+	})
+	if err == nil && len(steps) == 0 {
+		err = complaint("No slurmstepd's found on this node")
+	}
+	return steps, err
+}
+
+func (s *session) listJobs(args []string) error {
+	steps, err := s.stepsHere(args)
+	if err != nil {
+		return err
+	}
+	s.call.Printf("JOBID\n")
+	for i, step := range steps {
+		if i == 0 || steps[i-1].Job != step.Job {
+			s.call.Printf("%-8s\n", step.Job.ID)
+		}
+	}
+	return nil
+}
+
+func (s *session) listSteps(args []string) error {
+	steps, err := s.stepsHere(args)
+	if err != nil {
+		return err
+	}
+	const line = "%-8s %-8s\n"
+	s.call.Printf(line, "JOBID", "STEPID")
+	for _, step := range steps {
+		s.call.Printf(line, step.Job.ID, step.ID)
+	}
+	return nil
+}
 
 // jobProcess is a process of a job, as its environment tells.
 type jobProcess struct {
@@ -29,7 +69,8 @@ func (p jobProcess) variable(name string) string {
 	return ""
 }
 
-func (p jobProcess) job() string  { return p.variable("SLURM_JOB_ID") }
+func (p jobProcess) job() string { return p.variable("SLURM_JOB_ID") }
+
 func (p jobProcess) step() string { return cmp.Or(p.variable("SLURM_STEP_ID"), job.BatchStep.String()) }
 
 func (s *session) jobProcesses() []jobProcess {

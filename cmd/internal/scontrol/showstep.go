@@ -3,8 +3,6 @@ package scontrol
 import (
 	"cmp"
 	"fmt"
-	"math/big"
-	"strings"
 
 	"sloop/cmd/internal/dump"
 	"sloop/compat/job"
@@ -107,80 +105,4 @@ func describeStepNotes(r *record, step dump.Step) {
 	r.addAny("StdIn", paths.Stdin)
 	r.addAny("StdErr", paths.Stderr)
 	r.addAny("StdOut", paths.Stdout)
-}
-
-func (s *session) showResources(args []string) error {
-	if len(args) == 0 {
-		s.call.Sayf("missing JobId: %s", noError)
-		return nil
-	}
-	ref, err := job.ParseRef(args[0])
-	if err != nil {
-		return fmt.Errorf("JobId=Invalid SLUID=Invalid lookup failed: %w", err)
-	}
-	jobs, err := wire.Jobs.All(s.client, &wire.JobFilter{Refs: []job.Ref{ref}})
-	switch {
-	case err != nil:
-		return err
-	case len(jobs) == 0:
-		return fmt.Errorf("JobId=%s lookup failed: %w", args[0], job.ErrInvalidJobID)
-	case jobs[0].State != job.Running:
-		return fmt.Errorf("JobId=%s not running", args[0])
-	}
-	for _, share := range jobtext.Shares(jobs[0]) {
-		var mask big.Int
-		for _, cpu := range share.CPUs {
-			mask.SetBit(&mask, cpu, 1)
-		}
-		s.call.Printf("Node=%s AbstractCores=0x%s Memory=%d\n", share.Node, strings.ToUpper(mask.Text(16)), share.Memory)
-	}
-	return nil
-}
-
-func (s *session) completing([]string) error {
-	return wire.Jobs.Each(s.client, &wire.JobFilter{Unfinished: true}, func(j *job.Job) error {
-		if j.Completing {
-			ended := cmp.Or(j.EndTime, now())
-			s.call.Printf("JobId=%s EndTime=%s CompletingTime=%s Nodes(COMPLETING)=%s \n",
-				j.ID, s.date(ended), unit.Span(max(0, now().Sub(ended))), jobtext.NodeList(jobtext.Shares(j)))
-		}
-		return nil
-	})
-}
-
-// stepsHere returns every live step: all nodes are this machine.
-func (s *session) stepsHere() ([]dump.Step, error) {
-	jobs, err := wire.Jobs.All(s.client, &wire.JobFilter{Steps: true, Unfinished: true})
-	steps := liveSteps(jobs, nil)
-	if err == nil && len(steps) == 0 {
-		err = complaint("No slurmstepd's found on this node")
-	}
-	return steps, err
-}
-
-func (s *session) listJobs([]string) error {
-	steps, err := s.stepsHere()
-	if err != nil {
-		return err
-	}
-	s.call.Printf("JOBID\n")
-	for i, step := range steps {
-		if i == 0 || steps[i-1].Job != step.Job {
-			s.call.Printf("%-8s\n", step.Job.ID)
-		}
-	}
-	return nil
-}
-
-func (s *session) listSteps([]string) error {
-	steps, err := s.stepsHere()
-	if err != nil {
-		return err
-	}
-	const line = "%-8s %-8s\n"
-	s.call.Printf(line, "JOBID", "STEPID")
-	for _, step := range steps {
-		s.call.Printf(line, step.Job.ID, step.ID)
-	}
-	return nil
 }
