@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"sloop/compat/job"
+	"sloop/compat/steplog"
 	"sloop/spool/wire"
 )
 
@@ -43,6 +44,9 @@ func (a *attempt) onUpdate(j *job.Job) {
 		})
 		if step.component == c && at >= 0 {
 			step.setTimeLimit(j.Steps[at].TimeLimit)
+		}
+		if step.component == c && j.Withdrawn {
+			step.abort(j.State, steplog.CauseOf(j.State))
 		}
 	}
 }
