@@ -159,6 +159,8 @@ const (
 	HeldByAdmin
 	// HeldByReboot lasts until `sloop resume`.
 	HeldByReboot
+	// HeldByReservation is for a job whose reservation ended before it started.
+	HeldByReservation
 )
 
 // Clone returns a copy whose fields may be assigned. Slices, maps and pointers
@@ -199,6 +201,8 @@ func (j *Job) ShownState() State {
 	switch {
 	case j.Completing:
 		return Completing
+	case j.Hold == HeldByReservation && j.State == Pending:
+		return ResvDelHold
 	case j.SpecialExit:
 		return SpecialExit
 	case j.Stopped && j.State == Running:

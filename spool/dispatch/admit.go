@@ -110,7 +110,8 @@ func (d *Dispatcher) refuse(j *job.Job, testOnly bool, err error) error {
 	switch {
 	case sched.UsesID(err) && !testOnly && j.HetID == 0:
 		d.keepRefused(j)
-	case sched.UsesID(err), errors.Is(err, job.ErrDependency), errors.Is(err, errBatchFeatures):
+	case sched.UsesID(err), errors.Is(err, job.ErrDependency), errors.Is(err, errBatchFeatures),
+		errors.Is(err, sched.ErrInvalidReservation), errors.Is(err, sched.ErrReservationAccess):
 		d.meta.LastID, d.metaChanged = j.ID, true
 	case !j.Leads():
 		d.meta.LastID, d.metaChanged = j.ID-1, true // the components before it have taken theirs

@@ -123,6 +123,9 @@ func (d *Dispatcher) nextAttempt(j *job.Job) {
 
 // clearAttempt removes from a record what it got by starting.
 func (d *Dispatcher) clearAttempt(j *job.Job) {
+	if j.Allocation != nil && j.Allocation.Attracted {
+		j.Reservation = ""
+	}
 	j.Allocation, j.Supervisor, j.Steps, j.Mailed, j.Stopped = nil, "", nil, 0, false
 	j.StartTime, j.SuspendTime, j.Suspended, j.PreemptTime, j.PreemptedBy = 0, 0, 0, 0, 0
 	j.Adaptations = slices.DeleteFunc(slices.Clone(j.Adaptations), func(a job.Adaptation) bool { return a.Rule == job.RuleBorrowed })
@@ -159,7 +162,7 @@ func (d *Dispatcher) resume(j *job.Job) {
 
 // ending takes note that a supervisor has begun to end its job.
 func (d *Dispatcher) ending(leader *job.Job, state job.State) {
-	if !leader.Completing {
+	if !leader.Completing && !d.endInGrace(leader) {
 		d.edit(leader, func(j *job.Job) {
 			d.stopClock(j)
 			j.State, j.Completing = state, true
@@ -172,6 +175,7 @@ func (d *Dispatcher) ending(leader *job.Job, state job.State) {
 
 // finish records that the last process of an attempt is gone.
 func (d *Dispatcher) finish(leader *job.Job, result *wire.Result) {
+	d.endInGrace(leader)
 	var attempt *job.Job
 	d.edit(leader, func(j *job.Job) {
 		d.recordResult(j, result)

@@ -17,7 +17,6 @@ func (d *Dispatcher) preempt(victim *job.Job, how sched.Preemption) {
 	j := victim.Clone()
 	j.PreemptedBy = how.By
 	if how.Mode == cluster.PreemptSuspend {
-		j.PreemptTime = d.now
 		d.put(j)
 		d.suspend(j)
 		return
@@ -41,4 +40,20 @@ func (d *Dispatcher) preempt(victim *job.Job, how sched.Preemption) {
 		return
 	}
 	d.terminate(j, job.Preempted, nil)
+}
+
+// endInGrace counts a job that ends by itself in its grace time as preempted, as Slurm
+// does, so that one which saves its work and exits is requeued. It reports whether it did.
+func (d *Dispatcher) endInGrace(leader *job.Job) bool {
+	if leader.Completing || leader.State != job.Running || leader.PreemptTime == 0 {
+		return false
+	}
+	again := d.rehearsedPreemption(leader) == cluster.PreemptRequeue && requeueable(leader)
+	d.edit(leader, func(j *job.Job) {
+		d.stopClock(j)
+		if j.State, j.Completing = job.Preempted, true; again {
+			j.State, j.AttemptEnd = job.Pending, job.Preempted
+		}
+	})
+	return true
 }

@@ -67,7 +67,7 @@ func (d *Dispatcher) waitsForTime(j *job.Job) bool {
 		_, _, again := d.unmet(j)
 		return again != 0
 	case sched.ReasonReservation, sched.ReasonNodeNotAvailable, job.ReasonResources, sched.ReasonLicenses:
-		return slices.ContainsFunc(d.cluster.Reservations, func(r cluster.Reservation) bool { return r.End > d.now })
+		return slices.ContainsFunc(d.cluster.Reservations, func(r cluster.Reservation) bool { return r.At(d.now).End > d.now })
 	}
 	return false
 }

@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"cmp"
 	"slices"
 
 	"sloop/compat/job"
@@ -34,6 +35,7 @@ func (d *Dispatcher) matching(filter *wire.JobFilter) []*job.Job {
 		if booking, ok := forecast[j.ID]; ok {
 			j = j.Clone()
 			j.StartTime, j.PlannedNodes = booking.Start, booking.Nodes
+			j.Asked.LeastNodes = cmp.Or(len(booking.Nodes), j.Asked.LeastNodes)
 		} else if j.Begin > d.now && j.State == job.Pending && !j.Completing {
 			j = j.Clone()
 			j.StartTime = j.Begin

@@ -32,25 +32,10 @@ func (d *Dispatcher) reviewMarked() {
 	}
 }
 
-// endWithReservation ends a running job whose reservation is over, or returns when it will be.
-func (d *Dispatcher) endWithReservation(j *job.Job) job.Time {
-	if j.Reservation == "" {
-		return 0
-	}
-	reservation := d.cluster.Reservation(j.Reservation)
-	if reservation == nil {
-		return 0
-	}
-	if reservation.End > d.now {
-		return reservation.End
-	}
-	d.terminate(j, job.Timeout, func(j *job.Job) { j.Reason, j.Cause = job.ReasonTimeLimit, "its reservation ended" })
-	return 0
-}
-
 // review puts a pending job in the scheduler's queue or takes it out, or ends it.
 func (d *Dispatcher) review(old *job.Job) {
 	j := old.Clone()
+	reservedUntil := d.outliveReservation(j)
 	eligible, again := d.assess(j)
 	switch {
 	case j.Deadline != 0 && d.now >= d.latestStart(j):
@@ -70,7 +55,7 @@ func (d *Dispatcher) review(old *job.Job) {
 	if (old.Dependency == nil) != (j.Dependency == nil) || old.EligibleTime != j.EligibleTime {
 		d.markUnwritten(j.ID)
 	}
-	d.reviewAt(j.ID, again)
+	d.reviewAt(j.ID, soonest(again, reservedUntil))
 
 	if !j.Leads() {
 		// The leader stands for all of the components in the queue.
@@ -143,6 +128,8 @@ func (d *Dispatcher) obstacle(j *job.Job, never bool) job.Reason {
 		return job.ReasonHeldByUser
 	case j.Hold == job.HeldByAdmin:
 		return job.ReasonHeldByAdmin
+	case j.Hold == job.HeldByReservation:
+		return job.ReasonReservationDeleted
 	case j.Hold == job.HeldByReboot:
 		return reasonReboot
 	case never:
@@ -160,7 +147,7 @@ func (d *Dispatcher) obstacle(j *job.Job, never bool) job.Reason {
 // waitsForItself tells the reasons of obstacle from those of the scheduler.
 func waitsForItself(reason job.Reason) bool {
 	switch reason {
-	case job.ReasonHeldByUser, job.ReasonHeldByAdmin, reasonReboot, job.ReasonNeverSatisfied,
+	case job.ReasonHeldByUser, job.ReasonHeldByAdmin, reasonReboot, job.ReasonReservationDeleted, job.ReasonNeverSatisfied,
 		job.ReasonDependency, job.ReasonBeginTime, job.ReasonArrayTaskLimit:
 		return true
 	}
