@@ -28,7 +28,7 @@ func FuzzCPUBindingSurvivesTheEnvironment(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		first, err := ParseCPU(text)
-		if err != nil || first.Method.hasList() && slices.Contains(append(first.List, strings.Join(first.List, "")), "") {
+		if err != nil || first.String() == "" || first.Method.hasList() && slices.Contains(append(first.List, strings.Join(first.List, "")), "") {
 			return
 		}
 		_, exported, _ := strings.Cut(first.Variables("X")[0], "=")

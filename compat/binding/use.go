@@ -6,9 +6,6 @@ import (
 	"strings"
 )
 
-// IsZero reports whether b says nothing that a task would be told.
-func (b Binding) IsZero() bool { return !b.Verbose && !b.Prefer && b.Unit == "" && b.Method == "" }
-
 // Count is the number in a binding such as "per_task:2".
 func (b Binding) Count() int {
 	if len(b.List) == 0 {
@@ -44,21 +41,48 @@ func hasBit(mask string, bit int) bool {
 // Kind names the unit and the method, as in "cores,map_cpu".
 func (b Binding) Kind() string { return join(string(b.Unit), string(b.Method)) }
 
-// Variables are the entries that tell a task of a binding of CPUs or memory,
-// whose own variable has this name.
-func (b Binding) Variables(name string) []string {
-	verbosity, prefer, kind, list := "quiet", "", b.Kind(), strings.Join(b.List, ",")
-	var entries []string
+// String is b as its option would give it, or "" where it says nothing.
+func (b Binding) String() string {
+	var verbose, prefer string
 	if b.Verbose {
-		verbosity = "verbose"
+		verbose = "verbose"
 	}
 	if b.Prefer {
-		prefer, entries = "prefer", []string{name + "_PREFER=prefer"}
+		prefer = "prefer"
 	}
+	return join(verbose, prefer, b.typeText()+strings.Join(b.List, ","))
+}
+
+func (b Binding) typeText() string {
 	if b.Method.hasList() {
-		kind += ":"
+		return b.Kind() + ":"
 	}
-	return append(entries, name+"="+join(verbosity, prefer, kind+list), name+"_LIST="+list, name+"_TYPE="+kind, name+"_VERBOSE="+verbosity)
+	return b.Kind()
+}
+
+// Verbosity is "verbose" or "quiet".
+func (b Binding) Verbosity() string {
+	if b.Verbose {
+		return "verbose"
+	}
+	return "quiet"
+}
+
+// Variables are the entries that tell a task of a binding of CPUs or memory,
+// whose own variable has this name. There are none for one that says nothing.
+func (b Binding) Variables(name string) []string {
+	text, verbosity := b.String(), b.Verbosity()
+	if text == "" {
+		return nil
+	}
+	if !b.Verbose {
+		text = verbosity + "," + text
+	}
+	entries := []string{name + "=" + text, name + "_LIST=" + strings.Join(b.List, ","), name + "_TYPE=" + b.typeText(), name + "_VERBOSE=" + verbosity}
+	if b.Prefer {
+		entries = append(entries, name+"_PREFER=prefer")
+	}
+	return entries
 }
 
 func join(words ...string) string {

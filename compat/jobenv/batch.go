@@ -1,6 +1,10 @@
 package jobenv
 
-import "sloop/compat/job"
+import (
+	"strconv"
+
+	"sloop/compat/job"
+)
 
 // TaskPID is the variable that holds a task's own process id.
 const TaskPID = "SLURM_TASK_PID"
@@ -26,6 +30,11 @@ func Batch(env *Env, components []*job.Job, cluster string) {
 	if env.Has("SLURM_CPUS_PER_TASK") {
 		env.SetInt("SLURM_CPUS_PER_TASK", max(1, j.CPUsPerTask))
 	}
+	// Tasks for each node count the tasks even where they were inherited.
+	if each, _ := strconv.Atoi(env.Get("SLURM_NTASKS_PER_NODE")); each > 0 && j.Tasks == 0 {
+		setTasks(env, each*len(j.Allocation.Shares))
+	}
+	env.Unset("SLURM_JOB_GPUS", "SLURM_GPUS_ON_NODE")
 	if j.Restarts > 0 {
 		env.SetInt("SLURM_RESTART_COUNT", j.Restarts)
 	}

@@ -48,10 +48,7 @@ func HetLeader(env *Env, components []*job.Job, cluster string, tasks int) {
 	env.Set("SLURM_CLUSTER_NAME", cluster)
 	env.Set("SLURM_JOB_ID", components[0].ID.String())
 	setHetSize(env, components)
-	if tasks > 0 {
-		env.SetInt("SLURM_NTASKS", tasks)
-		env.SetInt("SLURM_NPROCS", tasks)
-	}
+	setTasks(env, tasks)
 }
 
 // Pack tells the tasks of an srun that made a heterogeneous job the little that

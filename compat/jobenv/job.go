@@ -1,7 +1,6 @@
 package jobenv
 
 import (
-	"strconv"
 	"strings"
 
 	"sloop/compat/hostlist"
@@ -33,7 +32,12 @@ func component(env *Env, j *job.Job) {
 	env.setGiven("SLURM_JOB_ACCOUNT", j.Account)
 	env.setGiven("SLURM_JOB_QOS", j.QOS)
 	env.setGiven("SLURM_JOB_RESERVATION", j.Reservation)
-	if tasks := askedTasks(j); tasks > 0 {
+	setTasks(env, askedTasks(j))
+}
+
+// setTasks sets the number of tasks, unless it is 0.
+func setTasks(env *Env, tasks int) {
+	if tasks > 0 {
 		env.SetInt("SLURM_NTASKS", tasks)
 		env.SetInt("SLURM_NPROCS", tasks)
 	}
@@ -62,7 +66,7 @@ func OnNode(env *Env, j *job.Job, node string) {
 	env.Set("SLURM_JOB_USER", j.User)
 	env.SetInt("SLURM_JOB_UID", int(j.UID))
 	env.SetInt("SLURM_JOB_GID", int(j.GID))
-	env.Set("SLURM_JOB_SLUID", jobtext.SLUID(j.ID, j.Restarts))
+	env.Set("SLURM_JOB_SLUID", job.SLUID(j.ID, j.Restarts))
 	env.SetInt("SLURM_JOB_START_TIME", int(j.StartTime.Unix()))
 	env.SetInt("SLURM_JOB_END_TIME", int(end.Unix()))
 	env.Set("SLURMD_NODENAME", node)
@@ -70,17 +74,7 @@ func OnNode(env *Env, j *job.Job, node string) {
 	env.Add("SLURM_TOPOLOGY_ADDR_PATTERN=node")
 	env.Default("SLURM_OOM_KILL_STEP", "0")
 	env.Default("SLURM_PRIO_PROCESS", "0")
-	env.setGiven("SLURM_JOB_LICENSES", licenses(j.Licenses))
-}
-
-func licenses(held []job.License) string {
-	items := make([]string, len(held))
-	for i, license := range held {
-		if items[i] = license.Name; !license.Uncounted {
-			items[i] += ":" + strconv.Itoa(license.Count)
-		}
-	}
-	return strings.Join(items, ",")
+	env.setGiven("SLURM_JOB_LICENSES", jobtext.Licenses(j))
 }
 
 // Memory sets the variable that tells of a request for memory, if there is one.

@@ -47,8 +47,7 @@ func (s *Step) Describe(env *Env) {
 	}
 	if !s.KeepCounts {
 		env.SetInt("SLURM_NNODES", len(s.Shares))
-		env.SetInt("SLURM_NTASKS", len(s.Nodes))
-		env.SetInt("SLURM_NPROCS", len(s.Nodes))
+		setTasks(env, len(s.Nodes))
 		env.Set("SLURM_TASKS_PER_NODE", counts)
 	}
 }

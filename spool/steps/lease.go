@@ -63,7 +63,7 @@ func (p *Pool) lease(want *demand, picked []int, offers []offer) (*Lease, error)
 	}
 	p.bind(want, lease, ranks)
 	if want.Overlap || want.Launcher {
-		lease.holds = nil
+		clear(lease.holds)
 	}
 	return lease, nil
 }
@@ -77,20 +77,30 @@ func (p *Pool) deal(want *demand, picked []int, offers []offer) ([]int, error) {
 		}
 		return ranks, nil
 	}
-	rooms, room, full := make([]int, len(picked)), 0, 0
+	rooms, room, full, offered := make([]int, len(picked)), 0, 0, 0
 	for at, index := range picked {
-		rooms[at] = max(1, offers[index].cpus/want.cpusPerTask())
-		room += rooms[at]
+		cpus := offers[index].cpus
+		if want.MemoryPer == job.PerCPU && !p.open {
+			// Here Slurm forgets that a step may overlap.
+			cpus = min(cpus, want.cpusWithMemory(&p.nodes[index], false))
+		}
+		if cpus == 0 {
+			return nil, lateRefusal{ErrMemory}
+		}
+		rooms[at] = max(1, cpus/want.cpusPerTask())
+		room, offered = room+rooms[at], offered+cpus
 		full += max(1, len(p.nodes[index].CPUs)/want.cpusPerTask())
 	}
 	tasks := cmp.Or(want.Tasks, full)
 	switch {
 	case tasks > job.MaxStepTasks:
 		return nil, tooManyTasks(tasks)
-	case want.Tasks == 0 && room < full && !want.Overcommit:
-		return nil, ErrTooManyCPUs
+	case want.Tasks > 0 || want.Overcommit || room >= full && offered >= want.cpusPerTask():
+		return want.Distribution.Ranks(want.Distribution.Counts(tasks, rooms)), nil
+	case slices.ContainsFunc(picked, func(index int) bool { return offers[index].heldCPUs > 0 }):
+		return nil, job.ErrNodesBusy
 	}
-	return want.Distribution.Ranks(want.Distribution.Counts(tasks, rooms)), nil
+	return nil, ErrTooManyCPUs
 }
 
 // takeCPUs gives the share its CPUs, and returns how many the step is accounted.

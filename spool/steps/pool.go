@@ -47,7 +47,7 @@ type node struct {
 	cpuHeld    []bool
 	memoryHeld job.Megabytes
 	slots      []slot
-	// steps counts those that hold anything here.
+	// steps counts those that run here.
 	steps int
 }
 
@@ -98,9 +98,11 @@ func (p *Pool) fit(want *demand) (*Lease, error) {
 	return p.lease(want, picked, offers)
 }
 
-// explain tells a step that others are in the way of from one that has no hope.
+// explain tries a refused step on the idle job, to tell whether others are in its way.
 func (p *Pool) explain(want *demand, err error) error {
-	if !SpendsNumber(err) && (!p.open || !errors.Is(err, job.ErrNodesBusy)) {
+	mayPass := SpendsNumber(err) && !want.shared
+	mayLast := p.open && errors.Is(err, job.ErrNodesBusy)
+	if !mayPass && !mayLast {
 		return err
 	}
 	want.shared = true

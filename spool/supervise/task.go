@@ -87,7 +87,7 @@ func (s *step) taskCommand(start *wire.TaskStart) runner.Command {
 		PIDVariable: jobenv.TaskPID,
 		Dir:         start.Dir,
 		Umask:       start.Umask,
-		Rlimits:     rlimits(start.Limits),
+		Rlimits:     withMemory(rlimits(start.Limits), share.Memory),
 		CPUs:        hostCPUs(allocation, node, place.CPUs),
 		Terminal:    start.Terminal,
 		Hostname:    a.hostname(share.Node),

@@ -65,7 +65,7 @@ func impliedUnit(o *option.Options) binding.Unit {
 		levels = 1 + strings.Count(o.Text("extra-node-info"), ":")
 	}
 	switch perCore := o.Text("ntasks-per-core"); {
-	case o.Given("threads-per-core") || levels > 2 || perCore != "" && perCore != "1" && perCore != unlimitedTasksPerCore:
+	case o.Given("threads-per-core") || levels > 2 || perCore != "" && perCore != "1":
 		return binding.Threads
 	case perCore == "1" || levels == 2:
 		return binding.Cores
@@ -75,18 +75,11 @@ func impliedUnit(o *option.Options) binding.Unit {
 	return ""
 }
 
-// unlimitedTasksPerCore is what --hint=multithread leaves in a job's variables.
-const unlimitedTasksPerCore = "65535"
-
 // bindingVariables tell the tasks of the bindings, which have been checked.
-func (p *part) bindingVariables() (entries []string) {
-	if b, _ := cpuBinding(p.Options); !b.IsZero() {
-		entries = b.Variables("SLURM_CPU_BIND")
-	}
-	if b, _ := memoryBinding(p.Options); p.Given("mem-bind") {
-		entries = append(entries, b.Variables("SLURM_MEM_BIND")...)
-	}
-	return entries
+func (p *part) bindingVariables() []string {
+	cpus, _ := cpuBinding(p.Options)
+	memory, _ := memoryBinding(p.Options)
+	return append(cpus.Variables("SLURM_CPU_BIND"), memory.Variables("SLURM_MEM_BIND")...)
 }
 
 // gpuBind is the binding that was given, or that tasks for each GPU imply.

@@ -3,6 +3,7 @@ package srun
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -97,6 +98,8 @@ func (s *step) reconcile(p *part, listed []string) {
 	}
 	if shape.Tasks > 0 {
 		shape.MaxNodes = min(shape.MaxNodes, shape.Tasks)
+	}
+	if shape.Tasks > 0 && os.Getenv("SLURM_JOB_ID") != "" { // from outside the job, Slurm does not look
 		s.dropTasksPerNode(shape, packs)
 	}
 }

@@ -20,7 +20,9 @@ func (s *step) environment(p *part) *jobenv.Env {
 	s.describeJob(env, p)
 	s.describeOptions(env, p)
 	if export := p.Export(); !export.All || export.Items != nil {
-		if export.All {
+		if strings.HasPrefix(strings.ToUpper(p.Text("export")), "NONE") {
+			export.Items = nil
+		} else if export.All {
 			// Unlike sbatch, srun lets the caller's value win.
 			export.Items = slices.DeleteFunc(export.Items, func(item string) bool {
 				name, _, _ := strings.Cut(item, "=")
@@ -30,6 +32,7 @@ func (s *step) environment(p *part) *jobenv.Env {
 		env = jobenv.NewEnv(export.Apply(env.Entries()))
 	}
 	p.describeForDaemon(env)
+	env.Unset("SLURM_GPUS_ON_NODE", "SLURM_STEP_GPUS")
 	s.view.Job, s.view.Umask, s.view.Port = p.record, submit.Umask(), firstPort+os.Getpid()%ports
 	s.view.KeepCounts = p.PreserveEnv && !s.alone
 	s.view.Describe(env)
@@ -59,7 +62,7 @@ func (s *step) describeJob(env *jobenv.Env, p *part) {
 	case env.Get("SLURM_JOB_ID") != s.job.Components[0].ID.String():
 		env.Unset("SLURM_JOB_NODELIST")
 		env.Set("SLURM_JOB_NAME", p.grant.Step.Name)
-		if p.record.MemoryPer == job.PerNode {
+		if p.record.Defaulted&job.DefaultMemory == 0 {
 			jobenv.Memory(env, &p.record.Resources)
 		}
 	case p.Given("job-name"):
@@ -72,7 +75,7 @@ func (s *step) describeJob(env *jobenv.Env, p *part) {
 // describeOptions sets the variables in which options leave a trace.
 func (s *step) describeOptions(env *jobenv.Env, p *part) {
 	env.SetInt("SRUN_DEBUG", p.logLevel())
-	env.SetInt("SLURM_PRIO_PROCESS", submit.Niceness())
+	env.SetInt("SLURM_PRIO_PROCESS", s.caller.Nice)
 	if p.Interactive {
 		return
 	}
