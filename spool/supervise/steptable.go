@@ -80,6 +80,9 @@ func obstacle(err error) job.Code {
 // grant gives a step its resources and its number, and tells its srun.
 func (a *attempt) grant(s *step) error {
 	c, request := s.component, s.request
+	if c.job.Withdrawn {
+		return job.ErrAlreadyDone
+	}
 	if a.suspended {
 		return job.ErrDisabled
 	}

@@ -1,6 +1,7 @@
 package allocate
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"syscall"
@@ -172,15 +173,18 @@ func (r Request) obstacle(id job.ID) string {
 	return ""
 }
 
-// Release ends the job with exit as its status, and waits until it is over.
-func (h *Held) Release(exit job.Exit) { h.end(&wire.HoldEnd{Exit: exit}) }
+// Release ends the job with exit as its status, and waits until it is over. It
+// returns the state in which someone else ended the job first, if that is news.
+func (h *Held) Release(exit job.Exit) job.State { return h.end(&wire.HoldEnd{Exit: exit}) }
 
 // Detach leaves the job running.
 func (h *Held) Detach() { h.end(&wire.HoldEnd{Detach: true}) }
 
-func (h *Held) end(end *wire.HoldEnd) {
+func (h *Held) end(end *wire.HoldEnd) (revoked job.State) {
 	_ = wire.Send(h.conn, end) // it fails if the job is over already
-	for range h.Events {
+	for event := range h.Events {
+		revoked = cmp.Or(revoked, event.Revoked)
 	}
 	h.conn.Close()
+	return revoked
 }

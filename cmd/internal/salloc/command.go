@@ -159,6 +159,8 @@ func (s *session) revoke(why job.State) bool {
 func (s *session) relinquish(exit job.Exit) {
 	if !s.revoked {
 		s.infof("Relinquishing job allocation %d", s.held.ID)
-		s.held.Release(exit)
+		if why := s.held.Release(exit); why != "" {
+			s.revoke(why)
+		}
 	}
 }

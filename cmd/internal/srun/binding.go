@@ -12,10 +12,7 @@ import (
 const cpuBindHelp = "--cpu-bind takes quiet or verbose, and one of none, sockets, cores, threads, ldoms,\n" +
 	"map_cpu:CPU,..., mask_cpu:MASK,..., rank_ldom, map_ldom:DOMAIN,... and mask_ldom:MASK,...\n"
 
-func (s *step) checkBindings(o *option.Options) error {
-	if _, err := memoryBinding(o); err != nil {
-		return &option.Error{Status: option.BadValueStatus, Messages: []option.Message{{Level: option.Failure, Text: err.Error()}}}
-	}
+func (s *step) checkCPUBind(o *option.Options) error {
 	switch b, err := cpuBinding(o); {
 	case o.Text("cpu-bind") == "help":
 		return &option.Error{Status: 1, Messages: []option.Message{{Level: option.Output, Text: cpuBindHelp}}}
@@ -26,13 +23,6 @@ func (s *step) checkBindings(o *option.Options) error {
 		s.infof("Ignoring --cpu-bind=rank. Rank binding is obsolete.")
 	}
 	return nil
-}
-
-func memoryBinding(o *option.Options) (binding.Binding, error) {
-	if !o.Given("mem-bind") {
-		return binding.Binding{}, nil
-	}
-	return binding.ParseMemory(o.Text("mem-bind"))
 }
 
 // cpuBinding is the one that was given, with the unit that other options imply.
@@ -78,8 +68,7 @@ func impliedUnit(o *option.Options) binding.Unit {
 // bindingVariables tell the tasks of the bindings, which have been checked.
 func (p *part) bindingVariables() []string {
 	cpus, _ := cpuBinding(p.Options)
-	memory, _ := memoryBinding(p.Options)
-	return append(cpus.Variables("SLURM_CPU_BIND"), memory.Variables("SLURM_MEM_BIND")...)
+	return append(cpus.Variables("SLURM_CPU_BIND"), p.MemBind.Variables("SLURM_MEM_BIND")...)
 }
 
 // gpuBind is the binding that was given, or that tasks for each GPU imply.

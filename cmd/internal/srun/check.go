@@ -36,7 +36,7 @@ func (s *step) check(o *option.Options) error {
 	case o.Given("bcast") && !executable(locate(o.Operands[0], s.caller.Dir, os.Getenv("PATH"))):
 		return fatal("Can not execute %s", o.Operands[0])
 	}
-	if err := s.checkBindings(o); err != nil {
+	if err := s.checkCPUBind(o); err != nil {
 		return err
 	}
 	if err := checkMultiProg(o); err != nil {
