@@ -137,7 +137,7 @@ func Launch(script []byte, argv []string) []string {
 	line, body, _ := bytes.Cut(script, []byte("\n"))
 	shell := strings.Fields(strings.TrimPrefix(string(line), "#!"))
 	if needsInit(shell, body) {
-		const prelude = `. "${SLOOP_PATH%%:*}/../init.sh"; . "$0"`
+		const prelude = `{ . "${SLOOP_PATH%%:*}/../init.sh"; } 2>/dev/null; . "$0"`
 		return slices.Concat(shell, []string{"-c", prelude}, argv)
 	}
 	return argv

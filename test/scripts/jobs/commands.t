@@ -10,5 +10,12 @@ $ echo 'FROM=mine' >env.sh; printf '#!/bin/bash -x\necho $FROM\n' | BASH_ENV=$PW
   + echo mine
   mine
 
+# Under -v it shows one line, and under -a it exports nothing.
+$ printf '#!/bin/bash -av\nenv | grep -c -e ^BASH_FUNC_m -e ^sloop_\n' | sbatch -Q -W -o out; cat out
+  { sloop_flags=$-; set +av; } 2>/dev/null
+  #!/bin/bash -av
+  env | grep -c -e ^BASH_FUNC_m -e ^sloop_
+  0
+
 # On a pretend node, hostname prints the node's name.
-$ srun -Q -N 2 hostname | sort >names; scontrol show hostnames "$(sacct -nXP -j 11 -o NodeList)" | sort | cmp - names
+$ srun -Q -N 2 hostname | sort >names; scontrol show hostnames "$(sacct -nXP -j 12 -o NodeList)" | sort | cmp - names

@@ -1,4 +1,5 @@
-# The shells of a job read this first. It is quiet even under set -x.
+{ sloop_flags=$-; set +av; } 2>/dev/null
+# The shells of a job read this first. It is quiet under set -x, and but for that line under set -v.
 {
   # A login shell's profile may have reset PATH.
   case ":${PATH-}:" in
@@ -13,4 +14,7 @@
     module() { { . "${SLOOP_PATH%%:*}/../modules.sh"; } 2>/dev/null; module "$@"; }
     ml() { { . "${SLOOP_PATH%%:*}/../modules.sh"; } 2>/dev/null; ml "$@"; }
   fi
+  case $sloop_flags in *a*) set -a ;; esac
+  case $sloop_flags in *v*) set -v ;; esac
+  unset sloop_flags
 } 9>&2 2>/dev/null
