@@ -161,9 +161,15 @@ func (a *admission) misfit(r *request) []string {
 	}
 	lack := place.LacksNothing
 	for _, position := range r.partition.nodes {
-		if lack = r.demand.Lacks(a.nodes[position]); lack == place.LacksNothing {
-			return nil
+		if !r.mayUse(a.nodes[position]) {
+			continue
 		}
+		if lack = r.demand.Lacks(a.nodes[position]); lack == place.LacksNothing {
+			break
+		}
+	}
+	if lack == place.LacksNothing {
+		return nil
 	}
 	return []string{string(lack) + " can not be satisfied"}
 }

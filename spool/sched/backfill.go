@@ -15,9 +15,9 @@ const (
 	// whole nodes, as in Slurm. Slurm promises a later one nothing; we promise it
 	// just what it needs, so that it cannot starve.
 	nearTerm = job.Day
-	// exactMoments is how many possible start times are tried one by one. Later ones
-	// are bisected, which may miss a gap between promises.
-	exactMoments = 32
+	// Up to fewMoments possible start times are all tried. Of more, only the first
+	// firstMoments are, and the rest are bisected, which may miss a gap between promises.
+	fewMoments, firstMoments = 80, 16
 )
 
 // fitAll returns entries for r and the other components of its job, if they can all
@@ -109,6 +109,9 @@ func (p *pass) fitInLine(r *request) []*entry {
 		if ahead == nil {
 			break
 		}
+		if !p.deservesPromise(p.view, ahead[0].job, ahead[0].partitionName) {
+			continue
+		}
 		if promised := p.promise(ahead, p.now+1); len(promised) > 0 && overlapAny(promised, entries) {
 			entries = p.fitNow(r)
 		}
@@ -138,10 +141,14 @@ func (p *pass) overtakes(entries []*entry) bool {
 func (p *pass) promise(requests []*request, notBefore job.Time) []*entry {
 	entries := p.earliest(requests, notBefore)
 	for _, e := range entries {
-		e.wholeNodes = !p.Open && e.from > p.now && p.dueSoon(e)
-		p.add(e)
+		p.book(e)
 	}
 	return entries
+}
+
+func (p *pass) book(e *entry) {
+	e.wholeNodes = !p.Open && e.from > p.now && p.dueSoon(e)
+	p.add(e)
 }
 
 func (p *pass) dueSoon(e *entry) bool { return e.from.Sub(p.now) <= p.Real(nearTerm) }
@@ -158,7 +165,10 @@ func (p *pass) earliest(requests []*request, notBefore job.Time) []*entry {
 		return nil
 	}
 	moments := p.moments(max(notBefore, p.enoughCPUs(requests[0].demand.CPUs)))
-	exact := min(len(moments), exactMoments)
+	exact := len(moments)
+	if exact > fewMoments {
+		exact = firstMoments
+	}
 	for _, t := range moments[:exact] {
 		if entries := fit(t); entries != nil {
 			return entries

@@ -12,6 +12,9 @@ func (a *admission) fillDefaults() error {
 	j := a.job
 	first := a.partition(j.Partitions[0])
 	a.fillTimeLimit(first)
+	if j.MemoryPer == job.PerGPU && j.Memory == 0 {
+		j.MemoryPer = 0 // as in Slurm, that asks for nothing
+	}
 	if j.MemoryPer == 0 && first.DefaultMemPerNode > 0 {
 		j.Memory, j.MemoryPer = first.DefaultMemPerNode, job.PerNode
 	}
@@ -43,15 +46,11 @@ func (a *admission) fillTimeLimit(first *partition) {
 		j.PartitionLimit = j.PartitionLimit && j.TimeLimit == longest
 		return
 	}
-	shortest, wall := job.Unlimited, job.Unlimited
+	shortest := job.Unlimited
 	for _, name := range j.Partitions {
 		shortest = min(shortest, cmp.Or(a.partition(name).MaxTime, job.Unlimited))
 	}
-	for _, limit := range a.limitsOf(a.view, j, first.Name) {
-		if limit.Measure == WallTime {
-			wall = min(wall, job.Minutes(limit.Bound))
-		}
-	}
+	wall := a.longestTime(first.Name)
 	switch {
 	case first.DefaultTime != 0:
 		j.TimeLimit, a.defaultedTime = first.DefaultTime, len(j.Partitions) > 1
@@ -104,6 +103,8 @@ func (s *site) mostNodes(d *place.Demand) int {
 	switch {
 	case d.Resources.MaxNodes > 0:
 		return d.Resources.MaxNodes
+	case len(d.Needs) > 0 && d.MaxNodes == d.MinNodes:
+		return d.MinNodes
 	case d.Tasks == 0:
 		return 0
 	case d.SpreadJob && !s.Open:

@@ -69,24 +69,23 @@ func Explain(v View, j *job.Job, now job.Time) Explanation {
 }
 
 // expected is when j should start, or nil if that rests on a job with no time limit.
-// Unlike Forecast, it also answers for one that waits for a reservation or a licence.
+// Unlike Forecast, it looks beyond a day, and answers for a job that waits for a
+// reservation or a licence.
 func (p *pass) expected(j *job.Job, requests []*request) *Booking {
-	var found *entry
-	for e := range p.forecast() {
-		if e.job.ID == j.ID {
-			found = e
+	var entries []*entry
+	for ahead := range p.waitingJobs() {
+		if promised := p.promise(ahead, p.now); ahead[0].job.ID == j.ID {
+			entries = promised
 			break
 		}
 	}
 	if j.Reason == ReasonReservation || j.Reason == ReasonLicenses {
-		if entries := p.earliest(requests, p.now); entries != nil {
-			found = entries[0]
-		}
+		entries = p.earliest(requests, p.now)
 	}
-	if found == nil || found.from.Sub(p.now) > year/2 {
+	if entries == nil || entries[0].from.Sub(p.now) > year/2 {
 		return nil
 	}
-	return new(found.booking())
+	return new(entries[0].booking())
 }
 
 // inTheWay returns the fewest running jobs, of those due to end first, without which r

@@ -23,35 +23,43 @@ func (e *entry) booking() Booking {
 	return Booking{Start: e.from, Nodes: job.NodeNames(shares), CPUs: job.Total(shares).CPUs, Partition: e.partition}
 }
 
-// Forecast returns when the jobs at the front of the queue are expected to start, as
-// squeue shows it. As in Slurm, it covers only the jobs that wait for nodes, and names
-// the nodes only of those that are due within a day.
+// Forecast returns when and where the jobs that wait for nodes at the front of the
+// queue are expected to start, as squeue shows it.
+//
+// Slurm plans a day ahead. A job that the running jobs keep waiting for longer has a
+// time that goes by those alone, and no nodes. One that other waiting jobs push beyond
+// the day has neither.
 func Forecast(v View, now job.Time) map[job.ID]Booking {
-	p := newPass(v, v.site(), now)
+	p, running := newPass(v, v.site(), now), newPass(v, v.site(), now)
 	bookings := map[job.ID]Booking{}
-	for e := range p.forecast() {
-		// The record of an array's tasks goes by the first of them.
-		if _, known := bookings[e.job.ID]; !known {
-			booking := e.booking()
-			if !p.dueSoon(e) {
-				booking.Nodes = nil
+	for requests := range p.waitingJobs() {
+		entries, near := p.earliest(requests, now), true
+		if len(entries) > 0 && !p.dueSoon(entries[0]) {
+			entries, near = running.earliest(requests, now), false
+		}
+		for _, e := range entries {
+			if near {
+				p.book(e)
 			}
-			bookings[e.job.ID] = booking
+			// The record of an array's tasks goes by the first of them.
+			if _, known := bookings[e.job.ID]; known {
+				continue
+			}
+			if near {
+				bookings[e.job.ID] = e.booking()
+			} else if !p.dueSoon(e) {
+				bookings[e.job.ID] = Booking{Start: e.from}
+			}
 		}
 	}
 	return bookings
 }
 
-// forecast makes the promises that a pass would, and yields them.
-func (p *pass) forecast() iter.Seq[*entry] {
-	return func(yield func(*entry) bool) {
+// waitingJobs yields the requests of the jobs that are given a start time, in order.
+func (p *pass) waitingJobs() iter.Seq[[]*request] {
+	return func(yield func([]*request) bool) {
 		ahead := p.newPlanner(forecastDepth)
-		for requests := ahead.next(nil); requests != nil; requests = ahead.next(nil) {
-			for _, e := range p.promise(requests, p.now) {
-				if !yield(e) {
-					return
-				}
-			}
+		for requests := ahead.next(nil); requests != nil && yield(requests); requests = ahead.next(nil) {
 		}
 	}
 }
@@ -81,8 +89,11 @@ func Estimate(v View, j *job.Job, now job.Time) (Booking, bool) {
 
 // startInLine is when r could start behind the queued jobs of its priority or more, or 0.
 func (p *pass) startInLine(r *request, notBefore job.Time) job.Time {
-	priority, ahead := Priority(p.view, r.job, p.now).Total(), p.newPlanner(forecastDepth)
-	for requests := ahead.next(nil); requests != nil && requests[0].job.Priority >= priority; requests = ahead.next(nil) {
+	priority := Priority(p.view, r.job, p.now).Total()
+	for requests := range p.waitingJobs() {
+		if requests[0].job.Priority < priority {
+			break
+		}
 		p.promise(requests, p.now)
 	}
 	if entries := p.earliest([]*request{r}, notBefore); entries != nil {

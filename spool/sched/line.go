@@ -77,21 +77,15 @@ func (r *request) nodesInPlay() []int {
 // shortage finds the precise reason for which r has no room. The first job in a line
 // claims the nodes that it waits for, and those behind it wait for their priority.
 func (p *pass) shortage(r *request) obstacle {
-	w := p.windowFrom(p.now, r.timeLimit)
 	if slices.Contains(p.blocked, r.line()) {
-		if p.outages || len(p.Reservations) > 0 {
-			if why := p.outage(r, w, everyNode); why.reason == ReasonNodeNotAvailable {
-				return why
-			}
-		}
-		return behindOthers
+		return p.behind(r)
 	}
 	unclaimed := func(position int) bool { return !p.claimed[position] && p.isUp(position) }
 	if countOf(r.required, p.isUp) == len(r.required) && countOf(r.partition.nodes, unclaimed) < r.demand.MinNodes && !p.Open {
 		p.block(r)
 		return obstacle{reason: job.ReasonResources, detail: nodesTaken}
 	}
-	why := p.outage(r, w, unclaimed)
+	why := p.outage(r, unclaimed)
 	switch {
 	case why.reason == job.ReasonBadConstraints:
 	case r.namesItsNodes():
@@ -100,6 +94,16 @@ func (p *pass) shortage(r *request) obstacle {
 		p.block(r)
 	}
 	return why
+}
+
+// behind is the reason of a job that has others ahead of it.
+func (p *pass) behind(r *request) obstacle {
+	if p.outages || len(p.Reservations) > 0 {
+		if why := p.outage(r, everyNode); why.reason == ReasonNodeNotAvailable {
+			return why
+		}
+	}
+	return behindOthers
 }
 
 // block makes r the first in its line.
@@ -117,7 +121,8 @@ func (p *pass) claim(positions []int) {
 
 // outage tells whether more than running jobs keep r from the nodes that pass the test.
 // It returns noRoom if not.
-func (p *pass) outage(r *request, w window, test func(position int) bool) obstacle {
+func (p *pass) outage(r *request, test func(position int) bool) obstacle {
+	w := p.windowFrom(p.now, r.timeLimit)
 	usable := func(position int) bool { return test(position) && p.available(position, r, w) }
 	switch {
 	case p.fitsIdle(r, usable):

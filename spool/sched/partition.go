@@ -57,6 +57,9 @@ func (p *partition) takesJobs() bool {
 // checkPartitions holds what the job asks for in so many words to the rules of every
 // partition that it names. What only follows from that is left to checkFit.
 func (a *admission) checkPartitions() error {
+	if !a.how.Update && !slices.ContainsFunc(a.requests, func(r *request) bool { return r.partition.takesJobs() }) {
+		return job.Refuse(ErrPartitionClosed)
+	}
 	for _, r := range a.requests {
 		_, code := a.partitionRule(a.view, r)
 		implied := code == ErrPartitionConfig || code == job.ErrInvalidTimeLimit && a.defaultedTime
@@ -64,43 +67,19 @@ func (a *admission) checkPartitions() error {
 			return job.Refuse(code)
 		}
 	}
-	if !a.how.Update && !slices.ContainsFunc(a.requests, func(r *request) bool { return r.partition.takesJobs() }) {
-		return job.Refuse(ErrPartitionClosed)
-	}
 	return nil
 }
 
-// partitionRule returns the first rule of its partition that r breaks: as the reason
-// of a job that is queued, and as the refusal of one that is not.
+// partitionRule returns the first rule of its partition that r breaks, in Slurm's order:
+// as the reason of a job that is queued, and as the refusal of one that is not.
 func (s *site) partitionRule(v View, r *request) (job.Reason, job.Code) {
-	if reason, code := r.partition.accessRule(v, r.job); reason != "" {
-		return reason, code
-	}
-	return s.sizeRule(r)
-}
-
-func (p *partition) accessRule(v View, j *job.Job) (job.Reason, job.Code) {
-	root := j.UID == 0
-	switch {
-	case p.RootOnly && !root, p.RequiresReservation && j.Reservation == "", !permits(p.AllocNodes, nil, j.SubmitHost):
-		return ReasonPartitionConfig, job.ErrAccessDenied
-	case p.DisableRootJobs && root:
-		return ReasonPartitionConfig, job.ErrInvalidUser
-	case !root && len(p.AllowGroups) > 0 && !admits(p.AllowGroups, v.groups(j.UID)...):
-		return ReasonPartitionConfig, ErrGroupNotAllowed
-	case !permits(p.AllowAccounts, p.DenyAccounts, j.Account):
-		return ReasonAccountNotAllowed, ErrInvalidAccount
-	case !permits(p.AllowQOS, p.DenyQOS, j.QOS):
-		return ReasonQOSNotAllowed, ErrInvalidQOS
-	}
-	return "", ""
-}
-
-func (s *site) sizeRule(r *request) (job.Reason, job.Code) {
 	j, p, d, exempt := r.job, r.partition, &r.demand, s.qosFlags(r.job)
+	if code := p.excludesOwner(v, j); code != "" {
+		return ReasonPartitionConfig, code
+	}
 	tooFew := d.MinNodes < p.MinNodes && !exempt.PartitionMinNodes
 	capped := p.MaxNodes > 0 && !exempt.PartitionMaxNodes
-	tooLong := p.MaxTime.Finite() && r.timeLimit > p.MaxTime && !exempt.PartitionTimeLimit
+	tooMuchMemory := p.MaxMemPerNode > 0 && d.MemoryFor(d.NodeCPUs, 0, p.largestMemory) > p.MaxMemPerNode
 	switch {
 	case !s.Open && d.CPUs > p.cpus:
 		return ReasonPartitionConfig, ErrTooManyCPUs
@@ -108,18 +87,36 @@ func (s *site) sizeRule(r *request) (job.Reason, job.Code) {
 		return ReasonPartitionNodes, ErrNodeCount
 	case slices.ContainsFunc(r.required, func(position int) bool { return !has(p.nodes, position) }):
 		return ReasonPartitionConfig, ErrNotInPartition
-	case tooLong:
+	case p.MaxTime.Finite() && r.timeLimit > p.MaxTime && !exempt.PartitionTimeLimit:
 		return ReasonPartitionTime, job.ErrInvalidTimeLimit
+	case !permits(p.AllowAccounts, p.DenyAccounts, j.Account):
+		return ReasonAccountNotAllowed, ErrInvalidAccount
+	case !permits(p.AllowQOS, p.DenyQOS, j.QOS):
+		return ReasonQOSNotAllowed, ErrInvalidQOS
 	case capped && j.MinNodes == 0 && len(j.Partitions) == 1 && j.TasksPerNode > 0 && j.Tasks > p.MaxNodes*j.TasksPerNode:
 		return ReasonPartitionNodes, ErrNodeCount
 	case capped && d.MinNodes > p.MaxNodes:
 		return ReasonPartitionNodes, ErrPartitionConfig
-	case p.MaxMemPerNode == 0 || d.MemoryFor(d.NodeCPUs, 0, p.largestMemory) <= p.MaxMemPerNode:
-		return "", ""
-	case j.MemoryPer == job.PerCPU && j.Memory <= p.MaxMemPerNode:
+	case tooMuchMemory && j.MemoryPer == job.PerCPU && j.Memory <= p.MaxMemPerNode:
 		return ReasonPartitionMemory, ErrPartitionConfig
+	case tooMuchMemory:
+		return ReasonPartitionMemory, ErrTaskMemory
 	}
-	return ReasonPartitionMemory, ErrTaskMemory
+	return "", ""
+}
+
+// excludesOwner returns the refusal of a job whose owner may not submit it to p.
+func (p *partition) excludesOwner(v View, j *job.Job) job.Code {
+	root := j.UID == 0
+	switch {
+	case p.RootOnly && !root, p.RequiresReservation && j.Reservation == "", !permits(p.AllocNodes, nil, j.SubmitHost):
+		return job.ErrAccessDenied
+	case p.DisableRootJobs && root:
+		return job.ErrInvalidUser
+	case !root && len(p.AllowGroups) > 0 && !admits(p.AllowGroups, v.groups(j.UID)...):
+		return ErrGroupNotAllowed
+	}
+	return ""
 }
 
 // qosFlags tells from which limits of its partitions j is exempt.

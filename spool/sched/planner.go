@@ -61,7 +61,8 @@ func (pl *planner) advance() bool {
 	pl.at, pl.tasks = at, -1
 	pl.waiting = slices.DeleteFunc(pl.requests(at.first), func(r *request) bool {
 		why = pl.barrier(r)
-		return why.reason != ""
+		// A job is promised no place in a reservation that it does not name.
+		return why.reason != "" || r.attracted
 	})
 	if len(pl.waiting) == 0 {
 		at.tireOf(why)

@@ -61,6 +61,10 @@ func (p *pass) preemptable(r *request) []victim {
 		if v.mode == "" {
 			continue
 		}
+		if v.mode != cluster.PreemptSuspend && !e.job.Completing && p.now < p.exemptUntil(e.job, e.partition) {
+			p.recheck = true
+			continue
+		}
 		if e.job.Completing {
 			v.mode = cluster.PreemptCancel
 		}

@@ -63,6 +63,16 @@ func randomJob(random *rand.Rand) with {
 	}
 }
 
+// randomTerms puts a job under a limit, or has it take a licence.
+func randomTerms(random *rand.Rand) with {
+	return func(j *job.Job) {
+		j.QOS = []string{"normal", "few"}[random.IntN(2)]
+		if random.IntN(3) == 0 {
+			j.Licenses = []job.License{{Name: "matlab", Count: 1}}
+		}
+	}
+}
+
 // offer submits a job, if the cluster admits it and could ever hold it.
 func (s *sim) offer(options ...with) {
 	j, err := s.admit(options...)
@@ -77,6 +87,9 @@ func (s *sim) offer(options ...with) {
 
 // endNext moves the clock to the first time limit, and ends all jobs that are due.
 func (s *sim) endNext() {
+	if len(s.Running) == 0 {
+		return
+	}
 	s.now = slices.MinFunc(s.Running, func(a, b *job.Job) int { return cmp.Compare(a.ExpectedEnd(), b.ExpectedEnd()) }).ExpectedEnd()
 	for _, j := range slices.Clone(s.Running) {
 		if j.ExpectedEnd() == s.now {
@@ -89,9 +102,7 @@ func TestNothingIsOverbookedAndEveryJobRuns(t *testing.T) {
 	eachWorld(t, func(s *sim, random *rand.Rand) {
 		for step := 0; step < 120 || len(s.Running) > 0; step++ {
 			if step < 120 && random.IntN(3) > 0 {
-				s.offer(randomJob(random), qos([]string{"normal", "few"}[random.IntN(2)]), func(j *job.Job) {
-					j.Licenses = []job.License{{Name: "matlab", Count: random.IntN(8) / 5}}
-				})
+				s.offer(randomJob(random), randomTerms(random))
 			} else if len(s.Running) > 0 {
 				s.end(s.Running[random.IntN(len(s.Running))])
 			}
@@ -142,80 +153,155 @@ func (s *sim) checkBookings() {
 	}
 }
 
-// The first job in line starts no later than it was forecast to, however many small
-// jobs keep coming. So no big job starves.
-func TestBackfillNeverDelaysTheFirstInLine(t *testing.T) {
+// promised returns when each waiting job is due, in the order of the queue. An array
+// has an entry for each task.
+func (s *sim) promised(before *job.Job) []*entry {
+	p := newPass(s.View, s.site(), s.now)
+	var entries []*entry
+	for requests := range p.waitingJobs() {
+		if requests[0].job == before || before != nil && requests[0].job.ID > before.ID {
+			break
+		}
+		entries = append(entries, p.promise(requests, s.now+1)...)
+	}
+	return entries
+}
+
+// Whenever a job passes others, none of them is due later for it.
+func TestBackfillDelaysNoJobAhead(t *testing.T) {
+	passed := 0
 	eachWorld(t, func(s *sim, random *rand.Rand) {
-		promised := map[job.ID]job.Time{}
-		for range 60 {
-			s.offer(randomJob(random))
-			s.offer(minutes(job.Minutes(1 + random.IntN(90))))
-			for first := range s.Queue.All() {
-				if promised[first.ID] == 0 {
-					promised[first.ID] = Forecast(s.View, s.now)[first.ID].Start
+		s.onStart = func(j *job.Job, start func()) {
+			before := s.promised(j)
+			start()
+			for i, after := range s.promised(j) {
+				if passed++; after.from > before[i].from {
+					s.Fatalf("job %d delays job %d by %d ms", j.ID, after.job.ID, after.from-before[i].from)
 				}
-				if s.now > promised[first.ID] {
-					s.Fatalf("job %d still waits, %d ms after its forecast", first.ID, s.now-promised[first.ID])
-				}
-				break
 			}
-			s.endNext()
+		}
+		for range 25 {
+			shape := random.Uint64()
+			// Jobs that are alike must each be safe, not only the first few.
+			for range 1 + 5*(random.IntN(6)/5) {
+				s.offer(randomJob(rand.New(rand.NewPCG(shape, 0))))
+			}
+			if random.IntN(8) == 0 {
+				s.offer(randomJob(random), array(4, 0))
+			}
+			s.offer(minutes(job.Minutes(1 + random.IntN(200))))
+			for s.endNext(); s.Queue.Len() > 20; {
+				s.endNext()
+			}
+		}
+	})
+	if passed < 1000 {
+		t.Errorf("only %d jobs were passed", passed)
+	}
+}
+
+// A job that needs the whole cluster starts when those that ran before it came are due
+// to end, however many small jobs keep coming, and also if no job has a time limit.
+func TestNoBigJobStarves(t *testing.T) {
+	eachWorld(t, func(s *sim, random *rand.Rand) {
+		unlimited := random.IntN(2) == 0
+		small := func() {
+			if unlimited {
+				s.offer(minutes(job.Unlimited))
+			} else {
+				s.offer(minutes(job.Minutes(1 + random.IntN(300))))
+			}
+		}
+		for range 6 {
+			small()
+		}
+		elders := slices.Clone(s.Running)
+		big := s.submit(exclusive, nodes(len(s.Cluster.Nodes)), minutes(10))
+		due := s.promised(nil)[0].from
+		for big.State == job.Pending {
+			if s.now > due || unlimited && !slices.ContainsFunc(elders, (*job.Job).Occupies) {
+				s.Fatalf("the big job still waits, behind %d jobs", len(s.Running))
+			}
+			s.now = s.now.Add(job.Second)
+			small()
+			if small(); unlimited {
+				s.end(s.Running[random.IntN(len(s.Running))])
+			} else {
+				s.endNext()
+			}
 		}
 	})
 }
 
 func TestEveryReasonIsTrue(t *testing.T) {
+	given := map[job.Reason]bool{}
 	eachWorld(t, func(s *sim, random *rand.Rand) {
-		for range 80 {
-			if s.Queue.Len() < explainDepth {
-				s.offer(randomJob(random), qos([]string{"normal", "few"}[random.IntN(2)]))
-			} else {
+		for range 100 {
+			switch n := random.IntN(20); {
+			case n == 0 || s.Queue.Len() >= 12 && len(s.Running) == 0:
+				s.disturb(random)
+			case n < 12 && s.Queue.Len() < 12 || len(s.Running) == 0:
+				s.offer(randomJob(random), randomTerms(random))
+			default:
 				s.endNext()
 			}
-			few := len(slices.DeleteFunc(slices.Clone(s.Running), func(j *job.Job) bool { return j.QOS != "few" }))
-			inLine := 0
+			ahead := 0
 			for j := range s.Queue.All() {
-				limited := j.QOS == "few" && few == 2 && !s.Cluster.Open
-				e := Explain(s.View, j, s.now)
-				truth := map[job.Reason]bool{
-					"QOSMaxJobsPerUserLimit": limited && len(e.Holders) == 2,
-					job.ReasonResources:      inLine == 0 && (len(e.Holders) > 0),
-					job.ReasonPriority:       inLine > 0 && e.AheadCount+len(e.Holders) > 0,
+				if given[j.Reason] = true; !s.isTrue(j, ahead) {
+					s.Fatalf("job %d waits for %s %s, behind %d others", j.ID, j.Reason, j.ReasonDetail, ahead)
 				}
-				if !truth[j.Reason] {
-					s.Fatalf("job %d waits for %s, behind %d others: %+v", j.ID, j.Reason, inLine, e)
-				}
-				if j.Reason != "QOSMaxJobsPerUserLimit" {
-					inLine++
-				}
+				ahead++
 			}
 		}
 	})
+	if len(given) < 6 {
+		t.Errorf("only these reasons came up: %v", given)
+	}
 }
 
-func TestQueueKeepsItsOrder(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	q, kept := NewQueue(), map[job.ID]*job.Job{}
-	for range 5000 {
-		j := &job.Job{ID: job.ID(1 + random.IntN(300)), Priority: random.Uint32N(5), Asked: job.Size{CPUs: random.IntN(3)}}
-		j.User = fmt.Sprint(random.IntN(3))
-		if random.IntN(3) == 0 {
-			q.Remove(j.ID)
-			delete(kept, j.ID)
-		} else {
-			q.Put(j)
-			kept[j.ID] = j
+// disturb drains a node, stops the partition, reserves a node, or undoes all that.
+func (s *sim) disturb(random *rand.Rand) {
+	c := *s.Cluster
+	c.Nodes, c.Partitions, c.Reservations = slices.Clone(c.Nodes), slices.Clone(c.Partitions), nil
+	for i := range c.Nodes {
+		c.Nodes[i].Drain = false
+	}
+	c.Partitions[0].State = cluster.PartitionUp
+	switch node := &c.Nodes[random.IntN(len(c.Nodes))]; random.IntN(5) {
+	case 0:
+		node.Drain = true
+	case 1:
+		c.Partitions[0].State = cluster.PartitionDown
+	case 2:
+		c.Reservations = []cluster.Reservation{{Name: "class", Start: s.now, End: s.now.Add(year), Nodes: []string{node.Name}}}
+	}
+	s.Cluster = &c
+	s.schedule()
+}
+
+// isTrue holds a job's reason against the cluster and the running jobs.
+func (s *sim) isTrue(j *job.Job, ahead int) bool {
+	few, matlab := 0, licenseCount(j.Licenses, "matlab")
+	for _, other := range s.Running {
+		if matlab += licenseCount(other.Licenses, "matlab"); other.QOS == "few" {
+			few++
 		}
 	}
-	got := slices.Collect(q.All())
-	inOrder := slices.IsSortedFunc(got, func(a, b *job.Job) int { return cmp.Or(cmp.Compare(b.Priority, a.Priority), cmp.Compare(a.ID, b.ID)) })
-	if !inOrder || len(got) != len(kept) || q.Len() != len(kept) || slices.ContainsFunc(got, func(j *job.Job) bool { return kept[j.ID] != j }) {
-		t.Fatalf("the queue yields %d of %d jobs; in order: %t", len(got), len(kept), inOrder)
+	outage := len(s.Cluster.Reservations) > 0 || slices.ContainsFunc(s.Cluster.Nodes, func(n cluster.Node) bool { return n.Drain })
+	p := newPass(s.View, s.site(), s.now)
+	fits := p.fitNow(p.requests(j)[0]) != nil
+	down := s.Cluster.Partitions[0].State == cluster.PartitionDown
+	switch j.Reason {
+	case ReasonPartitionDown:
+		return down
+	case "QOSMaxJobsPerUserLimit":
+		return j.QOS == "few" && few == 2
+	case ReasonLicenses:
+		return matlab > 2
+	case ReasonNodeNotAvailable:
+		return outage && !fits
+	case job.ReasonResources:
+		return !down && (!fits || ahead > 0)
 	}
-	for id := range kept {
-		q.Remove(id)
-	}
-	if left := len(q.groups) + len(q.classes) + len(q.children) + len(q.root.below); left > 0 {
-		t.Errorf("an empty queue keeps %d entries", left)
-	}
+	return j.Reason == job.ReasonPriority && !down && ahead > 0
 }

@@ -5,7 +5,9 @@ import (
 	"container/heap"
 	"hash/maphash"
 	"iter"
+	"maps"
 	"math/bits"
+	"slices"
 	"strings"
 
 	"sloop/compat/job"
@@ -24,10 +26,12 @@ type Queue struct {
 	classes map[classKey]*branch
 	// children counts the jobs here by the job that submitted them.
 	children map[job.ID]int
-	// fresh lists the jobs added since the last pass, which gives each a reason.
+	// fresh lists the jobs that the next pass must give a reason.
 	fresh []job.ID
-	seed  maphash.Seed
-	site  *site
+	// watched lists the jobs whose reason may cease to hold, the longest unchecked first.
+	watched []job.ID
+	seed    maphash.Seed
+	site    *site
 }
 
 type groupKey struct {
@@ -51,6 +55,8 @@ type branch struct {
 	index int
 	// shape is a class's key in its group.
 	shape uint64
+	// watched is set for a job that is in Queue.watched.
+	watched bool
 }
 
 // NewQueue returns an empty queue.
@@ -117,6 +123,29 @@ func (q *Queue) detach(leaf *branch) {
 	}
 }
 
+// watchDepth is how many of the watched jobs a pass gives another look.
+const watchDepth = 16
+
+// watch has the job come up again in due, wherever it stands in the queue.
+func (q *Queue) watch(id job.ID) {
+	if leaf := q.jobs[id]; !leaf.watched {
+		leaf.watched, q.watched = true, append(q.watched, id)
+	}
+}
+
+// due returns the jobs that the pass must give a reason, and forgets them.
+func (q *Queue) due() []job.ID {
+	due := q.fresh
+	for left := watchDepth; left > 0 && len(q.watched) > 0; q.watched = q.watched[1:] {
+		if leaf := q.jobs[q.watched[0]]; leaf != nil {
+			leaf.watched, due = false, append(due, leaf.first.ID)
+			left--
+		}
+	}
+	q.fresh = due[:0]
+	return due
+}
+
 func groupOf(j *job.Job) groupKey {
 	return groupKey{strings.Join(j.Partitions, ","), j.Reservation, j.User, j.Account, j.QOS, j.Parent}
 }
@@ -176,9 +205,10 @@ func (q *Queue) tierOf(j *job.Job) int {
 	return tier
 }
 
-// moveTo reorders the queue for a new version of the cluster.
+// moveTo reorders the queue for a new version of the cluster, under which any job may
+// have another reason.
 func (q *Queue) moveTo(s *site) {
-	q.site = s
+	q.site, q.fresh = s, slices.AppendSeq(q.fresh[:0], maps.Keys(q.jobs))
 	for _, group := range q.root.below {
 		group.setTier(q.tierOf(group.first))
 	}

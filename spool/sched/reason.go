@@ -51,11 +51,16 @@ const (
 // noRoom stands for a lack of resources, until wait has found the precise reason.
 var noRoom = obstacle{reason: job.ReasonResources}
 
-// record notes a job's reason in the plan, if it is a new one.
-func (p *pass) record(j *job.Job, why obstacle) {
-	if j.Reason != why.reason || j.ReasonDetail != why.detail {
+// record notes a job's reason in the plan, and reports whether it is a new one.
+func (p *pass) record(j *job.Job, why obstacle) bool {
+	if why != behindOthers {
+		p.view.Queue.watch(j.ID)
+	}
+	changed := j.Reason != why.reason || j.ReasonDetail != why.detail
+	if changed {
 		p.plan.Wait = append(p.plan.Wait, Wait{j.ID, why.reason, why.detail})
 	}
+	return changed
 }
 
 // barrier returns what keeps r from starting even if there is room.
@@ -89,20 +94,26 @@ func (p *pass) barrier(r *request) obstacle {
 	return obstacle{}
 }
 
-// explainFresh gives a reason to the new jobs that the walk did not reach.
-func (p *pass) explainFresh(fresh []job.ID) {
+// explainUnseen gives a reason to those of the jobs that the walk did not reach.
+func (p *pass) explainUnseen(ids []job.ID) {
 	slices.Sort(p.seen)
-	slices.Sort(fresh)
-	for _, id := range slices.Compact(fresh) {
+	slices.Sort(ids)
+	for _, id := range slices.Compact(ids) {
 		leaf := p.view.Queue.jobs[id]
 		if _, seen := slices.BinarySearch(p.seen, id); seen || leaf == nil {
 			continue
 		}
-		requests := p.requests(leaf.first)
-		why := p.barrier(requests[len(requests)-1])
-		if why.reason == "" {
-			why.reason = job.ReasonPriority
-		}
-		p.record(leaf.first, why)
+		p.record(leaf.first, p.reasonAtTheBack(p.requests(leaf.first)))
 	}
+}
+
+// reasonAtTheBack is the reason of a job that is not tried, as it has others ahead.
+func (p *pass) reasonAtTheBack(requests []*request) obstacle {
+	var why obstacle
+	for _, r := range requests {
+		if why = p.barrier(r); why.reason == "" && !r.optional() {
+			return p.behind(r)
+		}
+	}
+	return why
 }

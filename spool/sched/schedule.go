@@ -9,18 +9,18 @@ import (
 // Schedule decides which queued jobs start at now, and on what.
 //
 // A job overtakes one that is ahead of it only if it cannot delay it. The work does
-// not grow with the length of the queue, so Plan.Wait covers only the jobs near the
-// front and those that are new since the last call.
+// not grow with the length of the queue, so Plan.Wait covers the jobs near the front,
+// those that are new, and in turn a few of the others that wait for more than their
+// priority. It covers all when the cluster has changed.
 func Schedule(v View, now job.Time) Plan {
 	s := v.site()
-	fresh := v.Queue.fresh
-	v.Queue.fresh = fresh[:0]
+	due := v.Queue.due()
 	if v.Queue.Len() == 0 && !slices.ContainsFunc(v.Running, awaitsResumption) {
 		return Plan{}
 	}
 	p := newPass(v, s, now)
 	p.walkQueue()
-	p.explainFresh(fresh)
+	p.explainUnseen(due)
 	p.resume()
 	wakes := p.reservationChanges(now)
 	if p.recheck {
@@ -57,14 +57,18 @@ func newPass(v View, s *site, now job.Time) *pass {
 
 func (p *pass) requests(j *job.Job) []*request { return p.requestsOf(p.view, j) }
 
-// How many waiting jobs, for each partition, have their reason kept up to date while
-// nothing can start.
-const explainDepth = 3
+const (
+	// explainDepth is how many waiting jobs, for each partition, a pass looks at while
+	// nothing can start.
+	explainDepth = 3
+	// changeDepth is how many jobs a pass looks at for free because their reason has
+	// changed, as that of the next one then probably has too.
+	changeDepth = 256
+)
 
 func (p *pass) walkQueue() {
-	w := p.view.Queue.walk()
-	hopeless := 0
-	for left := queueDepth; left > 0 && hopeless < explainDepth*len(p.Partitions); left-- {
+	w, stalledLeft := p.view.Queue.walk(), explainDepth*len(p.Partitions)
+	for left := queueDepth; left > 0 && stalledLeft > 0; {
 		at, ok := w.next()
 		if !ok {
 			return
@@ -72,18 +76,16 @@ func (p *pass) walkQueue() {
 		p.seen = append(p.seen, at.first.ID)
 		requests := p.requests(at.first)
 		why := p.startAll(requests)
-		if why.reason == "" {
-			left++
+		if why.reason == "" || p.record(at.first, why) && len(p.plan.Wait) <= changeDepth {
 			continue
 		}
-		p.record(at.first, why)
+		if left--; p.stalled() {
+			stalledLeft--
+		}
 		if why.scope == ofClass && !p.mayFindRoom(requests) {
 			at.tire(0, try*groupDepth/explainDepth)
 		} else {
 			at.tireOf(why)
-		}
-		if p.stalled() {
-			hopeless++
 		}
 	}
 }

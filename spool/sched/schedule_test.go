@@ -80,10 +80,7 @@ func TestFloodHidesNoOtherJob(t *testing.T) {
 
 func TestArrayStopsAtItsThrottle(t *testing.T) {
 	s := newSim(t, twoNodes)
-	s.submit(func(j *job.Job) {
-		j.Array = &job.Array{Tasks: job.Indices{{First: 1, Last: 1_000_000, Step: 1}}, Throttle: 3}
-		j.ArrayID, j.ArrayTasks, j.Unsplit = j.ID, j.Array.Tasks, true
-	})
+	s.submit(array(1_000_000, 3))
 	s.end(s.Running[0])
 	if len(s.Running) != 3 || len(s.last.Start) != 1 {
 		t.Errorf("%d tasks run, of which %d just started", len(s.Running), len(s.last.Start))

@@ -31,6 +31,8 @@ type sim struct {
 	jobs   map[job.ID]*job.Job
 	lastID job.ID
 	last   Plan
+	// onStart, if set, is called in place of each start, and must carry it out.
+	onStart func(j *job.Job, start func())
 }
 
 // newSim takes a cluster.toml, on a host of two CPUs, 4000M and the given GPUs.
@@ -60,6 +62,13 @@ func exclusive(j *job.Job)       { j.Sharing = job.Exclusive }
 
 func memory(size job.Megabytes) with {
 	return func(j *job.Job) { j.Memory, j.MemoryPer = size, job.PerNode }
+}
+
+func array(tasks, throttle int) with {
+	return func(j *job.Job) {
+		j.Array = &job.Array{Tasks: job.Indices{{First: 1, Last: uint32(tasks), Step: 1}}, Throttle: throttle}
+		j.ArrayID, j.ArrayTasks, j.Unsplit = j.ID, j.Array.Tasks, true
+	}
 }
 
 func gres(name string, count int64) with {
@@ -115,16 +124,24 @@ func (s *sim) schedule() {
 		s.jobs[id].State, s.jobs[id].PreemptedBy = job.Running, 0
 	}
 	for _, start := range s.last.Start {
-		j := s.jobs[start.Job]
-		s.Queue.Remove(j.ID)
-		if j.Unsplit {
-			j = s.splitTask(j)
+		if s.onStart == nil {
+			s.start(start)
+		} else {
+			s.onStart(s.jobs[start.Job], func() { s.start(start) })
 		}
-		j.State, j.Reason, j.StartTime, j.TimeLimit = job.Running, "", s.now, start.TimeLimit
-		j.Partitions, j.Allocation = []string{start.Partition}, start.Allocation
-		j.Adaptations = append(j.Adaptations, start.Adaptations...)
-		s.Running = append(s.Running, j)
 	}
+}
+
+func (s *sim) start(start Start) {
+	j := s.jobs[start.Job]
+	s.Queue.Remove(j.ID)
+	if j.Unsplit {
+		j = s.splitTask(j)
+	}
+	j.State, j.Reason, j.StartTime, j.TimeLimit = job.Running, "", s.now, start.TimeLimit
+	j.Partitions, j.Allocation = []string{start.Partition}, start.Allocation
+	j.Adaptations = append(j.Adaptations, start.Adaptations...)
+	s.Running = append(s.Running, j)
 }
 
 func (s *sim) splitTask(rest *job.Job) *job.Job {

@@ -193,7 +193,10 @@ func bound(l *sched.Limit) string {
 	case sched.RunMinutes:
 		return amount + " in use at once, multiplied by the minutes left"
 	case sched.SpentMinutes:
-		return unit.Counted(int(l.Bound), "CPU-minute") + " of usage"
+		if l.Resource == "" {
+			return unit.Counted(int(l.Bound), "minute") + " of running time in all"
+		}
+		return amount + " in all, multiplied by the minutes used"
 	case sched.PerNode:
 		return "at most " + amount + " on a node"
 	case sched.LeastPerJob:

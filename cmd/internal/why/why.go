@@ -8,11 +8,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"sloop/cmd/internal/cli"
 	"sloop/compat/getopt"
 	"sloop/compat/job"
+	"sloop/compat/message"
 	"sloop/compat/unit"
 	"sloop/spool/cluster"
 	"sloop/spool/wire"
@@ -164,12 +164,7 @@ func (t *teller) paragraph() {
 // say prints a line. Other users' job names and any log may hold control characters,
 // which must not reach the terminal.
 func (t *teller) say(format string, args ...any) {
-	t.call.Printf("%s\n", strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\t' {
-			return '?'
-		}
-		return r
-	}, fmt.Sprintf(format, args...)))
+	t.call.Printf("%s\n", message.Printable(fmt.Sprintf(format, args...)))
 }
 
 // name is how a sentence begins, as in "Job 12 (train)".

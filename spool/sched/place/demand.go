@@ -127,7 +127,7 @@ func (d *Demand) inferFromGRES() {
 		return
 	}
 	if gpus := d.GPUs(); gpus > 0 {
-		d.Tasks = count(int64(gpus) * int64(d.TasksPerGPU))
+		d.Tasks = product(gpus, d.TasksPerGPU)
 	} else if d.Tasks > 0 {
 		d.Needs = append(d.Needs, Need{Name: job.GPU, PerJob: int64(CeilDiv(d.Tasks, d.TasksPerGPU))})
 	}
@@ -183,29 +183,35 @@ func (d *Demand) hasJobNeed() bool {
 	return false
 }
 
+// overcommits reports whether the tasks of a node share the CPUs of one. Slurm gives
+// each task its own all the same if the job has devices, and names both counts.
+func (d *Demand) overcommits() bool {
+	return d.Overcommit && (len(d.Needs) == 0 || d.Tasks == 0 || d.CPUsPerTask <= 1)
+}
+
 func (d *Demand) countCPUs() {
-	d.CPUs = count(int64(d.LeastTasks()) * int64(d.TaskCPUs))
+	d.CPUs = product(d.LeastTasks(), d.TaskCPUs)
 	d.NodeCPUs = max(d.TaskCPUs, d.MinCPUsPerNode)
-	if d.Overcommit {
+	if d.overcommits() {
 		d.CPUs = max(1, d.Resources.MinNodes)
 	} else if d.Tasks != 1 {
-		d.NodeCPUs = max(d.NodeCPUs, count(int64(d.TasksPerNode)*int64(d.TaskCPUs)))
+		d.NodeCPUs = max(d.NodeCPUs, product(d.TasksPerNode, d.TaskCPUs))
 	}
 	if d.Tasks == 0 {
 		d.CPUs = max(d.CPUs, d.Resources.CPUs-d.Resources.CPUs%d.TaskCPUs)
 	}
-	d.CPUs = max(d.CPUs, count(int64(d.GPUs())*int64(d.CPUsPerGPU)))
+	d.CPUs = max(d.CPUs, product(d.GPUs(), d.CPUsPerGPU))
 }
 
 // tasksPerGPU is how many tasks go with each GPU of n, or 0 if they are not tied.
-// Slurm ties them unasked where the job's GPUs divide its tasks.
+// Slurm ties them unasked where the job has several GPUs, and they divide its tasks.
 func (d *Demand) tasksPerGPU(n Need) int {
 	switch {
 	case n.Name != job.GPU:
 		return 0
 	case d.TasksPerGPU > 0:
 		return d.TasksPerGPU
-	case n.PerJob > 0 && n.PerNode+n.PerTask == 0 && d.TasksPerNode+d.CPUsPerGPU == 0 && int64(d.Tasks)%n.PerJob == 0:
+	case n.PerJob > 1 && n.PerNode+n.PerTask == 0 && d.TasksPerNode+d.CPUsPerGPU == 0 && int64(d.Tasks)%n.PerJob == 0:
 		return count(int64(d.Tasks) / n.PerJob)
 	}
 	return 0
@@ -213,7 +219,7 @@ func (d *Demand) tasksPerGPU(n Need) int {
 
 // LeastTasks is the number of tasks on the fewest nodes.
 func (d *Demand) LeastTasks() int {
-	return cmp.Or(d.Tasks, count(int64(d.MinNodes)*int64(max(1, d.TasksPerNode))))
+	return cmp.Or(d.Tasks, product(d.MinNodes, max(1, d.TasksPerNode)))
 }
 
 // Amount is how much of n the job needs on the fewest nodes.
@@ -250,10 +256,7 @@ func (d *Demand) MemoryFor(cpus, gpus int, nodeMemory job.Megabytes) job.Megabyt
 
 // Size is what Slurm reports as requested, where a node has nodeMemory.
 func (d *Demand) Size(nodeMemory job.Megabytes) job.Size {
-	size := job.Size{CPUs: d.CPUs, Nodes: d.MinNodes, GPUs: d.GPUs(), Tasks: d.LeastTasks(), NodeCPUs: d.NodeCPUs}
-	if d.leavesSizeOpen() {
-		size.CPUs = max(d.TaskCPUs, count(int64(d.Resources.MinNodes)*int64(d.TasksPerNode)), d.Resources.CPUs, count(int64(size.GPUs)*int64(d.CPUsPerGPU)))
-	}
+	size := job.Size{CPUs: d.shownCPUs(), Nodes: d.MinNodes, GPUs: d.GPUs(), Tasks: d.LeastTasks(), NodeCPUs: d.NodeCPUs}
 	size.Memory = d.MemoryFor(size.CPUs, size.GPUs, nodeMemory)
 	if d.MemoryPer == job.PerNode || d.Memory == 0 {
 		size.Memory = times(size.Memory, size.Nodes)
@@ -261,18 +264,25 @@ func (d *Demand) Size(nodeMemory job.Megabytes) job.Size {
 	return size
 }
 
-// leavesSizeOpen reports whether the job names neither its tasks nor one number of
-// nodes. Slurm then does not multiply a task's CPUs by the nodes.
-func (d *Demand) leavesSizeOpen() bool {
+// shownCPUs is what Slurm reports in place of CPUs. It counts the CPUs of only one task
+// where the numbers of tasks and of nodes are both open.
+func (d *Demand) shownCPUs() int {
 	ranged := d.Resources.MaxNodes > d.Resources.MinNodes
 	byDevices := d.Resources.MinNodes == 0 && d.NodeList == "" && d.TasksPerNode == 0
-	return d.Tasks == 0 && !d.Overcommit && (ranged || byDevices)
+	counted := d.Tasks > 0 || d.TasksPerNode > 0 && len(d.Needs) > 0
+	if !counted && !d.Overcommit && (ranged || byDevices) {
+		return max(d.TaskCPUs, product(d.Resources.MinNodes, d.TasksPerNode), d.Resources.CPUs, product(d.GPUs(), d.CPUsPerGPU))
+	}
+	return d.CPUs
 }
 
 // CeilDiv divides and rounds up.
 func CeilDiv[T ~int | ~int64](a, b T) T { return (a + b - 1) / b }
 
 func count(n int64) int { return int(min(n, unbounded)) }
+
+// product multiplies two counts, up to unbounded.
+func product(a, b int) int { return count(int64(a) * int64(b)) }
 
 // times multiplies, and stops well short of overflow.
 func times[T ~int64](amount T, n int) T {

@@ -3,6 +3,7 @@ package place
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"sloop/compat/job"
 )
@@ -83,15 +84,15 @@ func (d *Demand) fill(s *job.Share, o offer, tasks int) bool {
 	cpus := max(min(o.cpus, tasks*d.TaskCPUs), s.GPUs()*d.CPUsPerGPU)
 	if d.CPUsPerGPU > 0 || d.Greedy {
 		cpus = max(cpus, o.cpus)
-	} else if d.Overcommit {
+	} else if d.overcommits() {
 		cpus = d.TaskCPUs
 	}
 	cores := CeilDiv(cpus, used)
 	if d.Whole {
 		cores, s.GRES = o.Node.CPUs/threads, o.everything()
 	}
-	s.Node, s.CPUs = o.Node.Name, o.LowestCPUs(cores*threads)
-	s.Memory = d.MemoryFor(cores*used, s.GPUs(), o.Node.Memory)
+	s.Node, s.CPUs = o.Node.Name, d.pickCores(&o.Room, cores)
+	s.Memory = d.MemoryFor(cores*min(threads, cmp.Or(topology(d.Resources).ThreadsPerCore, threads)), s.GPUs(), o.Node.Memory)
 	// Until CountTasks, Tasks is the most that the share can run.
 	s.Tasks = max(1, cores*used/d.TaskCPUs)
 	for _, n := range d.Needs {
@@ -100,6 +101,34 @@ func (d *Demand) fill(s *job.Share, o offer, tasks int) bool {
 		}
 	}
 	return len(s.CPUs) == cores*threads && (s.Memory == 0 || s.Memory <= o.Memory)
+}
+
+// pickCores returns the CPUs of that many free cores, or of as many as there are. The
+// sockets give the cores of one task in turn, unless the tasks are to fill each socket.
+func (d *Demand) pickCores(room *Room, cores int) []int {
+	sockets, threads := shape(room.Node)
+	if sockets == 1 || d.fillsSockets() || threads > 1 && d.TaskCPUs > 1 {
+		return room.LowestCPUs(cores * threads)
+	}
+	free, perSocket := make([][]int, sockets), CeilDiv(room.Node.CPUs, sockets)
+	for _, cpu := range room.LowestCPUs(room.Node.CPUs) {
+		free[cpu/perSocket] = append(free[cpu/perSocket], cpu)
+	}
+	var cpus []int
+	want := min(cores*threads, room.CPUs())
+	for socket, due := 0, 0; len(cpus) < want; socket = (socket + 1) % sockets {
+		// A task that its socket cannot hold spills into the next.
+		due = cmp.Or(due, d.TaskCPUs*threads)
+		n := min(due, len(free[socket]), want-len(cpus))
+		cpus, free[socket], due = append(cpus, free[socket][:n]...), free[socket][n:], due-n
+	}
+	slices.Sort(cpus)
+	return cpus
+}
+
+func (d *Demand) fillsSockets() bool {
+	m := d.Distribution
+	return m != nil && (m.Nodes == job.Plane || strings.Contains(m.Text, ":block"))
 }
 
 // CountTasks takes shares whose Tasks is the most that each can run, and deals the

@@ -6,7 +6,7 @@ import "slices"
 // one task with several on each node, or more overcommitted tasks of several CPUs than nodes.
 func (d *Demand) NeverStarts() bool {
 	lone := d.Tasks == 1 && d.TasksPerNode > 1
-	crowded := d.Overcommit && d.TaskCPUs > 1 && d.LeastTasks() > d.MinNodes
+	crowded := d.overcommits() && d.TaskCPUs > 1 && d.LeastTasks() > d.MinNodes
 	return !d.Whole && (lone || crowded)
 }
 
@@ -17,10 +17,9 @@ func (d *Demand) Unacceptable() bool {
 	if len(d.Needs) == 0 || d.Tasks == 0 {
 		return false
 	}
-	if d.hasJobNeed() {
-		return d.Tasks > 1 && d.Tasks < d.TasksPerNode || d.MinCPUsPerNode > d.CPUs
-	}
-	return d.Tasks < d.TasksPerNode
+	// A lone task with devices for the whole job passes, and then never starts.
+	passes := d.Tasks == 1 && slices.ContainsFunc(d.Needs, func(n Need) bool { return n.PerJob > 0 })
+	return d.Tasks < d.TasksPerNode && !passes || d.hasJobNeed() && d.MinCPUsPerNode > d.CPUs
 }
 
 // DevicesAlone returns a demand for just the devices that the job counts over all its
