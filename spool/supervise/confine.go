@@ -7,10 +7,8 @@ import (
 
 	"sloop/compat/job"
 	"sloop/runner"
-	"sloop/runner/choose"
 	"sloop/runner/gpu"
 	"sloop/spool/contain"
-	"sloop/spool/layout"
 )
 
 // stepVariable marks the processes of one step, so that a daemon can be traced.
@@ -111,19 +109,4 @@ func rlimits(limits []job.Rlimit) []runner.Rlimit {
 func (a *attempt) openChore() (runner.Group, error) {
 	a.chores++
 	return a.confined.NewGroup(runner.GroupSpec{Name: "chore-" + strconv.Itoa(a.chores)})
-}
-
-func runnerOptions(spool layout.Spool, id job.SupervisorID) runner.Options {
-	return runner.Options{Pool: string(spool), Dir: string(spool.Supervisor(id))}
-}
-
-// marker is the entry of the environment by which a job's processes are known.
-func marker(spool layout.Spool, supervisor job.SupervisorID, id job.ID) string {
-	return spool.JobEntries(layout.Inside{Job: id, Supervisor: supervisor})[1]
-}
-
-// Sweep kills what survives of a job whose supervisor was killed.
-func Sweep(spool layout.Spool, supervisor job.SupervisorID, id job.ID) {
-	wanted := marker(spool, supervisor, id)
-	choose.Sweep(runnerOptions(spool, supervisor), func(entry string) bool { return entry == wanted })
 }

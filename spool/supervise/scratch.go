@@ -2,30 +2,11 @@ package supervise
 
 import (
 	"cmp"
-	"errors"
 	"os"
 	"path/filepath"
 
 	"golang.org/x/sys/unix"
-
-	"sloop/compat/filename"
-	"sloop/compat/message"
 )
-
-// makeUserTmpDir returns Slurm's complaint where dir cannot serve as TMPDIR, or else "".
-func makeUserTmpDir(workDir, dir string) string {
-	path := filename.Under(workDir, dir)
-	madeErr := os.Mkdir(path, 0o700)
-	switch info, err := os.Stat(path); {
-	case err != nil:
-		return "Unable to create TMPDIR [" + dir + "]: " + message.Strerror(cmp.Or(madeErr, err))
-	case !info.IsDir():
-		return "TMPDIR [" + dir + "] is not a directory"
-	case unix.Access(path, unix.W_OK|unix.X_OK) != nil:
-		return "TMPDIR [" + dir + "] is not writeable" //nolint:misspell // Slurm's spelling
-	}
-	return ""
-}
 
 // makeScratch returns the first of dirs that is or can be made writable, or else "".
 func makeScratch(dirs []string) string {
@@ -38,17 +19,18 @@ func makeScratch(dirs []string) string {
 	return ""
 }
 
-// makeTmpDir makes the first of dirs that it can, or else returns "". Where
-// someone has taken the name, it picks another.
-func makeTmpDir(dirs []string) string {
-	for _, dir := range dirs {
-		err := os.Mkdir(dir, 0o700)
-		if errors.Is(err, os.ErrExist) {
-			dir, err = os.MkdirTemp(filepath.Split(dir))
-		}
-		if err == nil {
-			return dir
-		}
+// scratchDirs are the places for the owner's SCRATCH, best first. It holds their
+// data, so it lies in a spool, which may be deleted, only for want of a home.
+func (a *attempt) scratchDirs() (dirs []string) {
+	home := a.launch.Home
+	if !a.setting.Shared {
+		home = cmp.Or(os.Getenv("HOME"), home)
 	}
-	return ""
+	if filepath.IsAbs(home) {
+		dirs = append(dirs, filepath.Join(home, ".local/share/sloop-scratch"))
+	}
+	if !a.setting.Shared {
+		dirs = append(dirs, string(a.spool)+"/scratch")
+	}
+	return dirs
 }
