@@ -58,8 +58,8 @@ func TestLimitsPinCPUs(t *testing.T) {
 
 func TestLimitsMeasureATree(t *testing.T) {
 	box := limitsBox(t)
-	// Each load says when it is full, so that all three are measured together.
-	box.Run(`sbatch --wrap 'for i in 1 2 3; do $LOAD touch=100 cpu=400ms mark=full$i until=go & done; wait'`)
+	// Each load says when it is full, so that all three are measured together, and at its end what it used.
+	box.Run(`sbatch --wrap 'for i in 1 2 3; do $LOAD touch=100 cpu=400ms mark=full$i until=go mark=used$i & done; wait'`)
 	box.Await(`ls full? | wc -l`, "3")
 	box.Run(`sstat -j 1.batch; touch go`)
 	box.Await(jobState+"1", "COMPLETED")
@@ -67,7 +67,7 @@ func TestLimitsMeasureATree(t *testing.T) {
 	megabytes, _ := strconv.ParseFloat(strings.TrimSuffix(rss, "M"), 64)
 	used, _ := time.ParseDuration(strings.Replace(cpu, ":", "m", 1) + "s")
 	var want time.Duration
-	for text := range strings.FieldsSeq(box.Run("cat full?")) {
+	for text := range strings.FieldsSeq(box.Run("cat used?")) {
 		one, _ := time.ParseDuration(text)
 		want += one
 	}
