@@ -109,6 +109,8 @@ type Account struct {
 	Parent       string
 	Description  string
 	Organization string
+	// Detached marks an account that has been taken out of the tree, and is only a name and its notes.
+	Detached bool
 	Terms
 }
 

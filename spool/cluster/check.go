@@ -129,7 +129,7 @@ func (c checker) account(a Account) error {
 	if err := cmp.Or(checkName("name", a.Name), c.accounts.need("parent", a.Parent), c.terms(a.Terms)); err != nil {
 		return err
 	}
-	if !c.rooted(a.Name) {
+	if !a.Detached && !c.rooted(a.Name) {
 		return flawf("parent", "the accounts above %s do not lead to root within %d levels", a.Name, maxDepth)
 	}
 	return nil

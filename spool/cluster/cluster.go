@@ -32,6 +32,8 @@ type Cluster struct {
 	QOS          []QOS
 	Accounts     []Account
 	Associations []Association
+	// Detached holds the accounts that are so marked, which are not among Accounts.
+	Detached     []Account
 	Users        []User
 	Reservations []Reservation
 }

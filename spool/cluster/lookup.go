@@ -107,3 +107,6 @@ func (c *Cluster) HasQOS(name string) bool { return find(c.QOS, name) != nil }
 
 // HasAccount reports whether the name is declared, as opposed to only accepted.
 func (c *Cluster) HasAccount(name string) bool { return find(c.Accounts, name) != nil }
+
+// AllAccounts lists those in the tree, and then the detached ones.
+func (c *Cluster) AllAccounts() []Account { return slices.Concat(c.Accounts, c.Detached) }

@@ -46,7 +46,7 @@ func (o Overlay) With(base *Cluster, edits *Edits) (Overlay, error) {
 		Partitions:   record(o.Partitions, base.Partitions, withOldDefaultPartition(current, edits.Partitions), edits.DeletePartitions),
 		Reservations: record(o.Reservations, base.Reservations, edits.Reservations, edits.DeleteReservations),
 		QOS:          record(o.QOS, base.QOS, edits.QOS, edits.DeleteQOS),
-		Accounts:     record(o.Accounts, base.Accounts, edits.Accounts, edits.DeleteAccounts),
+		Accounts:     record(o.Accounts, base.AllAccounts(), edits.Accounts, edits.DeleteAccounts),
 		Associations: record(o.Associations, base.Associations, withOldDefaultAssociations(current, edits.Associations, deleted), deleted),
 		Users:        record(o.Users, base.Users, edits.Users, edits.DeleteUsers),
 		LastID:       lastID,
@@ -158,7 +158,14 @@ func (o Overlay) lay(base *Cluster) *Cluster {
 	c.Partitions = overlaid(base.Partitions, o.Partitions)
 	c.Reservations = overlaid(base.Reservations, o.Reservations)
 	c.QOS = overlaid(base.QOS, o.QOS)
-	c.Accounts = overlaid(base.Accounts, o.Accounts)
+	c.Accounts, c.Detached = nil, nil
+	for _, a := range overlaid(base.AllAccounts(), o.Accounts) {
+		if a.Detached && a.Name != RootAccount {
+			c.Detached = append(c.Detached, a)
+		} else {
+			c.Accounts = append(c.Accounts, a)
+		}
+	}
 	c.Associations = overlaid(base.Associations, o.Associations)
 	c.Users = overlaid(base.Users, o.Users)
 	return &c

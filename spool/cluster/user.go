@@ -1,6 +1,9 @@
 package cluster
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // User holds what belongs to a user and to none of the user's associations. Most
 // users need no such entry.
@@ -31,13 +34,11 @@ func (l AdminLevel) String() string {
 
 // User returns the entry of that name, or else the default one.
 func (c *Cluster) User(name string) User {
-	if u := find(c.Users, name); u != nil {
-		return *u
-	}
+	u := *cmp.Or(find(c.Users, name), &User{Name: name})
 	if name == RootUser {
-		return User{Name: name, Level: Administrator}
+		u.Level = Administrator
 	}
-	return User{Name: name}
+	return u
 }
 
 // Governs reports whether the user administers the account, and so the jobs that charge it.
@@ -75,13 +76,12 @@ func (c *Cluster) permitsCoordinator(u User, e *Edits) bool {
 	}
 	var touched []string
 	for _, a := range e.Accounts {
-		touched = append(touched, a.Parent)
-		if old := find(c.Accounts, a.Name); old != nil {
-			touched = append(touched, old.Parent)
+		if !a.Detached {
+			touched = append(touched, a.Parent)
 		}
 	}
-	for _, name := range e.DeleteAccounts {
-		if old := find(c.Accounts, name); old != nil {
+	for _, old := range c.AllAccounts() {
+		if slices.Contains(e.DeleteAccounts, old.Name) || find(e.Accounts, old.Name) != nil {
 			touched = append(touched, old.Parent)
 		}
 	}

@@ -137,7 +137,7 @@ func (p *pass) use(l Limit, sharers []*entry, j *job.Job, a *job.Allocation) int
 // it asks if a is nil, and the running jobs that share the blame.
 func (p *pass) firstBroken(j *job.Job, partitionName string, a *job.Allocation) (Limit, []*entry) {
 	for _, limit := range p.limitsOf(p.view, j, partitionName) {
-		if limit.brokenBy(j, a) || limit.Measure == SpentMinutes && p.spent(limit) {
+		if limit.brokenBy(j, a) || limit.Measure == SpentMinutes && amount(j, a, limit.Resource) > 0 && p.spent(limit) {
 			return limit, nil
 		}
 		if sharers := p.sharers(limit); len(sharers) > 0 && p.use(limit, sharers, j, a) > limit.Bound {

@@ -1,7 +1,9 @@
 package sched
 
 import (
+	"fmt"
 	"math"
+	"slices"
 	"testing"
 
 	"sloop/compat/job"
@@ -42,5 +44,32 @@ accounts = ["small"]`)
 	}
 	if got["cy"] <= got["bob"] || got["bob"] <= got["ada"] {
 		t.Errorf("fair shares: %v", got)
+	}
+}
+
+// An account with no share of its own counts as if its users were its parent's.
+func TestSharesFromTheParent(t *testing.T) {
+	s := newSim(t, `
+accounts = [
+  { name = "bio", shares = 4 }, { name = "chem" },
+  { name = "genes", parent = "bio", shares_from_parent = true }, { name = "cells", parent = "bio", shares = 2 },
+]
+users = [
+  { name = "ada", accounts = "bio", shares_from_parent = true },
+  { name = "bob", accounts = "genes", shares = 2 },
+  { name = "cy", accounts = "genes", shares = 3 },
+  { name = "di", accounts = "cells" },
+]`+twoNodes)
+	s.Usage.Accounts = map[string]map[string]Balance{
+		"bio": {"ada": {Seconds: 30, At: s.now}}, "genes": {"cy": {Seconds: 40, At: s.now}}, "cells": {"di": {Seconds: 20, At: s.now}},
+	}
+	var got []string
+	for _, row := range Shares(s.View, s.now) {
+		if row.User != "" {
+			got = append(got, fmt.Sprintf("%s %.2f %.2f", row.User, row.NormShares, row.FairShare))
+		}
+	}
+	if want := []string{"ada 0.80 1.00", "di 1.00 0.50", "bob 0.29 1.00", "cy 0.43 0.25"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -102,7 +102,7 @@ func (d *Document) Associations(associations []cluster.Association) {
 		}
 		d.Text("partition", a.Partition)
 		ceiling(d, "priority", a.Priority)
-		d.Words("qos", slices.Sorted(slices.Values(a.QOS))...)
+		d.Words("qos", slices.SortedFunc(slices.Values(a.QOS), func(a, b string) int { return d.cluster.QOSNumber(a) - d.cluster.QOSNumber(b) })...)
 		d.count("shares_raw", rawShares(a.Shares, a.SharesFromParent))
 		d.Text("user", a.User)
 	})

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"sloop/cmd/internal/clause"
+	"sloop/cmd/internal/lookup"
 	"sloop/spool/cluster"
 )
 
@@ -28,14 +29,13 @@ func (m *manager) newcomers(noun string, word clause.Keyword, words []string) (n
 	return names, clauses, nil
 }
 
-// checkClusters takes out of clauses the clusters to add to, which must be this one.
-func (m *manager) checkClusters(clauses *[]clause.Clause) error {
-	for _, name := range takeNames(clauses, "C|lusters") {
-		if !m.isHere(&query{clusters: filter{name}}) {
-			return fmt.Errorf(" error: Cluster '%s' has not been added yet, please contact your admin before adding accounts to it", name)
-		}
-	}
-	return nil
+// takeForeignCluster takes the clusters out of clauses, and returns one that is not this.
+func (m *manager) takeForeignCluster(clauses *[]clause.Clause) string {
+	return last(slices.DeleteFunc(takeNames(clauses, "C|lusters"), func(name string) bool { return m.isHere(&query{clusters: filter{name}}) }))
+}
+
+func noSuchCluster(name string) error {
+	return fmt.Errorf(" error: Cluster '%s' has not been added yet, please contact your admin before adding accounts to it", name)
 }
 
 func (m *manager) addCluster(words []string) error {
@@ -86,25 +86,14 @@ func (m *manager) addQOS(words []string) error {
 	if len(added) == 0 {
 		return notice(" Nothing new added.")
 	}
-	described := clause.Clause{Name: "Description", Operator: clause.Assign, Value: cmp.Or(only(added), "QOS Name")}
+	described := clause.Clause{Name: "Description", Operator: clause.Assign, Value: last(names)}
 	lines, err := m.echoer().qosSettings(&cluster.QOS{}).echo(slices.Insert(clauses, 0, described))
 	if err != nil {
 		return err
 	}
-	if len(added) > 1 && c.QOS[0].Description == added[0] {
-		lines = strings.Replace(lines, "qos name", "QOS Name", 1)
-	}
 	c.list("Adding QOS(s)", added)
 	c.sayf(" Settings\n%s", lines)
 	return m.commit(&c)
-}
-
-// only is the name of a list that has just one.
-func only(names []string) string {
-	if len(names) == 1 {
-		return names[0]
-	}
-	return ""
 }
 
 func (m *manager) addAccounts(words []string) error {
@@ -112,15 +101,17 @@ func (m *manager) addAccounts(words []string) error {
 	if err != nil {
 		return err
 	}
-	elsewhere := m.checkClusters(&clauses)
+	elsewhere := m.takeForeignCluster(&clauses)
 	notes, terms := splitNotes(clauses)
 	var given cluster.Account
 	lines, err := m.echoer().termSettings(&given.Terms, &given.Parent).echo(terms)
-	if err = cmp.Or(errors.Join(noteSettings(&given).apply(notes...), err), elsewhere); err != nil {
+	switch err = errors.Join(noteSettings(&given).apply(notes...), err); {
+	case err != nil:
 		return err
-	}
-	if given.Parent != "" && !m.cluster.HasAccount(given.Parent) {
-		return fmt.Errorf(" error: No parent account '%s' on cluster '%s'", given.Parent, m.cluster.Name)
+	case given.Parent != "" && (elsewhere != "" || !m.cluster.HasAccount(given.Parent)):
+		return fmt.Errorf(" error: No parent account '%s' on cluster '%s'", given.Parent, cmp.Or(elsewhere, m.cluster.Name))
+	case elsewhere != "":
+		return noSuchCluster(elsewhere)
 	}
 	var c change
 	var added []string
@@ -134,19 +125,26 @@ func (m *manager) addAccounts(words []string) error {
 		if err := m.setAccount(&account, notes, terms); err != nil {
 			return err
 		}
-		c.Accounts, added = append(c.Accounts, account), append(added, name)
+		if i := slices.IndexFunc(m.cluster.Detached, func(a cluster.Account) bool { return a.Name == name }); i >= 0 {
+			account.Description, account.Organization = m.cluster.Detached[i].Description, m.cluster.Detached[i].Organization
+		} else {
+			added = append(added, name)
+		}
+		c.Accounts = append(c.Accounts, account)
 		outcomes = cmp.Or(outcomes, " Associations =\n") + "  " + m.describe(cluster.Association{Account: name}, wide) + "\n"
 	}
-	if added == nil {
+	if c.Accounts == nil {
 		return notice(" " + strings.TrimSuffix(outcomes, "\n"))
 	}
-	c.list("Adding Account(s)", added)
-	c.sayf(" Settings\n  Description     = %s\n  Organization    = %s\n%s",
-		cmp.Or(given.Description, "Account Name"), cmp.Or(given.Organization, "Parent/Account Name"), outcomes)
+	if c.list("Adding Account(s)", added); added != nil {
+		c.sayf(" Settings\n  Description     = %s\n  Organization    = %s\n",
+			cmp.Or(given.Description, "Account Name"), cmp.Or(given.Organization, "Parent/Account Name"))
+	}
+	c.sayf("%s", outcomes)
 	if len(clauses) > 0 {
 		c.sayf(" Settings\n%s", lines)
 	}
-	return m.commitGranting(&c)
+	return m.commit(&c)
 }
 
 // splitNotes parts the clauses about an account itself from those about its terms.
@@ -180,13 +178,10 @@ func (m *manager) readEnrolment(words []string) (*enrolment, error) {
 	if err != nil {
 		return nil, err
 	}
-	elsewhere := m.checkClusters(&clauses)
-	e := &enrolment{users: users, terms: cluster.Terms{Shares: 1}, level: takeLevel(&clauses)}
-	e.defaultAccount = last(takeNames(&clauses, defaultAccountWord))
-	e.accounts = takeNames(&clauses, accountWord)
-	if e.defaultAccount != "" {
-		e.accounts = slices.Insert(cluster.Without(e.accounts, []string{e.defaultAccount}), 0, e.defaultAccount)
-	}
+	elsewhere := m.takeForeignCluster(&clauses)
+	e := &enrolment{users: hostNames(users), terms: cluster.Terms{Shares: 1}, level: takeLevel(&clauses)}
+	e.defaultAccount = last(takeNames(new(slices.Clone(clauses)), defaultAccountWord))
+	e.accounts = takeNames(&clauses, accountWord+" "+defaultAccountWord)
 	if e.partitions = take(&clauses, func(c clause.Clause) bool { return c.Is("Part|itions") }); e.partitions == nil {
 		e.partitions = []string{""}
 	}
@@ -196,7 +191,21 @@ func (m *manager) readEnrolment(words []string) (*enrolment, error) {
 	if len(e.accounts) == 0 {
 		return nil, errors.New(" Need name of account or wckey to add.")
 	}
-	return e, cmp.Or(elsewhere, m.reader().termSettings(&e.terms, nil).apply(clauses...))
+	if elsewhere != "" {
+		return nil, noSuchCluster(elsewhere)
+	}
+	return e, m.reader().termSettings(&e.terms, nil).apply(clauses...)
+}
+
+// hostNames puts users' names in lower case, as Slurm does, unless the host spells one otherwise.
+func hostNames(typed []string) (names []string) {
+	for _, name := range typed {
+		if _, exists := lookup.User(name); !exists && !strings.HasPrefix(name, cluster.GroupPrefix) {
+			name = strings.ToLower(name)
+		}
+		names = edited(names, []string{name}, nil)
+	}
+	return names
 }
 
 // associationsWith lists those that e asks for in one account.
@@ -275,7 +284,7 @@ func (m *manager) commitGranting(c *change) error {
 	case err != nil:
 		return err
 	case stranded != nil:
-		return trouble(fmt.Errorf("%s\n error: %s", strandedList(stranded), strandedAdvice))
+		return fmt.Errorf(" error: Problem adding user associations: %s (%[1]s)", strandedAdvice)
 	}
 	return m.commit(c)
 }

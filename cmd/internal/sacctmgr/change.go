@@ -118,11 +118,6 @@ func (m *manager) stranded(c *change) (lines []string, err error) {
 
 const strandedAdvice = "This request would make it so some associations would not have access to their default qos."
 
-func strandedList(lines []string) string {
-	return "\n These associations don't have access to their default qos.\n Please give them access before they the default can be set to this.\n" +
-		strings.Join(lines, "\n") + "\n"
-}
-
 func (m *manager) describeDefault(a cluster.Association, qos string) string {
 	return fmt.Sprintf("  DefQOS = %-10s %s", qos, m.describe(a, wide))
 }

@@ -17,7 +17,7 @@ func readCoordinators(words []string) (users, accounts []string, err error) {
 	if accounts = takeNames(&clauses, accountWord); len(clauses) > 0 {
 		err = errors.New(" Unknown condition: " + clauses[0].Text + useSet)
 	}
-	return users, accounts, err
+	return hostNames(users), accounts, err
 }
 
 // checkKnown refuses the first account or user that does not exist.

@@ -106,27 +106,42 @@ func (m *manager) deleteAccounts(q *query) error {
 		return errors.New(" You are not allowed to remove the root account.\n Use remove cluster instead.")
 	}
 	var c change
+	if q.clusters == nil {
+		c.DeleteAccounts = names
+	}
 	var doomed []association
+	var leaving, described []string
 	for _, a := range tree(m.cluster, nil) {
-		switch {
-		case !isBelow(m.cluster, a.Account, names):
-		case a.User == "":
-			c.DeleteAccounts = append(c.DeleteAccounts, a.Account)
-		default:
-			doomed = append(doomed, a)
+		if !isBelow(m.cluster, a.Account, names) {
+			continue
+		}
+		if a.User != "" {
+			doomed, described = append(doomed, a), append(described, m.describe(a.Association, narrow))
+			continue
+		}
+		leaving, described = append(leaving, a.Account), append(described, m.describe(a.Association, 0)+" of "+a.above)
+		if account := m.cluster.Account(a.Account); !slices.Contains(c.DeleteAccounts, a.Account) {
+			c.Accounts = append(c.Accounts, cluster.Account{Name: a.Account, Description: account.Description, Organization: account.Organization, Detached: true})
 		}
 	}
-	c.list("Deleting accounts...", names)
-	m.outlive(&c, doomed)
+	switch {
+	case q.clusters == nil:
+		c.list("Deleting accounts...", names)
+	case described == nil:
+		return notice(nothingDeleted)
+	default:
+		c.list("Deleting account associations...", described)
+	}
+	m.outlive(&c, leaving, doomed)
 	return m.deleteAssociations(&c, doomed, "Please either remove the accounts listed above from list and resubmit,\n"+
 		" or change these users' default accounts to remove the account(s).")
 }
 
 // outlive keeps the users who lose their last association with an account, and takes
 // the deleted accounts from their coordinators.
-func (m *manager) outlive(c *change, doomed []association) {
+func (m *manager) outlive(c *change, accounts []string, doomed []association) {
 	for _, u := range m.members(&query{}) {
-		kept := edited(u.Coordinates, nil, c.DeleteAccounts)
+		kept := edited(u.Coordinates, nil, accounts)
 		homeless := u.associations != nil && len(survivors(u, doomed)) == 0 && !u.associations[0].IsCollective()
 		if homeless || len(kept) < len(u.Coordinates) {
 			u.Coordinates = kept
@@ -148,10 +163,11 @@ func (m *manager) deleteUsers(q *query) error {
 	doomed = slices.DeleteFunc(doomed, func(a association) bool {
 		return !slices.ContainsFunc(members, func(u member) bool { return u.Name == a.User })
 	})
+	byAssociation := q.onAssociations || q.clusters != nil
 	for _, u := range members {
 		kept := survivors(u, doomed)
 		switch {
-		case len(kept) == 0 && (u.associations != nil || !q.onAssociations):
+		case len(kept) == 0 && (u.associations != nil || !byAssociation):
 			gone = append(gone, u.Name)
 		case len(kept) < len(u.associations):
 			for _, a := range kept {
@@ -167,7 +183,7 @@ func (m *manager) deleteUsers(q *query) error {
 	c.DeleteUsers = slices.DeleteFunc(slices.Clone(gone), func(name string) bool {
 		return !slices.ContainsFunc(m.cluster.Users, func(u cluster.User) bool { return u.Name == name })
 	})
-	if q.onAssociations {
+	if byAssociation {
 		c.list("Deleting user associations...", described)
 		c.list("Deleting users (No Associations)...", gone)
 	} else {
@@ -204,7 +220,8 @@ func (m *manager) deleteAssociations(c *change, doomed []association, advice str
 	}
 	if err := m.checkIdle("  ", func(j *job.Job) bool {
 		payer := sched.PayerOf(m.cluster, j)
-		return gone[identity{payer.Account, payer.User, payer.Partition}] || slices.Contains(c.DeleteAccounts, j.Account)
+		return gone[identity{payer.Account, payer.User, payer.Partition}] || slices.Contains(c.DeleteAccounts, j.Account) ||
+			slices.ContainsFunc(c.Accounts, func(a cluster.Account) bool { return a.Detached && a.Name == j.Account })
 	}); err != nil {
 		return err
 	}

@@ -3,7 +3,6 @@ package sacctmgr
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -103,7 +102,9 @@ func identityFields() []field {
 	return []field{
 		{"Acc|ount Acct", "Account", 10, "the account", accountName},
 		{adminLevelWord, "Admin", 9, "whether the user administers the cluster", when(isMember, func(r *row) string { return r.member.Level.String() })},
-		{"Cl|uster", "", 10, "the cluster's name", when(func(r *row) bool { return hasTerms(r) || isReservation(r) || r.problem != "" && isAccount(r) }, func(r *row) string { return r.cluster.Name })},
+		{"Cl|uster", "", 10, "the cluster's name", when(func(r *row) bool {
+			return hasTerms(r) || isReservation(r) || r.problem != "" && isAccount(r) && !r.account.Detached
+		}, func(r *row) string { return r.cluster.Name })},
 		{"ClusterN|odes", "Cluster Nodes", 20, "the cluster's nodes", when(isCluster, nodeNames)},
 		{"ControlH|ost", "", 15, "where the dispatcher runs", when(isCluster, always(dump.ControlHost))},
 		{"ControlP|ort", "", 12, "Slurm's usual port, on which nothing listens", when(isCluster, always(strconv.Itoa(dump.ControlPort)))},
@@ -119,7 +120,6 @@ func identityFields() []field {
 		{"L|ineage", "", -20, "the path from the root account", when(isAssociation, func(r *row) string { return r.cluster.Lineage(r.association.Association) })},
 		{"Na|me", "", 10, "the name of the QOS, resource or reservation", func(r *row) string { return r.name }},
 		{"NodeC|ount", "", 9, "how many nodes there are", when(hasNodes, func(r *row) string { return strconv.Itoa(r.size.Nodes) })},
-		{"NodeN|ames", "NodeName", -15, "the cluster's nodes", when(isCluster, nodeNames)},
 		{"O|rganization", "Org", 20, "a second note on the account", when(isAccount, func(r *row) string { return r.account.Organization })},
 		{"ParentI|D", "", 8, "the number of the account above", when(isAssociation, func(r *row) string { return strconv.Itoa(r.cluster.AssociationNumber(r.association.above, "", "")) })},
 		{"ParentN|ame", "", 10, "the account above an account", when(func(r *row) bool { return isAssociation(r) && r.user == "" }, func(r *row) string { return r.association.above })},
@@ -168,9 +168,11 @@ func resources(r *row) string {
 	if isReservation(r) {
 		return fmt.Sprintf("cpu=%d", r.size.CPUs)
 	}
-	tres := cluster.TRESOf(r.size)
-	maps.DeleteFunc(tres, func(_ string, amount int64) bool { return amount == 0 })
-	return tresText(tres)
+	size, counted := cluster.TRESOf(r.size), cluster.TRES{}
+	for _, name := range r.cluster.TrackedTRES() {
+		counted[name] = size[name]
+	}
+	return tresText(counted)
 }
 
 func qosNumbers(r *row) string {

@@ -107,7 +107,7 @@ const (
 	userTRESWord        clause.Keyword = "MaxTRESPerU|ser MaxTRESPU"
 	accountTRESWord     clause.Keyword = "MaxTRESPerA|ccount MaxTRESPerAcct MaxTRESPA"
 	accountJobsWord     clause.Keyword = "MaxJobsPerA|ccount MaxJobsPerAcct MaxJobsPA"
-	accountSubmitWord   clause.Keyword = "MaxSubmitJobsPerA|ccount MaxSubmitJobsPerAcct MaxSubmitJobsPA MaxSubmitPA"
+	accountSubmitWord   clause.Keyword = "MaxSubmitJobsPerA|ccount MaxSubmitJobsPerAcct MaxSubmitJobsPA"
 	minCPUsWord         clause.Keyword = "MinCPUs|PerJob"
 	minTRESWord         clause.Keyword = "MinTRES|PerJob"
 )
@@ -156,7 +156,7 @@ func qosFields() []field {
 		{accountJobsWord, "MaxJobsPA", 9, "the most jobs that each account runs at once", func(r *row) string { return countText(r.qos.MaxJobsPerAccount) }},
 		{"MaxJobsPerU|ser MaxJobsPU", "MaxJobsPU", 9, "the most jobs that each user runs at once", func(r *row) string { return countText(r.qos.MaxJobs) }},
 		{userNodesWord, "MaxNodesPU", 10, "the most nodes that each user holds", func(r *row) string { return amountText(r.qos.MaxTRESPerUser, "node") }},
-		{accountSubmitWord, "MaxSubmitPA", 11, "the most jobs that each account has in the queue", func(r *row) string { return countText(r.qos.MaxSubmitJobsPerAccount) }},
+		{accountSubmitWord + " MaxSubmitPA", "MaxSubmitPA", 11, "the most jobs that each account has in the queue", func(r *row) string { return countText(r.qos.MaxSubmitJobsPerAccount) }},
 		{"MaxSubmitJobsP|erUser MaxSubmitJobsPU MaxSubmitP|U", "MaxSubmitPU", 11, "the most jobs that each user has in the queue", func(r *row) string { return countText(r.qos.MaxSubmitJobs) }},
 		{accountTRESWord, "MaxTRESPA", 13, "the most that each account holds", func(r *row) string { return tresText(r.qos.MaxTRESPerAccount) }},
 		{userTRESWord, "MaxTRESPU", 13, "the most that each user holds", func(r *row) string { return tresText(r.qos.MaxTRESPerUser) }},
@@ -191,6 +191,7 @@ func blankFields() []field {
 		{"InstanceI|d", "", 20, instance, nil},
 		{"InstanceT|ype", "", 20, instance, nil},
 		{"LastCons|umed", "", 12, resource, nil},
+		{"NodeN|ames", "NodeName", -15, "the node of an event", nil},
 		{"R|eason", "", 30, "the reason of an event", nil},
 		{"Ser|ver", "", 10, resource, nil},
 		{"ServerType", "", 10, resource, nil},

@@ -104,7 +104,12 @@ func (m *manager) conclude(c *change, heading string, modified []string) error {
 	}
 	if stranded != nil {
 		m.call.Printf("%s %s\n", c.summary.String(), heading)
-		return trouble(fmt.Errorf("%s\n Error with request: %s", strandedList(stranded), strandedAdvice))
+		return trouble(fmt.Errorf(`
+ These associations don't have access to their default qos.
+ Please give them access before they the default can be set to this.
+%s
+
+ Error with request: %s`, strings.Join(stranded, "\n"), strandedAdvice))
 	}
 	if heading != "" {
 		c.outcome(heading, modified)
@@ -149,6 +154,14 @@ func (m *manager) modifyAccounts(q *query, clauses []clause.Clause) error {
 		}
 		if own != nil {
 			modified = append(modified, m.heirs(found, own, account.Parent != found.Parent)...)
+		}
+	}
+	for _, account := range m.cluster.Detached {
+		if notes != nil && q.allowsAccount(&account) {
+			if err := m.setAccount(&account, notes, nil); err != nil {
+				return err
+			}
+			c.Accounts, names = append(c.Accounts, account), append(names, account.Name)
 		}
 	}
 	if slices.Sort(names); notes != nil {
@@ -245,7 +258,7 @@ func (m *manager) modifyUsers(q *query, clauses []clause.Clause) error {
 	if err := m.reader().termSettings(&cluster.Terms{}, nil).apply(clauses...); err != nil {
 		return err
 	}
-	if byUser := q.defaultAccounts != nil || q.adminLevels != nil; q.users == nil && q.narrowed && (personal && !byUser || len(clauses) > 0 && !q.onAssociations) {
+	if byUser := q.defaultAccounts != nil || q.adminLevels != nil; q.users == nil && q.narrowed && (personal && !byUser || len(clauses) > 0 && !q.onAssociations && q.clusters == nil) {
 		return errConditions
 	}
 	if personal {
@@ -259,11 +272,12 @@ func (m *manager) modifyUsers(q *query, clauses []clause.Clause) error {
 			chosen[identify(a.Association)], modified = true, append(modified, m.describe(a.Association, wide))
 		}
 	}
-	for _, u := range m.members(&query{users: q.users, defaultAccounts: q.defaultAccounts, adminLevels: q.adminLevels}) {
-		if usual != "" && !slices.ContainsFunc(u.associations, func(a association) bool { return a.Account == usual }) {
-			return notice(fmt.Sprintf(" %s\n Can't modify because these users aren't associated with new default account '%s'...\n  U = %s C = %s",
-				usersHeading, usual, u.Name, m.cluster.Name))
-		}
+	members := m.members(&query{users: q.users, defaultAccounts: q.defaultAccounts, adminLevels: q.adminLevels})
+	if outsiders := m.outsiders(members, usual); outsiders != nil {
+		c.sayf(" %s\n Can't modify because these users aren't associated with new default account '%s'...\n%s", usersHeading, usual, strings.Join(outsiders, ""))
+		usual, level, personal, m.status = "", nil, false, 1
+	}
+	for _, u := range members {
 		if level != nil {
 			u.Level = *level
 			c.Users = append(c.Users, u.User)
@@ -282,6 +296,16 @@ func (m *manager) modifyUsers(q *query, clauses []clause.Clause) error {
 		return m.conclude(&c, "", nil)
 	}
 	return m.conclude(&c, userTermsHeading, modified)
+}
+
+// outsiders has a line for each user who lacks the account, if one is named.
+func (m *manager) outsiders(users []member, account string) (lines []string) {
+	for _, u := range users {
+		if account != "" && !slices.ContainsFunc(u.associations, func(a association) bool { return a.Account == account }) {
+			lines = append(lines, fmt.Sprintf("  U = %s C = %s\n", u.Name, m.cluster.Name))
+		}
+	}
+	return lines
 }
 
 // reviseAssociations gives a user a new default account, unless usual is empty, and

@@ -32,6 +32,10 @@ type query struct {
 	withoutLimits, withoutParentLimits, withoutParentInfo bool
 }
 
+func (q *query) allowsAccount(a *cluster.Account) bool {
+	return q.accounts.allows(a.Name) && q.descriptions.allows(a.Description) && q.organizations.allows(a.Organization)
+}
+
 func (q *query) allowsLevel(level cluster.AdminLevel) bool {
 	wanted := parseLevel(last(q.adminLevels))
 	return wanted == nil || *wanted == level
@@ -65,8 +69,8 @@ func (q *query) ofAssociations() subject { return subject{conditions: q.associat
 
 func (q *query) ofUsers() subject {
 	return subject{append([]condition{
-		{"N|ames U|sers", &q.users}, {defaultAccountWord, &q.defaultAccounts}, {adminLevelWord, &q.adminLevels},
-	}, q.associationConditions()...), useSet, 3}
+		{"N|ames U|sers", &q.users}, {defaultAccountWord, &q.defaultAccounts}, {adminLevelWord, &q.adminLevels}, {"C|lusters", &q.clusters},
+	}, q.associationConditions()...), useSet, 4}
 }
 
 func (q *query) ofAccounts() subject {

@@ -172,7 +172,7 @@ func (r reader) qosSettings(q *cluster.QOS) settings {
 		{accountJobsWord, label("MaxJobsPerAccount"), limit("MaxJobsPA", &q.MaxJobsPerAccount)},
 		{"MaxJ|obsPerUser MaxJobsPU", "MaxJobsPerUser ", limit("MaxJobsPU", &q.MaxJobs)},
 		{accountSubmitWord, label("MaxSubmitJobsPerAccount"), limit("MaxSubmitJobsPA", &q.MaxSubmitJobsPerAccount)},
-		{"MaxS|ubmitJobsPerUser MaxSubmitJobsPU MaxSubmitPU", label("MaxSubmitJobsPerUser"), limit("MaxSubmitJobsPU", &q.MaxSubmitJobs)},
+		{"MaxS|ubmitJobsPerUser MaxSubmitJobsPU", label("MaxSubmitJobsPerUser"), limit("MaxSubmitJobsPU", &q.MaxSubmitJobs)},
 		{accountTRESWord, label("MaxTRESPerAccount"), r.tres(&q.MaxTRESPerAccount)},
 		{maxTRESWord, perJob, r.tres(&q.MaxTRESPerJob)},
 		{maxCPUsWord, perJob, r.amount("MaxCPUs", "cpu", &q.MaxTRESPerJob)},

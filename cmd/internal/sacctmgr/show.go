@@ -149,7 +149,7 @@ func (m *manager) listAssociations(q *query) (found, error) {
 	}
 	charged, err := m.charged(q.users)
 	result, depths := found{format: associationFormat}, map[string]int{}
-	if q.withoutLimits {
+	if q.withoutLimits || q.withoutParentLimits {
 		result.format = "Cluster,Account,User,Partition"
 	}
 	var entries []cluster.Association
@@ -169,11 +169,11 @@ func (m *manager) listAssociations(q *query) (found, error) {
 }
 
 func extend(format string, q *query, withAssociations string) string {
-	if q.withAssociations {
-		format += withAssociations
-	}
 	if q.withCoordinators {
 		format += ",Coordinators"
+	}
+	if q.withAssociations {
+		format += withAssociations
 	}
 	return format
 }
@@ -268,7 +268,9 @@ func (m *manager) listProblems(q *query) (found, error) {
 		inhabited[a.above] = true
 	}
 	for _, account := range m.accounts(q) {
-		if !inhabited[account.Name] {
+		if account.Detached {
+			result.rows = append(result.rows, &row{account: account, problem: "Account has no Associations"})
+		} else if !inhabited[account.Name] {
 			result.rows = append(result.rows, &row{account: account, problem: "Account has no users"})
 		}
 	}

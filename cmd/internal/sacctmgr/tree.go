@@ -176,28 +176,38 @@ func (m *manager) members(q *query, also ...cluster.Association) []member {
 func (m *manager) accountsInTree(q *query, also ...cluster.Association) []*cluster.Account {
 	var found []*cluster.Account
 	for _, a := range tree(m.cluster, also) {
-		if a.User != "" || !q.accounts.allows(a.Account) || !q.parents.allows(a.above) {
+		if a.User != "" || !q.parents.allows(a.above) {
 			continue
 		}
-		if account := m.cluster.Account(a.Account); q.descriptions.allows(account.Description) && q.organizations.allows(account.Organization) {
+		if account := m.cluster.Account(a.Account); q.allowsAccount(account) {
 			found = append(found, account)
 		}
 	}
 	return found
 }
 
-// accounts is accountsInTree, by name.
+// accounts is accountsInTree with the detached ones, by name.
 func (m *manager) accounts(q *query, also ...cluster.Association) []*cluster.Account {
-	return slices.SortedFunc(slices.Values(m.accountsInTree(q, also...)), func(a, b *cluster.Account) int { return strings.Compare(a.Name, b.Name) })
+	found := m.accountsInTree(q, also...)
+	for _, account := range m.cluster.Detached {
+		if q.parents == nil && q.allowsAccount(&account) {
+			found = append(found, &account)
+		}
+	}
+	slices.SortFunc(found, func(a, b *cluster.Account) int { return strings.Compare(a.Name, b.Name) })
+	return found
 }
 
-// qualities returns the QOS that meet the query's conditions.
+// qualities returns the QOS that meet the query's conditions: by id or, if it names them, by name.
 func (m *manager) qualities(q *query) []cluster.QOS {
 	var found []cluster.QOS
 	for i, qos := range m.cluster.QOS {
 		if q.names.allows(qos.Name) && q.descriptions.allows(qos.Description) && q.ids.allows(strconv.Itoa(i+1)) && q.preemptModes.allows(preemptMode(qos)) {
 			found = append(found, qos)
 		}
+	}
+	if q.names != nil {
+		slices.SortFunc(found, func(a, b cluster.QOS) int { return strings.Compare(a.Name, b.Name) })
 	}
 	return found
 }

@@ -2,11 +2,15 @@ package sacctmgr
 
 import (
 	"errors"
+	"fmt"
 
 	"sloop/cmd/internal/clause"
+	"sloop/cmd/internal/cli"
 	"sloop/spool/sched"
 	"sloop/spool/wire"
 )
+
+const errNoAccount cli.Verbatim = "An account must be specified"
 
 // resetUsage carries out the RawUsage=0 in clauses, if there is one, for those whom
 // payers finds. It is done if there is an error or nothing else to set.
@@ -19,14 +23,11 @@ func (m *manager) resetUsage(q *query, clauses *[]clause.Clause, payers func(*qu
 		return true, errors.New(" Raw usage can only be set to 0 (zero)")
 	}
 	found, err := payers(q)
-	if err != nil {
-		return true, trouble(err)
-	}
-	if q.clusters == nil {
+	if q.clusters == nil && !errors.Is(err, errNoAccount) {
 		m.call.Printf("No cluster specified, resetting on local cluster %s\n", m.cluster.Name)
 	}
-	if found == nil {
-		return true, trouble(errors.New("Failed to find cluster " + m.cluster.Name + " account " + last(q.accounts) + " association in database"))
+	if err != nil {
+		return true, trouble(err)
 	}
 	if _, err := wire.ForgetUsage.Do(m.client, &found); err != nil {
 		return true, refused(err)
@@ -37,6 +38,9 @@ func (m *manager) resetUsage(q *query, clauses *[]clause.Clause, payers func(*qu
 func (m *manager) payingQOS(q *query) (payers []sched.Payer, _ error) {
 	for _, qos := range m.qualities(q) {
 		payers = append(payers, sched.Payer{QOS: qos.Name})
+	}
+	if payers == nil {
+		return nil, errors.New("Failed to find QOS " + last(q.names))
 	}
 	return payers, nil
 }
@@ -50,7 +54,7 @@ func (m *manager) payingAccounts(q *query) ([]sched.Payer, error) {
 
 func (m *manager) payingUsers(q *query) ([]sched.Payer, error) {
 	if q.accounts == nil {
-		return nil, errors.New("An account must be specified")
+		return nil, errNoAccount
 	}
 	return m.payingAssociations(q)
 }
@@ -60,5 +64,12 @@ func (m *manager) payingAssociations(q *query) (payers []sched.Payer, err error)
 	for _, a := range m.associations(q, charged...) {
 		payers = append(payers, sched.Payer{Account: a.Account, User: a.User, Partition: a.Partition})
 	}
-	return payers, err
+	if payers != nil || err != nil {
+		return payers, err
+	}
+	whose := "account " + last(q.accounts)
+	if q.users != nil {
+		whose += " user " + last(q.users)
+	}
+	return nil, fmt.Errorf("Failed to find cluster %s %s association in database", m.cluster.Name, whose)
 }

@@ -113,6 +113,10 @@ func settingOf(cell clause.Clause) clause.Clause {
 	switch cell.Name {
 	case "Def QOS":
 		return pairOf("DefaultQOS", cell.Value)
+	case "MaxSubmitPU", "MaxSubmitPA":
+		return pairOf(strings.Replace(cell.Name, "Submit", "SubmitJobs", 1), cell.Value)
+	case "MinPrioThres":
+		return pairOf("MinPrioThresh", cell.Value)
 	case "GraceTime":
 		if span, ok := unit.ParseSpan(cell.Value); ok {
 			return pairOf(cell.Name, strconv.FormatInt(span.Seconds(), 10))

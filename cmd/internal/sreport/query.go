@@ -1,6 +1,7 @@
 package sreport
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -39,8 +40,12 @@ const (
 
 // readQuery reads the conditions of every report, and those that this one takes.
 func (r *reporter) readQuery(takes clause.Keyword, words []string) (*query, error) {
+	tres, err := r.chosenTRES()
+	if err != nil {
+		return nil, err
+	}
 	now := cli.Now()
-	q := &query{now: job.TimeOf(now), top: 10, clusters: clause.Parse(r.clusters).Items()}
+	q := &query{now: job.TimeOf(now), top: 10, tres: tres, clusters: clause.Parse(r.clusters).Items()}
 	takes = clause.Keyword(strings.TrimSpace(string(takes) + " C|lusters F|ormat S|tart E|nd"))
 	for _, word := range words {
 		c := clause.Parse(word)
@@ -52,16 +57,17 @@ func (r *reporter) readQuery(takes clause.Keyword, words []string) (*query, erro
 		}
 	}
 	q.roundPeriod(now)
-	if r.tres == "" {
-		q.tres = []string{"cpu"}
-		return q, nil
-	}
-	asked := strings.Split(r.tres, ",")
-	q.tres = slices.DeleteFunc(r.cluster.TrackedTRES(), func(name string) bool { return !allows(asked, name) && !allows(asked, "all") })
-	if len(q.tres) == 0 {
+	return q, nil
+}
+
+// chosenTRES lists the resources to count, in Slurm's order.
+func (r *reporter) chosenTRES() ([]string, error) {
+	asked := strings.Split(cmp.Or(r.tres, "cpu"), ",")
+	chosen := slices.DeleteFunc(r.cluster.TrackedTRES(), func(name string) bool { return !allows(asked, name) && !allows(asked, "all") })
+	if len(chosen) == 0 {
 		return nil, cli.Verbatim("sreport: fatal: No valid TRES given")
 	}
-	return q, nil
+	return chosen, nil
 }
 
 // takeWord reads a flag, or else names for the first condition that the report takes.

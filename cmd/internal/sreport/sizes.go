@@ -37,6 +37,9 @@ func bands(grouping []string, noun string, seen bySize) ([]band, error) {
 		for _, cpus := range slices.Sorted(maps.Keys(seen)) {
 			all = append(all, band{fmt.Sprintf("%d %s", cpus, noun), cpus, cpus})
 		}
+		if all == nil {
+			return nil, cli.Verbatim(" We need a grouping list to set up the print.")
+		}
 		return all, nil
 	}
 	if grouping == nil {

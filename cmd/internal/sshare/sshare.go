@@ -28,6 +28,7 @@ func run(call *cli.Call) int {
 		report.WriteNames(call.Out, slices.Sorted(slices.Values(fields().Names())), width, perLine, " ")
 		return 0
 	}
+	s.usersOnly = s.usersOnly && !s.document.Wanted() // a document always has the accounts
 	if err := s.show(call); err != nil {
 		return syntax.Report(call, err)
 	}
