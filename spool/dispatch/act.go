@@ -13,6 +13,7 @@ func (d *Dispatcher) act(c *caller, action *wire.Action) (*wire.Outcomes, error)
 	if action.Verb == wire.Cancel || action.Verb == wire.Signal {
 		run = d.event
 	}
+	d.introduce(c)
 	var outcomes wire.Outcomes
 	return &outcomes, run(func() error {
 		if !d.firstTime(c) {
@@ -34,8 +35,8 @@ func (d *Dispatcher) subjects(c *caller, verb wire.Verb, ref job.Ref) []*job.Job
 	jobs := d.find(ref)
 	ended := func(j *job.Job) bool { return j.State.Ended() }
 	switch {
-	case verb == wire.Hold || verb == wire.UserHold || verb == wire.Release:
-		return d.singleOut(c, ref, jobs)
+	case len(jobs) > 0 && (verb == wire.Hold || verb == wire.UserHold || verb == wire.Release):
+		return d.singleOut(d.empower(c, verb, jobs[0]), ref, jobs)
 	case len(jobs) > 1 && jobs[0].HetID != 0:
 		return jobs[:1] // the leader moves all the components
 	case verb == wire.Cancel || verb == wire.Signal:
@@ -95,6 +96,7 @@ func spared(j *job.Job, ref job.Ref) job.Indices {
 }
 
 func (d *Dispatcher) apply(c *caller, action *wire.Action, ref job.Ref, j *job.Job) error {
+	c = d.empower(c, action.Verb, j)
 	if err := permit(c, action.Verb, j); err != nil {
 		return err
 	}

@@ -14,6 +14,8 @@ type caller struct {
 	gid job.GID
 	// admin is set for the owner of the spool: root, in the service.
 	admin bool
+	// name is set by introduce.
+	name string
 	// configErr is what is wrong with the configuration that the caller asked for.
 	configErr error
 }

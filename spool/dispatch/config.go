@@ -167,17 +167,18 @@ func (d *Dispatcher) reconfigure(c *caller, _ *wire.None) (*wire.None, error) {
 	return &wire.None{}, c.configErr
 }
 
-// editCluster makes an administrator's change.
+// editCluster makes a change, if the caller administers all that it touches.
 func (d *Dispatcher) editCluster(c *caller, edits *cluster.Edits) (*wire.None, error) {
-	if !c.admin {
-		return nil, job.ErrInvalidUser
-	}
+	d.introduce(c)
 	if c.configErr != nil {
 		return nil, c.configErr
 	}
 	return &wire.None{}, d.durably(func() error {
 		if _, retried := d.receiptOf[c.token()]; retried {
 			return nil
+		}
+		if !c.admin && !d.cluster.Permits(c.name, edits) {
+			return job.ErrInvalidUser
 		}
 		overlay, err := d.meta.Overlay.With(d.base, edits)
 		if err != nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"sloop/compat/job"
+	"sloop/spool/cluster"
 	"sloop/spool/sched"
 	"sloop/spool/wire"
 )
@@ -61,10 +62,11 @@ func (d *Dispatcher) appendPriorities(rows []wire.Priority, j *job.Job) []wire.P
 }
 
 func (d *Dispatcher) forgetUsage(c *caller, payers *[]sched.Payer) (*wire.None, error) {
-	if !c.admin {
-		return nil, job.ErrAccessDenied
-	}
+	d.introduce(c)
 	return &wire.None{}, d.durably(func() error {
+		if !c.admin && d.cluster.User(c.name).Level < cluster.Operator {
+			return job.ErrAccessDenied
+		}
 		d.meta.Usage.Forget(d.view(), *payers, d.now)
 		d.metaChanged, d.replan = true, true
 		return nil
