@@ -37,7 +37,7 @@ func (a *amendment) edits() []edit {
 		a.note(0, p.Switches, job.NoteSwitches),
 	}, a.countEdits(), a.timeEdits(), []edit{
 		a.note(0, p.DelayBoot, job.NoteDelayBoot),
-		assign(0, p.Requeue, &j.Requeue),
+		with(0, p.Requeue, a.setRequeue),
 		with(0, p.Priority, a.setPriority),
 		with(0, p.Nice, a.setNice),
 	}, a.nodeEdits(), []edit{
@@ -131,6 +131,9 @@ func (a *amendment) setReservation(name string) error {
 }
 
 func (a *amendment) setLicenses(text string) (err error) {
+	if text != "" && a.job.State != job.Pending && !a.caller.admin {
+		return job.ErrAccessDenied
+	}
 	delete(a.ownNotes(), job.NoteLicenses)
 	a.job.Licenses, err = option.ParseLicenses(text)
 	return err
@@ -148,6 +151,16 @@ func (a *amendment) setComment(text string) error {
 	if a.job.Comment = text; text == "" {
 		a.ownNotes()[job.NoteComment] = "cleared"
 	}
+	return nil
+}
+
+// setRequeue keeps a heterogeneous job that has lost a component from returning to the queue.
+func (a *amendment) setRequeue(requeue job.Choice) error {
+	parts := a.d.components(a.job)
+	if requeue != job.No && (len(parts) < a.job.HetSize || slices.ContainsFunc(parts, func(j *job.Job) bool { return j.Withdrawn })) {
+		return job.ErrDisabled
+	}
+	a.job.Requeue = requeue
 	return nil
 }
 

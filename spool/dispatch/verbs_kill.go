@@ -42,8 +42,10 @@ func (d *Dispatcher) kill(c *caller, action *wire.Action, ref job.Ref, j *job.Jo
 // leader. The part has no script, so its steps are all that it runs.
 func (d *Dispatcher) killComponent(part *job.Job, order wire.SignalOrder) error {
 	switch {
-	case part.State != job.Running || order.Cancel:
+	case part.State != job.Running:
 		return job.ErrHetComponent
+	case order.Cancel:
+		d.withdrawComponent(part, order.By)
 	case order.Reach != wire.ToBatch:
 		for _, step := range part.Steps {
 			toStep := order
@@ -52,6 +54,18 @@ func (d *Dispatcher) killComponent(part *job.Job, order wire.SignalOrder) error 
 		}
 	}
 	return nil
+}
+
+// withdrawComponent ends one part of a running job while the others go on. They
+// cannot be requeued without it.
+func (d *Dispatcher) withdrawComponent(old *job.Job, by job.UID) {
+	part := old.Clone()
+	d.stopClock(part)
+	part.State, part.Completing, part.Withdrawn, part.CancelledBy = job.Cancelled, true, true, by
+	d.put(part)
+	d.tell(part, wire.Order{Update: part})
+	d.edit(part, func(other *job.Job) { other.Requeue = job.No })
+	d.finishWithdrawn(part)
 }
 
 func liveStep(j *job.Job, id job.StepID) *job.Step {

@@ -43,7 +43,7 @@ var options = []getopt.Option[settings]{
 	{Long: "clusters", Aliases: []string{"cluster"}, Short: 'M', Arg: "NAMES", Env: "SLURM_CLUSTERS", Help: "the cluster to act on",
 		Set: func(s *settings, v string) error { s.clusters = v; return nil }},
 	{Long: "me", Help: "only your own jobs",
-		Set: func(s *settings, _ string) error { s.uid = new(lookup.Me()); return nil }},
+		Set: func(s *settings, _ string) error { return s.setUser(fmt.Sprint(lookup.Me())) }},
 	{Long: "name", Aliases: []string{"jobname"}, Short: 'n', Arg: "NAME", Env: "SCANCEL_NAME", Complete: getopt.JobNames,
 		Help: "only jobs of this name",
 		Set:  func(s *settings, v string) error { s.name = &v; return nil }},

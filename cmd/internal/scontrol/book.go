@@ -126,7 +126,7 @@ func (b *booking) candidates() ([]string, error) {
 func (b *booking) pickNodes(reserved, busy claims) error {
 	for _, name := range b.Nodes {
 		switch {
-		case len(reserved[name]) > 0 && b.Cores == nil:
+		case len(reserved[name]) >= b.within.Node(name).CPUs && b.Cores == nil:
 			return errOverlap
 		case len(busy[name]) > 0 && (b.old == nil || !slices.Contains(b.old.Nodes, name)):
 			return job.ErrNodesBusy

@@ -223,10 +223,10 @@ func describeCommand(r *record, j *job.Job) {
 func describeWishes(r *record, j *job.Job) {
 	var segments, flags record
 	segments.addNote("SegmentSize", j, job.NoteSegment)
-	if _, given := j.Notes[job.NoteSpreadSegments]; given {
+	if _, given := j.Notes[job.NoteSpreadSegments]; given && segments != nil {
 		segments.add("SpreadSegments=Yes")
 	}
-	if _, given := j.Notes[job.NoteConsolidateSegments]; given {
+	if _, given := j.Notes[job.NoteConsolidateSegments]; given && segments != nil {
 		segments.add("ConsolidateSegments=Yes")
 	}
 	r.addJoined(segments)

@@ -47,7 +47,7 @@ func reservationKeys() []key[booking] {
 			func(c *cluster.Cluster, name string) bool { return c.Account(name) != nil }),
 		admissionKey("AllowedPartitions", 2, func(b *booking) *[]string { return &b.Partitions }, sched.ErrInvalidPartition,
 			func(c *cluster.Cluster, name string) bool { return c.Partition(name) != nil }),
-		{keyword{"Comment", 3}, func(b *booking, v setting) error { b.Comment = v.value; return nil }},
+		{keyword{"Comment", 3}, func(b *booking, v setting) error { b.Comment = v.unquoted(); return nil }},
 		{keyword{"CoreCnt", 5}, (*booking).setCoreCount},
 		{keyword{"CoreCount", 5}, (*booking).setCoreCount},
 		{keyword{"Duration", 1}, (*booking).setDuration},

@@ -23,7 +23,7 @@ func parseSettings(args []string) []setting {
 	settings := make([]setting, len(args))
 	for i, text := range args {
 		key, value, found := strings.Cut(text, "=")
-		v := setting{text: text, key: key, value: unquote(value), bare: !found}
+		v := setting{text: text, key: key, value: value, bare: !found}
 		if name, ok := strings.CutSuffix(key, "+"); ok {
 			v.key, v.sign = name, 1
 		} else if name, ok := strings.CutSuffix(key, "-"); ok {
@@ -38,11 +38,12 @@ func parseSettings(args []string) []setting {
 	return settings
 }
 
-func unquote(text string) string {
-	if len(text) > 1 && text[0] == '"' && text[len(text)-1] == '"' {
+// unquoted is the value of one of the few keys from which Slurm strips double quotes.
+func (v setting) unquoted() string {
+	if text := v.value; len(text) > 1 && text[0] == '"' && text[len(text)-1] == '"' {
 		return text[1 : len(text)-1]
 	}
-	return text
+	return v.value
 }
 
 // count reads a whole number, up to the 32 bits that Slurm has for one.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"sloop/cmd/internal/dump"
+	"sloop/cmd/internal/nodeview"
 	"sloop/compat/job"
 	"sloop/compat/jobtext"
 	"sloop/compat/unit"
@@ -35,8 +36,7 @@ func (s *session) showJobs(args []string) error {
 func (s *session) selectJobs(text string) ([]*job.Job, error) {
 	filter := &wire.JobFilter{Estimates: true, Steps: s.dump.Wanted()}
 	if text == "" || text == "0" {
-		jobs, err := wire.Jobs.All(s.client, filter)
-		return inSlurmOrder(jobs), err
+		return s.visibleJobs(filter)
 	}
 	ref, ok := parseJob(text)
 	if !ok || ref.Tasks.Len() > 1 {
@@ -60,6 +60,20 @@ func (s *session) selectJobs(text string) ([]*job.Job, error) {
 		slices.Reverse(jobs)
 	}
 	return jobs, nil
+}
+
+// visibleJobs returns all jobs, but for those whose partitions are all hidden.
+func (s *session) visibleJobs(filter *wire.JobFilter) ([]*job.Job, error) {
+	state, err := s.cluster()
+	if err != nil {
+		return nil, err
+	}
+	visible := func(name string) bool {
+		p := state.Cluster.Partition(name)
+		return s.all || p == nil || !nodeview.Hidden(p)
+	}
+	jobs, err := wire.Jobs.All(s.client, filter)
+	return inSlurmOrder(slices.DeleteFunc(jobs, func(j *job.Job) bool { return !slices.ContainsFunc(j.Partitions, visible) })), err
 }
 
 // noSuchJob tells a missing part of a job from a missing job.

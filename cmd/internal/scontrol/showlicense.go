@@ -14,13 +14,13 @@ func (s *session) showLicenses(args []string) error {
 		return err
 	}
 	licenses := nodeview.Licenses(state, now())
+	if s.dumped(state, func(d *dump.Document) { d.Licenses(licenses) }) {
+		return nil // Slurm's document has them all, whichever is named
+	}
 	if len(args) > 0 {
 		if licenses = slices.DeleteFunc(licenses, func(l nodeview.License) bool { return l.Name != args[0] }); len(licenses) == 0 {
 			return fmt.Errorf("query \"%s\" matched zero licenses.", args[0])
 		}
-	}
-	if s.dumped(state, func(d *dump.Document) { d.Licenses(licenses) }) {
-		return nil
 	}
 	gap := "\n    "
 	if s.oneLine {

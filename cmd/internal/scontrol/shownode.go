@@ -18,6 +18,9 @@ func (s *session) showNodes(args []string) error {
 		return err
 	}
 	nodes := nodeview.Of(state, now())
+	if !s.all {
+		nodes = withoutHiddenPartitions(nodes)
+	}
 	names := make([]string, len(nodes))
 	for i, node := range nodes {
 		names[i] = node.Name
@@ -76,4 +79,13 @@ func (s *session) describeNode(n *nodeview.Node, started job.Time) record {
 	r.addAny("Extra", n.Extra)
 	r.addAny("ReservationName", n.Reservation)
 	return r
+}
+
+// withoutHiddenPartitions takes those from the nodes, and leaves out a node that is in no others.
+func withoutHiddenPartitions(nodes []*nodeview.Node) []*nodeview.Node {
+	return slices.DeleteFunc(nodes, func(n *nodeview.Node) bool {
+		had := len(n.Partitions)
+		n.Partitions = slices.DeleteFunc(n.Partitions, nodeview.Hidden)
+		return had > 0 && len(n.Partitions) == 0
+	})
 }

@@ -63,7 +63,6 @@ func (s *session) readJobChange(settings []setting) (*jobChange, error) {
 		if err := checkSign(v); err != nil {
 			return nil, err
 		}
-		_, v.value, _ = strings.Cut(v.text, "=") // a job's values keep their quotes
 		// Slurm passes over a date that it cannot read.
 		err := apply(jobKeys(), []setting{v}, &change)
 		if _, badDate := errors.AsType[*unit.DateError](err); badDate {

@@ -47,7 +47,7 @@ func nodeKeys() []key[nodeChange] {
 		{keyword{"Extra", 1}, func(c *nodeChange, v setting) error { c.extra = &v.value; return nil }},
 		{keyword{"Features", 1}, features},
 		{keyword{"Gres", 1}, (*nodeChange).setGRES},
-		{keyword{"Reason", 1}, func(c *nodeChange, v setting) error { c.reason = v.value; return nil }},
+		{keyword{"Reason", 1}, func(c *nodeChange, v setting) error { c.reason = v.unquoted(); return nil }},
 		{keyword{"State", 1}, (*nodeChange).setState},
 		{keyword{"Weight", 1}, func(c *nodeChange, v setting) error {
 			weight, ok := v.count()

@@ -102,7 +102,7 @@ func (b *booking) checkChange() error {
 	return nil
 }
 
-// setTimes works out the start and the end. A later start alone moves the end too.
+// setTimes works out the start and the end. A start that lies ahead takes the end along.
 func (b *booking) setTimes() error {
 	if b.skip {
 		next := b.At(b.End)
@@ -111,9 +111,10 @@ func (b *booking) setTimes() error {
 		}
 		b.Reservation = next
 	}
-	if b.start != 0 {
-		b.Start, b.End = b.start, b.End.Add(max(0, b.start.Sub(b.Start)))
+	if b.start > now() {
+		b.End = b.End.Add(b.start.Sub(b.Start))
 	}
+	b.Start = cmp.Or(b.start, b.Start)
 	if b.duration != 0 {
 		b.End = b.Start.Add(b.duration)
 	}

@@ -83,7 +83,7 @@ var options = []getopt.Option[settings]{
 	{Long: "sort", Short: 'S', Arg: "KEYS", Env: "SINFO_SORT", Help: "sort by these format letters; a minus reverses one",
 		Set: func(s *settings, v string) error { s.sort = &v; return nil }},
 	{Long: "states", Short: 't', Arg: "STATES", Choices: stateNames[:],
-		Help: "only nodes in one of these states, or in all if joined by &; ~ negates one",
+		Help: "only nodes in one of these states, or in all if joined by & or +; ~ negates one",
 		Set:  func(s *settings, v string) (err error) { s.states, err = parseStates(v); return err }},
 	{Long: "reservation", Short: 'T', Help: "list the reservations",
 		Set: func(s *settings, _ string) error { s.reservations = true; return nil }},

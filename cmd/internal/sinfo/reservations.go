@@ -11,7 +11,8 @@ import (
 	"sloop/spool/cluster"
 )
 
-func (s *settings) listReservations(call *cli.Call, reservations []cluster.Reservation, now job.Time) {
+func (s *settings) listReservations(call *cli.Call, c *cluster.Cluster, now job.Time) {
+	reservations := nodeview.Reservations(c, now)
 	if len(reservations) == 0 {
 		call.Printf("No reservations in the system\n")
 		return

@@ -3,6 +3,7 @@ package sinfo
 
 import (
 	"os"
+	"slices"
 	"time"
 
 	"sloop/cmd/internal/cli"
@@ -71,16 +72,14 @@ func (s *settings) watch(call *cli.Call) error {
 func (s *settings) report(call *cli.Call, state *wire.ClusterState, now time.Time) {
 	c := &state.Cluster
 	s.adopt(c)
-	nodes, reservations := nodeview.Of(state, job.TimeOf(now)), nodeview.Reservations(c, job.TimeOf(now))
+	nodes := nodeview.Of(state, job.TimeOf(now))
 	switch {
-	case s.dump.Wanted() && s.reservations:
-		s.dump.Print(call, c, func(d *dump.Document) { d.Reservations(reservations, nodes) })
-	case s.dump.Wanted():
+	case s.dump.Wanted() && !s.reservations:
 		rows, _ := s.tabulate(call, c, nodes)
 		s.dump.Print(call, c, func(d *dump.Document) { d.Groups(groupsOf(rows), nodes) })
 	case s.reservations:
 		s.printPreamble(call, c, now)
-		s.listReservations(call, reservations, job.TimeOf(now))
+		s.listReservations(call, c, job.TimeOf(now))
 	default:
 		rows, template := s.tabulate(call, c, nodes)
 		s.printPreamble(call, c, now)
@@ -91,6 +90,9 @@ func (s *settings) report(call *cli.Call, state *wire.ClusterState, now time.Tim
 // tabulate returns the rows in their order, and the columns that they are grouped by.
 func (s *settings) tabulate(call *cli.Call, c *cluster.Cluster, nodes []*nodeview.Node) ([]*row, *report.Template[*row]) {
 	table := fields(call.DateFormat())
+	if s.clusters != "" {
+		table[slices.IndexFunc(table, func(f field) bool { return f.Name == "Cluster" })].Value = report.Fixed[*row](c.Name)
+	}
 	template := s.template(call, table)
 	rows := s.group(c, nodes, template)
 	s.order(rows, table, template)

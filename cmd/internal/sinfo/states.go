@@ -34,8 +34,8 @@ func parseStates(list string) (*stateFilter, error) {
 	if strings.EqualFold(list, "all") {
 		list = strings.Join(stateNames[:], ",")
 	}
-	filter := &stateFilter{every: strings.Contains(list, "&")}
-	for _, word := range strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == '&' }) {
+	filter := &stateFilter{every: strings.ContainsAny(list, "&+")}
+	for _, word := range strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == '&' || r == '+' }) {
 		text, negated := strings.CutPrefix(word, "~")
 		name, ok := stateNamed(strings.ToLower(text))
 		if !ok {

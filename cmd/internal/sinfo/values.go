@@ -14,10 +14,6 @@ import (
 
 // The makers of fields that differ only in the value that they fetch.
 
-func inert(name string, letter byte, header, help, value string) field {
-	return field{Name: name, Letter: letter, Header: header, Help: help, Inert: true, Value: report.Fixed[*row](value)}
-}
-
 func partitionNumber(name string, letter byte, header, help string, get func(*partition) int) field {
 	ofRow := func(r *row) int { return get(r.partition) }
 	return field{Name: name, Letter: letter, Header: header, Help: help, Value: report.Number(ofRow), Compare: report.By(ofRow)}

@@ -40,3 +40,7 @@ $ sbatch -Q -H --wrap true; scancel -i 2 </dev/null; echo; scancel -s USR1 2
 # Half of a very large array goes at once.
 $ sbatch -Q -H -a 1-900000 --wrap true; scancel '3_[1-450000]'; scontrol update job=3 comment=rest; squeue -h -j 3 -o '%i %k'
   3_[450001-900000] rest
+# The cluster can be saved as a slurm.conf.
+$ scontrol write config saved; grep -c '^PartitionName=main' saved.*
+  Slurm config saved to saved.YYYY-MM-DDThh:mm:ss
+  1
