@@ -67,6 +67,11 @@ func (o *Options) impliedTasks() int {
 		return 0
 	}
 	tasks := nodes * max(shape.SocketsPerNode, 1) * max(shape.CoresPerSocket, 1) * max(shape.ThreadsPerCore, 1)
-	o.say(Detail, "Number of tasks implicitly set to %d.", tasks)
+	switch o.caller.Command {
+	case Sbatch:
+		o.say(Detail, "Number of tasks implicitly set to %d.", tasks)
+	case Salloc:
+		o.say(Detail, "Number of tasks implicitly set to %d", tasks)
+	}
 	return tasks
 }

@@ -91,7 +91,7 @@ func (o *Options) checkCompression(text string) error {
 
 func (o *Options) checkDaemonLog(text string) error {
 	if !o.caller.Root && !among(text, "quiet error 0 2") {
-		o.say(Failure, "Use of --slurmd-debug is allowed only for root and SlurmUser(root)")
+		return rejected("Use of --slurmd-debug is allowed only for root and SlurmUser(root)")
 	}
 	return nil
 }

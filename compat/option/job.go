@@ -17,9 +17,8 @@ const (
 	ErrInvalidAccount job.Code = "Invalid account or account/partition combination specified"
 	ErrInvalidQOS     job.Code = "Invalid qos specification"
 	ErrNodeCount      job.Code = "Node count specification invalid"
-
-	errSampling     job.Code = "Invalid accounting frequency requested"
-	errInvalidWCKey job.Code = "Invalid wckey specification"
+	ErrSampling       job.Code = "Invalid accounting frequency requested"
+	ErrInvalidWCKey   job.Code = "Invalid wckey specification"
 )
 
 // The most bytes in a name or a comment, and in a path.
@@ -65,6 +64,9 @@ func (o *Options) respell() {
 	if nodes, err := hostlist.Expand(o.Exclude); err == nil {
 		o.Exclude = hostlist.Compress(distinctNodes(nodes))
 	}
+	if o.Given("comment") && o.Comment == "" {
+		o.note(job.NoteComment, "empty")
+	}
 	if o.Given("tres-per-task") && o.TRESPerTask() != jobtext.TRESPer(&job.Job{Request: o.Request}, job.PerTask) {
 		o.note(job.NoteTRESPerTask, o.TRESPerTask())
 	}
@@ -96,9 +98,9 @@ func (o *Options) refusal() error {
 	case !isTRESBinding(o.Text("tres-bind")), o.countsUnknownTRES(), slices.ContainsFunc(commaList(o.Text("gres")), isBareCount):
 		return job.Refuse(ErrInvalidTRES)
 	case o.samplesTooSeldom():
-		return job.Refuse(errSampling)
+		return job.Refuse(ErrSampling)
 	case strings.HasPrefix(o.Text("wckey"), "*"):
-		return job.Refuse(errInvalidWCKey)
+		return job.Refuse(ErrInvalidWCKey)
 	case strings.EqualFold(o.Text("requeue"), "expedite"), o.Given("external"), strings.HasPrefix(o.Text("dependency"), "expand:"):
 		return job.Refuse(job.ErrNotSupported)
 	}

@@ -139,7 +139,7 @@ func (o *Options) setWarning(text string) error {
 		flags, text = strings.ToUpper(flags), rest
 		warning.BatchOnly = warning.BatchOnly || strings.Contains(flags, "B")
 		warning.Reservation = warning.Reservation || strings.Contains(flags, "R")
-		if flags == "" || strings.Trim(flags, "BR") != "" || warning.BatchOnly && o.caller.Command != Sbatch {
+		if flags == "" || strings.Trim(flags, "BR") != "" {
 			return invalid("signal")
 		}
 	}

@@ -142,3 +142,7 @@ func (o *Options) showSwitches() string {
 	}
 	return count
 }
+
+func (o *Options) showBell() string {
+	return [...]string{job.Yes: "bell-always", job.No: "bell-never"}[o.Bell]
+}

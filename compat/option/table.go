@@ -7,6 +7,7 @@ import (
 
 	"sloop/compat/getopt"
 	"sloop/compat/job"
+	"sloop/compat/unit"
 )
 
 // The reasons that several rows share.
@@ -45,7 +46,8 @@ var table = [...]row{
 	{long: "begin", short: 'b', arg: "DATE", in: all, choices: "now+1hour tomorrow midnight noon",
 		help: "start no earlier than this", date: func(o *Options) *job.Time { return &o.Begin }},
 	{long: "bell", in: Salloc, env: "SALLOC_BELL",
-		help: "ring the terminal's bell once the job starts", set: func(o *Options, _ string) error { return choose(&o.Bell, job.Yes) }},
+		help: "ring the terminal's bell once the job starts", set: func(o *Options, _ string) error { return choose(&o.Bell, job.Yes) },
+		show: (*Options).showBell},
 	{long: "bb", arg: "SPEC", in: all, env: "*_BURST_BUFFER", own: true, note: job.NoteBurstBuffer,
 		help: "burst buffer to use", records: noBurstBuffers},
 	{long: "bbf", arg: "FILE", in: all, own: true, complete: getopt.Files,
@@ -59,7 +61,7 @@ var table = [...]row{
 		help: "cluster to submit to"},
 	{long: "comment", arg: "TEXT", in: all, help: "text to keep with the job", text: func(o *Options) *string { return &o.Comment }},
 	{long: "compress", arg: "TYPE", optional: true, in: Srun, env: "SLURM_COMPRESS", own: true, set: (*Options).checkCompression,
-		help: "compress what --bcast sends", ignores: sharedFiles},
+		help: "compress what --bcast sends", ignores: sharedFiles, show: func(o *Options) string { return cmp.Or(o.Text("compress"), "lz4") }},
 	{long: "consolidate-segments", in: all, env: "*_CONSOLIDATE_SEGMENTS", own: true, note: job.NoteConsolidateSegments,
 		help: "keep the segments in one block", records: noNetwork},
 	{long: "container", arg: "BUNDLE", in: all, env: "*_CONTAINER SRUN_CONTAINER", note: job.NoteContainer, complete: getopt.Directories,
@@ -147,7 +149,8 @@ var table = [...]row{
 	{long: "ignore-signals", arg: "SIGNALS", in: Srun, complete: getopt.Signals, set: (*Options).setIgnoredSignals,
 		help: "signals that srun does not pass on"},
 	{long: "immediate", short: 'I', arg: "SECONDS", optional: true, in: Salloc | Srun, env: "SALLOC_IMMEDIATE", set: (*Options).setImmediate,
-		help: "give up unless the resources are free now, or within SECONDS"},
+		help: "give up unless the resources are free now, or within SECONDS",
+		show: func(o *Options) string { return cmp.Or(o.Text("immediate"), "1") }},
 	{long: "input", short: 'i', arg: "PATTERN", in: Sbatch | Srun, env: "SBATCH_INPUT SLURM_STDINMODE SRUN_INPUT", complete: getopt.Files,
 		help: "file for standard input", stream: func(o *Options) *string { return &o.Stdin }},
 	{long: "interactive", in: Srun, hidden: true,
@@ -157,9 +160,9 @@ var table = [...]row{
 	{long: "job-name", short: 'J', arg: "NAME", in: all, env: "SBATCH_JOB_NAME SLURM_JOB_NAME",
 		help: "name of the job", text: func(o *Options) *string { return &o.Name }},
 	{long: "kill-command", short: 'K', arg: "SIGNAL", optional: true, in: Salloc, env: "SALLOC_KILL_CMD", complete: getopt.Signals, set: (*Options).setKillSignal,
-		help: "signal the command if the job is ended"},
+		help: "signal the command if the job is ended", show: func(o *Options) string { return unit.SignalName(o.KillSignal) }},
 	{long: "kill-on-bad-exit", short: 'K', arg: "0|1", optional: true, in: Srun, env: "SLURM_KILL_BAD_EXIT", set: (*Options).setKillOnBadExit,
-		help: "end the step when a task fails"},
+		help: "end the step when a task fails", show: func(o *Options) string { return cmp.Or(o.Text("kill-on-bad-exit"), "1") }},
 	{long: "kill-on-invalid-dep", arg: "yes|no", in: Sbatch, choices: "yes no", set: (*Options).setKillOnInvalidDep,
 		help: "cancel the job if its dependency can never be met",
 		show: func(o *Options) string { return strings.ToLower(o.Text("kill-on-invalid-dep")) }},
@@ -193,7 +196,8 @@ var table = [...]row{
 		show: func(o *Options) string { return strconv.Itoa(int(o.Nice)) }},
 	{long: "no-allocate", short: 'Z', in: Srun, help: "run without a job", refuses: "every task belongs to a job"},
 	{long: "no-bell", in: Salloc, env: "SALLOC_NO_BELL",
-		help: "never ring the terminal's bell", set: func(o *Options, _ string) error { return choose(&o.Bell, job.No) }},
+		help: "never ring the terminal's bell", set: func(o *Options, _ string) error { return choose(&o.Bell, job.No) },
+		show: (*Options).showBell},
 	{long: "no-kill", short: 'k', arg: "off", optional: true, in: all, env: "*_NO_KILL", set: checkNoKill,
 		help: "go on if one of the nodes fails", ignores: "a pretend node cannot fail alone", show: (*Options).showNoKill},
 	{long: "no-requeue", in: Sbatch, env: "SBATCH_NO_REQUEUE",
@@ -260,7 +264,8 @@ var table = [...]row{
 	{long: "reservation", arg: "NAME", in: all, env: "*_RESERVATION", complete: getopt.Reservations,
 		help: "reservation to run in", text: func(o *Options) *string { return &o.Reservation }},
 	{long: "resv-ports", arg: "N", optional: true, in: all, env: "SLURM_RESV_PORTS", own: true, set: checkPorts,
-		help: "network ports to reserve", ignores: "no ports are set aside; sbatch and salloc refuse it, as without enable_stepmgr"},
+		help: "network ports to reserve", ignores: "no ports are set aside; sbatch and salloc refuse it, as without enable_stepmgr",
+		show: func(o *Options) string { return cmp.Or(o.Text("resv-ports"), "0") }},
 	{long: "segment", arg: "N", in: all, env: "SBATCH_SEGMENT_SIZE SALLOC_SEGMENT_SIZE SRUN_SEGMENT_SIZE", own: true, set: (*Options).setSegment,
 		help: "nodes in each segment of a block", records: noNetwork,
 		show: func(o *Options) string { return cmp.Or(o.Notes[job.NoteSegment], unset) }},

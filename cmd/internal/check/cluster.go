@@ -66,6 +66,16 @@ func (r *review) advise(o *option.Options, code job.Code) (suspects, fix string)
 		return "array", fmt.Sprintf("write indices from 0 to %d, as in 1-100, 1,3,5 or 0-20:5%%2", c.MaxArraySize-1)
 	case job.ErrDependency:
 		return "dependency", "write it as in afterok:12:13 or singleton"
+	case option.ErrInvalidTRES:
+		return "gres tres-per-task tres-bind", "name a resource before its count, as in --gres=gpu:2 or --tres-per-task=gres/gpu=1"
+	case option.ErrSampling:
+		return "acctg-freq", "sample tasks every 1 to 30 seconds"
+	case option.ErrInvalidWCKey:
+		return "wckey", "leave out the *"
+	case option.ErrTooLong:
+		return "comment job-name output error chdir", "keep names within 1,024 bytes, and paths within 4,096"
+	case job.ErrNotSupported:
+		return "requeue external dependency", "remove it"
 	case sched.ErrInvalidPartition, sched.ErrNoPartition:
 		return "partition", among(offline.Partitions(c))
 	case sched.ErrInvalidAccount:

@@ -60,6 +60,7 @@ func TestMistakes(t *testing.T) {
 		"#SBATCH -J x|#SBATCH -c 5":                   "3 error cluster",
 		"#SBATCH -c 1|#SBATCH --mem=9G":               "3 error cluster",
 		"#SBATCH -c 1|#SBATCH -t 61":                  "3 error cluster",
+		"#SBATCH -c 1|#SBATCH --acctg-freq=60":        "3 error cluster",
 		"#SBATCH -a 5-1":                              "2 error cluster",
 	} {
 		findings := Script("job.sh", []byte("#!/bin/bash\n"+strings.ReplaceAll(lines, "|", "\n")+"\n"), target)

@@ -1,23 +1,21 @@
 package cli
 
 import (
-	"fmt"
 	"strings"
 
 	"sloop/spool/wire"
 )
 
-// CheckClusters checks the value of --clusters, which may be empty. The open
-// cluster answers to any name. Slurm's refusal comes back as a Verbatim.
-func (c *Call) CheckClusters(client *wire.Client, list string) error {
-	if list == "" || list == "all" {
-		return nil
+// KnowsCluster checks the value of --clusters, and reports the names
+// that are not known. It is enough if one is. The open cluster answers to any name.
+func (c *Call) KnowsCluster(client *wire.Client, list string) (known bool, err error) {
+	if list == "all" {
+		return true, nil
 	}
 	state, err := wire.Cluster.Do(client, &wire.None{})
 	if err != nil || state.Cluster.Open {
-		return err
+		return err == nil, err
 	}
-	known := false
 	for name := range strings.SplitSeq(list, ",") {
 		if strings.EqualFold(name, state.Cluster.Name) {
 			known = true
@@ -25,9 +23,20 @@ func (c *Call) CheckClusters(client *wire.Client, list string) error {
 			c.Errorf("No cluster '%s' known by database.", name)
 		}
 	}
-	if known {
+	if !known {
+		c.Errorf("'%s' can't be reached now, or it is an invalid entry for --cluster.  Use 'sacctmgr list clusters' to see available clusters.", list)
+	}
+	return known, nil
+}
+
+// CheckClusters is KnowsCluster for the commands that query, where the list may be empty. Their last words come back as a Verbatim.
+func (c *Call) CheckClusters(client *wire.Client, list string) error {
+	if list == "" {
 		return nil
 	}
-	return Verbatim(fmt.Sprintf("%[1]s: error: '%[2]s' can't be reached now, or it is an invalid entry for --cluster.  "+
-		"Use 'sacctmgr list clusters' to see available clusters.\n%[1]s: fatal: Could not get cluster information", c.Name, list))
+	known, err := c.KnowsCluster(client, list)
+	if err == nil && !known {
+		return Verbatim(c.Name + ": fatal: Could not get cluster information")
+	}
+	return err
 }

@@ -25,10 +25,12 @@ func kindOfKey(key string) getopt.Completion {
 }
 
 func (l *line) offerKind(kind getopt.Completion) {
+	if isNative(kind) {
+		l.native = kind
+		return
+	}
 	switch kind {
 	case "":
-	case getopt.Files, getopt.Directories, getopt.Programs, getopt.Users:
-		l.native = kind
 	case getopt.Jobs, getopt.JobNames:
 		l.offerJobs(kind)
 	case getopt.JobStates:
@@ -50,8 +52,7 @@ func (l *line) offerKind(kind getopt.Completion) {
 	}
 }
 
-// Completion has nowhere to report an error, so one only means that less is offered.
-
+// offerNames, like offerJobs, has nowhere to report an error, so one only means that less is offered.
 func (l *line) offerNames(kind getopt.Completion) {
 	list := map[getopt.Completion]func(*cluster.Cluster) []string{
 		getopt.Partitions: offline.Partitions, getopt.Nodes: offline.Nodes, getopt.Accounts: offline.Accounts, getopt.QOSes: offline.QOSes,

@@ -26,9 +26,12 @@ func escape(text string) string {
 	bold := false
 	for _, r := range text {
 		switch {
+		case r == '`' && bold:
+			bold = false
+			b.WriteString(`\fR`)
 		case r == '`':
-			bold = !bold
-			b.WriteString(map[bool]string{true: `\fB`, false: `\fR`}[bold])
+			bold = true
+			b.WriteString(`\fB`)
 		case r == '\\':
 			b.WriteString(`\e`)
 		case r == '-':

@@ -91,6 +91,8 @@ func (b *batch) complete(path string) error {
 		return err
 	case len(b.script.Text) > directive.MaxScript:
 		return job.Refuse(option.ErrTooLong)
+	case len(b.components) > 1 && b.last().Array != nil:
+		return job.Refuse(job.ErrInvalidArray) // Slurm sees that before any component takes an id.
 	}
 	umask := submit.Umask()
 	if first.Umask != nil {

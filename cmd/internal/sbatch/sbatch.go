@@ -4,14 +4,12 @@ package sbatch
 import (
 	"cmp"
 	"errors"
-	"strings"
 
 	"sloop/cmd/internal/cli"
 	"sloop/cmd/internal/submit"
 	"sloop/compat/getopt"
 	"sloop/compat/job"
 	"sloop/compat/option"
-	"sloop/spool/contain"
 	"sloop/spool/wire"
 )
 
@@ -49,16 +47,11 @@ func (b *batch) submit(c *cli.Call, client *wire.Client) (*wire.Receipt, error) 
 	if err := becomeUser(o.Text("uid"), o.Text("gid")); err != nil {
 		return nil, err
 	}
-	if err := c.CheckClusters(client, o.Text("clusters")); err != nil {
-		// sbatch gives up without the last words of the other commands.
-		text, _, _ := strings.Cut(err.Error(), "\n"+c.Name+": fatal: ")
-		return nil, &option.Error{Status: 1, Messages: []option.Message{{Level: option.Bare, Text: text}}}
+	if err := submit.CheckClusters(c, client, o); err != nil {
+		return nil, err
 	}
-	if err := contain.Check(o.Container, ""); err != nil {
+	if err := submit.CheckContainer(c, o); err != nil {
 		return nil, failure(err)
-	}
-	if o.Container != nil && !contain.Wanted(o.Container) {
-		c.Errorf("pyxis: ignoring the --container-* options, as neither --container-image nor --container-name is set")
 	}
 	receipt, err := submit.Send(client, b.submission)
 	if err == nil {

@@ -3,9 +3,11 @@ package submit
 import (
 	"errors"
 
+	"sloop/cmd/internal/cli"
 	"sloop/compat/getopt"
 	"sloop/compat/job"
 	"sloop/compat/option"
+	"sloop/spool/contain"
 	"sloop/spool/wire"
 )
 
@@ -37,4 +39,25 @@ func Send(client *wire.Client, submission *wire.Submission) (*wire.Receipt, erro
 		return nil, &getopt.SyntaxError{Message: string(old.Code)}
 	}
 	return receipt, err
+}
+
+// CheckClusters checks --clusters. Its refusal has been reported, and only needs Report for its status.
+func CheckClusters(c *cli.Call, client *wire.Client, o *option.Options) error {
+	if !o.Given("clusters") {
+		return nil
+	}
+	known, err := c.KnowsCluster(client, o.Text("clusters"))
+	if err == nil && !known {
+		return &option.Error{Status: 1}
+	}
+	return err
+}
+
+// CheckContainer checks the --container-* options, and drops them if they name no container.
+func CheckContainer(c *cli.Call, o *option.Options) error {
+	if o.Container != nil && !contain.Wanted(o.Container) {
+		c.Errorf("pyxis: ignoring the --container-* options because neither --container-image nor --container-name is set")
+		o.Container = nil
+	}
+	return contain.Check(o.Container, "")
 }
