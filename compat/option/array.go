@@ -24,7 +24,7 @@ func parseArray(text string) (*job.Array, error) {
 	most, _, _ := unit.LeadingInt(throttle)
 	for i, item := range items {
 		item, _, _ = strings.Cut(item, "%")
-		items[i] = cmp.Or(strings.Trim(item, "[]"), "0")
+		items[i] = cmp.Or(strings.TrimSuffix(strings.TrimPrefix(item, "["), "]"), "0")
 	}
 	list := strings.Join(items, ",")
 	tasks, ok := parseIndices(list)

@@ -88,7 +88,7 @@ func (o *Options) setMemBind(text string) (err error) {
 	if slices.Contains(commaList(strings.ToLower(text)), "help") {
 		return listing(BadValueStatus, "--mem-bind takes none, rank, local, prefer, map_mem:LIST or mask_mem:LIST, and quiet or verbose.\n")
 	}
-	if earlier := o.memBindText(); earlier != "" {
+	if earlier := o.MemBind.String(); earlier != "" {
 		text = earlier + ";" + text
 	}
 	if o.MemBind, err = binding.ParseMemory(text); err != nil {
@@ -99,17 +99,4 @@ func (o *Options) setMemBind(text string) (err error) {
 		return mistake
 	}
 	return nil
-}
-
-// memBindText is the value of SLURM_MEM_BIND in a script, which is empty for a binding that says nothing.
-func (o *Options) memBindText() string {
-	b := &o.MemBind
-	text := strings.TrimSuffix(string(b.Method)+":"+strings.Join(b.List, ","), ":")
-	if b.Prefer {
-		text = "prefer," + text
-	}
-	if b.Verbose {
-		text = "verbose," + text
-	}
-	return strings.TrimSuffix(text, ",")
 }

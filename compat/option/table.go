@@ -178,7 +178,7 @@ var table = [...]row{
 	{long: "mem", arg: "SIZE", in: all, env: "*_MEM_PER_NODE", size: true,
 		help: "memory on each node, as in 500M or 4G; 0 is all of it"},
 	{long: "mem-bind", arg: "TYPE", in: all, env: "*_MEM_BIND", own: true, choices: "none local rank map_mem: mask_mem:", set: (*Options).setMemBind,
-		help: "how to bind tasks to memory", records: noNUMA, show: func(o *Options) string { return cmp.Or(o.memBindText(), unset) }},
+		help: "how to bind tasks to memory", records: noNUMA, show: func(o *Options) string { return cmp.Or(o.MemBind.String(), unset) }},
 	{long: "mem-per-cpu", arg: "SIZE", in: all, env: "*_MEM_PER_CPU", own: true, size: true, help: "memory for each CPU"},
 	{long: "mem-per-gpu", arg: "SIZE", in: all, env: "*_MEM_PER_GPU", own: true, size: true, help: "memory for each GPU"},
 	{long: "mem-update", arg: "MARGIN@DELAY", in: all, own: true, set: (*Options).setMemUpdate,

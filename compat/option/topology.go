@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"sloop/compat/binding"
 	"sloop/compat/job"
 )
 
@@ -60,6 +61,9 @@ func (o *Options) settleHint() error {
 // hintPrevails drops either --hint or its rivals. Only a typed hint prevails, and only over variables.
 func (o *Options) hintPrevails() bool {
 	rivals := slices.DeleteFunc(strings.Fields(hintRivals), func(long string) bool { return !o.Given(long) })
+	if b, _ := binding.ParseCPU(o.Text("cpu-bind")); b.Kind() != "" { // srun refuses a bad one
+		rivals = append(rivals, "cpu-bind")
+	}
 	switch {
 	case len(rivals) == 0:
 		return true
@@ -67,7 +71,7 @@ func (o *Options) hintPrevails() bool {
 		for _, rival := range rivals {
 			o.forget(rival)
 		}
-		o.Topology = &job.Topology{TasksPerSocket: o.Topology.TasksPerSocket}
+		o.Topology = &job.Topology{TasksPerSocket: o.topology().TasksPerSocket}
 		return true
 	case o.typed("hint") || !slices.ContainsFunc(rivals, o.typed):
 		o.say(Detail, "Following options are mutually exclusive with --hint: --ntasks-per-core, --cores-per-socket, --threads-per-core, "+

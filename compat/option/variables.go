@@ -64,13 +64,9 @@ func (o *Options) resourceVariables() []string {
 	if o.MemoryPer == job.PerGPU {
 		v.text("SLURM_MEM_PER_GPU", strconv.Itoa(int(o.Memory)))
 	}
-	if text := o.memBindText(); text != "" {
-		verbosity := "quiet"
-		if o.MemBind.Verbose {
-			verbosity = "verbose"
-		}
+	if text := o.MemBind.String(); text != "" {
 		v.text("SLURM_MEM_BIND", text)
-		v.text("SLURM_MEM_BIND_VERBOSE", verbosity)
+		v.text("SLURM_MEM_BIND_VERBOSE", o.MemBind.Verbosity())
 	}
 	return v
 }
