@@ -94,10 +94,7 @@ func (a *admission) checkTimes() error {
 // the idle cluster could not hold.
 func (a *admission) checkFit() error {
 	implied := slices.IndexFunc(a.requests, a.breaksImpliedLimit)
-	if a.how.Trial && slices.ContainsFunc(a.requests, func(r *request) bool { return !a.breaksImpliedLimit(r) }) {
-		implied = -1
-	}
-	if implied < 0 {
+	if implied < 0 || a.overlooksImpliedLimit(implied) {
 		return a.place(a.requests)
 	}
 	// Slurm has tried the partitions before that one, and keeps what it had to say of them.
@@ -106,6 +103,17 @@ func (a *admission) checkFit() error {
 		return job.Refuse(ErrPartitionConfig, misfit.Details...)
 	}
 	return job.Refuse(ErrPartitionConfig)
+}
+
+// overlooksImpliedLimit reports whether Slurm settles for another partition than the one
+// of that index: for any in a trial, and for an earlier one in which a salloc or an srun starts at once.
+func (a *admission) overlooksImpliedLimit(index int) bool {
+	if a.how.Trial {
+		return slices.ContainsFunc(a.requests, func(r *request) bool { return !a.breaksImpliedLimit(r) })
+	}
+	return a.job.Kind != job.Batch && slices.ContainsFunc(a.requests[:index], func(r *request) bool {
+		return newPass(a.view, a.site, a.now).fitNow(r) != nil
+	})
 }
 
 func (a *admission) breaksImpliedLimit(r *request) bool {

@@ -158,13 +158,16 @@ func (p *pass) dueSoon(e *entry) bool { return e.from.Sub(p.now) <= p.Real(nearT
 func (p *pass) earliest(requests []*request, notBefore job.Time) []*entry {
 	fit := func(t job.Time) []*entry {
 		for _, r := range requests {
-			if entries := p.fitAll(r, t, cmp.Or(r.job.TimeMin, r.timeLimit), nil); entries != nil {
+			if entries := p.fitAll(r, t, cmp.Or(r.job.TimeMin, r.timeLimit), p.wouldPreempt(r)); entries != nil {
 				return entries
 			}
 		}
 		return nil
 	}
-	moments := p.moments(max(notBefore, p.enoughCPUs(requests[0].demand.CPUs)))
+	if p.Preempt == "" {
+		notBefore = max(notBefore, p.enoughCPUs(requests[0].demand.CPUs))
+	}
+	moments := p.moments(notBefore)
 	exact := len(moments)
 	if exact > fewMoments {
 		exact = firstMoments

@@ -26,33 +26,31 @@ func (e *entry) booking() Booking {
 // Forecast returns when and where the jobs that wait for nodes at the front of the
 // queue are expected to start, as squeue shows it.
 //
-// Slurm plans a day ahead. A job that the running jobs keep waiting for longer has a
-// time that goes by those alone, and no nodes. One that other waiting jobs push beyond
-// the day has neither.
+// Slurm plans a day ahead. A job that is due later is promised nothing and shows no
+// nodes, and it shows no time either if it is another waiting job that keeps it so long.
 func Forecast(v View, now job.Time) map[job.ID]Booking {
-	p, running := newPass(v, v.site(), now), newPass(v, v.site(), now)
+	p := newPass(v, v.site(), now)
 	bookings := map[job.ID]Booking{}
 	for requests := range p.waitingJobs() {
-		entries, near := p.earliest(requests, now), true
-		if len(entries) > 0 && !p.dueSoon(entries[0]) {
-			entries, near = running.earliest(requests, now), false
-		}
-		for _, e := range entries {
-			if near {
+		for _, e := range p.earliest(requests, now) {
+			booking := Booking{Start: e.from}
+			if p.dueSoon(e) {
 				p.book(e)
-			}
-			// The record of an array's tasks goes by the first of them.
-			if _, known := bookings[e.job.ID]; known {
+				booking = e.booking()
+			} else if p.followsWaitingJob(e) {
 				continue
 			}
-			if near {
-				bookings[e.job.ID] = e.booking()
-			} else if !p.dueSoon(e) {
-				bookings[e.job.ID] = Booking{Start: e.from}
+			// The record of an array's tasks goes by the first of them.
+			if _, known := bookings[e.job.ID]; !known {
+				bookings[e.job.ID] = booking
 			}
 		}
 	}
 	return bookings
+}
+
+func (p *pass) followsWaitingJob(e *entry) bool {
+	return slices.ContainsFunc(p.entries, func(other *entry) bool { return other.until == e.from && !other.job.Occupies() })
 }
 
 // waitingJobs yields the requests of the jobs that are given a start time, in order.

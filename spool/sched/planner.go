@@ -91,11 +91,11 @@ func (pl *planner) take() []*request {
 	return pl.waiting
 }
 
-// unstarted is how many jobs of the record j could start, beyond those in the plan.
+// unstarted is how many jobs of the record j could start, beyond those that have room.
 func (p *pass) unstarted(j *job.Job) int {
 	count := max(1, j.ArrayTasks.Len())
-	for _, start := range p.plan.Start {
-		if start.Job == j.ID {
+	for _, e := range p.entries {
+		if e.job.ID == j.ID {
 			count--
 		}
 	}

@@ -79,6 +79,14 @@ func (p *pass) preemptable(r *request) []victim {
 	return victims
 }
 
+// wouldPreempt returns the jobs that need not end for r to start, or nil.
+func (p *pass) wouldPreempt(r *request) victimModes {
+	if victims := p.preemptable(r); len(victims) > 0 {
+		return modesOf(victims)
+	}
+	return nil
+}
+
 // told reports whether the plan preempts j already.
 func (p *pass) told(j *job.Job) bool {
 	return slices.ContainsFunc(p.plan.Preempt, func(x Preemption) bool { return x.Job == j.ID })

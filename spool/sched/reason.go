@@ -9,18 +9,17 @@ import (
 
 // The reasons for waiting that only the scheduler gives, besides those of limits.
 const (
-	ReasonLicenses           job.Reason = "Licenses"
-	ReasonReservation        job.Reason = "Reservation"
-	ReasonReservationDeleted job.Reason = "ReservationDeleted"
-	ReasonNodeNotAvailable   job.Reason = "ReqNodeNotAvail"
-	ReasonPartitionDown      job.Reason = "PartitionDown"
-	ReasonPartitionInactive  job.Reason = "PartitionInactive"
-	ReasonPartitionTime      job.Reason = "PartitionTimeLimit"
-	ReasonPartitionNodes     job.Reason = "PartitionNodeLimit"
-	ReasonPartitionConfig    job.Reason = "PartitionConfig"
-	ReasonPartitionMemory    job.Reason = "MaxMemPerLimit"
-	ReasonAccountNotAllowed  job.Reason = "AccountNotAllowed"
-	ReasonQOSNotAllowed      job.Reason = "QOSNotAllowed"
+	ReasonLicenses          job.Reason = "Licenses"
+	ReasonReservation       job.Reason = "Reservation"
+	ReasonNodeNotAvailable  job.Reason = "ReqNodeNotAvail"
+	ReasonPartitionDown     job.Reason = "PartitionDown"
+	ReasonPartitionInactive job.Reason = "PartitionInactive"
+	ReasonPartitionTime     job.Reason = "PartitionTimeLimit"
+	ReasonPartitionNodes    job.Reason = "PartitionNodeLimit"
+	ReasonPartitionConfig   job.Reason = "PartitionConfig"
+	ReasonPartitionMemory   job.Reason = "MaxMemPerLimit"
+	ReasonAccountNotAllowed job.Reason = "AccountNotAllowed"
+	ReasonQOSNotAllowed     job.Reason = "QOSNotAllowed"
 )
 
 // The longer texts that Slurm shows for some reasons.
@@ -74,16 +73,16 @@ func (p *pass) barrier(r *request) obstacle {
 	case r.partition.State == cluster.PartitionInactive:
 		return obstacle{reason: ReasonPartitionInactive, scope: ofGroup}
 	case r.reservation == nil && j.Reservation != "" && !p.Open, r.confined() && occurrence(r.reservation, p.now).until <= p.now:
-		return obstacle{reason: ReasonReservationDeleted, scope: ofGroup}
+		return obstacle{reason: job.ReasonReservationDeleted, scope: ofGroup}
 	}
 	if reason, _ := p.partitionRule(p.view, r); reason != "" {
 		return obstacle{reason: reason, scope: ofJob}
 	}
-	if !p.Open && r.demand.NeverStarts() {
-		return obstacle{reason: job.ReasonResources, scope: ofJob}
-	}
 	if why := p.brokenLimit(j, r.partitionName, nil); why.reason != "" {
 		return why
+	}
+	if !p.Open && r.demand.NeverStarts() {
+		return obstacle{reason: job.ReasonResources, scope: ofJob}
 	}
 	if r.early(p.now) || !r.admitted() {
 		return obstacle{reason: ReasonReservation, scope: ofGroup}

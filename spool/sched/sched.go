@@ -6,8 +6,8 @@
 //
 // A pass of Schedule walks the Queue in order. Each job is tried against a ledger of
 // what is held now and what is promised to the jobs ahead of it. One that fits
-// starts; one that does not is given a reason and, as soon as a later job could
-// overtake it, a promise of its own.
+// starts; one that does not is given a reason. Before a later job may overtake it,
+// the planner gives it a promise of its own.
 package sched
 
 import (

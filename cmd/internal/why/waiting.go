@@ -22,6 +22,8 @@ func (t *teller) tellWait(j *job.Job) error {
 		t.say("%s has been requeued, and waits for its old processes to end.", name(j))
 	case j.Hold == job.HeldByReboot:
 		t.say("%s is held because this machine has restarted. `sloop resume` releases it.", name(j))
+	case j.Hold == job.HeldByReservation:
+		t.say("%s is held because its reservation has ended. `scontrol release %s` lets it run outside.", name(j), j.Ref())
 	case j.Hold == job.HeldByAdmin:
 		t.say("%s is held by an administrator, who can release it with `scontrol release %s`.", name(j), j.Ref())
 	case j.Hold != job.NotHeld:
@@ -155,7 +157,7 @@ func (t *teller) barrier(j *job.Job, partition string) string {
 		return "too few of its licences, " + jobtext.Licenses(j) + ", are free"
 	case sched.ReasonReservation:
 		return "its reservation, " + j.Reservation + ", has not begun"
-	case sched.ReasonReservationDeleted:
+	case job.ReasonReservationDeleted:
 		return "its reservation, " + j.Reservation + ", has ended or was deleted"
 	case sched.ReasonNodeNotAvailable:
 		return "nodes that it needs are down, drained, reserved or promised to a job ahead"

@@ -63,8 +63,9 @@ func (f Formula) Matches(features []string) bool {
 func Names(text string) []string {
 	var names []string
 	for _, word := range strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("&,|()[]", r) }) {
-		name, _, _ := strings.Cut(word, "*")
-		names = append(names, name)
+		if name, _, _ := strings.Cut(word, "*"); name != "" {
+			names = append(names, name)
+		}
 	}
 	return names
 }

@@ -240,7 +240,7 @@ func (c *choice) addLeastLoaded(offers []offer) {
 func (c *choice) addRuns(runs []run) {
 	for len(runs) > 0 && !c.done() {
 		best := c.bestRun(runs)
-		c.addFrom(runs[best].free)
+		c.addFrom(runs[best])
 		if runs = slices.Delete(runs, best, best+1); c.Contiguous {
 			break
 		}
@@ -294,11 +294,13 @@ func (c *choice) bestRun(runs []run) int {
 	return best
 }
 
-// addFrom takes the tightest node that completes the job, or else nodes in order.
-func (c *choice) addFrom(offers []offer) {
-	if c.nodesLeft() <= 1 && !c.SpreadJob && (!c.Contiguous || len(c.chosen) == 0) {
+// addFrom takes the tightest node that completes the job, or else nodes in order. Next
+// to required nodes, it always goes in order.
+func (c *choice) addFrom(r run) {
+	offers := r.free
+	if !r.required && c.nodesLeft() <= 1 && !c.SpreadJob && (!c.Contiguous || len(c.chosen) == 0) {
 		// Slurm sees no CPUs beyond those for the tasks of a job that has generic resources.
-		allAlike := len(c.Needs) > 0 && c.Tasks > 0
+		allAlike := len(c.Needs) > 0 && c.Tasks+c.CPUsPerGPU > 0
 		tightest := -1
 		for i, o := range offers {
 			completes := c.suffices(offers[i:i+1]) && (c.Whole || c.cpusToTake(o) >= c.cpusLeft)

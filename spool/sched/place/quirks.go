@@ -11,7 +11,7 @@ func (d *Demand) NeverStarts() bool {
 }
 
 // Unacceptable reports whether Slurm refuses the request although nodes could hold it:
-// it asks for generic resources, and has too few tasks to fill one node or to use the
+// it asks for generic resources, and has too few tasks to fill a node or a socket, or to use the
 // CPUs that it wants on each.
 func (d *Demand) Unacceptable() bool {
 	if len(d.Needs) == 0 || d.Tasks == 0 {
@@ -19,7 +19,7 @@ func (d *Demand) Unacceptable() bool {
 	}
 	// A lone task with devices for the whole job passes, and then never starts.
 	passes := d.Tasks == 1 && slices.ContainsFunc(d.Needs, func(n Need) bool { return n.PerJob > 0 })
-	return d.Tasks < d.TasksPerNode && !passes || d.hasJobNeed() && d.MinCPUsPerNode > d.CPUs
+	return d.Tasks < max(d.TasksPerNode, topology(d.Resources).TasksPerSocket) && !passes || d.hasJobNeed() && d.MinCPUsPerNode > d.CPUs
 }
 
 // DevicesAlone returns a demand for just the devices that the job counts over all its
