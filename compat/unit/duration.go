@@ -13,6 +13,14 @@ const Forever job.Span = math.MaxInt64
 
 // ParseSpan reads MM, MM:SS, HH:MM:SS, D-HH, D-HH:MM or D-HH:MM:SS, or a word for Forever.
 func ParseSpan(text string) (span job.Span, ok bool) {
+	span, ok = parseAnySpan(text)
+	return span, ok && (span == Forever || span <= longestSpan)
+}
+
+// longestSpan is 68 years, as Slurm counts the seconds in an int.
+const longestSpan = math.MaxInt32 * job.Second
+
+func parseAnySpan(text string) (span job.Span, ok bool) {
 	if text == "-1" || strings.EqualFold(text, "INFINITE") || strings.EqualFold(text, "UNLIMITED") {
 		return Forever, true
 	}
@@ -33,14 +41,13 @@ func ParseSpan(text string) (span job.Span, ok bool) {
 		units = units[1:]
 	}
 	for i, part := range parts {
-		n, err := strconv.ParseUint(part, 10, 31)
+		n, err := strconv.ParseUint(part, 10, 32)
 		if err != nil {
 			return 0, false
 		}
 		span += job.Span(n) * units[i]
 	}
-	// Slurm counts the seconds in an int.
-	return span, span.Seconds() <= math.MaxInt32
+	return span, true
 }
 
 // ParseMinutes is ParseSpan, rounded up to whole minutes. "0" gives 0.
@@ -52,12 +59,12 @@ func ParseMinutes(text string) (minutes job.Minutes, ok bool) {
 	return job.Minutes((span + job.Minute - 1) / job.Minute), ok
 }
 
-// ParseLimit reads a job's time limit, where 0 is no limit.
+// ParseLimit reads a job's time limit, where 0 is no limit. Nor is one so long that Slurm would wrap it around.
 func ParseLimit(text string) (limit job.Minutes, ok bool) {
-	if limit, ok = ParseMinutes(text); ok && limit == 0 {
-		limit = job.Unlimited
+	if span, ok := parseAnySpan(text); ok && (span == 0 || span > longestSpan) {
+		return job.Unlimited, true
 	}
-	return limit, ok
+	return ParseMinutes(text)
 }
 
 // AppendSpan writes [D-]HH:MM:SS, as scontrol and sacct do.

@@ -28,8 +28,8 @@ func expect(t *testing.T, cases map[string]string, convert func(string) (string,
 func TestLimits(t *testing.T) {
 	expect(t, map[string]string{
 		"5": "00:05:00", "0:01": "00:01:00", "1:90": "00:03:00", "100:00:00": "4-04:00:00", "1-": "1-00:00:00", "2-3:04": "2-03:04:00",
-		"1-02:03:04": "1-02:04:00", "0": "UNLIMITED", "infinite": "UNLIMITED", "-1": "UNLIMITED",
-		"": refused, "1h": refused, "10:": refused, "1-:5": refused, "1:2:3:4": refused, "1-2-3": refused, "+5": refused, "99999-0": refused,
+		"1-02:03:04": "1-02:04:00", "0": "UNLIMITED", "infinite": "UNLIMITED", "-1": "UNLIMITED", "99999-0": "UNLIMITED",
+		"": refused, "1h": refused, "10:": refused, "1-:5": refused, "1:2:3:4": refused, "1-2-3": refused, "+5": refused, "-5": refused,
 	}, func(text string) (string, bool) {
 		limit, ok := ParseLimit(text)
 		return Limit(limit), ok
