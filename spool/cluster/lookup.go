@@ -1,6 +1,9 @@
 package cluster
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 func (n Node) key() string        { return n.Name }
 func (p Partition) key() string   { return p.Name }
@@ -110,3 +113,11 @@ func (c *Cluster) HasAccount(name string) bool { return find(c.Accounts, name) !
 
 // AllAccounts lists those in the tree, and then the detached ones.
 func (c *Cluster) AllAccounts() []Account { return slices.Concat(c.Accounts, c.Detached) }
+
+// SpelledQOS is a declared QOS's own name, however it was typed, and any other as it is.
+func (c *Cluster) SpelledQOS(typed string) string {
+	if name := strings.ToLower(typed); c.HasQOS(name) {
+		return name
+	}
+	return typed
+}

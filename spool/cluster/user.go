@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 )
 
@@ -44,7 +45,7 @@ func (c *Cluster) User(name string) User {
 // Governs reports whether the user administers the account, and so the jobs that charge it.
 func (c *Cluster) Governs(user, account string) bool {
 	u := find(c.Users, user)
-	return u != nil && (u.Level >= Operator || c.Coordinates(*u, account))
+	return u != nil && (u.Level != NoAdmin || c.Coordinates(*u, account))
 }
 
 // Coordinates reports whether u is a coordinator of the account or of one above it.
@@ -55,23 +56,44 @@ func (c *Cluster) Coordinates(u User, account string) bool {
 // Permits reports whether a user other than the spool's owner may make the edits.
 func (c *Cluster) Permits(user string, e *Edits) bool {
 	u := c.User(user)
-	switch {
-	case u.Level >= Administrator:
+	switch u.Level {
+	case Administrator:
 		return true
-	case len(e.Nodes)+len(e.Partitions)+len(e.DeleteNodes)+len(e.DeletePartitions) > 0,
-		slices.ContainsFunc(e.Users, func(put User) bool { return put.Level != c.User(put.Name).Level }),
-		slices.ContainsFunc(e.DeleteUsers, func(name string) bool { return c.User(name).Level > u.Level }):
-		return false
-	case u.Level == Operator:
-		return true
+	case Operator:
+		return c.permitsOperator(e)
 	}
 	return u.Coordinates != nil && c.permitsCoordinator(u, e)
+}
+
+// isEmpty reports whether the edits change nothing.
+func (e Edits) isEmpty() bool {
+	for _, list := range reflect.ValueOf(e).Fields() {
+		if list.Len() > 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// withoutAccounts returns the edits of other things than accounts and associations.
+func (e Edits) withoutAccounts() Edits {
+	e.Accounts, e.DeleteAccounts, e.Associations, e.DeleteAssociations = nil, nil, nil, nil
+	return e
+}
+
+// permitsOperator allows no change to anyone's level, and no deletion of an administrator.
+func (c *Cluster) permitsOperator(e *Edits) bool {
+	rest := e.withoutAccounts()
+	rest.QOS, rest.DeleteQOS, rest.Reservations, rest.DeleteReservations = nil, nil, nil, nil
+	rest.Users = slices.DeleteFunc(slices.Clone(e.Users), func(put User) bool { return put.Level == c.User(put.Name).Level })
+	rest.DeleteUsers = slices.DeleteFunc(slices.Clone(e.DeleteUsers), func(name string) bool { return c.User(name).Level <= Operator })
+	return rest.isEmpty()
 }
 
 // permitsCoordinator allows changes below the coordinator's accounts, and none to
 // their own terms, which bound all that is below.
 func (c *Cluster) permitsCoordinator(u User, e *Edits) bool {
-	if len(e.QOS)+len(e.DeleteQOS)+len(e.Reservations)+len(e.DeleteReservations)+len(e.Users)+len(e.DeleteUsers) > 0 {
+	if !e.withoutAccounts().isEmpty() {
 		return false
 	}
 	var touched []string

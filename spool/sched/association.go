@@ -45,9 +45,10 @@ func (a *admission) findQOS(terms cluster.Terms) error {
 	j := a.job
 	j.QOSAsked = j.QOSAsked || j.QOS != "" && !a.how.Update
 	var best *cluster.QOS
-	for name := range strings.SplitSeq(cmp.Or(j.QOS, terms.UsualQOS()), ",") {
+	names := strings.Split(cmp.Or(j.QOS, terms.UsualQOS()), ",")
+	for i, name := range names {
 		qos := a.FindQOS(strings.ToLower(name))
-		if qos == nil || !a.AllowsQOS(terms, qos.Name) || qos.RequiresReservation && j.Reservation == "" {
+		if qos == nil || slices.Contains(names[:i], name) || !a.AllowsQOS(terms, qos.Name) || qos.RequiresReservation && j.Reservation == "" {
 			return job.Refuse(ErrInvalidQOS)
 		}
 		if best == nil || qos.Priority > best.Priority {

@@ -70,15 +70,60 @@ func (a *admission) refusedBy(l Limit) bool {
 	j := a.job
 	switch {
 	case l.Measure == SubmittedJobs:
-		count := 1
-		if j.Array != nil {
-			count = j.Array.Tasks.Len()
-		}
-		return !a.how.Update && int64(a.view.Tally.submitted(a.site, l.pool)+count) > l.Bound
+		added := a.newcomers(l.pool)
+		return added > 0 && int64(a.view.Tally.submitted(a.site, l.pool)+added) > l.Bound
 	case !l.denies || l.Measure == RunningJobs:
 		return false
 	case l.Measure.inMinutes() || l.Measure == SpentMinutes:
 		return l.minutesOf(j, nil, j.TimeLimit) > l.Bound
 	}
 	return l.brokenBy(j, nil)
+}
+
+// newcomers is how many jobs the admission adds to those that share a limit. An
+// update adds some only where it moves a job there.
+func (a *admission) newcomers(pool audience) int {
+	j := a.job
+	switch {
+	case !a.how.Update && j.Array != nil:
+		return j.Array.Tasks.Len()
+	case !a.how.Update:
+		return 1
+	case a.view.Job == nil || a.view.Job(j.ID) == nil || a.includes(pool, membershipOf(a.view.Job(j.ID))):
+		return 0
+	}
+	return max(1, j.ArrayTasks.Len())
+}
+
+// AdmitTogether refuses the admitted components of a heterogeneous job if, added up,
+// they break a limit that they share.
+func AdmitTogether(v View, components []*job.Job) error {
+	if len(components) < 2 {
+		return nil
+	}
+	s := v.site()
+	for _, j := range components {
+		for _, limit := range s.limitsOf(v, j, j.Partitions[0]) {
+			if s.claimTogether(v, limit, components) > limit.Bound {
+				return job.Refuse(ErrPolicy)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *site) claimTogether(v View, limit Limit, components []*job.Job) (sum int64) {
+	sharers := slices.DeleteFunc(slices.Clone(components), func(j *job.Job) bool { return !s.includes(limit.pool, membershipOf(j)) })
+	switch limit.Measure {
+	case SubmittedJobs:
+		return int64(v.Tally.submitted(s, limit.pool) + len(sharers))
+	case InUse, RunningJobs, RunMinutes:
+		for _, j := range sharers {
+			sum += limit.claim(j, nil)
+		}
+	}
+	if len(sharers) < 2 { // one alone waits, as any other job would
+		return 0
+	}
+	return sum
 }

@@ -1,7 +1,6 @@
 package slurmconf
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -9,7 +8,6 @@ import (
 	"strings"
 
 	"sloop/cmd/internal/clause"
-	"sloop/compat/hostlist"
 	"sloop/spool/cluster"
 )
 
@@ -67,26 +65,9 @@ func translate(s *scanner, user string) (*Twin, error) {
 	for _, pattern := range s.missing {
 		im.omit("included files that were not found", pattern)
 	}
-	isGRES := func(r record) bool {
-		return starting("Name")(r) || starting("NodeName")(r) && (r.has("Name") || r.has("AutoDetect"))
-	}
-	isEntry := starting("NodeName", "Name", "NodeSet", "PartitionName", "LicenseName", "ReservationName")
-	for _, p := range []pass{
-		{func(r record) bool { return !r.listed && r.words == nil && !isEntry(r) }, im.readSettings},
-		{starting("LicenseName"), im.readLicense},
-		{func(r record) bool { return starting("NodeName")(r) && !isGRES(r) }, im.readNodes},
-		{isGRES, im.readGRES},
-		{starting("NodeSet"), im.readNodeSet},
-		{starting("PartitionName"), im.readPartition},
-		{starting("ReservationName"), func(r record) error { im.omit("reservations", r.pairs[0].Value); return nil }},
-		{func(r record) bool { return r.listed }, im.readListed},
-		{func(r record) bool { return r.words != nil }, im.readCommand},
-	} {
+	for _, p := range im.passes() {
 		for _, r := range s.records {
-			if !p.about(r) {
-				continue
-			}
-			if err := p.read(r); err != nil {
+			if err := p.run(r); err != nil {
 				return nil, fmt.Errorf("%s: %w", r.place, err)
 			}
 		}
@@ -98,6 +79,44 @@ func translate(s *scanner, user string) (*Twin, error) {
 		return nil, err
 	}
 	return im.twin()
+}
+
+// passes is in an order in which nothing is read before what it refers to.
+func (im *importer) passes() []pass {
+	return []pass{
+		{isEntry, checkEntry},
+		{func(r record) bool { return !r.listed && r.words == nil && !isEntry(r) }, im.readSettings},
+		{starting("LicenseName"), im.readLicense},
+		{func(r record) bool { return starting("NodeName")(r) && !isGRES(r) }, im.readNodes},
+		{isGRES, im.readGRES},
+		{starting("NodeSet"), im.readNodeSet},
+		{starting("PartitionName"), im.readPartition},
+		{starting("ReservationName"), func(r record) error { im.omit("reservations", r.pairs[0].Value); return nil }},
+		{func(r record) bool { return r.listed }, im.readListed},
+		{func(r record) bool { return r.words != nil }, im.readCommand},
+	}
+}
+
+func (p pass) run(r record) error {
+	if !p.about(r) {
+		return nil
+	}
+	return p.read(r)
+}
+
+func isEntry(r record) bool {
+	return starting("NodeName", "Name", "NodeSet", "PartitionName", "LicenseName", "ReservationName")(r)
+}
+
+func isGRES(r record) bool {
+	return starting("Name")(r) || starting("NodeName")(r) && (r.has("Name") || r.has("AutoDetect"))
+}
+
+func checkEntry(r record) error {
+	if name := r.pairs[0]; name.Value == "" || strings.Contains(name.Value, " ") {
+		return fmt.Errorf("%s needs one name or list, not %.80q", name.Name, name.Value)
+	}
+	return nil
 }
 
 func (im *importer) twin() (*Twin, error) {
@@ -144,6 +163,7 @@ func (im *importer) readSettings(r record) error {
 		}}}
 	}
 	im.set("settings", append(clusterParameters(im.Cluster),
+		inherited("DefMemPerNode", memory(&limits.DefaultMemPerNode)),
 		inherited("MaxMemPerCPU", memory(&limits.MaxMemPerCPU)), inherited("MaxMemPerNode", memory(&limits.MaxMemPerNode)),
 		accepting("GresTypes AccountingStorageTRES AutoDetect"), accepting("EnforcePartLimits", "ALL"),
 		accepting("SelectTypeParameters", "CR_Core_Memory", "CR_CPU_Memory"),
@@ -165,145 +185,5 @@ func (im *importer) readLicense(r record) error {
 		return fmt.Errorf("licence %s has no Total", r.pairs[0].Value)
 	}
 	im.Licenses = append(im.Licenses, read.Licenses...) // cluster.toml takes the last of a name
-	return nil
-}
-
-func expand(list string) ([]string, error) {
-	names, err := hostlist.Expand(list)
-	if err != nil {
-		return nil, fmt.Errorf("%.80q is not a list of nodes", list)
-	}
-	return names, nil
-}
-
-// observed is what scontrol says of a node's or a partition's present state.
-const observed = "State Reason Arch CPUAlloc CPUEfctv CPULoad ActiveFeatures GresDrain GresUsed Version OS AllocMem FreeMem Partitions " +
-	"BootTime SlurmdStartTime LastBusyTime ResumeAfterTime CfgTRES AllocTRES CurrentWatts AveWatts TotalCPUs TotalNodes TRES NodeIndices"
-
-func (im *importer) readNodes(r record) error {
-	if isAny(r.pairs[0].Value, "DEFAULT") {
-		im.nodeDefaults = append(im.nodeDefaults, r.pairs[1:]...)
-		return nil
-	}
-	names, err := expand(r.pairs[0].Value)
-	if err != nil {
-		return err
-	}
-	r.pairs = slices.Concat(im.nodeDefaults, r.pairs[1:])
-	line := nodeLine{Node: cluster.Node{Weight: 1}}
-	im.set("nodes", append(line.parameters(), accepting(observed)), r.pairs)
-	node := line.resolve()
-	// A state in slurm.conf is meant to last; one that scontrol shows is not.
-	if state, _ := r.get("State"); !r.has("CPUTot") {
-		node.Down, node.Drain = isAny(state, "DOWN", "FUTURE"), isAny(state, "DRAIN")
-		node.Reason, _ = r.get("Reason")
-	}
-	for _, node.Name = range names {
-		if i, known := im.nodeIndex[node.Name]; known {
-			im.Nodes[i] = node
-		} else {
-			im.nodeIndex[node.Name], im.Nodes = len(im.Nodes), append(im.Nodes, node)
-		}
-	}
-	return nil
-}
-
-// resolve works out the counts that were not given, as Slurm does.
-func (n *nodeLine) resolve() cluster.Node {
-	node, cores := n.Node, max(n.coresPerSocket, 1)
-	node.ThreadsPerCore, node.Memory = max(node.ThreadsPerCore, 1), max(node.Memory, 1)
-	node.Sockets = cmp.Or(node.Sockets, max(n.boards, 1)*n.socketsPerBoard, node.CPUs/(cores*node.ThreadsPerCore), 1)
-	node.CPUs = cmp.Or(node.CPUs, node.Sockets*cores*node.ThreadsPerCore)
-	if node.CPUs == node.Sockets*cores || node.CPUs%(node.Sockets*node.ThreadsPerCore) != 0 {
-		node.ThreadsPerCore = 1 // Slurm counts cores here, not threads
-	}
-	if node.CPUs%node.Sockets != 0 {
-		node.Sockets = 1
-	}
-	return node
-}
-
-// readGRES takes from gres.conf the type of a resource that slurm.conf gives without one.
-func (im *importer) readGRES(r record) error {
-	name, _ := r.get("Name")
-	kind, _ := r.get("Type")
-	list, named := r.get("NodeName")
-	names, err := expand(list)
-	if !named {
-		names = slices.Collect(maps.Keys(im.nodeIndex))
-	}
-	im.set("gres.conf", []parameter{accepting("NodeName Name Type Count AutoDetect")}, r.pairs)
-	for _, nodeName := range names {
-		if i, known := im.nodeIndex[nodeName]; known && kind != "" {
-			node := &im.Nodes[i]
-			if k := slices.IndexFunc(node.GRES, func(g cluster.GRES) bool { return g.Name == name && g.Type == "" }); k >= 0 {
-				node.GRES = slices.Clone(node.GRES)
-				node.GRES[k].Type = kind
-			}
-		}
-	}
-	return err
-}
-
-func (im *importer) readNodeSet(r record) error {
-	list, _ := r.get("Nodes")
-	feature, _ := r.get("Feature")
-	names, err := im.members(list)
-	for _, node := range im.Nodes {
-		if slices.Contains(node.Features, feature) {
-			names = append(names, node.Name)
-		}
-	}
-	im.nodeSets[r.pairs[0].Value] = names
-	return err
-}
-
-// members lists the nodes that a list of nodes and node sets names, in the cluster's order.
-func (im *importer) members(list string) ([]string, error) {
-	if isAny(list, "(null)") {
-		list = ""
-	}
-	names, err := expand(list)
-	wanted := map[string]bool{}
-	for _, name := range names {
-		set, isSet := im.nodeSets[name]
-		if _, isNode := im.nodeIndex[name]; !isNode && !isSet && !isAny(name, "ALL") {
-			im.omit("nodes that are named but not described", name)
-		}
-		for _, member := range append(set, name) {
-			wanted[member] = true
-		}
-	}
-	found := []string{}
-	for _, node := range im.Nodes {
-		if wanted[node.Name] || isAny(list, "ALL") {
-			found = append(found, node.Name)
-		}
-	}
-	return found, err
-}
-
-func (im *importer) readPartition(r record) (err error) {
-	name := r.pairs[0].Value
-	if isAny(name, "DEFAULT") {
-		im.partitionDefaults = append(im.partitionDefaults, r.pairs[1:]...)
-		return nil
-	}
-	r.pairs = slices.Concat(im.partitionDefaults, r.pairs[1:])
-	p := im.NewPartition(name)
-	list, _ := r.get("Nodes")
-	if p.Nodes, err = im.members(list); err != nil {
-		return err
-	}
-	im.set("partition "+name, append(partitionParameters(&p), accepting("Nodes NodeSets "+observed)), r.pairs)
-	if p.AllowGroups != nil { // the real cluster's Unix groups would shut out whoever runs the twin
-		im.omit("partition "+name, "AllowGroups")
-		p.AllowGroups = nil
-	}
-	im.Partitions = slices.DeleteFunc(im.Partitions, func(other cluster.Partition) bool { return other.Name == name })
-	for i := range im.Partitions {
-		im.Partitions[i].Default = im.Partitions[i].Default && !p.Default
-	}
-	im.Partitions = append(im.Partitions, p)
 	return nil
 }

@@ -117,7 +117,7 @@ func (s *scanner) file(path string, depth int) error {
 }
 
 func (s *scanner) text(path, text string, depth int) error {
-	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
+	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
 	var table *listing
 	for i := 0; i < len(lines); i++ {
 		r := record{place: fmt.Sprintf("%s:%d", path, i+1)}
@@ -196,8 +196,8 @@ func statementAt(lines []string) (statement string, taken int) {
 }
 
 func startsEntry(line string) bool {
-	key, _, _ := strings.Cut(strings.TrimSpace(line), "=")
-	return isAny(key, "NodeName", "PartitionName", "LicenseName", "ReservationName")
+	key, _, _ := strings.Cut(line, "=")
+	return isAny(strings.TrimSpace(key), "NodeName", "PartitionName", "LicenseName", "ReservationName")
 }
 
 func isDetail(line string) bool {
@@ -210,10 +210,10 @@ func isCommand(words []string) bool {
 
 // pairsOf reads "Key=Value Key=Value", or scontrol's "Key = a value".
 func pairsOf(line string, words []string) (pairs []clause.Clause) {
-	if key, value, _ := strings.Cut(line, "="); strings.HasSuffix(key, " ") && !startsEntry(strings.TrimSpace(key)) {
+	if key, value, _ := strings.Cut(line, "="); strings.HasSuffix(key, " ") && !startsEntry(key) {
 		return []clause.Clause{pairOf(strings.TrimSpace(key), strings.TrimSpace(value))}
 	}
-	for _, word := range words {
+	for _, word := range closeUp(words) {
 		if pair := clause.Parse(word); pair.Operator != clause.Bare {
 			pairs = append(pairs, pair)
 		}
@@ -221,56 +221,16 @@ func pairsOf(line string, words []string) (pairs []clause.Clause) {
 	return pairs
 }
 
-// listing is the heading of one of sacctmgr's tables.
-type listing struct {
-	headers []string
-	// widths is nil for a parsable table.
-	widths []int
-}
-
-// listingAt returns the heading that lines begin with, if any, and its number of lines.
-func listingAt(lines []string) (*listing, int) {
-	heading, taken := &listing{headers: strings.Split(lines[0], "|")}, 1
-	if len(lines) > 1 && strings.HasPrefix(lines[1], "--") && strings.Trim(lines[1], "- ") == "" {
-		for dashes := range strings.FieldsSeq(lines[1]) {
-			heading.widths = append(heading.widths, len(dashes))
-		}
-		heading.headers, taken = heading.cells(lines[0]), 2
-	}
-	if len(heading.headers) < 2 || !slices.ContainsFunc(heading.headers, func(h string) bool { return isAny(strings.TrimSpace(h), "Name", "Account", "User") }) {
-		return nil, 0
-	}
-	return heading, taken
-}
-
-func (l *listing) cells(line string) (cells []string) {
-	if l.widths == nil {
-		return strings.Split(line, "|")
-	}
-	for _, width := range l.widths {
-		cell := line[:min(width+1, len(line))]
-		cells, line = append(cells, cell), line[len(cell):]
-	}
-	for i := range cells {
-		cells[i] = strings.TrimSpace(cells[i])
-	}
-	return cells
-}
-
-// row returns a line's cells under their headers, if it belongs to the table.
-func (l *listing) row(line string) (pairs []clause.Clause, ok bool) {
-	key, _, _ := strings.Cut(line, "=")
-	if l == nil || strings.TrimSpace(line) == "" || startsEntry(key) || strings.HasPrefix(line, "Configuration data") {
-		return nil, false
-	}
-	cells := l.cells(line)
-	if len(cells) != len(l.headers) {
-		return nil, false
-	}
-	for i, header := range l.headers {
-		if header = strings.TrimSpace(header); header != "" {
-			pairs = append(pairs, pairOf(header, strings.TrimSpace(cells[i])))
+// closeUp joins the words that blanks around an equals sign have parted. A key
+// whose value is empty stays apart from the next key.
+func closeUp(words []string) (joined []string) {
+	for i, word := range words {
+		isKey := strings.Contains(word, "=") || i+1 < len(words) && strings.HasPrefix(words[i+1], "=")
+		if last := len(joined) - 1; last >= 0 && (strings.HasPrefix(word, "=") || strings.HasSuffix(joined[last], "=") && !isKey) {
+			joined[last] += word
+		} else {
+			joined = append(joined, word)
 		}
 	}
-	return pairs, true
+	return joined
 }

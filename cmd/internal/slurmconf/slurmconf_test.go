@@ -80,10 +80,10 @@ func TestPresetsSurviveExportAndImport(t *testing.T) {
 func TestSlurmConfAsSitesWriteIt(t *testing.T) {
 	c, leftOut := mustImport(t, filepath.Join(directoryOf(t,
 		File{"slurm.conf", "\ufeffclustername=Big\r\nInclude /etc/slurm/nodes.conf\r\ninclude gone.conf\r\n" +
-			"MaxMemPerCPU=4000 # each\r\nNodeSet=cards Feature=gpu\r\nPartitionName=DEFAULT MaxTime=2-0 State=UP\r\n" +
+			"MaxMemPerCPU=4000 # each\r\nMaxArraySize=1,001\r\nNodeSet=cards Feature=gpu\r\nPartitionName=DEFAULT MaxTime=2-0 State=UP\r\n" +
 			"PartitionName=all Nodes=ALL \\\r\n  Default=yes OverSubscribe=FORCE:4\r\nPartitionName=gpu Nodes=cards QOS=Cap\r\nPartitionName=none Nodes=\"\"\r\n"},
 		File{"nodes.conf", "NodeName=DEFAULT Sockets=2 CoresPerSocket=8 ThreadsPerCore=2 RealMemory=1000\n" +
-			"NodeName=c[1-2]\nNodeName=g1 CPUs=16 Feature=gpu Gres=gpu:2 State=DRAIN Reason=\"new fans\"\n"},
+			"NodeName=c[1-2]\rNodeName = g1 CPUs =16 Feature= gpu Gres=gpu:2 State=DRAIN Reason=\"new fans\"\n"},
 		File{"gres.conf", "NodeName=g1 Name=gpu Type=t4 File=/dev/nvidia[0-1]\n"},
 	), "slurm.conf"))
 	alike(t, c, parse(t, `
@@ -97,7 +97,7 @@ partitions = [
   { name = "gpu", nodes = "g1", max_time = "2d", max_mem_per_cpu = 4000, qos = "cap" },
   { name = "none", nodes = "", max_time = "2d", max_mem_per_cpu = 4000 },
 ]`))
-	for _, want := range []string{"gone.conf", "partition all: OverSubscribe=FORCE:4"} {
+	for _, want := range []string{"gone.conf", "MaxArraySize=1,001", "partition all: OverSubscribe=FORCE:4"} {
 		if !strings.Contains(leftOut, want) {
 			t.Errorf("%q is not among what was left out:\n%s", want, leftOut)
 		}
@@ -106,6 +106,7 @@ partitions = [
 
 func TestUnusableInputIsNamed(t *testing.T) {
 	for text, want := range map[string]string{
+		"NodeName= CPUs=4":           "input:1: NodeName needs one name",
 		"hello\n":                    "found no nodes",
 		"\nNodeName=n[1-9999999999]": "input:2: ",
 		"NodeName=a\n   Name    Priority \n------- ---------- \nverylo+          1 \n": "input:4: sacctmgr has cut",
