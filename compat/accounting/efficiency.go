@@ -16,7 +16,7 @@ func WriteEfficiency(out io.Writer, r Row) {
 		fmt.Fprintf(out, "Array Job ID: %d_%d\n", r.ArrayID, index)
 	}
 	fmt.Fprintf(out, "Cluster: %s\nUser/Group: %s/%s\nState: %s", r.View.Site.Cluster, r.User, r.Group, r.State)
-	if r.State.Ended() {
+	if r.State != job.Pending && r.State != job.Running {
 		fmt.Fprintf(out, " (exit code %d)", r.Outcome().Code())
 	}
 	size := r.Held().Size
@@ -31,7 +31,7 @@ func WriteEfficiency(out io.Writer, r Row) {
 	}
 	writeCPUEfficiency(out, r)
 	writeMemoryEfficiency(out, r, jobtext.Size(r.Job))
-	if !r.State.Ended() {
+	if r.State == job.Running {
 		fmt.Fprintln(out, "WARNING: Efficiency statistics can only be obtained after the job has ended as seff tool is based on the accounting database data.")
 	}
 }

@@ -32,7 +32,7 @@ func JobFields() report.Table[Row] {
 			Value: flag(func(r Row) bool { return r.Kind == job.Batch })},
 		{Name: "BatchHost", Letter: 'B', Header: "EXEC_HOST", Help: "node that runs the script",
 			Value:   textOr("n/a", jobtext.BatchHost),
-			Compare: report.By(func(r Row) string { return jobtext.BatchHost(r.Job) })},
+			Compare: report.By(func(r Row) string { return jobtext.FirstNode(r.Job) })},
 		{Name: "BoardsPerNode", Header: "BOARDS_PER_NODE", Help: "boards asked for on each node", Inert: true,
 			Value: report.Fixed[Row]("0")},
 		{Name: "BurstBuffer", Header: "BURST_BUFFER", Help: "value of --bb", Value: noteOr(report.Null, job.NoteBurstBuffer)},

@@ -43,7 +43,7 @@ func (d *Document) recordIdentity(r accounting.Row) {
 	d.Text("comment.administrator", r.AdminComment)
 	d.Text("comment.job", accounting.Comment(r.Job))
 	d.Text("comment.system", jobtext.SystemComment(r.Job))
-	d.count("allocation_nodes", r.Held().Nodes)
+	d.count("allocation_nodes", len(jobtext.Shares(r.Job)))
 	d.Int("array.job_id", int64(r.ArrayID))
 	var limit int64
 	if r.ID == r.ArrayID { // only the array's own record has it
@@ -140,7 +140,11 @@ func (d *Document) recordRequest(r accounting.Row, script string) {
 	d.Text("qos", r.QOS)
 	d.Text("qosreq", accounting.AskedQOS(r.Job))
 	d.count("required.CPUs", r.Asked.CPUs)
-	d.memory("required.", r.Job)
+	memory := r.Memory
+	if r.MemoryPer == job.PerGPU { // accounting has no place for it
+		memory = 0
+	}
+	d.memory("required.", memory, r.MemoryPer)
 	d.Text("kill_request_user", canceller(r))
 	d.count("restart_cnt", r.Restarts)
 	d.count("reservation.id", slices.Index(r.View.Site.Reservations, r.Reservation)+1)

@@ -208,7 +208,7 @@ func (d *Document) jobSize(j *job.Job) {
 	d.Text("partition", jobtext.Partitions(j))
 	_, prefer := j.Features()
 	d.Text("prefer", prefer)
-	d.memory("", j)
+	d.memory("", j.Memory, j.MemoryPer)
 	d.given("minimum_cpus_per_node", int64(jobtext.MinCPUsPerNode(j)))
 	d.given("minimum_tmp_disk_per_node", int64(j.TmpDisk))
 }
@@ -220,12 +220,10 @@ func (d *Document) memoryUpdate(j *job.Job) {
 	d.Int("memory_update_margin", margin)
 }
 
-func (d *Document) memory(prefix string, j *job.Job) {
-	per := func(path string, scope job.Scope) {
-		d.givenIf(prefix+path, int64(j.Memory), j.MemoryPer == scope)
-	}
-	per("memory_per_cpu", job.PerCPU)
-	per("memory_per_node", job.PerNode)
+// memory shows what is asked for each GPU as if it were for each node.
+func (d *Document) memory(prefix string, size job.Megabytes, per job.Scope) {
+	d.givenIf(prefix+"memory_per_cpu", int64(size), per == job.PerCPU)
+	d.givenIf(prefix+"memory_per_node", int64(size), per == job.PerNode || per == job.PerGPU)
 }
 
 func (d *Document) jobScheduling(j *job.Job) {

@@ -16,12 +16,18 @@ type Step struct {
 
 // Steps describes running steps, as squeue --steps and scontrol show step do.
 func (d *Document) Steps(steps []Step) {
-	tree.Each(d.Writer, "steps", steps, d.runningStep)
+	leaders := map[job.ID]*job.Job{} // the srun of every component runs where the first's script does
+	for _, s := range steps {
+		if s.Job.ID == s.Job.HetID {
+			leaders[s.Job.ID] = s.Job
+		}
+	}
+	tree.Each(d.Writer, "steps", steps, func(s Step) { d.runningStep(s, jobtext.BatchHost(cmp.Or(leaders[s.Job.HetID], s.Job))) })
 	d.moment("last_update", d.now)
 	d.warnIfNone(len(steps), "Zero steps to dump")
 }
 
-func (d *Document) runningStep(s Step) {
+func (d *Document) runningStep(s Step, srunHost string) {
 	task, ok := s.Job.ArrayTask()
 	if !ok {
 		task = jobtext.NoValue
@@ -41,7 +47,7 @@ func (d *Document) runningStep(s Step) {
 	// The script is shown holding nothing.
 	held, perSocket, host := jobtext.TRES{}, "", ""
 	if s.ID.Numbered() {
-		held, perSocket, host = jobtext.StepTRES(s.Step), jobtext.TRESPer(s.Job, job.PerSocket), jobtext.BatchHost(s.Job)
+		held, perSocket, host = jobtext.StepTRES(s.Step), jobtext.TRESPer(s.Job, job.PerSocket), srunHost
 	}
 	d.stepTRES(s.Step, held, perSocket)
 	d.Text("name", s.Name)
