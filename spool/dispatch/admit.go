@@ -45,6 +45,9 @@ func (d *Dispatcher) admit(c *caller, owner job.Owner, submission *wire.Submissi
 		receipt.Adaptations = append(receipt.Adaptations, j.Adaptations...)
 		parts[i] = j
 	}
+	if err := sched.AdmitTogether(d.view(), parts); err != nil {
+		return nil, err
+	}
 	return parts, d.checkRoom(parts, submission.Payload)
 }
 

@@ -49,7 +49,7 @@ func (d *Dispatcher) start(starts []sched.Start) {
 		setReason(j, "", "")
 		j.State, j.StartTime, j.Supervisor, j.Exit = job.Running, d.now, s.id, 0
 		j.Partitions, j.TimeLimit, j.Allocation = []string{start.Partition}, start.TimeLimit, start.Allocation
-		j.Reservation = cmp.Or(j.Reservation, j.Allocation.Reservation)
+		j.Reservation, j.QOS = cmp.Or(j.Reservation, j.Allocation.Reservation), d.cluster.SpelledQOS(j.QOS)
 		j.Adaptations = slices.Concat(j.Adaptations, start.Adaptations)
 		j.Allocation.HostCPUs = d.leastPinned(j.Allocation.HostCPUCount)
 		if i == 0 && j.Kind == job.Batch {
