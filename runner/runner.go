@@ -212,6 +212,15 @@ type Usage struct {
 	// DiskRead and DiskWritten count the bytes of read and write calls.
 	DiskRead, DiskWritten int64
 	MajorFaults           int64
+	// Tasks has each task's part, by what Start returned.
+	Tasks map[int]TaskUsage
+}
+
+// TaskUsage is what one task used, with its descendants.
+type TaskUsage struct {
+	CPU                                time.Duration
+	DiskRead, DiskWritten, MajorFaults int64
+	PeakRSS, PeakVM                    int64
 }
 
 // Enforcement says how each kind of limit is held.

@@ -34,6 +34,9 @@ type task struct {
 	group   *group
 	pid     int
 	running bool
+	// spent is the cost of those of its processes that have been reaped.
+	spent           proc.Cost
+	peakRSS, peakVM int64
 	gauge
 }
 
@@ -99,23 +102,6 @@ func (g *group) SignalTask(pid int, signal syscall.Signal) error {
 	return syscall.Kill(pid, signal)
 }
 
-func (g *group) Usage() runner.Usage {
-	g.job.runner.mu.Lock()
-	defer g.job.runner.mu.Unlock()
-	if g.closed {
-		return g.usage
-	}
-	cost := g.spent
-	for _, m := range g.job.sample().members {
-		if m.task.group == g {
-			cost.Add(m.Cost)
-			cost.Add(proc.Traffic(m.PID))
-		}
-	}
-	g.noteCost(cost)
-	return g.usage
-}
-
 func (g *group) Close() (runner.Usage, error) {
 	g.job.runner.mu.Lock()
 	defer g.job.runner.mu.Unlock()
@@ -133,6 +119,7 @@ func (g *group) close() error {
 	g.closed = true
 	g.reportKills()
 	g.noteCost(g.spent)
+	g.noteTasks(nil)
 	j.groups = slices.DeleteFunc(j.groups, func(other *group) bool { return other == g })
 	maps.DeleteFunc(j.tasks, func(_ int, t *task) bool { return t.group == g })
 	if g.cell != nil {
@@ -170,28 +157,5 @@ func (g *group) reportKills() {
 func (g *group) report(kill runner.Kill) {
 	if kill.Count > 0 {
 		g.job.runner.events.push(runner.Event{Group: g, Kill: &kill})
-	}
-}
-
-// noteCost never lowers a figure, though a census misses a process that is
-// being reaped by its parent.
-func (g *group) noteCost(cost proc.Cost) {
-	if g.cell != nil {
-		cost.User, cost.System = g.cell.CPU()
-	}
-	u := &g.usage
-	u.UserCPU, u.SystemCPU = max(u.UserCPU, cost.User), max(u.SystemCPU, cost.System)
-	u.DiskRead, u.DiskWritten = max(u.DiskRead, cost.Read), max(u.DiskWritten, cost.Written)
-	u.MajorFaults = max(u.MajorFaults, cost.MajorFaults)
-}
-
-// notePeak records that a task held this much memory.
-func (g *group) notePeak(t *task, resident int64) {
-	if resident > g.usage.MaxRSS {
-		g.usage.MaxRSS = resident
-		g.usage.PeakMemory = max(g.usage.PeakMemory, resident)
-		if t.pid != 0 {
-			g.usage.MaxPID = t.pid
-		}
 	}
 }

@@ -139,6 +139,7 @@ func (j *job) bury(corpse proc.Corpse) {
 	}
 	g := t.group
 	g.spent.Add(corpse.Cost)
+	t.spent.Add(corpse.Cost)
 	g.notePeak(t, corpse.MaxRSS)
 	g.reportKills()
 	j.judgeCorpse(g, corpse)

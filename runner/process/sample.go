@@ -107,6 +107,7 @@ func (j *job) sample() snapshot {
 			vm += m.VM
 		}
 		g := t.group
+		t.peakVM = max(t.peakVM, vm)
 		g.notePeak(t, t.memory.Resident)
 		resident[g] += t.memory.Resident
 		g.usage.PeakMemory, g.usage.MaxVM = max(g.usage.PeakMemory, resident[g]), max(g.usage.MaxVM, vm)
