@@ -9,10 +9,12 @@ import (
 
 // Size is what the job holds or held, or else what it asks for.
 func Size(j *job.Job) job.Size {
-	if j.Allocation == nil {
-		return j.Asked
+	if j.Allocation != nil {
+		return job.Total(j.Allocation.Shares)
 	}
-	return job.Total(j.Allocation.Shares)
+	size := j.Asked
+	size.CPUs = cmp.Or(j.CPUs, size.CPUs)
+	return size
 }
 
 // NodeCount is the job's nodes, or before it starts the fewest that could hold it.

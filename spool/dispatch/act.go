@@ -30,9 +30,15 @@ func (d *Dispatcher) act(c *caller, action *wire.Action) (*wire.Outcomes, error)
 	})
 }
 
+// named is find for a command. Tasks that were cancelled together as they waited
+// no longer answer to their indices.
+func (d *Dispatcher) named(ref job.Ref) []*job.Job {
+	return slices.DeleteFunc(d.find(ref), func(j *job.Job) bool { return ref.Tasks != nil && j.Unsplit && j.State.Ended() })
+}
+
 // subjects returns the records that a verb has to deal with for ref.
 func (d *Dispatcher) subjects(c *caller, verb wire.Verb, ref job.Ref) []*job.Job {
-	jobs := d.find(ref)
+	jobs := d.named(ref)
 	ended := func(j *job.Job) bool { return j.State.Ended() }
 	switch {
 	case len(jobs) > 0 && (verb == wire.Hold || verb == wire.UserHold || verb == wire.Release):
@@ -71,7 +77,7 @@ func (d *Dispatcher) missingTasks(ref job.Ref) job.Indices {
 	if ref.Tasks.Len() < 2 {
 		return nil
 	}
-	return ref.MissingFrom(d.find(ref))
+	return ref.MissingFrom(d.named(ref))
 }
 
 // singleOut gives the waiting tasks that ref names records of their own, unless

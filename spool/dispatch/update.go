@@ -17,7 +17,7 @@ func (d *Dispatcher) update(c *caller, change *wire.Change) (*wire.Outcomes, err
 			return nil
 		}
 		for i, ref := range change.Targets {
-			d.tryEach(&outcomes, i, ref, d.singleOut(c, ref, d.find(ref)), func(j *job.Job) error {
+			d.tryEach(&outcomes, i, ref, d.singleOut(c, ref, d.named(ref)), func(j *job.Job) error {
 				return d.updateRecord(c, ref, j, &change.Patch)
 			})
 		}
@@ -31,15 +31,28 @@ func (d *Dispatcher) updateRecord(c *caller, ref job.Ref, j *job.Job, p *job.Pat
 		return job.ErrInvalidUser
 	case p.Throttle != nil && (j.ArrayID != ref.ID || ref.Tasks != nil):
 		return job.Refuse(job.ErrNotSupported, "Update of ArrayTaskThrottle is only allowed on ArrayJobId")
+	case j.State.Ended() && j.Unsplit && p.Throttle != nil:
+		return nil
 	case j.State.Ended():
 		return job.ErrJobFinished
 	case ref.Step != nil:
 		return d.limitStep(j.Clone(), *ref.Step, p.TimeLimit)
 	}
+	return d.amend(c, j, p)
+}
+
+func (d *Dispatcher) amend(c *caller, j *job.Job, p *job.Patch) error {
 	a := amendment{d: d, caller: c, patch: p, before: j, job: j.Clone()}
 	refusal := a.make(a.edits()...)
 	if err := a.conclude(); err != nil {
 		return err
+	}
+	if refusal == nil && (a.job.CPUs > 0 || p.Partitions != nil) {
+		refusal = d.checkCPUsExist(a.job)
+	}
+	if asked := &a.job.Asked; refusal != nil && !d.cluster.Open {
+		// Slurm brings ReqTRES up to date last of all.
+		asked.CPUs, asked.Memory, asked.Nodes, asked.GPUs = j.Asked.CPUs, j.Asked.Memory, j.Asked.Nodes, j.Asked.GPUs
 	}
 	d.put(a.job)
 	if a.job.Occupies() {
@@ -48,9 +61,6 @@ func (d *Dispatcher) updateRecord(c *caller, ref job.Ref, j *job.Job, p *job.Pat
 	}
 	if p.Dependency != nil {
 		d.findPartners(a.job)
-	}
-	if refusal == nil && (a.job.CPUs > 0 || p.Partitions != nil) {
-		return d.checkCPUsExist(a.job)
 	}
 	return refusal
 }

@@ -262,7 +262,7 @@ func (d *Dispatcher) checkCPUsExist(j *job.Job) error {
 		for _, name := range partition.Nodes {
 			total += cpusOf[name]
 		}
-		if total >= j.Asked.CPUs && slices.Contains(j.Partitions, partition.Name) {
+		if total >= jobtext.Size(j).CPUs && slices.Contains(j.Partitions, partition.Name) {
 			return nil
 		}
 	}

@@ -35,10 +35,13 @@ func (s *session) book(b *booking) (*cluster.Edits, error) {
 	} else {
 		err = b.pickNodes(b.reservedByOthers(), busy)
 	}
-	if err == nil && len(b.Nodes) == 0 && !b.Has(flagAnyNodes) {
-		err = sched.ErrInvalidNodeName
+	switch {
+	case err != nil:
+		return nil, err
+	case len(b.Nodes) == 0 && !b.Has(flagAnyNodes):
+		return nil, sched.ErrInvalidNodeName
 	}
-	return &cluster.Edits{Reservations: []cluster.Reservation{b.Reservation}}, err
+	return &cluster.Edits{Reservations: []cluster.Reservation{b.Reservation}}, nil
 }
 
 func (b *booking) checkFlags() error {

@@ -1,6 +1,7 @@
 package scontrol
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -138,15 +139,17 @@ func (s *session) refuseNodeChange(setting, []setting) error {
 }
 
 // edit has plan work out a change to the cluster as it is now, and makes it. A
-// refusal, by either, is reported after the context.
+// refusal, by either, is reported after the context. A plan that is refused in part
+// returns the rest along with the refusal.
 func (s *session) edit(context string, plan func(*wire.ClusterState) (*cluster.Edits, error)) error {
 	state, err := s.cluster()
 	if err != nil {
 		return err
 	}
 	edits, err := plan(state)
-	if err == nil {
-		_, err = wire.Edit.Do(s.client, edits)
+	if edits != nil {
+		_, editErr := wire.Edit.Do(s.client, edits)
+		err = cmp.Or(editErr, err)
 	}
 	code, refused := errors.AsType[job.Code](err)
 	if !refused {
@@ -161,13 +164,14 @@ func (s *session) edit(context string, plan func(*wire.ClusterState) (*cluster.E
 // updateError is the context of a refused update.
 const updateError = "slurm_update error"
 
-func updateRefused(code error) error { return complaint("%s: %v", updateError, code) }
+func updateRefused(code job.Code) error { return complaint("%s: %s", updateError, code) }
 
-// anyJob reports whether some job that has not finished meets the test.
-func (s *session) anyJob(test func(*job.Job) bool) (found bool, err error) {
-	err = wire.Jobs.Each(s.client, &wire.JobFilter{Unfinished: true}, func(j *job.Job) error {
-		found = found || !j.State.Ended() && test(j)
+// checkUnused returns the refusal if a job that has not ended uses something.
+func (s *session) checkUnused(refusal job.Code, uses func(*job.Job) bool) error {
+	return wire.Jobs.Each(s.client, &wire.JobFilter{Unfinished: true}, func(j *job.Job) error {
+		if !j.State.Ended() && uses(j) {
+			return refusal
+		}
 		return nil
 	})
-	return found, err
 }

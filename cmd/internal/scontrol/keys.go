@@ -58,9 +58,14 @@ func apply[T any](table []key[T], settings []setting, into *T) (refusal error) {
 	return refusal
 }
 
+// passedOver is a mistake that Slurm reports, and then goes on as if it were not there.
+type passedOver struct{ error }
+
+// isRefusal tells the errors that leave the other settings standing.
 func isRefusal(err error) bool {
-	_, ok := errors.AsType[job.Code](err)
-	return ok
+	_, refused := errors.AsType[job.Code](err)
+	_, passed := errors.AsType[passedOver](err)
+	return refused || passed
 }
 
 // aborted words an unknown key as the updates of jobs and nodes do.

@@ -3,6 +3,7 @@ package scontrol
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"sloop/cmd/internal/dump"
 	"sloop/compat/job"
@@ -39,16 +40,17 @@ func (s *session) showSteps(args []string) error {
 		if ref, err = parseStep(args[0]); err != nil {
 			return fmt.Errorf("scontrol_print_step: slurm_get_job_steps(%s) failed: %w", args[0], err)
 		}
-		filter.Refs = []job.Ref{ref}
+		filter.Refs = []job.Ref{{ID: ref.ID}}
 	}
 	jobs, err := wire.Jobs.All(s.client, filter)
-	steps := liveSteps(jobs, ref.Step)
+	known := len(jobs) > 0
+	steps := liveSteps(slices.DeleteFunc(jobs, func(j *job.Job) bool { return len(args) > 0 && !ref.Matches(j) }), ref.Step)
 	switch {
 	case s.dump.Wanted():
 		return s.dumpJobs(err, func(d *dump.Document) { d.Steps(steps) })
 	case err != nil:
 		return err
-	case len(args) > 0 && len(jobs) == 0:
+	case len(args) > 0 && !known:
 		return fmt.Errorf("scontrol_print_step: slurm_get_job_steps(%s) failed: %w", args[0], job.ErrInvalidJobID)
 	case len(args) > 0 && len(steps) == 0:
 		return s.missing("Job step %s%s not found", args[0], either(ref.Step == nil, ".", ""))

@@ -1,6 +1,7 @@
 package scontrol
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -92,10 +93,9 @@ func (s *session) updateNodes(list setting, settings []setting) error {
 	}
 	// As in Slurm, the nodes that can be changed are, whatever becomes of the others.
 	// A list with an unknown name changes no weight.
-	var refusal error
-	err = s.edit(updateError, func(state *wire.ClusterState) (*cluster.Edits, error) {
-		var nodes []cluster.Node
-		if nodes, refusal = nodesIn(&state.Cluster, list.value); len(nodes) == 0 {
+	return s.edit(updateError, func(state *wire.ClusterState) (*cluster.Edits, error) {
+		nodes, refusal := nodesIn(&state.Cluster, list.value)
+		if len(nodes) == 0 {
 			return nil, sched.ErrInvalidNodeName
 		}
 		if refusal != nil {
@@ -103,18 +103,13 @@ func (s *session) updateNodes(list setting, settings []setting) error {
 		}
 		var edits cluster.Edits
 		for _, node := range nodes {
-			if err := change.applyTo(&node); err != nil {
-				refusal = err
-			} else {
+			err := change.applyTo(&node)
+			if refusal = cmp.Or(refusal, err); err == nil {
 				edits.Nodes = append(edits.Nodes, node)
 			}
 		}
-		return &edits, nil
+		return &edits, refusal
 	})
-	if err == nil && refusal != nil {
-		return updateRefused(refusal)
-	}
-	return err
 }
 
 func readNodeChange(settings []setting) (*nodeChange, error) {

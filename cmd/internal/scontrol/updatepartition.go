@@ -42,7 +42,7 @@ func partitionKeys() []partitionKey {
 		numberKey("Priority", 3, maxPriority, func(p *draft, n int) { p.PriorityFactor, p.PriorityTier = n, n }),
 		numberKey("PriorityJobFactor", 9, maxPriority, func(p *draft, n int) { p.PriorityFactor = n }),
 		numberKey("PriorityTier", 9, maxPriority, func(p *draft, n int) { p.PriorityTier = n }),
-		{keyword{"QoS", 1}, (*draft).setQOS},
+		ofKnownQOS(partitionKey{keyword{"QoS", 1}, func(p *draft, v setting) error { p.QOS = v.value; return nil }}),
 		{keyword{"Shared", 2}, (*draft).setOverSubscribe},
 		{keyword{"State", 2}, (*draft).setState},
 	})
@@ -54,9 +54,9 @@ func accessKeys() []partitionKey {
 		namesKey("AllocNodes", 6, func(p *draft) *[]string { return &p.AllocNodes }),
 		namesKey("AllowAccounts", 6, func(p *draft) *[]string { return &p.AllowAccounts }),
 		namesKey("AllowGroups", 6, func(p *draft) *[]string { return &p.AllowGroups }),
-		namesKey("AllowQos", 6, func(p *draft) *[]string { return &p.AllowQOS }),
+		ofKnownQOS(namesKey("AllowQos", 6, func(p *draft) *[]string { return &p.AllowQOS })),
 		namesKey("DenyAccounts", 5, func(p *draft) *[]string { return &p.DenyAccounts }),
-		namesKey("DenyQos", 5, func(p *draft) *[]string { return &p.DenyQOS }),
+		ofKnownQOS(namesKey("DenyQos", 5, func(p *draft) *[]string { return &p.DenyQOS })),
 		switchKey("DisableRootJobs", 2, func(p *draft) *bool { return &p.DisableRootJobs }),
 		switchKey("ReqResv", 3, func(p *draft) *bool { return &p.RequiresReservation }),
 		switchKey("RootOnly", 3, func(p *draft) *bool { return &p.RootOnly }),
@@ -121,10 +121,11 @@ func numberKey(name string, shortest, most int, set func(*draft, int)) partition
 // boundKey takes a number, or a word for no bound, which is 0.
 func boundKey(name string, shortest int, field func(*draft) *int) partitionKey {
 	return partitionKey{keyword{name, shortest}, func(p *draft, v setting) error {
-		var ok bool
-		if *field(p), ok = v.scaledCount(); !ok && !v.unlimited() {
-			return notNumeric(v, name)
+		bound, ok := v.scaledCount()
+		if !ok && !v.unlimited() {
+			return passedOver{notNumeric(v, name)}
 		}
+		*field(p) = bound
 		return nil
 	}}
 }
@@ -138,8 +139,11 @@ func namesKey(name string, shortest int, field func(*draft) *[]string) partition
 	}}
 }
 
-func (p *draft) setNodes(v setting) (err error) {
-	p.Nodes, err = editedNodes(p.within, p.Nodes, v)
+func (p *draft) setNodes(v setting) error {
+	nodes, err := editedNodes(p.within, p.Nodes, v)
+	if err == nil {
+		p.Nodes = nodes
+	}
 	return err
 }
 
@@ -163,9 +167,16 @@ func (p *draft) setOverTimeLimit(v setting) error {
 	return nil
 }
 
-func (p *draft) setQOS(v setting) error {
-	p.QOS = v.value
-	return nil
+// ofKnownQOS makes a key refuse a value that names a QOS which does not exist.
+func ofKnownQOS(k partitionKey) partitionKey {
+	return partitionKey{k.keyword, func(p *draft, v setting) error {
+		for _, name := range v.list() {
+			if p.within.FindQOS(name) == nil && (k.name == "QoS" || !strings.EqualFold(name, "ALL")) {
+				return sched.ErrInvalidQOS
+			}
+		}
+		return k.set(p, v)
+	}}
 }
 
 func (p *draft) setExclusive(v setting) error {
@@ -215,26 +226,24 @@ func (p *draft) setState(v setting) error {
 	return nil
 }
 
-// putPartition applies the settings to a copy of p.
+// putPartition applies the settings to a copy of p. A partition that exists takes the
+// other settings even if the cluster refuses one.
 func putPartition(c *cluster.Cluster, p cluster.Partition, settings []setting) (*cluster.Edits, error) {
 	changed := draft{p, c}
 	err := apply(partitionKeys(), settings, &changed)
-	unknownQOS := func(name string) bool { return name != "" && c.FindQOS(name) == nil }
 	switch unknown, isUnknown := errors.AsType[unknownKey](err); {
 	case isUnknown && unknown.bare:
 		return nil, fmt.Errorf("%w  Request aborted", err)
 	case isUnknown:
 		return nil, complaint("scontrol: error: %v\n\nscontrol: error: Request aborted", err)
-	case err != nil:
+	case err != nil && (!isRefusal(err) || !c.HasPartition(p.Name)):
 		return nil, err
-	case slices.ContainsFunc(slices.Concat(changed.AllowQOS, changed.DenyQOS, []string{changed.QOS}), unknownQOS):
-		return nil, sched.ErrInvalidQOS
 	}
 	// Slurm passes over a default time that is beyond the limit.
 	if changed.DefaultTime > cmp.Or(changed.MaxTime, job.Unlimited) {
 		changed.DefaultTime = p.DefaultTime
 	}
-	return &cluster.Edits{Partitions: []cluster.Partition{changed.Partition}}, nil
+	return &cluster.Edits{Partitions: []cluster.Partition{changed.Partition}}, err
 }
 
 func (s *session) updatePartition(name setting, settings []setting) error {
@@ -272,10 +281,9 @@ func (s *session) deletePartition(name setting, _ []setting) error {
 		if !state.Cluster.HasPartition(name.value) {
 			return nil, sched.ErrInvalidPartition
 		}
-		used, err := s.anyJob(func(j *job.Job) bool { return slices.Contains(j.Partitions, name.value) })
-		if used {
-			err = errPartitionInUse
+		if err := s.checkUnused(errPartitionInUse, func(j *job.Job) bool { return slices.Contains(j.Partitions, name.value) }); err != nil {
+			return nil, err
 		}
-		return &cluster.Edits{DeletePartitions: []string{name.value}}, err
+		return &cluster.Edits{DeletePartitions: []string{name.value}}, nil
 	})
 }

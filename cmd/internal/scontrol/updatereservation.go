@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"sloop/cmd/internal/lookup"
 	"sloop/cmd/internal/nodeview"
 	"sloop/compat/job"
 	"sloop/spool/cluster"
@@ -21,6 +22,7 @@ const (
 	errStarted          job.Code = "Reservation already started"
 	errNoSkip           job.Code = "Reservation given is not skipable, try deleting instead"
 	errNoAccess         job.Code = "Reservation request lacks users, groups or accounts"
+	errUsersAndGroups   job.Code = "Reservations can't have users and groups specified, only one or the other"
 	errCoresFixed       job.Code = "Core-based reservation can not be updated"
 )
 
@@ -92,6 +94,8 @@ func (b *booking) checkChange() error {
 		return errStarted
 	case b.admitsNobody():
 		return errNoAccess
+	case len(b.Users) > 0 && len(b.Groups) > 0:
+		return errUsersAndGroups
 	case b.Partition == "" && b.old.Partition != "":
 		return job.Refuse(sched.ErrInvalidPartition, "Reservation partition cannot be removed")
 	case b.Features != b.old.Features && b.Features != "":
@@ -201,10 +205,9 @@ func (s *session) deleteReservation(name setting, _ []setting) error {
 		if state.Cluster.Reservation(name.value) == nil {
 			return nil, sched.ErrInvalidReservation
 		}
-		used, err := s.anyJob(func(j *job.Job) bool { return j.Reservation == name.value })
-		if used {
-			err = errReservationInUse
+		if err := s.checkUnused(errReservationInUse, func(j *job.Job) bool { return slices.Contains(lookup.Items(j.Reservation), name.value) }); err != nil {
+			return nil, err
 		}
-		return &cluster.Edits{DeleteReservations: []string{name.value}}, err
+		return &cluster.Edits{DeleteReservations: []string{name.value}}, nil
 	})
 }

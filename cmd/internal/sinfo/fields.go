@@ -147,12 +147,11 @@ func stateFields(dates unit.DateFormat) report.Table[*row] {
 
 func nodeFields() report.Table[*row] {
 	name := func(n *node) string { return n.Name }
-	byName := func(a, b *row) int { return compareFirst(a.names(), b.names()) }
 	return report.Table[*row]{
-		{Name: "NodeList", Letter: 'N', Header: "NODELIST", Help: "the nodes, as a host list", Compare: byName,
+		{Name: "NodeList", Letter: 'N', Header: "NODELIST", Help: "the nodes, as a host list", Compare: compareNames,
 			Value: report.Text(func(r *row) string { return hostlist.Compress(r.names()) })},
-		{Name: "NodeHost", Letter: 'n', Header: "HOSTNAMES", Help: "the node's host name", Value: ofNode("", name), Compare: byName},
-		{Name: "NodeAddr", Letter: 'o', Header: "NODE_ADDR", Help: "the node's address, which is its name", Value: ofNode("", name), Compare: byName},
+		{Name: "NodeHost", Letter: 'n', Header: "HOSTNAMES", Help: "the node's host name", Value: ofNode("", name), Compare: compareNames},
+		{Name: "NodeAddr", Letter: 'o', Header: "NODE_ADDR", Help: "the node's address, which is its name", Value: ofNode("", name), Compare: compareNames},
 		text("Features", 'f', "AVAIL_FEATURES", "the node's features", "(null)", func(n *node) string { return strings.Join(nodeview.AvailableFeatures(n.Node), ",") }),
 		text("features_act", 'b', "ACTIVE_FEATURES", "the node's active features", "(null)", func(n *node) string { return strings.Join(n.Features, ",") }),
 		{Name: "Gres", Letter: 'G', Header: "GRES", Help: "the node's generic resources", Value: ofNode("(null)", (*node).GRESText)},

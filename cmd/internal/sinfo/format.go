@@ -90,11 +90,16 @@ func (s *settings) order(rows []*row, table report.Table[*row], template *report
 	case s.perNode:
 		keys = "N"
 	}
-	table = append(table, field{Letter: byRank[0], Compare: report.By(func(r *row) int { return r.rank })})
+	table = append(slices.Clone(table), field{Letter: byRank[0], Compare: report.By(func(r *row) int { return r.rank })})
+	for i, f := range table {
+		// Slurm gathers a row's host names and addresses only to show them.
+		if (f.Name == "NodeHost" || f.Name == "NodeAddr") && !template.Uses(f.Name) {
+			table[i].Compare = compareNameless
+		}
+	}
+	for i, r := range rows {
+		r.position = i
+	}
 	order, _ := table.ParseOrder(keys)
-	// Slurm gathers a row's host names and addresses only to show them.
-	order = slices.DeleteFunc(order, func(key report.Key[*row]) bool {
-		return (key.Field.Name == "NodeHost" || key.Field.Name == "NodeAddr") && !template.Uses(key.Field.Name)
-	})
 	slices.SortStableFunc(rows, order.Compare)
 }

@@ -16,7 +16,9 @@ type row struct {
 	// partition is the first that gave the row a node, and rank its place in the cluster.
 	partition *cluster.Partition
 	rank      int
-	nodes     []*nodeview.Node
+	// position is the row's place before it is sorted.
+	position int
+	nodes    []*nodeview.Node
 }
 
 func (r *row) names() []string {
@@ -86,7 +88,7 @@ func (s *settings) group(c *cluster.Cluster, nodes []*nodeview.Node, template *r
 			continue
 		}
 		for _, node := range members[p] {
-			single := &row{p, rank, []*nodeview.Node{node}}
+			single := &row{partition: p, rank: rank, nodes: []*nodeview.Node{node}}
 			switch {
 			case s.perNode:
 				g.rows = append(g.rows, single)

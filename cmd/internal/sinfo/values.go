@@ -49,9 +49,17 @@ func ofNode(missing string, get func(*node) string) func([]byte, *row) []byte {
 	})
 }
 
-func compareFirst(a, b []string) int {
-	return slices.CompareFunc(a[:min(1, len(a))], b[:min(1, len(b))], hostlist.Natural)
+// compareNames orders rows by their first nodes.
+func compareNames(a, b *row) int {
+	if len(a.nodes)+len(b.nodes) == 0 {
+		return compareNameless(a, b)
+	}
+	x, y := a.names(), b.names()
+	return slices.CompareFunc(x[:min(1, len(x))], y[:min(1, len(y))], hostlist.Natural)
 }
+
+// compareNameless turns round the rows that have no names to be sorted by, as Slurm does.
+func compareNameless(a, b *row) int { return cmp.Compare(b.position, a.position) }
 
 func starredName(p *partition, width int) string {
 	if p.Default {
