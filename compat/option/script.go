@@ -34,6 +34,7 @@ func (p *Parser) applyAll(parts []Part) (*Options, error) {
 			return nil, err
 		}
 	}
+	o.forget("hint") // It reaches later components only, as Slurm passes it on in a variable.
 	for i := range o.given {
 		o.given[i].source = FromEnvironment
 	}
