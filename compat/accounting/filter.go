@@ -13,18 +13,19 @@ import (
 // Filter chooses rows. A job must match each list that is not nil.
 type Filter struct {
 	// Nothing is set where the options rule out every job.
-	Nothing bool
-	Refs    []job.Ref
-	Window  Window
-	States  []job.State
-	Users   []job.UID
-	Groups  []job.GID
-	// The case of these names does not matter.
-	Names, Accounts, Partitions, QOS, WCKeys, Reasons []string
-	// Constraints are parts of the job's constraint. Any one of the Flags will do.
-	Constraints, Flags, Nodes []string
-	Associations              []int
-	NodeCount, CPUs, Limit    Range
+	Nothing                                           bool
+	Refs                                              []job.Ref
+	Window                                            Window
+	States                                            []job.State
+	Users                                             []job.UID
+	Groups                                            []job.GID
+	Names, Accounts, Partitions, QOS, WCKeys, Reasons job.Names
+	// Any one of the Flags will do.
+	Flags job.Names
+	// Constraints are parts of the job's constraint.
+	Constraints, Nodes     []string
+	Associations           []int
+	NodeCount, CPUs, Limit Range
 
 	// Allocations leaves steps out, and EachTask gives each waiting task a row.
 	Allocations, EachTask bool
@@ -159,7 +160,7 @@ func (f *Filter) finds(j *job.Job, byID bool) bool {
 }
 
 func (f *Filter) admitsOwner(j *job.Job) bool {
-	return listed(f.Users, j.UID) && listed(f.Groups, j.GID) && named(f.Accounts, j.Account)
+	return listed(f.Users, j.UID) && listed(f.Groups, j.GID) && f.Accounts.Admits(j.Account)
 }
 
 func (f *Filter) admitsAssociation(j *job.Job, site *Site) bool {
@@ -168,16 +169,16 @@ func (f *Filter) admitsAssociation(j *job.Job, site *Site) bool {
 
 func (f *Filter) admitsRequest(j *job.Job) bool {
 	lacks := func(part string) bool { return !strings.Contains(j.Constraint, part) }
-	return named(f.Names, j.Name) && named(f.QOS, j.QOS) && named(f.Partitions, jobtext.Partitions(j)) &&
-		named(f.WCKeys, j.Notes[job.NoteWCKey]) && !slices.ContainsFunc(f.Constraints, lacks) &&
+	return f.Names.Admits(j.Name) && f.QOS.Admits(j.QOS) && f.Partitions.Admits(jobtext.Partitions(j)) &&
+		f.WCKeys.Admits(j.Notes[job.NoteWCKey]) && !slices.ContainsFunc(f.Constraints, lacks) &&
 		f.Limit.admits(int64(j.TimeLimit)) && (f.Limit.Min == 0 || !HasPartitionLimit(j))
 }
 
 // admitsStart looks at how the job was started, and with what.
 func (f *Filter) admitsStart(j *job.Job) bool {
-	return named(f.Reasons, LastReason(j).String()) &&
+	return f.Reasons.Admits(LastReason(j).String()) &&
 		f.NodeCount.admits(int64(len(jobtext.Shares(j)))) && f.CPUs.admits(int64(cpuCount(Row{Job: j}))) &&
-		(f.Flags == nil || slices.ContainsFunc(flags(j), func(flag string) bool { return named(f.Flags, flag) }))
+		(f.Flags == nil || slices.ContainsFunc(flags(j), f.Flags.Has))
 }
 
 func (f *Filter) admitsStep(step *job.Step) bool {
@@ -190,7 +191,3 @@ func (f *Filter) admitsNodes(shares []job.Share) bool {
 }
 
 func listed[T comparable](list []T, item T) bool { return list == nil || slices.Contains(list, item) }
-
-func named(names []string, name string) bool {
-	return names == nil || slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(name, other) })
-}

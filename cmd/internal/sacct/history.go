@@ -28,7 +28,7 @@ type history struct {
 
 // consultCluster settles the options that depend on the cluster or its jobs.
 func (h *history) consultCluster() error {
-	elsewhere := h.clusters != nil && !known(h.clusters, "all") && !known(h.clusters, "-1")
+	elsewhere := h.clusters != nil && !h.clusters.Has("all") && !h.clusters.Has("-1")
 	if elsewhere || h.QOS != nil || h.Associations != nil || h.dump.Wanted() {
 		state, err := wire.Cluster.Do(h.client, &wire.None{})
 		if err != nil {
@@ -37,10 +37,10 @@ func (h *history) consultCluster() error {
 		h.cluster = state.Cluster
 	}
 	// The open cluster answers to any name.
-	h.Nothing = elsewhere && !h.cluster.Open && !known(h.clusters, h.cluster.Name)
-	valid := h.cluster.AccountingSite().QOS
+	h.Nothing = elsewhere && !h.cluster.Open && !h.clusters.Has(h.cluster.Name)
+	valid := job.Names(h.cluster.AccountingSite().QOS)
 	for _, name := range h.QOS {
-		if name != "" && !h.cluster.AnyQOS && !known(valid, name) {
+		if name != "" && !h.cluster.AnyQOS && !valid.Has(name) {
 			return cli.Verbatim(fmt.Sprintf("sacct: error: You gave a bad qos '%s'. Valid QOS's are %s\n%v",
 				name, strings.Join(valid, ","), fatalf("problem processing qos list")))
 		}

@@ -17,7 +17,7 @@ type settings struct {
 
 	brief, long bool
 	// clusters is nil for this one.
-	clusters            []string
+	clusters            job.Names
 	nodeLists           []string
 	allUsers            bool
 	wholeHet            job.Choice

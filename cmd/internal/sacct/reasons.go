@@ -1,6 +1,15 @@
 package sacct
 
-// reasonNames are the reasons that --reason knows, between bars.
+import (
+	"strings"
+
+	"sloop/compat/job"
+)
+
+// reasons are those that --reason knows.
+func reasons() job.Names { return strings.Split(reasonNames, "|") }
+
+// reasonNames has them in Slurm's order, with its repeats.
 const reasonNames = "" +
 	"None|Priority|Dependency|Resources|PartitionNodeLimit|PartitionTimeLimit|PartitionDown|PartitionInactive|" +
 	"JobHeldAdmin|BeginTime|Licenses|AssociationJobLimit|AssociationResourceLimit|AssociationTimeLimit|" +

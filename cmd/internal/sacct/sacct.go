@@ -117,7 +117,7 @@ func (s *settings) describeWindow(call *cli.Call, now time.Time) {
 		if moment == 0 {
 			return "Epoch 0"
 		}
-		return moment.Time().In(now.Location()).Format("Mon Jan 02 15:04:05 2006")
+		return cli.Stamp(moment.Time().In(now.Location()))
 	}
 	states := make([]string, len(s.States))
 	for i, state := range s.States {

@@ -17,12 +17,10 @@ import (
 	"sloop/compat/unit"
 )
 
-func fatalf(format string, args ...any) error {
-	return cli.Verbatim("sacct: fatal: " + fmt.Sprintf(format, args...))
-}
+func fatalf(format string, args ...any) error { return cli.Fatalf("sacct", format, args...) }
 
 // addItems adds to a list. An empty value is a name that no job has.
-func addItems(list *[]string, value string) error {
+func addItems[List ~[]string](list *List, value string) error {
 	*list = append(*list, strings.Split(strings.Trim(value, `"'`), ",")...)
 	return nil
 }
@@ -47,11 +45,7 @@ func addUsers(s *settings, list string) error {
 	}
 	for name := range strings.SplitSeq(strings.TrimSuffix(list, ","), ",") {
 		uid, ok := lookup.User(name)
-		if ok && uid != lookup.Me() {
-			_, err := user.LookupId(fmt.Sprint(uid))
-			ok = err == nil
-		}
-		if !ok {
+		if !ok || uid != lookup.Me() && !exists(user.LookupId, uid) {
 			return fmt.Errorf("Invalid user id: %s", name)
 		}
 		s.Users = append(s.Users, uid)
@@ -62,16 +56,18 @@ func addUsers(s *settings, list string) error {
 func addGroups(s *settings, list string) error {
 	for _, name := range lookup.Items(list) {
 		gid, ok := lookup.Group(name)
-		if ok && int(gid) != os.Getgid() {
-			_, err := user.LookupGroupId(fmt.Sprint(gid))
-			ok = err == nil
-		}
-		if !ok {
+		if !ok || int(gid) != os.Getgid() && !exists(user.LookupGroupId, gid) {
 			return fmt.Errorf("Invalid group id: %s", name)
 		}
 		s.Groups = append(s.Groups, gid)
 	}
 	return nil
+}
+
+// exists reports whether the host has an entry for a number.
+func exists[Entry any, ID job.UID | job.GID](find func(string) (Entry, error), id ID) bool {
+	_, err := find(fmt.Sprint(id))
+	return err == nil
 }
 
 func addAssociations(s *settings, list string) error {
@@ -105,13 +101,9 @@ func addStates(s *settings, list string) error {
 	return nil
 }
 
-func known(names []string, name string) bool {
-	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(name, other) })
-}
-
 func addReasons(s *settings, list string) error {
 	for _, name := range lookup.Items(list) {
-		if !known(strings.Split(reasonNames, "|"), name) {
+		if !reasons().Has(name) {
 			return fatalf("unrecognized job reason value '%s'", name)
 		}
 		s.Reasons = append(s.Reasons, name)
@@ -119,11 +111,11 @@ func addReasons(s *settings, list string) error {
 	return nil
 }
 
-var flagNames = []string{"SchedSubmit", "SchedMain", "SchedBackfill", "SchedNotSet", "StartReceived"}
+var flagNames = job.Names{"SchedSubmit", "SchedMain", "SchedBackfill", "SchedNotSet", "StartReceived"}
 
 func addFlags(s *settings, list string) error {
 	for _, name := range lookup.Items(list) {
-		if !known(flagNames, name) {
+		if !flagNames.Has(name) {
 			return fmt.Errorf("str_2_job_flags: Invalid job flag %s", name)
 		}
 		s.Flags = append(s.Flags, name)
@@ -210,6 +202,6 @@ func listStates(s *settings, _ string) error {
 }
 
 func listReasons(s *settings, _ string) error {
-	s.topic, s.topicWidth = strings.Split(reasonNames, "|"), 39
+	s.topic, s.topicWidth = reasons(), 39
 	return nil
 }

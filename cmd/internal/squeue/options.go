@@ -187,7 +187,7 @@ func setSpan(span *job.Span, text string) error {
 	return nil
 }
 
-func fatal(message string) error { return cli.Verbatim("squeue: fatal: " + message) }
+func fatal(message string) error { return cli.Fatalf("squeue", "%s", message) }
 
 func manual() *getopt.Manual {
 	return &getopt.Manual{

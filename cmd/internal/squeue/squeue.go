@@ -35,14 +35,10 @@ func run(call *cli.Call) int {
 		s.printTopic(call)
 		return 0
 	}
-	if stray := s.takeOperand(operands); len(stray) > 0 {
+	if stray := s.takeOperand(call, operands); len(stray) > 0 {
 		call.Errorf("Unrecognized option: %s", stray[0])
 		syntax.Report(call, getopt.ErrUsage)
 		return 1
-	}
-	if len(operands) > 0 { // A document shows the arguments as getopt leaves them.
-		at := slices.Index(call.Args, operands[0])
-		call.Args = slices.Concat(call.Args[:at], call.Args[at+1:], operands)
 	}
 	s.Nothing = s.Nothing || slices.ContainsFunc(call.Args, isEmptyList)
 	if err := s.complete(call); err != nil {
@@ -61,7 +57,7 @@ func isEmptyList(arg string) bool {
 }
 
 // takeOperand uses the first operand as the list of -j or -s, and returns the rest.
-func (s *settings) takeOperand(operands []string) []string {
+func (s *settings) takeOperand(call *cli.Call, operands []string) []string {
 	switch {
 	case len(operands) > 0 && s.listsJobs:
 		s.jobs = &operands[0]
@@ -70,6 +66,9 @@ func (s *settings) takeOperand(operands []string) []string {
 	default:
 		return operands
 	}
+	// A document shows the arguments as getopt leaves them, with the operand last.
+	at := slices.Index(call.Args, operands[0])
+	call.Args = slices.Concat(call.Args[:at], call.Args[at+1:], operands[:1])
 	return operands[1:]
 }
 
@@ -100,7 +99,7 @@ func (s *settings) print(call *cli.Call, client *wire.Client) int {
 func (s *settings) watch(call *cli.Call, client *wire.Client, layout *queue.Layout, heading string) int {
 	for {
 		if !s.NoHeader && (s.long || s.verbose || s.interval > 0) {
-			call.Printf("%s\n", cli.Now().Format("Mon Jan 02 15:04:05 2006"))
+			call.Printf("%s\n", cli.Stamp(cli.Now()))
 		}
 		if !s.NoHeader {
 			call.Out.WriteString(heading)

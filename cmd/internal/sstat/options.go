@@ -52,7 +52,7 @@ func addFormat(s *settings, fields string) error {
 func addJobs(s *settings, list string) error {
 	refs, err := accounting.ParseRefs(list)
 	if err != nil {
-		return cli.Verbatim("sstat: fatal: " + err.Error())
+		return cli.Fatalf("sstat", "%v", err)
 	}
 	for _, ref := range refs {
 		if !slices.ContainsFunc(s.refs, func(known job.Ref) bool { return known.String() == ref.String() }) {
