@@ -80,6 +80,8 @@ func (d *Dispatcher) check(c *caller, j *job.Job, testOnly bool) (warnings []str
 	switch {
 	case j.Array != nil && (j.HetID != 0 || j.Kind != job.Batch || j.ArrayTasks.Last() >= d.cluster.MaxArraySize):
 		return nil, job.ErrInvalidArray
+	case !j.Leads() && len(j.Licenses) > 0:
+		return nil, job.Refuse(sched.ErrInvalidLicense, fmt.Sprintf("%d: license request allowed only on leader job", j.HetOffset()))
 	case c.admin:
 	case j.Nice < 0:
 		return nil, errNice
@@ -116,6 +118,8 @@ func (d *Dispatcher) refuse(j *job.Job, testOnly bool, err error) error {
 	case sched.UsesID(err), errors.Is(err, job.ErrDependency), errors.Is(err, errBatchFeatures),
 		errors.Is(err, sched.ErrInvalidReservation), errors.Is(err, sched.ErrReservationAccess):
 		d.meta.LastID, d.metaChanged = j.ID, true
+	case errors.Is(err, sched.ErrInvalidFeature), errors.Is(err, sched.ErrInvalidNodeName), errors.Is(err, sched.ErrInvalidLicense):
+		// Slurm reads the features, nodes and licences of all components before it admits any.
 	case !j.Leads():
 		d.meta.LastID, d.metaChanged = j.ID-1, true // the components before it have taken theirs
 	}

@@ -16,3 +16,15 @@ $ sbatch -H -n1 : -n1 : -p nope --wrap true
 ? 1
 $ sbatch -H --wrap true
   Submitted batch job 6
+
+# Only the first may ask for licences. Unknown features and nodes are found before any id is used.
+$ sbatch -H -n1 : -L matlab --wrap true
+! sbatch: error: 1: license request allowed only on leader job
+! sbatch: error: Batch job submission failed: Invalid license specification
+? 1
+$ sbatch -H -n1 : -C nope --wrap true; sbatch -H -n1 : -w nope --wrap true
+! sbatch: error: Batch job submission failed: Invalid feature specification
+! sbatch: error: Batch job submission failed: Invalid node name specified
+? 1
+$ sbatch -H --wrap true
+  Submitted batch job 7
