@@ -39,18 +39,6 @@ type Pick struct {
 	Step *job.StepID
 }
 
-// Roots names the jobs that the filter can match, or is nil for any.
-func (f *Filter) Roots() []job.Ref {
-	var refs []job.Ref
-	for _, pick := range f.Picks {
-		refs = append(refs, job.Ref{ID: pick.ID})
-	}
-	return refs
-}
-
-// OnlyUnfinished reports whether jobs that are over make no difference.
-func (f *Filter) OnlyUnfinished() bool { return !f.AllStates && f.States == nil && len(f.Picks) != 1 }
-
 // matcher is a Filter made ready to test many jobs.
 type matcher struct {
 	*Filter

@@ -8,6 +8,8 @@ package queue
 
 import (
 	"bufio"
+	"fmt"
+	"slices"
 
 	"sloop/compat/job"
 	"sloop/compat/jobtext"
@@ -26,6 +28,8 @@ type Query struct {
 	// OnlyState hides all of a job but its id and state.
 	OnlyState bool
 	Sort      string
+	// CountRecords begins the listing with the number of records behind it.
+	CountRecords bool
 
 	// Format is in the language of -O if ByName is set, and else of -o.
 	Format         string
@@ -37,6 +41,23 @@ type Query struct {
 	TaskLimit  *jobtext.TaskLimit
 	TimeFormat string
 	Zone       unit.Zone
+}
+
+// Roots names the jobs that the query can match, or is nil for any.
+func (q *Query) Roots() []job.Ref {
+	if q.CountRecords && (q.Steps || len(q.Picks) != 1) {
+		return nil
+	}
+	var refs []job.Ref
+	for _, pick := range q.Picks {
+		refs = append(refs, job.Ref{ID: pick.ID})
+	}
+	return refs
+}
+
+// OnlyUnfinished reports whether jobs that are over make no difference.
+func (q *Query) OnlyUnfinished() bool {
+	return !q.AllStates && q.States == nil && len(q.Picks) != 1 && !q.CountRecords
 }
 
 // Site is what a listing needs to know besides the jobs.
@@ -88,6 +109,9 @@ func (q *Query) Write(out *bufio.Writer, layout *Layout, jobs []*job.Job, site S
 	if err != nil {
 		return err
 	}
+	if q.CountRecords && !q.OnlyState {
+		q.writeCount(out, jobs, site.Now)
+	}
 	if !q.NoHeader {
 		layout.WriteHeader(out)
 	}
@@ -105,6 +129,25 @@ func (q *Query) Write(out *bufio.Writer, layout *Layout, jobs []*job.Job, site S
 		}
 	}
 	return nil
+}
+
+// writeCount counts what Slurm's squeue would have fetched: all of the queue, with
+// its time, unless it could ask for one job or one user's.
+func (q *Query) writeCount(out *bufio.Writer, jobs []*job.Job, now job.Time) {
+	oneUser := len(q.Users) == 1 && q.Users[0] != 0 && len(q.Picks) != 1
+	records := 0
+	for _, j := range jobs {
+		switch {
+		case q.Steps:
+			records += len(slices.DeleteFunc(slices.Clone(j.Steps), func(s *job.Step) bool { return s.State.Ended() }))
+		case !oneUser || j.UID == q.Users[0]:
+			records++
+		}
+	}
+	if !q.Steps && (oneUser || len(q.Picks) == 1) {
+		now = 0
+	}
+	fmt.Fprintf(out, "last_update_time=%d records=%d\n", now.Unix(), records)
 }
 
 func writeTasks(out *bufio.Writer, layout *Layout, row Row) error {

@@ -23,12 +23,15 @@ type settings struct {
 	jobs, steps, states, sort *string
 	traits
 	// inherited are the traits that variables gave.
-	inherited            traits
-	letters, fields      *string
-	clusters             *string
-	long, start, verbose bool
-	interval             job.Span
-	dump                 dump.Format
+	inherited       traits
+	letters, fields *string
+	clusters        *string
+	// federation, local and sibling are only shown back.
+	federation, local, sibling bool
+	verbosity                  int
+	long, start                bool
+	interval                   job.Span
+	dump                       dump.Format
 	// topic is the list that a --help option asked for.
 	topic topic
 }
@@ -54,7 +57,8 @@ var options = []getopt.Option[settings]{
 	{Long: "Format", Short: 'O', Arg: "FIELDS", Complete: getopt.Fields,
 		Help: "fields by name, each as NAME[:[.][WIDTH][SUFFIX]]", Set: setFields},
 	{Long: "format", Short: 'o', Arg: "FORMAT", Help: "text with fields by letter, each as %[.][WIDTH]LETTER", Set: setLetters},
-	{Long: "federation", Help: "include the other clusters of a federation", Support: getopt.Ignores, Why: federated},
+	{Long: "federation", Help: "include the other clusters of a federation", Support: getopt.Ignores, Why: federated,
+		Set: func(s *settings, _ string) error { s.federation = true; return nil }},
 	{Long: "help"},
 	{Long: "helpstate", Help: "list the states",
 		Set: func(s *settings, _ string) error { s.topic = states; return nil }},
@@ -67,7 +71,8 @@ var options = []getopt.Option[settings]{
 	{Long: "iterate", Short: 'i', Arg: "SECONDS", Help: "print again and again, this long apart", Set: setInterval},
 	{Long: "jobs", Short: 'j', Arg: "LIST", Optional: true, Complete: getopt.Jobs,
 		Help: "only these jobs or array tasks; the list may be an operand", Set: setJobs},
-	{Long: "local", Help: "leave out the other clusters of a federation", Support: getopt.Ignores, Why: federated},
+	{Long: "local", Help: "leave out the other clusters of a federation", Support: getopt.Ignores, Why: federated,
+		Set: func(s *settings, _ string) error { s.local = true; return nil }},
 	{Long: "long", Short: 'l', Help: "add the date, full states and time limits",
 		Set: func(s *settings, _ string) error { s.long = true; return nil }},
 	{Long: "licenses", Short: 'L', Arg: "LIST", Env: "SQUEUE_LICENSES", Complete: getopt.Licenses,
@@ -105,7 +110,8 @@ var options = []getopt.Option[settings]{
 		Set: func(s *settings, v string) error { return setSpan(&s.RunningOver, v) }},
 	{Long: "running-under", Arg: "TIME", Help: "only jobs that have been running for less than this",
 		Set: func(s *settings, v string) error { return setSpan(&s.RunningUnder, v) }},
-	{Long: "sibling", Aliases: []string{"sib"}, Help: "include a job's copies on other clusters", Support: getopt.Ignores, Why: federated},
+	{Long: "sibling", Aliases: []string{"sib"}, Help: "include a job's copies on other clusters", Support: getopt.Ignores, Why: federated,
+		Set: func(s *settings, _ string) error { s.sibling = true; return nil }},
 	{Long: "sort", Short: 'S', Arg: "KEYS", Env: "SQUEUE_SORT", Help: "letters of --format to sort by; a minus reverses one",
 		Set: func(s *settings, v string) error { s.sort = &v; return nil }},
 	{Long: "start", Help: "show when waiting jobs are expected to start",
@@ -118,8 +124,8 @@ var options = []getopt.Option[settings]{
 	{Long: "user", Aliases: []string{"users"}, Short: 'u', Arg: "LIST", Env: "SQUEUE_USERS", Complete: getopt.Users,
 		Help: "only these users' jobs",
 		Set:  func(s *settings, v string) error { s.users = &v; return nil }},
-	{Long: "verbose", Short: 'v', Help: "print the date ahead of the listing",
-		Set: func(s *settings, _ string) error { s.verbose = true; return nil }},
+	{Long: "verbose", Short: 'v', Help: "print the settings and the date ahead of the listing",
+		Set: func(s *settings, _ string) error { s.verbosity, s.CountRecords = s.verbosity+1, true; return nil }},
 	{Long: "version", Short: 'V'},
 	{Long: "json", Arg: "VERSION", Optional: true, Help: dump.JSONHelp,
 		Set: func(s *settings, v string) error { return s.dump.SetJSON(v) }},

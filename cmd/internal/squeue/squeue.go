@@ -44,6 +44,9 @@ func run(call *cli.Call) int {
 	if err := s.complete(call); err != nil {
 		return syntax.Report(call, err)
 	}
+	if s.verbosity > 0 {
+		s.printSettings(call)
+	}
 	client, err := wire.NewClient()
 	if err != nil {
 		return call.Fail("", err)
@@ -98,7 +101,7 @@ func (s *settings) print(call *cli.Call, client *wire.Client) int {
 // watch prints the listing once, or under --iterate until it is interrupted.
 func (s *settings) watch(call *cli.Call, client *wire.Client, layout *queue.Layout, heading string) int {
 	for {
-		if !s.NoHeader && (s.long || s.verbose || s.interval > 0) {
+		if !s.NoHeader && (s.long || s.verbosity > 0 || s.interval > 0) {
 			call.Printf("%s\n", cli.Stamp(cli.Now()))
 		}
 		if !s.NoHeader {
