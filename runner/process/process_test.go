@@ -278,7 +278,7 @@ func TestUsageCoversTheTree(t *testing.T) {
 	usage := must(g.Close())
 	near := func(got, want int64) bool { return got > want*85/100 && got < want*115/100 }
 	if !near(usage.MaxRSS, 120<<20) || !near(int64(usage.UserCPU+usage.SystemCPU), int64(600*time.Millisecond)) ||
-		!near(usage.DiskWritten, 3e6) || usage.MaxPID != pid {
+		!near(usage.DiskWritten, 3e6) || usage.MaxPID != pid || usage.Tasks[pid].DiskWritten != usage.DiskWritten {
 		t.Errorf("got %+v", usage)
 	}
 }
