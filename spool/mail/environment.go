@@ -17,7 +17,7 @@ func (m *Message) environment(cluster string) []string {
 		"SLURM_CLUSTER_NAME":      cluster,
 		"SLURM_JOB_ID":            j.ID.String(),
 		"SLURM_JOBID":             j.ID.String(),
-		"SLURM_JOB_SLUID":         jobtext.SLUID(j.ID, j.Restarts),
+		"SLURM_JOB_SLUID":         job.SLUID(j.ID, j.Restarts),
 		"SLURM_JOB_NAME":          j.Name,
 		"SLURM_JOB_USER":          j.User,
 		"SLURM_JOB_GROUP":         j.Group,
