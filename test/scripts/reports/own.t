@@ -4,8 +4,8 @@ $ sbatch -Q -H -a 0-12:2 --wrap true; squeue -h -r -o %K | xargs
 # Accounting has no delay, so a window that ends now has a job that has just been submitted.
 $ sbatch -Q -J fresh --wrap 'gate go'; sacct -nPX -S now-1hour -E now --name fresh -o JobID
   2
-# sstat names the process of each task.
-$ scancel 2; sbatch -Q --wrap 'echo $$ >pid; exec gate go'; eventually 'test -s pid'; [ "$(sstat -nP -j 3.batch -o Pids)" = "$(cat pid)" ] && echo same
+# sstat names the processes of a step.
+$ scancel 2; sbatch -Q --wrap 'echo $$ >pid; exec gate go'; eventually 'test -s pid'; sstat -nP -j 3.batch -o Pids | grep -qw "$(cat pid)" && echo same
   same
 $ seff 3 | sed -n '4p;$p'
   State: RUNNING
