@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"sloop/compat/job"
+	"sloop/spool/cluster"
 	"sloop/spool/sched/place"
 )
 
@@ -136,7 +137,7 @@ func (a *admission) place(requests []*request) error {
 	}
 	telling := requests[len(requests)-1]
 	for _, r := range requests {
-		if r.early(a.now) {
+		if r.early(a.now) || r.partition.State == cluster.PartitionDown {
 			return nil
 		}
 		if shares := a.placeIdle(r, everyNode); shares != nil && r.admitted() && !r.demand.Unacceptable() {

@@ -63,7 +63,8 @@ func (p *pass) fitNow(r *request) []*entry {
 	j := r.job
 	limit := r.timeLimit
 	if j.TimeMin > 0 && j.Deadline > p.now {
-		limit = max(j.TimeMin, min(limit, p.minutesUntil(j.Deadline)))
+		// A deadline is in whole seconds, so count from the start of this one.
+		limit = max(j.TimeMin, min(limit, p.minutesUntil(j.Deadline.Add(p.now.Sub(p.now.Whole())))))
 	}
 	if entries := p.fitAll(r, p.now, limit, nil); entries != nil || j.TimeMin == 0 {
 		return entries
@@ -105,7 +106,7 @@ func (p *pass) fitInLine(r *request) []*entry {
 		p.planner = p.newPlanner(promiseDepth)
 	}
 	for entries != nil {
-		ahead := p.planner.next(r.job)
+		ahead := p.planner.next(p, r.job)
 		if ahead == nil {
 			break
 		}
@@ -147,6 +148,7 @@ func (p *pass) promise(requests []*request, notBefore job.Time) []*entry {
 }
 
 func (p *pass) book(e *entry) {
+	e.planned = true
 	e.wholeNodes = !p.Open && e.from > p.now && p.dueSoon(e)
 	p.add(e)
 }

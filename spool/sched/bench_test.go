@@ -54,6 +54,17 @@ func BenchmarkSchedule(b *testing.B) {
 	}
 }
 
+// BenchmarkOvertake is a pass in which a brief job is let past all the waiting ones.
+func BenchmarkOvertake(b *testing.B) {
+	s := crowded(b, "", 1, 1000)
+	s.enqueue(minutes(1), user("bob"))
+	for b.Loop() {
+		if len(Schedule(s.View, s.now).Start) != 1 {
+			b.Fatal("the brief job does not start")
+		}
+	}
+}
+
 func BenchmarkForecast(b *testing.B) {
 	for name, s := range map[string]*sim{"open": crowded(b, "", 2, 1000), "250-nodes": crowded(b, manyNodes, 1000, 1000)} {
 		b.Run(name, func(b *testing.B) {

@@ -50,14 +50,14 @@ func Forecast(v View, now job.Time) map[job.ID]Booking {
 }
 
 func (p *pass) followsWaitingJob(e *entry) bool {
-	return slices.ContainsFunc(p.entries, func(other *entry) bool { return other.until == e.from && !other.job.Occupies() })
+	return slices.ContainsFunc(p.entries, func(other *entry) bool { return other.planned && other.until == e.from })
 }
 
 // waitingJobs yields the requests of the jobs that are given a start time, in order.
 func (p *pass) waitingJobs() iter.Seq[[]*request] {
 	return func(yield func([]*request) bool) {
 		ahead := p.newPlanner(forecastDepth)
-		for requests := ahead.next(nil); requests != nil && yield(requests); requests = ahead.next(nil) {
+		for requests := ahead.next(p, nil); requests != nil && yield(requests); requests = ahead.next(p, nil) {
 		}
 	}
 }

@@ -29,6 +29,8 @@ type entry struct {
 	window
 	// timeLimit is set for a job that has yet to start.
 	timeLimit job.Minutes
+	// planned marks a promise of the planner.
+	planned bool
 	// paused marks a job that was suspended by command, which gives up its CPUs.
 	paused bool
 	// wholeNodes keeps all others off the nodes, and private those of other users.

@@ -22,8 +22,8 @@ func (a *admission) findPartitions() error {
 		}
 		names = []string{usual.Name}
 	}
-	if len(names) == 1 && !a.how.Update {
-		names[0] = a.standIn(names[0])
+	if !a.how.Update {
+		names = a.openOf(names)
 	}
 	j.Partitions = names
 	unknown := slices.DeleteFunc(slices.Clone(names), a.HasPartition)
@@ -32,6 +32,21 @@ func (a *admission) findPartitions() error {
 	}
 	list := strings.Join(unknown, ",")
 	return a.acceptName(a.partition(unknown[0]) != nil, "partition", list, ErrInvalidPartition, "invalid partition specified: "+list)
+}
+
+// openOf leaves out the partitions that take no jobs, unless none does. The only one
+// that a job names gives way to its alternate.
+func (s *site) openOf(names []string) []string {
+	if len(names) == 1 {
+		return []string{s.standIn(names[0])}
+	}
+	open := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return s.partitions[name] != nil && !s.partitions[name].takesJobs()
+	})
+	if len(open) == 0 {
+		return names
+	}
+	return open
 }
 
 // standIn follows the alternates from a partition to the first that takes jobs. If
@@ -77,13 +92,15 @@ func (s *site) partitionRule(v View, r *request) (job.Reason, job.Code) {
 	if code := p.excludesOwner(v, j); code != "" {
 		return ReasonPartitionConfig, code
 	}
+	// A partition that is down may have more nodes by the time that it is up.
+	finite := !s.Open && p.State != cluster.PartitionDown
 	tooFew := d.MinNodes < p.MinNodes && !exempt.PartitionMinNodes
 	capped := p.MaxNodes > 0 && !exempt.PartitionMaxNodes
 	tooMuchMemory := p.MaxMemPerNode > 0 && d.MemoryFor(d.NodeCPUs, 0, p.largestMemory) > p.MaxMemPerNode
 	switch {
-	case !s.Open && d.CPUs > p.cpus:
+	case finite && d.CPUs > p.cpus:
 		return ReasonPartitionConfig, ErrTooManyCPUs
-	case !s.Open && d.MinNodes > len(p.nodes), tooFew, capped && max(j.MinNodes, j.MaxNodes) > p.MaxNodes:
+	case finite && d.MinNodes > len(p.nodes), tooFew, capped && max(j.MinNodes, j.MaxNodes) > p.MaxNodes:
 		return ReasonPartitionNodes, ErrNodeCount
 	case slices.ContainsFunc(r.required, func(position int) bool { return !has(p.nodes, position) }):
 		return ReasonPartitionConfig, ErrNotInPartition

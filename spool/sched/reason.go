@@ -87,10 +87,13 @@ func (p *pass) barrier(r *request) obstacle {
 	if r.early(p.now) || !r.admitted() {
 		return obstacle{reason: ReasonReservation, scope: ofGroup}
 	}
-	if _, ok := p.pickLicenses(r, p.free, p.windowFrom(p.now, r.timeLimit)); !ok {
-		return obstacle{reason: ReasonLicenses}
+	if _, ok := p.pickLicenses(r, p.free, p.windowFrom(p.now, r.timeLimit)); ok {
+		return obstacle{}
 	}
-	return obstacle{}
+	if j.Reason != ReasonLicenses && slices.Contains(p.blocked, r.line()) {
+		return behindOthers // Slurm does not get as far as its licences
+	}
+	return obstacle{reason: ReasonLicenses}
 }
 
 // explainUnseen gives a reason to those of the jobs that the walk did not reach.

@@ -127,7 +127,9 @@ func (r *request) tier() int {
 func (r *request) orphaned() bool { return r.partition == nil }
 
 // optional reports whether r is only the job's first choice, with a plainer request behind it.
-func (r *request) optional() bool { return r.preferred || r.attracted }
+func (r *request) optional() bool {
+	return r.preferred || r.attracted || r.reservation != nil && !r.roams && letsRoam(r.reservation)
+}
 
 func distinctHosts(list string) []string {
 	if list == "" {

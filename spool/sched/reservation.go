@@ -80,7 +80,7 @@ func (s *site) seatsOf(v View, j *job.Job) []seat {
 		if len(r.Nodes) > 0 {
 			seats = append(seats, seat{reservation: r})
 		}
-		if len(r.Nodes) == 0 || r.Has("FLEX") || r.Has("ANY_NODES") {
+		if letsRoam(r) {
 			seats = append(seats, seat{reservation: r, roams: true})
 		}
 	}
@@ -93,6 +93,10 @@ func (s *site) seatsOf(v View, j *job.Job) []seat {
 		}
 	}
 	return append(seats, seat{})
+}
+
+func letsRoam(r *cluster.Reservation) bool {
+	return len(r.Nodes) == 0 || r.Has("FLEX") || r.Has("ANY_NODES")
 }
 
 // inEachSeat repeats the requests of a job for each of its seats.

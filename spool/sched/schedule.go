@@ -134,7 +134,7 @@ func (p *pass) startable(j *job.Job) int {
 	}
 	room := j.Array.Throttle
 	for _, e := range p.entries {
-		if e.job.ArrayID == j.ArrayID && e.from == p.now {
+		if e.job.ArrayID == j.ArrayID && e.from == p.now && !e.planned {
 			room--
 		}
 	}

@@ -256,7 +256,7 @@ func (d *Demand) MemoryFor(cpus, gpus int, nodeMemory job.Megabytes) job.Megabyt
 
 // Size is what Slurm reports as requested, where a node has nodeMemory.
 func (d *Demand) Size(nodeMemory job.Megabytes) job.Size {
-	size := job.Size{CPUs: d.shownCPUs(), Nodes: d.MinNodes, GPUs: d.GPUs(), Tasks: d.LeastTasks(), NodeCPUs: d.NodeCPUs}
+	size := job.Size{CPUs: d.shownCPUs(), Nodes: d.MinNodes, GPUs: d.GPUs(), Tasks: d.LeastTasks(), NodeCPUs: d.NodeCPUs, TaskCPUs: d.TaskCPUs}
 	size.Memory = d.MemoryFor(size.CPUs, size.GPUs, nodeMemory)
 	if d.MemoryPer == job.PerNode || d.Memory == 0 {
 		size.Memory = times(size.Memory, size.Nodes)

@@ -107,7 +107,7 @@ func (d *Demand) fill(s *job.Share, o offer, tasks int) bool {
 // sockets give the cores of one task in turn, unless the tasks are to fill each socket.
 func (d *Demand) pickCores(room *Room, cores int) []int {
 	sockets, threads := shape(room.Node)
-	if sockets == 1 || d.fillsSockets() || threads > 1 && d.TaskCPUs > 1 {
+	if sockets == 1 || d.fillsSockets() || threads > 1 && d.NodeCPUs > 1 {
 		return room.LowestCPUs(cores * threads)
 	}
 	free, perSocket := make([][]int, sockets), CeilDiv(room.Node.CPUs, sockets)

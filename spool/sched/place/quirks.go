@@ -5,21 +5,22 @@ import "slices"
 // NeverStarts reports whether the request is one that Slurm queues and cannot place:
 // one task with several on each node, or more overcommitted tasks of several CPUs than nodes.
 func (d *Demand) NeverStarts() bool {
-	lone := d.Tasks == 1 && d.TasksPerNode > 1
+	lone := d.Tasks == 1 && d.TasksPerNode > 1 && !d.Overcommit
 	crowded := d.overcommits() && d.TaskCPUs > 1 && d.LeastTasks() > d.MinNodes
 	return !d.Whole && (lone || crowded)
 }
 
 // Unacceptable reports whether Slurm refuses the request although nodes could hold it:
-// it asks for generic resources, and has too few tasks to fill a node or a socket, or to use the
+// it asks for generic resources, and has too few tasks to fill a node, a socket or a core, or to use the
 // CPUs that it wants on each.
 func (d *Demand) Unacceptable() bool {
 	if len(d.Needs) == 0 || d.Tasks == 0 {
 		return false
 	}
+	t := topology(d.Resources)
 	// A lone task with devices for the whole job passes, and then never starts.
 	passes := d.Tasks == 1 && slices.ContainsFunc(d.Needs, func(n Need) bool { return n.PerJob > 0 })
-	return d.Tasks < max(d.TasksPerNode, topology(d.Resources).TasksPerSocket) && !passes || d.hasJobNeed() && d.MinCPUsPerNode > d.CPUs
+	return d.Tasks < max(d.TasksPerNode, t.TasksPerSocket, t.TasksPerCore) && !passes || d.hasJobNeed() && d.MinCPUsPerNode > d.CPUs
 }
 
 // DevicesAlone returns a demand for just the devices that the job counts over all its

@@ -25,3 +25,10 @@ $ sbatch -q short -t 5 --wrap 'gate go'; await 9 RUNNING
   Submitted batch job 9
 $ sbatch -q short -t 5 -c 8 --wrap true; reason 10 QOSMaxJobsPerUserLimit
   Submitted batch job 10
+
+# Too few tasks for a core or a socket are refused only with GPUs, and overcommitting lets a lone task start.
+$ sbatch -p gpu -n1 --gres=gpu:1 --ntasks-per-core=2 --wrap true; sbatch -p gpu -n1 --gres=gpu:1 --ntasks-per-socket=2 --wrap true
+! sbatch: error: Batch job submission failed: Requested node configuration is not available
+! sbatch: error: Batch job submission failed: Requested node configuration is not available
+? 1
+$ id=$(sbatch --parsable -O -n1 --ntasks-per-node=2 --wrap true 2>/dev/null); await $id COMPLETED
