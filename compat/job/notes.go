@@ -29,6 +29,8 @@ const (
 	NoteSpreadSegments      Note = "spread-segments"
 	NoteConsolidateSegments Note = "consolidate-segments"
 	NoteOOMKillStep         Note = "oom-kill-step"
+	// NoteNoGPUMemory marks --mem-per-gpu=0, which is shown although the default takes its place.
+	NoteNoGPUMemory Note = "mem-per-gpu"
 	// NoteMemUpdate is written as in "10%@5min".
 	NoteMemUpdate Note = "mem-update"
 	// NoteTRESPerTask and NoteLicenses keep a spelling that Slurm shows back, and

@@ -116,8 +116,11 @@ func (o *Options) settleMemory() error {
 			o.Memory, _ = unit.ParseMegabytes(o.Text(way.long))
 		}
 	}
-	if o.Memory == 0 && o.MemoryPer == job.PerCPU {
+	switch {
+	case o.Memory == 0 && o.MemoryPer == job.PerCPU:
 		o.MemoryPer = job.PerNode // Nothing for each CPU is all that a node has.
+	case o.Memory == 0 && o.MemoryPer == job.PerGPU:
+		o.note(job.NoteNoGPUMemory, "yes")
 	}
 	return nil
 }

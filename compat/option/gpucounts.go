@@ -48,15 +48,22 @@ func (o *Options) checkGPUCounts() error {
 		if c.total > 0 && len(types) == 1 {
 			o.capNodes(c.total)
 		}
-		if c.perTask > 0 {
-			o.Tasks = cmp.Or(c.tasks, c.total/c.perTask)
-			o.TasksPerNode = cmp.Or(c.perNode/c.perTask, o.TasksPerNode)
-		}
+		o.settleTasksOfGPUs(c)
 	}
 	if len(types) > 1 && counts[""] != nil {
 		return failed("Invalid GRES specification (with and without type identification)")
 	}
 	return nil
+}
+
+func (o *Options) settleTasksOfGPUs(c *gpuCounts) {
+	switch {
+	case c.perTask > 0:
+		o.Tasks = cmp.Or(c.tasks, c.total/c.perTask)
+		o.TasksPerNode = cmp.Or(c.perNode/c.perTask, o.TasksPerNode)
+	case c.total > 0 && c.perNode > 0 && c.tasks == 0 && c.tasksPerNode > 0:
+		o.Tasks = c.total / c.perNode * c.tasksPerNode
+	}
 }
 
 func (o *Options) checkWithoutGPUs() error {
