@@ -246,13 +246,22 @@ func (d *Document) jobScheduling(j *job.Job) {
 	d.Text("scheduled_nodes", hostlist.CompressSorted(j.PlannedNodes))
 	d.segment(j)
 	d.Blank("selinux_context")
-	d.Words("shared")
+	d.sharing(j)
 	d.since(v44).wholeStep(j)
 	d.zero("sockets_per_board")
 	d.optional("sockets_per_node", int64(jobtext.Topology(j).SocketsPerNode))
 	d.moment("start_time", jobtext.Start(j, d.now))
 	d.Text("state_description", j.ReasonDetail)
 	d.Text("state_reason", j.Reason.String())
+}
+
+// sharing is empty since v0.0.45.
+func (d *Document) sharing(j *job.Job) {
+	is := func(name string, sharing job.Sharing) flag {
+		return flag{name, j.Sharing == sharing && d.version < v45}
+	}
+	d.flags("shared", is("none", job.Exclusive), is("oversubscribe", job.Oversubscribe), is("user", job.ExclusiveUser),
+		is("mcs", job.ExclusiveMCS), is("topo", job.ExclusiveTopo))
 }
 
 // priorityByPartition is empty unless the job is ranked in several.
@@ -295,9 +304,10 @@ func runBeforeSuspension(j *job.Job) job.Span {
 
 func (d *Document) jobFiles(j *job.Job) {
 	patterns := jobtext.Streams(j, d.version < v43)
+	d.before(v43).Text("standard_error", patterns.Stderr)
 	d.Text("standard_input", patterns.Stdin)
 	d.Text("standard_output", patterns.Stdout)
-	d.Text("standard_error", patterns.Stderr)
+	d.since(v43).Text("standard_error", patterns.Stderr)
 	d.since(v43).expandedFiles(jobtext.Streams(j, true))
 	d.moment("submit_time", j.SubmitTime)
 	d.since(v44).Text("submit_line", j.SubmitLine)
