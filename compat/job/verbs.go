@@ -8,6 +8,7 @@ const (
 	ErrNotRunning   Code = "Job is not running"
 	ErrJobHeld      Code = "Job is in held state, pending scheduler release"
 	ErrBatchOnly    Code = "Only batch jobs are accepted or processed"
+	ErrNoScript     Code = "Job script not specified"
 	ErrInvalidTime  Code = "Invalid time specified"
 	ErrHetComponent Code = "Operation not permitted on individual component of heterogeneous job"
 )

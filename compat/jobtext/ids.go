@@ -101,14 +101,8 @@ func HetIDSet(j *job.Job) string {
 	return j.HetID.String() + "-" + (j.HetID + job.ID(j.HetSize) - 1).String()
 }
 
-// Serial is job.Serial.
-func Serial(id job.ID, restarts int) int64 { return job.Serial(id, restarts) }
-
 // SLUID is job.SLUID.
 func SLUID(id job.ID, restarts int) string { return job.SLUID(id, restarts) }
-
-// ParseSLUID is job.ParseSLUID.
-func ParseSLUID(text string) (job.ID, bool) { return job.ParseSLUID(text) }
 
 func appendInt[N ~int | ~int64 | ~uint32](b []byte, n N) []byte {
 	return strconv.AppendInt(b, int64(n), 10)

@@ -106,8 +106,9 @@ func (d *Dispatcher) pause(ref job.Ref, j *job.Job, suspend bool) error {
 	return nil
 }
 
-// top lowers a job's nice value until it is ahead of its owner's other jobs of
-// the same partition, account and QOS.
+// top puts a job ahead of its owner's other jobs of the same partition, account and
+// QOS. Its nice value is lowered until it has their best priority, and those that it
+// passes give way by one. At the lowest priority they cannot, so it goes above them.
 func (d *Dispatcher) top(j *job.Job) error {
 	switch {
 	case j.State != job.Pending:
@@ -115,26 +116,43 @@ func (d *Dispatcher) top(j *job.Job) error {
 	case j.Hold != job.NotHeld:
 		return job.ErrJobHeld
 	}
-	var best uint32
-	for _, peer := range d.jobs {
-		if peer.ID != j.ID && peer.State == job.Pending && peer.UID == j.UID &&
-			peer.Account == j.Account && peer.QOS == j.QOS && slices.Equal(peer.Partitions, j.Partitions) {
-			best = max(best, d.priority(peer))
+	ahead, best := d.peersAhead(j), uint32(0)
+	for _, peer := range ahead {
+		priority := d.priority(peer)
+		if best = max(best, priority, 2); priority > 1 {
+			d.edit(peer, func(j *job.Job) { d.renice(j, priority-1) })
 		}
 	}
-	d.edit(j, func(j *job.Job) {
-		if d.priority(j) > best {
-			return
-		}
-		// A priority is never shown below 1, so the first step may fall short.
-		j.FixedPriority, j.Nice = 0, 0
-		for range 2 {
-			if gap := int64(best) + 1 - int64(d.priority(j)); gap > 0 {
-				j.Nice = int32(max(int64(j.Nice)-gap, math.MinInt32+3))
-			}
-		}
-	})
+	if len(ahead) > 0 {
+		d.edit(j, func(j *job.Job) { d.renice(j, best) })
+	}
 	return nil
+}
+
+// peersAhead returns the jobs that top has to move j past, a heterogeneous one by its leader.
+func (d *Dispatcher) peersAhead(j *job.Job) (peers []*job.Job) {
+	own := d.priority(j)
+	for _, peer := range d.jobs {
+		if peer.ID != j.ID && peer.State == job.Pending && (peer.HetID == 0 || peer.HetID == peer.ID) && peer.UID == j.UID &&
+			peer.Account == j.Account && peer.QOS == j.QOS && slices.Equal(peer.Partitions, j.Partitions) && d.priority(peer) >= own {
+			peers = append(peers, peer)
+		}
+	}
+	return peers
+}
+
+// renice gives a record that has yet to be put the nice value that leads to a priority.
+func (d *Dispatcher) renice(j *job.Job, priority uint32) {
+	if j.FixedPriority != 0 {
+		j.FixedPriority = priority
+		return
+	}
+	// A priority is never shown below 1, so the first step from 0 may fall short.
+	j.Nice = 0
+	for range 2 {
+		gap := int64(priority) - int64(d.priority(j))
+		j.Nice = int32(min(max(int64(j.Nice)-gap, math.MinInt32+3), math.MaxInt32-2))
+	}
 }
 
 func (d *Dispatcher) notify(j *job.Job, message string) error {

@@ -23,6 +23,8 @@ func (d *Dispatcher) kill(c *caller, action *wire.Action, ref job.Ref, j *job.Jo
 			return job.ErrInvalidJobID
 		}
 		d.tell(j, wire.Order{Signal: &order})
+	case action.Reach == wire.ToBatch && j.Kind != job.Batch:
+		return job.ErrNoScript
 	case j.HetID != 0 && j.ID != j.HetID:
 		return d.killComponent(j, order)
 	case cancels || j.State == job.Pending && action.Signal == syscall.SIGKILL:

@@ -81,6 +81,8 @@ func exitStatus(code job.Code) int {
 	switch code {
 	case job.ErrAccessDenied:
 		return 210
+	case job.ErrNoScript:
+		return 217
 	case job.ErrInvalidUser:
 		return 218
 	case job.ErrInvalidJobID:

@@ -9,7 +9,9 @@ import (
 	"sloop/cmd/internal/cli"
 	"sloop/cmd/internal/dump"
 	"sloop/compat/job"
-	"sloop/runner/tree"
+	"sloop/compat/tree"
+	"sloop/compat/unit"
+	proctree "sloop/runner/tree"
 	"sloop/spool/layout"
 	"sloop/spool/wire"
 )
@@ -20,7 +22,7 @@ func (s *session) stepsHere(node []string) ([]dump.Step, error) {
 	steps := slices.DeleteFunc(liveSteps(jobs, nil), func(step dump.Step) bool {
 		return len(node) > 0 && !slices.Contains(job.NodeNames(step.Shares), node[0])
 	})
-	if err == nil && len(steps) == 0 {
+	if err == nil && len(steps) == 0 && !s.dump.Wanted() {
 		err = complaint("No slurmstepd's found on this node")
 	}
 	return steps, err
@@ -31,19 +33,32 @@ func (s *session) listJobs(args []string) error {
 	if err != nil {
 		return err
 	}
+	steps = slices.CompactFunc(steps, func(a, b dump.Step) bool { return a.Job == b.Job })
+	if s.dump.Wanted() {
+		return dumpList(s, "jobs", steps, func(d *dump.Document, step dump.Step) { d.Int("job_id", int64(step.Job.ID)) })
+	}
 	s.call.Printf("JOBID\n")
-	for i, step := range steps {
-		if i == 0 || steps[i-1].Job != step.Job {
-			s.call.Printf("%-8s\n", step.Job.ID)
-		}
+	for _, step := range steps {
+		s.call.Printf("%-8s\n", step.Job.ID)
 	}
 	return nil
+}
+
+// dumpList prints a document of one list, with an object for each item.
+func dumpList[Item any](s *session, name string, items []Item, fill func(*dump.Document, Item)) error {
+	return s.dumpJobs(nil, func(d *dump.Document) { tree.Each(d.Writer, name, items, func(item Item) { fill(d, item) }) })
 }
 
 func (s *session) listSteps(args []string) error {
 	steps, err := s.stepsHere(args)
 	if err != nil {
 		return err
+	}
+	if s.dump.Wanted() {
+		return dumpList(s, "steps", steps, func(d *dump.Document, step dump.Step) {
+			d.Int("job_id", int64(step.Job.ID))
+			d.Text("step_id", step.ID.String())
+		})
 	}
 	const line = "%-8s %-8s\n"
 	s.call.Printf(line, "JOBID", "STEPID")
@@ -55,7 +70,7 @@ func (s *session) listSteps(args []string) error {
 
 // jobProcess is a process of a job, as its environment tells.
 type jobProcess struct {
-	tree.Process
+	proctree.Process
 	// task is set for one that the job's supervisor started.
 	task bool
 }
@@ -71,15 +86,37 @@ func (p jobProcess) variable(name string) string {
 
 func (p jobProcess) job() string { return p.variable("SLURM_JOB_ID") }
 
-func (p jobProcess) step() string { return cmp.Or(p.variable("SLURM_STEP_ID"), job.BatchStep.String()) }
+// step names the process's step. The variable has a negative number for one with a name.
+func (p jobProcess) step() string {
+	if number, _, ok := unit.LeadingInt(p.variable("SLURM_STEP_ID")); ok {
+		return job.StepID(number).String()
+	}
+	return job.BatchStep.String()
+}
+
+// rank is one of a task's numbers. Its descendants inherit the variable, but have none.
+func (p jobProcess) rank(variable string) string { return either(p.task, p.variable(variable), "") }
+
+func dumpProcess(d *dump.Document, p jobProcess) {
+	for _, rank := range [...][2]string{{"global_task_id", p.rank("SLURM_PROCID")}, {"local_task_id", p.rank("SLURM_LOCALID")}} {
+		number, _, known := unit.LeadingInt(rank[1])
+		d.Bool(rank[0]+".set", known)
+		d.Bool(rank[0]+".infinite", false)
+		d.Int(rank[0]+".number", number)
+	}
+	id, _, _ := unit.LeadingInt(p.job())
+	d.Int("job_id", id)
+	d.Int("pid", int64(p.PID))
+	d.Text("step_id", p.step())
+}
 
 func (s *session) jobProcesses() []jobProcess {
-	marked := tree.Marked(func(entry string) bool {
+	marked := proctree.Marked(func(entry string) bool {
 		return strings.HasPrefix(entry, layout.JobVariable+"=") && strings.HasSuffix(entry, ":"+string(s.client.Spool))
 	})
 	processes := make([]jobProcess, len(marked))
 	for i, p := range marked {
-		_, inherited := slices.BinarySearchFunc(marked, p.Parent, func(q tree.Process, pid int) int { return q.PID - pid })
+		_, inherited := slices.BinarySearchFunc(marked, p.Parent, func(q proctree.Process, pid int) int { return q.PID - pid })
 		processes[i] = jobProcess{p, !inherited}
 	}
 	return processes
@@ -100,13 +137,12 @@ func (s *session) listPIDs(args []string) error {
 	if len(processes) == 0 {
 		return complaint("No job steps exist on this node.")
 	}
+	if s.dump.Wanted() {
+		return dumpList(s, "pids", processes, dumpProcess)
+	}
 	s.call.Printf("PID      JOBID    STEPID   LOCALID GLOBALID\n")
 	for _, p := range processes {
-		local, global := "-", "-"
-		if p.task {
-			local, global = cmp.Or(p.variable("SLURM_LOCALID"), local), cmp.Or(p.variable("SLURM_PROCID"), global)
-		}
-		s.call.Printf("%-8d %-8s %-8s %-7s %-8s \n", p.PID, p.job(), p.step(), local, global)
+		s.call.Printf("%-8d %-8s %-8s %-7s %-8s \n", p.PID, p.job(), p.step(), cmp.Or(p.rank("SLURM_LOCALID"), "-"), cmp.Or(p.rank("SLURM_PROCID"), "-"))
 	}
 	return nil
 }

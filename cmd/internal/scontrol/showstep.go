@@ -44,7 +44,7 @@ func (s *session) showSteps(args []string) error {
 	}
 	jobs, err := wire.Jobs.All(s.client, filter)
 	known := len(jobs) > 0
-	steps := liveSteps(slices.DeleteFunc(jobs, func(j *job.Job) bool { return len(args) > 0 && !ref.Matches(j) }), ref.Step)
+	steps := liveSteps(slices.DeleteFunc(inSlurmOrder(jobs), func(j *job.Job) bool { return len(args) > 0 && !ref.Matches(j) }), ref.Step)
 	switch {
 	case s.dump.Wanted():
 		return s.dumpJobs(err, func(d *dump.Document) { d.Steps(steps) })

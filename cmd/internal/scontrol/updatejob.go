@@ -1,7 +1,6 @@
 package scontrol
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -128,49 +127,4 @@ func extended(limit job.Minutes, more int64) (*job.Minutes, error) {
 	}
 	// A limit of 0 would be none at all.
 	return new(job.Minutes(min(max(int64(limit)+more, 1), int64(job.Unlimited)))), nil
-}
-
-func stepKeys() []jobKey { return []jobKey{{timeLimitWord, setTimeLimit}} }
-
-// updateStep changes the time limit of one step, or of all those of a job.
-func (s *session) updateStep(id setting, settings []setting) error {
-	var change jobChange
-	if err := apply(stepKeys(), settings, &change); err != nil {
-		return aborted(err)
-	}
-	ref, err := job.ParseRef(id.value)
-	switch {
-	case err != nil:
-		return complaint("Invalid StepID parameter: %s\nRequest aborted", id.text)
-	case len(settings) == 0:
-		return complaint("No changes specified")
-	}
-	jobs, err := wire.Jobs.All(s.client, &wire.JobFilter{Refs: []job.Ref{ref}, Steps: true})
-	if err != nil {
-		return err
-	}
-	outcome := updateRefused(job.ErrInvalidJobID)
-	for _, step := range liveSteps(jobs, ref.Step) {
-		if !step.ID.Numbered() {
-			continue
-		}
-		if outcome = s.limitStep(step.Job.ID, step.Step, &change); outcome != nil {
-			break
-		}
-	}
-	return outcome
-}
-
-func (s *session) limitStep(id job.ID, step *job.Step, change *jobChange) (err error) {
-	patch := job.Patch{TimeLimit: cmp.Or(change.TimeLimit, &step.TimeLimit)}
-	if change.moreMinutes != 0 {
-		if patch.TimeLimit, err = extended(step.TimeLimit, change.moreMinutes); err != nil {
-			return err
-		}
-	}
-	outcomes, err := wire.Update.Do(s.client, &wire.Change{Targets: []job.Ref{{ID: id, Exact: true, Step: &step.ID}}, Patch: patch})
-	if err == nil && len(outcomes.Failures) > 0 {
-		return updateRefused(outcomes.Failures[0].Code)
-	}
-	return err
 }

@@ -124,6 +124,6 @@ func (s *session) waitJob(args []string) error {
 	case jobs[0].State != job.Running && jobs[0].State != job.Suspended:
 		return complaint("%s: Job %s no longer running", s.call.Name, ref)
 	}
-	s.call.Infof("Nodes are ready for job %s", ref)
+	s.call.Infof("Nodes are ready for job %s", ref.ID)
 	return nil
 }

@@ -53,7 +53,7 @@ func (s *session) writeScript(ref job.Ref, file string) error {
 	if errors.Is(err, job.ErrAccessDenied) {
 		err = job.ErrInvalidUser
 	} else if err == nil && len(payload.Script) == 0 {
-		err = job.Code("Job script not specified")
+		err = job.ErrNoScript
 	}
 	if err != nil {
 		return complaint("job script retrieval failed: %v", err)
