@@ -80,3 +80,25 @@ func TestUnsoundEditsAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestIDsOutlastOtherChanges(t *testing.T) {
+	base, err := Parse(Source{Text: []byte("accounts = [{ name = 'b' }, { name = 'c' }]"), Owner: "ada"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var overlay Overlay
+	for _, edits := range []Edits{
+		{Accounts: []Account{NewAccount("gone", "")}},
+		{DeleteAccounts: []string{"gone", "b"}},
+		{Accounts: []Account{NewAccount("a", "")}, Associations: []Association{NewAssociation("ada", "a")}},
+	} {
+		if overlay, err = overlay.With(base, &edits); err != nil {
+			t.Fatal(err)
+		}
+	}
+	c := overlay.Apply(base)
+	got := [...]int{c.AssociationNumber("c", "", ""), c.AssociationNumber("c", "ada", ""), c.AssociationNumber("a", "", ""), c.AssociationNumber("a", "ada", "")}
+	if want := [...]int{4, 6, 8, 9}; got != want {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

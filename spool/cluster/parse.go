@@ -3,6 +3,8 @@ package cluster
 import (
 	"cmp"
 	"fmt"
+	"io"
+	"os"
 	"slices"
 
 	"sloop/compat/job"
@@ -40,6 +42,16 @@ type draft struct {
 	users        []*userEntry
 	// origins has the table from which each entry was read.
 	origins map[entryID]*value
+}
+
+// ReadFile reads a cluster.toml, and stops just past the size that Parse refuses.
+func ReadFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, MaxFileSize+1))
 }
 
 // Parse makes the description. An error names the file, the line and the key.

@@ -45,13 +45,13 @@ func (a *admission) findQOS(terms cluster.Terms) error {
 	j := a.job
 	j.QOSAsked = j.QOSAsked || j.QOS != "" && !a.how.Update
 	var best *cluster.QOS
-	names := strings.Split(cmp.Or(j.QOS, terms.UsualQOS()), ",")
-	for i, name := range names {
+	earlier := make([]string, 0, 1)
+	for name := range strings.SplitSeq(cmp.Or(j.QOS, terms.UsualQOS()), ",") {
 		qos := a.FindQOS(strings.ToLower(name))
-		if qos == nil || slices.Contains(names[:i], name) || !a.AllowsQOS(terms, qos.Name) || qos.RequiresReservation && j.Reservation == "" {
+		if qos == nil || slices.Contains(earlier, name) || !a.AllowsQOS(terms, qos.Name) || qos.RequiresReservation && j.Reservation == "" {
 			return job.Refuse(ErrInvalidQOS)
 		}
-		if best == nil || qos.Priority > best.Priority {
+		if earlier = append(earlier, name); best == nil || qos.Priority > best.Priority {
 			best, j.QOS = qos, name
 		}
 	}

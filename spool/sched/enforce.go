@@ -80,7 +80,8 @@ func (l Limit) minutesOf(j *job.Job, a *job.Allocation, minutes job.Minutes) int
 // brokenBy reports whether j breaks the limit by itself.
 func (l Limit) brokenBy(j *job.Job, a *job.Allocation) bool {
 	if l.Measure == LeastPerJob {
-		return l.claim(j, a) < l.Bound
+		mayGetMore := a == nil && j.Sharing == job.Exclusive && !l.denies
+		return l.claim(j, a) < l.Bound && !mayGetMore
 	}
 	return l.claim(j, a) > l.Bound
 }

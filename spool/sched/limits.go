@@ -24,6 +24,7 @@ type Limit struct {
 	pool  audience
 	// level is the place of the source among those of the job's limits.
 	level int
+	ofQOS bool
 	// minuteFactor multiplies the minutes that a job has left.
 	minuteFactor float64
 	// denies has a job refused that breaks the limit all by itself.
@@ -114,7 +115,6 @@ type limitList struct {
 	// model has what the limits of the present source have in common.
 	model Limit
 	pools [wholeGroup + 1]audience
-	isQOS bool
 }
 
 // limitKind is a limit apart from its resource.
@@ -132,13 +132,14 @@ type limitKey struct {
 func (l Limit) kind() limitKind { return limitKind{l.whose, l.Measure} }
 
 func (l *limitList) begin(source string, isQOS bool) {
-	l.model.Source, l.isQOS = source, isQOS
+	l.model.Source, l.model.ofQOS = source, isQOS
 	l.model.level++
 }
 
 func (l *limitList) add(whose sharing, measure Measure, resource string, bound int64, reason job.Reason) {
 	key := limitKey{limitKind{whose, measure}, resource}
-	if l.settled[key] {
+	// A QOS that counts each account's jobs also overrides the count of an association.
+	if l.settled[key] || !l.model.ofQOS && whose == eachUser && l.settled[limitKey{limitKind{eachAccount, measure}, resource}] {
 		return
 	}
 	limit := l.model
@@ -147,7 +148,7 @@ func (l *limitList) add(whose sharing, measure Measure, resource string, bound i
 	if l.settled == nil {
 		l.settled = map[limitKey]bool{}
 	}
-	l.settled[key] = l.isQOS
+	l.settled[key] = l.model.ofQOS
 }
 
 func (l *limitList) count(whose sharing, measure Measure, bound *int, reason job.Reason) {

@@ -2,6 +2,7 @@ package sched
 
 import (
 	"errors"
+	"slices"
 	"testing"
 
 	"sloop/compat/job"
@@ -29,7 +30,7 @@ func TestABudgetStopsJobsOnceSpent(t *testing.T) {
 		waiting := s.submit(cpus(2))
 		s.expect(waiting, reason)
 
-		s.Usage.Forget(s.View, payersOf(s.Cluster, running), s.now)
+		s.Usage.Forget(s.View, slices.Collect(payersOf(s.Cluster, running)), s.now)
 		s.end(running)
 		s.expect(waiting, "node1:2")
 	}

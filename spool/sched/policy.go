@@ -41,14 +41,20 @@ func (a *admission) checkLimits() error {
 
 // submissionRank is the order in which Slurm tries one source's limits on a new job.
 func (l Limit) submissionRank() int {
-	if l.kind() == (limitKind{wholeGroup, SpentMinutes}) && l.Resource == "" {
-		l.whose, l.Measure = eachJob, WallTime
-	}
 	order := []limitKind{
-		{eachAccount, InUse}, {eachUser, InUse}, {wholeGroup, InUse}, {wholeGroup, SubmittedJobs},
-		{eachJob, JobMinutes}, {wholeGroup, SpentMinutes}, {wholeGroup, RunMinutes}, {eachAccount, RunMinutes}, {eachUser, RunMinutes},
-		{eachJob, WallTime}, {eachJob, PerJob}, {eachJob, PerNode},
-		{eachAccount, SubmittedJobs}, {eachUser, SubmittedJobs}, {eachJob, LeastPerJob},
+		{wholeGroup, InUse}, {wholeGroup, SubmittedJobs}, {wholeGroup, SpentMinutes}, {wholeGroup, RunMinutes},
+		{eachJob, PerJob}, {eachJob, PerNode}, {eachJob, JobMinutes}, {eachUser, SubmittedJobs}, {eachJob, WallTime},
+	}
+	if l.ofQOS {
+		order = []limitKind{
+			{eachAccount, InUse}, {eachUser, InUse}, {wholeGroup, InUse}, {wholeGroup, SubmittedJobs},
+			{eachJob, JobMinutes}, {wholeGroup, SpentMinutes}, {wholeGroup, RunMinutes}, {eachAccount, RunMinutes}, {eachUser, RunMinutes},
+			{eachJob, WallTime}, {wholeGroup, WallTime}, {eachJob, PerJob}, {eachJob, PerNode},
+			{eachAccount, SubmittedJobs}, {eachUser, SubmittedJobs}, {eachJob, LeastPerJob},
+		}
+		if l.Measure == SpentMinutes && l.Resource == "" {
+			l.Measure = WallTime
+		}
 	}
 	return slices.Index(order, l.kind())
 }

@@ -2,6 +2,8 @@ package sched
 
 import (
 	"cmp"
+	"iter"
+	"maps"
 	"math"
 	"strings"
 
@@ -45,16 +47,17 @@ func PayerOf(c *cluster.Cluster, j *job.Job) Payer {
 	return payer
 }
 
-// payersOf adds the QOS of j and that of its partition.
-func payersOf(c *cluster.Cluster, j *job.Job) []Payer {
-	payers, own := []Payer{PayerOf(c, j)}, strings.ToLower(j.QOS)
-	if c.HasQOS(own) {
-		payers = append(payers, Payer{QOS: own})
+// payersOf yields also the QOS of j and that of its partition.
+func payersOf(c *cluster.Cluster, j *job.Job) iter.Seq[Payer] {
+	return func(yield func(Payer) bool) {
+		own, p := strings.ToLower(j.QOS), c.Partition(cluster.SolePartition(j))
+		if !yield(PayerOf(c, j)) || c.HasQOS(own) && !yield(Payer{QOS: own}) {
+			return
+		}
+		if p != nil && p.QOS != "" && p.QOS != own {
+			yield(Payer{QOS: p.QOS})
+		}
 	}
-	if p := c.Partition(cluster.SolePartition(j)); p != nil && p.QOS != "" && p.QOS != own {
-		payers = append(payers, Payer{QOS: p.QOS})
-	}
-	return payers
 }
 
 // decayRate is per second of the cluster's time.
@@ -90,7 +93,7 @@ func (u *Usage) Charge(c *cluster.Cluster, j *job.Job, now job.Time) {
 	if j.Allocation == nil {
 		return
 	}
-	for _, payer := range payersOf(c, j) {
+	for payer := range payersOf(c, j) {
 		u.charge(c, payer, j, now, 1)
 	}
 }
@@ -98,7 +101,8 @@ func (u *Usage) Charge(c *cluster.Cluster, j *job.Job, now job.Time) {
 func (u *Usage) charge(c *cluster.Cluster, payer Payer, j *job.Job, now job.Time, sign float64) {
 	book, key := u.book(payer)
 	rate := payer.decayRate(c)
-	balance := book[key].faded(c, rate, now)
+	balance := book[key]
+	balance.fade(c, rate, now)
 	balance.add(j, sign*billedSeconds(c, j, rate, now))
 	book[key] = balance
 	u.charges++
@@ -118,7 +122,7 @@ func (u *Usage) Forget(v View, payers []Payer, now job.Time) {
 	}
 	u.charges++
 	for _, j := range v.Running {
-		for _, payer := range payersOf(v.Cluster, j) {
+		for payer := range payersOf(v.Cluster, j) {
 			if (forgotten[payer] || payer.QOS == "" && forgotten[Payer{Account: payer.Account}]) && j.Allocation != nil {
 				u.charge(v.Cluster, payer, j, now, -1) // its end will charge it from its start
 			}
@@ -126,14 +130,13 @@ func (u *Usage) Forget(v View, payers []Payer, now job.Time) {
 	}
 }
 
-// faded returns a copy of what is left of b at now.
-func (b Balance) faded(c *cluster.Cluster, rate float64, now job.Time) Balance {
+// fade leaves of b what is left at now.
+func (b *Balance) fade(c *cluster.Cluster, rate float64, now job.Time) {
 	left := math.Exp(-rate * clusterSeconds(c, now.Sub(b.At)))
-	later := Balance{Seconds: b.Seconds * left, At: now, Others: make(map[string]float64, len(b.Others))}
-	for resource, seconds := range b.Others {
-		later.Others[resource] = seconds * left
+	b.Seconds, b.At = b.Seconds*left, now
+	for resource := range b.Others {
+		b.Others[resource] *= left
 	}
-	return later
 }
 
 // add charges b for holding what j holds for some seconds.
@@ -190,7 +193,11 @@ func billedSeconds(c *cluster.Cluster, j *job.Job, rate float64, now job.Time) f
 // balances returns what each payer has used up to now, running jobs included.
 func (v View) balances(now job.Time) map[Payer]Balance {
 	c, usage, all := v.Cluster, cmp.Or(v.Usage, &Usage{}), map[Payer]Balance{}
-	put := func(payer Payer, b Balance) { all[payer] = b.faded(c, payer.decayRate(c), now) }
+	put := func(payer Payer, b Balance) {
+		b.Others = maps.Clone(b.Others)
+		b.fade(c, payer.decayRate(c), now)
+		all[payer] = b
+	}
 	for account, book := range usage.Accounts {
 		for key, balance := range book {
 			user, partition, _ := strings.Cut(key, "/")
@@ -204,7 +211,7 @@ func (v View) balances(now job.Time) map[Payer]Balance {
 		if j.Allocation == nil {
 			continue
 		}
-		for _, payer := range payersOf(c, j) {
+		for payer := range payersOf(c, j) {
 			balance := all[payer]
 			balance.add(j, billedSeconds(c, j, payer.decayRate(c), now))
 			all[payer] = balance

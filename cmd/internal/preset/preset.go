@@ -6,9 +6,7 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
 	"strings"
 
 	"sloop/spool/cluster"
@@ -45,7 +43,7 @@ func Summary(name string) string {
 // Resolve reads the value of a --cluster option: a file or, if there is none of
 // that name, a preset. The path is for messages, and for a preset is no real one.
 func Resolve(fileOrPreset string) (path string, text []byte, err error) {
-	text, err = readFile(fileOrPreset)
+	text, err = cluster.ReadFile(fileOrPreset)
 	if err == nil {
 		return fileOrPreset, text, nil
 	}
@@ -56,14 +54,4 @@ func Resolve(fileOrPreset string) (path string, text []byte, err error) {
 		err = fmt.Errorf("%s is neither a file nor a preset (%s)", fileOrPreset, strings.Join(Names(), ", "))
 	}
 	return "", nil, err
-}
-
-// readFile stops just past the size that cluster.Parse refuses.
-func readFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, cluster.MaxFileSize+1))
 }

@@ -152,37 +152,31 @@ func (m *manager) outlive(c *change, accounts []string, doomed []association) {
 
 func (m *manager) deleteUsers(q *query) error {
 	var c change
-	var gone, described []string
 	var doomed []association
-	for _, a := range m.associations(q) {
-		if a.User != "" {
-			doomed, described = append(doomed, a), append(described, m.describe(a.Association, narrow))
-		}
-	}
-	members := m.members(&query{users: q.users, defaultAccounts: q.defaultAccounts, adminLevels: q.adminLevels})
-	doomed = slices.DeleteFunc(doomed, func(a association) bool {
-		return !slices.ContainsFunc(members, func(u member) bool { return u.Name == a.User })
-	})
+	var gone, described []string
 	byAssociation := q.onAssociations || q.clusters != nil
-	for _, u := range members {
-		kept := survivors(u, doomed)
-		switch {
-		case len(kept) == 0 && (u.associations != nil || !byAssociation):
-			gone = append(gone, u.Name)
-		case len(kept) < len(u.associations):
-			for _, a := range kept {
-				if a.implied {
-					c.Associations = append(c.Associations, a.Association)
-				}
+	chosen := m.members(q)
+	for i, u := range m.members(q.onUsersAlone()) {
+		theirs := chosen[i].associations
+		kept := survivors(u, theirs)
+		if doomed = append(doomed, theirs...); len(kept) == 0 && (theirs != nil || !byAssociation) {
+			gone, c.DeleteUsers = append(gone, u.Name), append(c.DeleteUsers, m.entryOf(u.Name)...)
+		}
+		for _, a := range kept {
+			if a.implied && theirs != nil {
+				c.Associations = append(c.Associations, a.Association)
 			}
 		}
 	}
 	if len(doomed)+len(gone) == 0 {
 		return notice(nothingDeleted)
 	}
-	c.DeleteUsers = slices.DeleteFunc(slices.Clone(gone), func(name string) bool {
-		return !slices.ContainsFunc(m.cluster.Users, func(u cluster.User) bool { return u.Name == name })
+	slices.SortStableFunc(doomed, func(a, b association) int {
+		return strings.Compare(m.cluster.Lineage(a.Association), m.cluster.Lineage(b.Association))
 	})
+	for _, a := range doomed {
+		described = append(described, m.describe(a.Association, narrow))
+	}
 	if byAssociation {
 		c.list("Deleting user associations...", described)
 		c.list("Deleting users (No Associations)...", gone)
@@ -191,6 +185,15 @@ func (m *manager) deleteUsers(q *query) error {
 	}
 	return m.deleteAssociations(&c, doomed, "You must change the default account of these users or "+
 		"remove the users completely from the affected clusters to allow these changes.")
+}
+
+// entryOf names the user if they have an entry of their own. Deleting one that is not
+// there would ask for more rights than a coordinator has.
+func (m *manager) entryOf(name string) []string {
+	if slices.ContainsFunc(m.cluster.Users, func(u cluster.User) bool { return u.Name == name }) {
+		return []string{name}
+	}
+	return nil
 }
 
 // survivors returns the user's associations that are not doomed.

@@ -182,5 +182,3 @@ func qosNumbers(r *row) string {
 	}
 	return sortedList(numbers)
 }
-
-func sortedList(names []string) string { return strings.Join(slices.Sorted(slices.Values(names)), ",") }

@@ -32,6 +32,11 @@ type query struct {
 	withoutLimits, withoutParentLimits, withoutParentInfo bool
 }
 
+// onUsersAlone is q without its conditions on associations.
+func (q *query) onUsersAlone() *query {
+	return &query{users: q.users, defaultAccounts: q.defaultAccounts, adminLevels: q.adminLevels}
+}
+
 func (q *query) allowsAccount(a *cluster.Account) bool {
 	return q.accounts.allows(a.Name) && q.descriptions.allows(a.Description) && q.organizations.allows(a.Organization)
 }

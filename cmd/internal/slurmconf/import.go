@@ -155,7 +155,7 @@ func accepting(names string, values ...string) parameter {
 }
 
 func (im *importer) readSettings(r record) error {
-	var limits cluster.Partition
+	var limits cluster.Partition // only to check the values, which each partition reads again
 	inherited := func(name string, b binding) parameter {
 		return parameter{name, binding{read: func(value string) error {
 			im.partitionDefaults = append(im.partitionDefaults, pairOf(name, value))

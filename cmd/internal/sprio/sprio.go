@@ -82,11 +82,10 @@ func (s *settings) filter(call *cli.Call) (*wire.JobFilter, error) {
 	filter := &wire.JobFilter{Unfinished: true}
 	for _, text := range job.SplitRefs(s.jobs) {
 		ref, err := job.ParseRef(text)
-		if err != nil && s.jobs != "" {
-			return nil, fmt.Errorf("Invalid job id: %s", text)
-		}
 		if err == nil {
 			filter.Refs = append(filter.Refs, job.Ref{ID: ref.ID})
+		} else if s.jobs != "" {
+			return nil, fmt.Errorf("Invalid job id: %s", text)
 		}
 	}
 	for _, name := range lookup.Items(s.users) {
