@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"io"
 	"log"
 	"os"
 	"slices"
@@ -65,16 +64,14 @@ func (d *Dispatcher) mergeSettings(asked *wire.Settings) wire.Settings {
 
 // readConfig needs no lock. Only a file that was named has to exist.
 func (d *Dispatcher) readConfig(settings wire.Settings) ([]byte, error) {
-	path := settings.ConfigPath()
-	file, err := os.Open(path)
+	text, err := cluster.ReadFile(settings.ConfigPath())
 	if os.IsNotExist(err) && settings.Config == "" {
 		return nil, nil
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the configuration: %w", err)
 	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, cluster.MaxFileSize+1))
+	return text, nil
 }
 
 // parseConfig needs no lock.
