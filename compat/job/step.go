@@ -141,4 +141,6 @@ type Usage struct {
 	DiskRead    int64
 	DiskWritten int64
 	MajorFaults int64
+	// Spreads is nil for a step of one task.
+	Spreads *Spreads
 }

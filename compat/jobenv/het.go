@@ -1,6 +1,7 @@
 package jobenv
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -70,6 +71,7 @@ func Span(env *Env, components []*job.Job) {
 	for _, j := range components {
 		shares = append(shares, j.Allocation.Shares...)
 	}
+	slices.SortStableFunc(shares, func(a, b job.Share) int { return hostlist.Compare(a.Node, b.Node) })
 	nodes := hostlist.Compress(job.NodeNames(shares))
 	env.Add("SLURM_JOB_NODELIST="+nodes, "SLURM_NODELIST="+nodes, "SLURM_JOB_CPUS_PER_NODE="+CPUsPerNode(shares))
 	env.SetInt("SLURM_JOB_NUM_NODES", len(shares))

@@ -56,6 +56,14 @@ func askedTasks(j *job.Job) int {
 	return 0
 }
 
+// Owner sets the variables that tell whose job it is, and which attempt.
+func Owner(env *Env, j *job.Job) {
+	env.Set("SLURM_JOB_USER", j.User)
+	env.SetInt("SLURM_JOB_UID", int(j.UID))
+	env.SetInt("SLURM_JOB_GID", int(j.GID))
+	env.Set("SLURM_JOB_SLUID", job.SLUID(j.ID, j.Restarts))
+}
+
 // OnNode sets the variables that the node's daemon gives to a script and to a
 // task: the job's owner and times, and the node's name.
 func OnNode(env *Env, j *job.Job, node string) {
@@ -63,10 +71,7 @@ func OnNode(env *Env, j *job.Job, node string) {
 	if end == 0 {
 		end = j.StartTime.Add(365 * job.Day)
 	}
-	env.Set("SLURM_JOB_USER", j.User)
-	env.SetInt("SLURM_JOB_UID", int(j.UID))
-	env.SetInt("SLURM_JOB_GID", int(j.GID))
-	env.Set("SLURM_JOB_SLUID", job.SLUID(j.ID, j.Restarts))
+	Owner(env, j)
 	env.SetInt("SLURM_JOB_START_TIME", int(j.StartTime.Unix()))
 	env.SetInt("SLURM_JOB_END_TIME", int(end.Unix()))
 	env.Set("SLURMD_NODENAME", node)

@@ -2,6 +2,7 @@ package jobenv
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"sloop/compat/hostlist"
@@ -21,6 +22,8 @@ type Step struct {
 	// Port stands for srun's own, which is unique among the running steps.
 	// Programs derive a port of their own from it.
 	Port int
+	// Heterogeneous is set for a step of several parts, whose nodes are named in order.
+	Heterogeneous bool
 	// KeepCounts leaves the job's counts of tasks and nodes, as --preserve-env does.
 	KeepCounts bool
 
@@ -31,7 +34,11 @@ type Step struct {
 
 // Describe sets the variables that all the tasks of s share.
 func (s *Step) Describe(env *Env) {
-	nodes := hostlist.Compress(job.NodeNames(s.Shares))
+	names := job.NodeNames(s.Shares)
+	if s.Heterogeneous {
+		slices.SortFunc(names, hostlist.Compare)
+	}
+	nodes := hostlist.Compress(names)
 	counts := PerNode(s.count())
 	s.describeJob(env)
 	env.Default("SLURM_JOB_NODELIST", nodes)

@@ -235,5 +235,7 @@ func (s *step) end() {
 }
 
 func (s *step) usage(used runner.Usage) job.Usage {
-	return usageOf(used, max(0, slices.IndexFunc(s.tasks, func(t task) bool { return t.pid == used.MaxPID })))
+	usage := usageOf(used, max(0, slices.IndexFunc(s.tasks, func(t task) bool { return t.pid == used.MaxPID })))
+	usage.Spreads = spreads(s.tasks, used)
+	return usage
 }

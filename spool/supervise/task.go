@@ -63,6 +63,7 @@ func (s *step) startTask(start *wire.TaskStart, files []*os.File) {
 	t.pid, s.ranks[pid] = pid, start.Rank
 	if start.Epilog != "" {
 		command.Path, command.Argv, command.Terminal = start.Epilog, []string{start.Epilog}, false
+		command.Env = append(command.Env, "SLURM_SCRIPT_CONTEXT=epilog_task")
 		t.epilog = &command
 	}
 }

@@ -43,7 +43,7 @@ type Request struct {
 
 // Submit queues the job, and passes on what the cluster has to say about it.
 func (r Request) Submit(submission *wire.Submission) (*wire.Receipt, error) {
-	if err := r.Call.CheckClusters(r.Client, r.Options.Notes[job.NoteClusters]); err != nil {
+	if err := submit.CheckClusters(r.Call, r.Client, r.Options); err != nil {
 		return nil, err
 	}
 	// Slurm takes one second to mean not at all.

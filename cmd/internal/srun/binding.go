@@ -26,13 +26,9 @@ func (s *step) checkCPUBind(o *option.Options) error {
 }
 
 // cpuBinding is the one that was given, with the unit that other options imply.
-// Of a binding and a hint, the one that was typed prevails.
 func cpuBinding(o *option.Options) (b binding.Binding, err error) {
 	if o.Given("cpu-bind") {
 		b, err = binding.ParseCPU(o.Text("cpu-bind"))
-	}
-	if typed(o, "hint") && !typed(o, "cpu-bind") {
-		b = binding.Binding{}
 	}
 	switch {
 	case b.Kind() != "":
@@ -68,7 +64,11 @@ func impliedUnit(o *option.Options) binding.Unit {
 // bindingVariables tell the tasks of the bindings, which have been checked.
 func (p *part) bindingVariables() []string {
 	cpus, _ := cpuBinding(p.Options)
-	return append(cpus.Variables("SLURM_CPU_BIND"), p.MemBind.Variables("SLURM_MEM_BIND")...)
+	memory := p.MemBind
+	if p.ExternalLauncher && memory.Method == "" {
+		memory.Method = binding.None
+	}
+	return append(cpus.Variables("SLURM_CPU_BIND"), memory.Variables("SLURM_MEM_BIND")...)
 }
 
 // gpuBind is the binding that was given, or that tasks for each GPU imply.

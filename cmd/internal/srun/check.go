@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
+	"sloop/cmd/internal/submit"
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
 	"sloop/compat/option"
-	"sloop/spool/contain"
 )
 
 // check finds the mistakes that need no job to be found.
@@ -48,14 +48,7 @@ func (s *step) check(o *option.Options) error {
 	if o.Tasks > job.MaxStepTasks && o.JobID == nil {
 		return failuref("a step may have at most %d tasks, not %d", job.MaxStepTasks, o.Tasks)
 	}
-	if contain.Wanted(o.Container) {
-		return contain.Check(o.Container, "")
-	}
-	if o.Container != nil {
-		s.call.Errorf("pyxis: ignoring the --container-* options because neither --container-image nor --container-name is set")
-		o.Container = nil
-	}
-	return nil
+	return submit.CheckContainer(s.call, o)
 }
 
 // checkMultiProg also takes the number of tasks from the file, where none is given.

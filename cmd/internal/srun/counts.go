@@ -15,6 +15,11 @@ import (
 // fillJob counts the nodes and tasks of a part that is all of a job that was made for it.
 func (p *part) fillJob() {
 	shape := &p.shape
+	counted := slices.ContainsFunc([]string{"ntasks", "ntasks-per-node", "ntasks-per-gpu", "multi-prog"}, p.Given) ||
+		arbitrary(&shape.Resources) || p.Given("extra-node-info") && !p.Given("nodes")
+	if !counted {
+		shape.Tasks, shape.TasksPerNode = 0, 0 // what other options imply counts only for the job
+	}
 	nodes := len(p.record.Allocation.Shares)
 	nodes = min(nodes, cmp.Or(shape.Tasks, nodes))
 	shape.MinNodes, shape.MaxNodes, shape.Exclude, shape.Relative = nodes, nodes, "", nil
@@ -45,6 +50,10 @@ func (s *step) settleCounts(p *part) error {
 		return fatal("Invalid node list specified")
 	}
 	s.reconcile(p, listed)
+	if all := len(p.record.Allocation.Shares); shape.MinNodes > all && p.Source("nodes") == option.FromEnvironment {
+		s.call.Errorf("SLURM_JOB_NUM_NODES environment variable conflicts with allocated node count (%d != %d).", shape.MinNodes, all)
+		shape.MinNodes, shape.MaxNodes = all, all
+	}
 	isExcluded := func(node string) bool { return slices.Contains(excluded, node) }
 	remaining := slices.DeleteFunc(job.NodeNames(p.record.Allocation.Shares), isExcluded)
 	usable := len(remaining)

@@ -28,7 +28,7 @@ func (s *step) create() error {
 		}
 		shares = append(shares, p.grant.Shares()...)
 	}
-	s.view = jobenv.Step{Cluster: s.job.Setting.ClusterName, ID: s.id, Shares: shares, Nodes: nodes}
+	s.view = jobenv.Step{Cluster: s.job.Setting.ClusterName, ID: s.id, Shares: shares, Nodes: nodes, Heterogeneous: len(s.parts) > 1}
 	return nil
 }
 

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"sloop/cmd/internal/submit"
-	"sloop/compat/binding"
 	"sloop/compat/job"
 	"sloop/compat/jobenv"
 )
@@ -53,7 +52,6 @@ func (s *step) describeJob(env *jobenv.Env, p *part) {
 	case s.alone:
 		jobenv.Allocation(env, p.record, s.view.Cluster)
 		jobenv.Submitted(env, p.record)
-		jobenv.Memory(env, &p.Resources)
 		jobenv.Launchers(env)
 		jobenv.Unbound(env, p.record)
 		if len(s.parts) > 1 {
@@ -62,13 +60,13 @@ func (s *step) describeJob(env *jobenv.Env, p *part) {
 	case env.Get("SLURM_JOB_ID") != s.job.Components[0].ID.String():
 		env.Unset("SLURM_JOB_NODELIST")
 		env.Set("SLURM_JOB_NAME", p.grant.Step.Name)
-		if p.record.Defaulted&job.DefaultMemory == 0 {
-			jobenv.Memory(env, &p.record.Resources)
-		}
 	case p.Given("job-name"):
 		env.Set("SLURM_JOB_NAME", p.Name)
 	default:
 		env.Set("SLURM_JOB_NAME", p.grant.Step.Name)
+	}
+	if len(s.parts) == 1 && p.record.Defaulted&job.DefaultMemory == 0 {
+		jobenv.Memory(env, &p.record.Resources)
 	}
 }
 
@@ -82,11 +80,6 @@ func (s *step) describeOptions(env *jobenv.Env, p *part) {
 	for _, entry := range append(p.SizeVariables(), p.Variables()...) {
 		switch name, value, _ := strings.Cut(entry, "="); name {
 		case "SLURM_NTASKS", "SLURM_NPROCS", "SLURM_OPEN_MODE", "SLURM_HINT", "SLURM_ACCTG_FREQ", "SLURM_PROFILE":
-		case "SLURM_THREADS_PER_CORE":
-			// Slurm ignores a hint beside a binding that was typed.
-			if b, _ := binding.ParseCPU(p.Text("cpu-bind")); b.Kind() == "" || !typed(p.Options, "cpu-bind") || !p.Given("hint") {
-				env.Add(entry)
-			}
 		case "SLURM_NTASKS_PER_NODE":
 			if p.shape.TasksPerNode > 0 {
 				env.Add(entry)

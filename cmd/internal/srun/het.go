@@ -64,6 +64,9 @@ func groupsOf(components []*option.Options, i, size int) ([]int, error) {
 	return []int{i}, nil
 }
 
+// dividesJob reports whether the step has several parts, and its job only one component.
+func (s *step) dividesJob() bool { return len(s.parts) > 1 && len(s.job.Components) == 1 }
+
 // avoid keeps the parts of a step in an ordinary job on different nodes.
 func (p *part) avoid(earlier []*part) error {
 	var taken []string

@@ -35,7 +35,7 @@ func (s *step) prepare() error {
 
 // label is what goes before each line of a task, or "".
 func (s *step) label(rank int) string {
-	if p := s.tasks[rank].part; p.Label && s.terminal == nil {
+	if p := s.tasks[rank].part; p.Label {
 		return relay.Label(rank, len(p.tasks))
 	}
 	return ""
@@ -85,10 +85,7 @@ func (s *step) start(t *task) error {
 		files, handed = append(files, link), append(handed, link)
 	}
 	s.view.Task(p.env, t.rank)
-	if p.env.Add(variables...); s.terminal != nil {
-		p.env.SetInt("SLURM_PTY_WIN_ROW", s.terminal.size.Rows)
-		p.env.SetInt("SLURM_PTY_WIN_COL", s.terminal.size.Columns)
-	}
+	p.env.Add(variables...)
 	start := &wire.TaskStart{
 		Rank: t.rank - p.firstRank, Path: t.path, Argv: t.argv, Dir: p.dir, Environment: job.PackEnvironment(p.env.Entries()),
 		Umask: s.view.Umask, Limits: p.limits, Terminal: s.terminal != nil && t.rank == 0, Epilog: p.TaskEpilog,

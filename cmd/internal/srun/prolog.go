@@ -76,14 +76,16 @@ func prologFailure(call *cli.Call, prolog string, err error) int {
 	return 1
 }
 
-// runBeside runs srun's own --prolog or --epilog, and returns its status.
-func (s *step) runBeside(path string) int {
+// runBeside runs srun's own --prolog or --epilog, which context names, and returns its status.
+func (s *step) runBeside(path, context string) int {
 	if path == "" || strings.EqualFold(path, "none") {
 		return 0
 	}
 	first := s.parts[0]
 	script := &exec.Cmd{Path: path, Args: append([]string{path}, first.Operands...), Stdout: os.Stdout, Stderr: os.Stderr}
-	script.Env = append(os.Environ(), first.env.Entries()...)
+	env := s.environment(first)
+	jobenv.Owner(env, first.record)
+	script.Env = append(append(os.Environ(), env.Entries()...), "SLURM_SCRIPT_CONTEXT="+context)
 	err := script.Run()
 	if exit, ran := errors.AsType[*exec.ExitError](err); ran {
 		return max(1, exit.ExitCode())

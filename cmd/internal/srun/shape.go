@@ -35,7 +35,7 @@ func (s *step) request(i int) (*wire.StepRequest, error) {
 	}
 	if !s.alone {
 		request.TimeLimit = p.TimeLimit
-		if len(s.parts) > 1 && len(s.job.Components) == 1 {
+		if s.dividesJob() {
 			request.HetPart = i + 1
 		}
 	}
@@ -114,7 +114,7 @@ func (s *step) fitJob(i int) error {
 	if p.Given("begin") {
 		s.call.Errorf("--begin is ignored because nodes are already allocated.")
 	}
-	if len(s.parts) > 1 && len(s.job.Components) == 1 {
+	if s.dividesJob() {
 		if err := p.avoid(s.parts[:i]); err != nil {
 			return err
 		}

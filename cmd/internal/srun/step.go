@@ -117,7 +117,7 @@ func (s *step) run() int {
 	for _, p := range s.parts {
 		go s.listen(p)
 	}
-	if status := s.runBeside(s.options.Prolog); status != 0 {
+	if status := s.runBeside(s.options.Prolog, "prolog_srun"); status != 0 {
 		s.call.Errorf("srun prolog failed rc = %d. Aborting step.", status)
 		s.infof("%s aborted before step completely launched.", s.nameOf(s.parts[0]))
 		s.worst, s.unlaunched = job.ExitCode(1), true
@@ -137,7 +137,7 @@ func (s *step) run() int {
 	} else {
 		s.out.Close()
 	}
-	if status := s.runBeside(s.options.Epilog); status != 0 {
+	if status := s.runBeside(s.options.Epilog, "epilog_srun"); status != 0 {
 		s.call.Errorf("srun epilog failed status=%d", status)
 	}
 	if s.nodeFailed {

@@ -18,7 +18,6 @@ import (
 type terminal struct {
 	term.Pair
 	console term.Console
-	size    term.Size
 	// restore ends the console's raw mode.
 	restore func()
 }
@@ -37,7 +36,14 @@ func (s *step) openTerminal() error {
 	if err != nil {
 		return err
 	}
-	s.terminal = &terminal{Pair: pair, console: console, size: size, restore: func() {}}
+	s.terminal = &terminal{Pair: pair, console: console, restore: func() {}}
+	for _, p := range s.parts {
+		p.env.SetInt("SLURM_PTY_PORT", s.view.Port)
+		if size.Columns > 0 {
+			p.env.SetInt("SLURM_PTY_WIN_ROW", size.Rows)
+			p.env.SetInt("SLURM_PTY_WIN_COL", size.Columns)
+		}
+	}
 	s.out.Unbuffered = true
 	signal.Notify(s.signals, syscall.SIGWINCH)
 	return pair.Resize(size)
