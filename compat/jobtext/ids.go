@@ -101,9 +101,6 @@ func HetIDSet(j *job.Job) string {
 	return j.HetID.String() + "-" + (j.HetID + job.ID(j.HetSize) - 1).String()
 }
 
-// SLUID is job.SLUID.
-func SLUID(id job.ID, restarts int) string { return job.SLUID(id, restarts) }
-
 func appendInt[N ~int | ~int64 | ~uint32](b []byte, n N) []byte {
 	return strconv.AppendInt(b, int64(n), 10)
 }

@@ -6,6 +6,7 @@ import (
 
 	"sloop/compat/job"
 	"sloop/spool/sched"
+	"sloop/spool/sched/place"
 	"sloop/spool/wire"
 )
 
@@ -195,7 +196,12 @@ func (a *amendment) conclude() error {
 	if !a.resized || a.job.State != job.Pending {
 		return a.job.Validate()
 	}
-	if a.d.cluster.Open {
+	if j := a.job; a.d.cluster.Open {
+		// Pretend nodes are as large as is asked, so a total is spread evenly over them.
+		if a.patch.CPUs != nil {
+			j.MinCPUsPerNode = place.CeilDiv(j.CPUs, max(1, j.MinNodes))
+		}
+		j.CPUs = 0
 		return a.admit(a.job, sched.Admission{NamesOnly: true})
 	}
 	// What Slurm shows of the nodes does not follow from the total of CPUs.

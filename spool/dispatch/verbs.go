@@ -108,7 +108,8 @@ func (d *Dispatcher) pause(ref job.Ref, j *job.Job, suspend bool) error {
 
 // top puts a job ahead of its owner's other jobs of the same partition, account and
 // QOS. Its nice value is lowered until it has their best priority, and those that it
-// passes give way by one. At the lowest priority they cannot, so it goes above them.
+// passes give way by one. From the lowest priority, which has none below it, it goes
+// above them instead.
 func (d *Dispatcher) top(j *job.Job) error {
 	switch {
 	case j.State != job.Pending:
@@ -116,12 +117,16 @@ func (d *Dispatcher) top(j *job.Job) error {
 	case j.Hold != job.NotHeld:
 		return job.ErrJobHeld
 	}
-	ahead, best := d.peersAhead(j), uint32(0)
+	ahead, lowest := d.peersAhead(j), d.priority(j) == 1
+	var best uint32
 	for _, peer := range ahead {
 		priority := d.priority(peer)
-		if best = max(best, priority, 2); priority > 1 {
-			d.edit(peer, func(j *job.Job) { d.renice(j, priority-1) })
+		if lowest {
+			best = max(best, priority+1)
+			continue
 		}
+		best = max(best, priority)
+		d.edit(peer, func(j *job.Job) { d.renice(j, priority-1) })
 	}
 	if len(ahead) > 0 {
 		d.edit(j, func(j *job.Job) { d.renice(j, best) })

@@ -44,3 +44,9 @@ $ sbatch -Q -H -a 1-900000 --wrap true; scancel '3_[1-450000]'; scontrol update 
 $ scontrol write config saved; grep -c '^PartitionName=main' saved.*
   Slurm config saved to saved.YYYY-MM-DDThh:mm:ss
   1
+# An update's total of CPUs is adapted as a submission's is.
+$ id=$(sbatch --parsable -H -o cpus --wrap 'echo $SLURM_JOB_CPUS_PER_NODE'); scontrol update job=$id NumCPUs=512; scontrol release $id; eventually 'test -s cpus'; cat cpus
+  512
+# Jobs that all have the lowest priority can still be put in order.
+$ for name in a b c; do id=$(sbatch --parsable -b now+1hour -J $name --wrap true); done; scontrol top $id,$((id - 1)); squeue -h -n a,b,c -S -p -o %j | xargs
+  c b a
