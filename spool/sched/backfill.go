@@ -110,14 +110,28 @@ func (p *pass) fitInLine(r *request) []*entry {
 		if ahead == nil {
 			break
 		}
-		if !p.deservesPromise(p.view, ahead[0].job, ahead[0].partitionName) {
-			continue
-		}
-		if promised := p.promise(ahead, p.now+1); len(promised) > 0 && overlapAny(promised, entries) {
+		if overlapAny(p.provideFor(ahead), entries) {
 			entries = p.fitNow(r)
 		}
 	}
 	return entries
+}
+
+// provideFor gives a job that is about to be passed its promise, and returns its
+// entries. If the walk skipped it and there is room, it starts instead.
+func (p *pass) provideFor(requests []*request) []*entry {
+	j := requests[0].job
+	if !slices.Contains(p.seen, j.ID) {
+		for _, r := range requests {
+			if entries := p.fitNow(r); entries != nil && p.commit(entries, nil).reason == "" {
+				return entries
+			}
+		}
+	}
+	if !p.deservesPromise(p.view, j, requests[0].partitionName) {
+		return nil
+	}
+	return p.promise(requests, p.now+1)
 }
 
 func overlapAny(some, others []*entry) bool {

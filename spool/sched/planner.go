@@ -39,7 +39,7 @@ func (p *pass) newPlanner(depth int) *planner {
 // given. With no job given, it goes on to the end.
 func (pl *planner) next(p *pass, before *job.Job) []*request {
 	for {
-		if pl.waiting == nil && !pl.advance(p) || before != nil && pl.at.first.ID == before.ID {
+		if pl.waiting == nil && !pl.advance(p) || before != nil && !pl.at.precedes(p.view.Queue.jobs[before.ID]) {
 			return nil
 		}
 		if len(pl.waiting) > 0 && pl.take(p) {

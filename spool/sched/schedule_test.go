@@ -109,3 +109,69 @@ func TestReservationWakesTheScheduler(t *testing.T) {
 	s.schedule()
 	s.expect(member, "node1:1")
 }
+
+func TestSkippedJobStartsBeforeItIsPassed(t *testing.T) {
+	s := newSim(t, twoNodes)
+	s.submit(nodes(2), memory(3000), minutes(60))
+	for range classDepth {
+		s.submit(memory(5001), minutes(40))
+	}
+	skipped := s.submit(memory(5000), minutes(40))
+	s.submit(memory(100), minutes(5))
+	s.expect(skipped, "node1:1")
+}
+
+func TestNoJobIsPromisedAheadOfItsTurn(t *testing.T) {
+	s := newSim(t, tiers)
+	s.submit(in("patient"), nodes(2), minutes(60))
+	for range promiseDepth + 1 {
+		s.enqueue(exclusive, minutes(60))
+	}
+	brief, last := s.enqueue(minutes(5)), s.submit(in("patient"), minutes(5))
+	s.expect(brief, "node1:1")
+	s.expect(last, "node1:1")
+}
+
+func TestRepeatingReservationKeepsItsNodesEachDay(t *testing.T) {
+	s := newSim(t, twoNodes)
+	start := s.now.Add(-23 * job.Hour)
+	s.Cluster.Reservations = []cluster.Reservation{{
+		Name: "class", Start: start, End: start.Add(job.Hour), Nodes: []string{"node1", "node2"}, Flags: []string{"DAILY"},
+	}}
+	s.expect(s.submit(minutes(30)), "node1:1")
+	s.expect(s.submit(minutes(90)), "ReqNodeNotAvail")
+	if want := start.Add(job.Day); s.last.Wake != want {
+		t.Errorf("wakes at %d, want %d", s.last.Wake, want)
+	}
+}
+
+func TestAlternativeLicenceIsTheFirstThatIsFree(t *testing.T) {
+	s := newSim(t, twoNodes+"licenses = { a = 1, b = 1 }")
+	either := func(j *job.Job) {
+		j.Licenses, j.AnyLicense = []job.License{{Name: "a", Count: 1}, {Name: "b", Count: 1}}, true
+	}
+	for _, want := range []string{"a", "b"} {
+		if j := s.submit(either); j.Allocation == nil || j.Allocation.License.Name != want {
+			t.Fatalf("job %d does not hold %s", j.ID, want)
+		}
+	}
+	s.expect(s.submit(either), "Licenses")
+}
+
+func TestHeterogeneousJobPreempts(t *testing.T) {
+	s := newSim(t, tiers)
+	victim := s.submit(in("patient"), nodes(2), tasks(8))
+	component := func(j *job.Job) { j.HetID, j.HetSize = 2, 2 }
+	s.enqueue(component, in("high"))
+	other, _ := s.admit(component, in("high"))
+	s.schedule()
+	s.expect(victim, "SUSPENDED")
+	s.expect(other, "node2:1")
+}
+
+func TestTasksTakeTheSocketsInTurn(t *testing.T) {
+	s := newSim(t, "[[nodes]]\nnames = \"node1\"\ncpus = 6\nsockets = 2\nmemory = \"8000M\"")
+	if got := s.submit(tasks(2), cpus(2)).Allocation.Shares[0].CPUs; !slices.Equal(got, []int{0, 1, 3, 4}) {
+		t.Errorf("the job has CPUs %v", got)
+	}
+}

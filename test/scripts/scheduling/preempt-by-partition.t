@@ -44,3 +44,7 @@ $ sbatch -Q --wrap true; eventually '[ -e warned ]'; squeue -S i -o '%i %T %r'
   5 RUNNING None
   6 PENDING Resources
 $ touch five; await 6 COMPLETED
+
+# A job that exits in its grace time has been preempted all the same.
+$ sacct -XnP -j 5 -o State
+  PREEMPTED
