@@ -47,6 +47,8 @@ func (p *Pool) demandOf(shape *job.StepShape) (*demand, error) {
 		return nil, err
 	}
 	switch {
+	case want.Tasks > job.MaxStepTasks:
+		return nil, tooManyTasks(want.Tasks)
 	case want.MemoryPer == job.PerNode && p.job.MemoryPer == job.PerNode && p.job.Memory > 0 && want.Memory > p.job.Memory:
 		return nil, ErrMemory
 	case want.MinNodes > len(p.nodes):

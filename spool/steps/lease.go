@@ -10,7 +10,7 @@ import (
 // Lease is what one step was given.
 type Lease struct {
 	// Shares are what the step's tasks run on. Accounted are the same as Slurm
-	// records them, which may be with fewer CPUs.
+	// records them, which may be with fewer CPUs or more.
 	Shares, Accounted []job.Share
 	Tasks             []job.TaskPlace
 	// Nodes holds the index among the job's nodes of each share.
@@ -77,7 +77,7 @@ func (p *Pool) deal(want *demand, picked []int, offers []offer) ([]int, error) {
 		}
 		return ranks, nil
 	}
-	rooms, room, full, offered := make([]int, len(picked)), 0, 0, 0
+	rooms := make([]int, len(picked))
 	for at, index := range picked {
 		cpus := offers[index].cpus
 		if want.MemoryPer == job.PerCPU && !p.open {
@@ -88,19 +88,35 @@ func (p *Pool) deal(want *demand, picked []int, offers []offer) ([]int, error) {
 			return nil, lateRefusal{ErrMemory}
 		}
 		rooms[at] = max(1, cpus/want.cpusPerTask())
-		room, offered = room+rooms[at], offered+cpus
-		full += max(1, len(p.nodes[index].CPUs)/want.cpusPerTask())
 	}
-	tasks := cmp.Or(want.Tasks, full)
+	tasks, err := p.taskCount(want, picked, offers)
+	if err != nil {
+		return nil, err
+	}
+	return want.Distribution.Ranks(want.Distribution.Counts(tasks, rooms)), nil
+}
+
+// taskCount is what was asked for, or else as many as fill the nodes, which
+// must then have room for them.
+func (p *Pool) taskCount(want *demand, picked []int, offers []offer) (int, error) {
+	if want.Tasks > 0 {
+		return want.Tasks, nil
+	}
+	tasks, room, held := 0, 0, 0
+	for _, index := range picked {
+		tasks += max(1, len(p.nodes[index].CPUs)/want.cpusPerTask())
+		room += offers[index].cpus / want.cpusPerTask()
+		held += offers[index].heldCPUs
+	}
 	switch {
 	case tasks > job.MaxStepTasks:
-		return nil, tooManyTasks(tasks)
-	case want.Tasks > 0 || want.Overcommit || room >= full && offered >= want.cpusPerTask():
-		return want.Distribution.Ranks(want.Distribution.Counts(tasks, rooms)), nil
-	case slices.ContainsFunc(picked, func(index int) bool { return offers[index].heldCPUs > 0 }):
-		return nil, job.ErrNodesBusy
+		return 0, tooManyTasks(tasks)
+	case room >= tasks || want.Overcommit:
+		return tasks, nil
+	case held > 0:
+		return 0, job.ErrNodesBusy
 	}
-	return nil, ErrTooManyCPUs
+	return 0, ErrTooManyCPUs
 }
 
 // takeCPUs gives the share its CPUs, and returns how many the step is accounted.
@@ -123,11 +139,11 @@ func (d *demand) takeCPUs(n *node, share *job.Share, held *hold) (accounted int,
 		share.CPUs = append(share.CPUs, n.CPUs[place])
 	}
 	held.cpus = free[:min(accounted, len(free))]
-	return min(accounted, maxAccountedCPUs), accounted <= len(free) || d.Overcommit
+	return min(accounted, len(free)+maxExcessCPUs), accounted <= len(free) || d.Overcommit
 }
 
-// maxAccountedCPUs bounds what a step that overcommits adds to its record.
-const maxAccountedCPUs = job.MaxStepTasks
+// maxExcessCPUs bounds what a step that overcommits adds to its record for each node.
+const maxExcessCPUs = 256
 
 // cycle returns so many of numbers, going round.
 func cycle(numbers []int, count int) []int {

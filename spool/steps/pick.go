@@ -38,6 +38,7 @@ func (c *choice) take(nodes []int) {
 	c.spare = slices.DeleteFunc(c.spare, func(index int) bool { return has(c.picked, index) })
 }
 
+// has looks in a sorted set.
 func has(set []int, index int) bool {
 	_, found := slices.BinarySearch(set, index)
 	return found
@@ -97,7 +98,7 @@ func (c *choice) settleCount() error {
 	}
 	c.least = max(c.least, (c.want.cpus+size-1)/size)
 	if c.want.Distribution.Pack == job.Yes {
-		c.most = c.least
+		c.most = min(c.least, c.want.Tasks)
 	}
 	if c.least > c.most {
 		return ErrTooManyCPUs

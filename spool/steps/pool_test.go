@@ -143,7 +143,13 @@ func FuzzAllocate(f *testing.F) {
 		if flags&16 != 0 {
 			shape.Distribution = &job.Distribution{Nodes: []job.Method{job.Arbitrary, job.Plane}[flags>>5&1], PlaneSize: relative}
 		}
-		lease, err := NewPool(jobOn(4, 2), flags&64 != 0).Allocate(shape)
+		if flags&48 == 32 {
+			shape.Distribution = &job.Distribution{Pack: job.Yes}
+		}
+		if flags&128 != 0 {
+			shape.CPUsPerGPU, shape.TasksPerGPU, shape.MaxNodes = perGPU, 0, relative
+		}
+		lease, err := NewPool(jobOn(4, 2+2*(tasks&1)), flags&64 != 0).Allocate(shape)
 		if err != nil {
 			return
 		}

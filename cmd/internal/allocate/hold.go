@@ -12,6 +12,7 @@ import (
 	"sloop/compat/job"
 	"sloop/compat/option"
 	"sloop/runner/term"
+	"sloop/spool/sched"
 	"sloop/spool/wire"
 )
 
@@ -159,15 +160,15 @@ func (r Request) obstacle(id job.ID) string {
 	switch records[0].Reason {
 	case job.ReasonHeldByUser, job.ReasonHeldByAdmin:
 		return "Job is in held state, pending scheduler release"
-	case "Licenses":
+	case sched.ReasonLicenses:
 		return "Licenses currently unavailable"
-	case "PartitionDown", "PartitionInactive":
+	case sched.ReasonPartitionDown, sched.ReasonPartitionInactive:
 		return "Required partition not available (inactive or drain)"
-	case "PartitionTimeLimit", "PartitionNodeLimit", "PartitionConfig":
+	case sched.ReasonPartitionTime, sched.ReasonPartitionNodes, sched.ReasonPartitionConfig:
 		return "Requested partition configuration not available now"
-	case "ReqNodeNotAvail":
+	case sched.ReasonNodeNotAvailable:
 		return "Required node not available (down, drained or reserved)"
-	case "Reservation":
+	case sched.ReasonReservation:
 		return "Requested reservation not usable now"
 	}
 	return ""

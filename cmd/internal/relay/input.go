@@ -30,23 +30,29 @@ type reader struct {
 
 // Pipe returns the standard input of a task.
 func (in *Input) Pipe(rank int) (*os.File, error) {
-	theirs, ours, err := os.Pipe()
+	ours, theirs, err := inputPipe()
 	if err != nil {
 		return nil, err
 	}
-	theirs.Fd() // programs expect their streams to block
 	in.add(rank, ours, 0, func() { ours.Close() })
 	return theirs, nil
 }
 
 // EmptyPipe returns a standard input that has ended.
 func EmptyPipe() (*os.File, error) {
-	theirs, ours, err := os.Pipe()
+	ours, theirs, err := inputPipe()
 	if err != nil {
 		return nil, err
 	}
-	theirs.Fd() // programs expect their streams to block
 	return theirs, ours.Close()
+}
+
+// inputPipe is Pipe for a task's input.
+func inputPipe() (ours, theirs *os.File, err error) {
+	if theirs, ours, err = os.Pipe(); err == nil {
+		theirs.Fd() // programs expect their streams to block
+	}
+	return ours, theirs, err
 }
 
 // Terminal types the input on a task's terminal, which stays open at its end.

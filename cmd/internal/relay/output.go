@@ -30,7 +30,7 @@ const (
 // Output relays what the tasks of a step write. Set its fields before use.
 type Output struct {
 	Tasks int
-	// Label, unless it is nil, returns what goes before each line of a task.
+	// Label, unless it is nil, returns what goes before each line of a task, or "".
 	Label func(rank int) string
 	// Unbuffered passes on parts of lines.
 	Unbuffered bool

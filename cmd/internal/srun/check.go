@@ -2,7 +2,6 @@ package srun
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"strconv"
 	"strings"
@@ -86,11 +85,3 @@ func checkHostFile(o *option.Options) error {
 
 // typed reports whether an option is on the command line, and not from a variable.
 func typed(o *option.Options, long string) bool { return o.Source(long) == option.FromCommandLine }
-
-// failuref makes an error in Slurm's words, which often start with a capital.
-func failuref(format string, args ...any) error { return fmt.Errorf(format, args...) }
-
-// fatal is failuref for the errors that Slurm calls fatal.
-func fatal(format string, args ...any) error {
-	return &option.Error{Status: 1, Messages: []option.Message{{Level: option.Fatal, Text: fmt.Sprintf(format, args...)}}}
-}

@@ -18,20 +18,9 @@ func (s *step) environment(p *part) *jobenv.Env {
 	env := jobenv.NewEnv(slices.DeleteFunc(os.Environ(), inheritedMPI))
 	s.describeJob(env, p)
 	s.describeOptions(env, p)
-	if export := p.Export(); !export.All || export.Items != nil {
-		if strings.HasPrefix(strings.ToUpper(p.Text("export")), "NONE") {
-			export.Items = nil
-		} else if export.All {
-			// Unlike sbatch, srun lets the caller's value win.
-			export.Items = slices.DeleteFunc(export.Items, func(item string) bool {
-				name, _, _ := strings.Cut(item, "=")
-				return env.Has(name)
-			})
-		}
-		env = jobenv.NewEnv(export.Apply(env.Entries()))
-	}
+	env = p.exported(env)
 	p.describeForDaemon(env)
-	env.Unset("SLURM_GPUS_ON_NODE", "SLURM_STEP_GPUS")
+	env.Unset("SLURM_GPUS_ON_NODE", "SLURM_STEP_GPUS") // the supervisor sets those that hold
 	s.view.Job, s.view.Umask, s.view.Port = p.record, submit.Umask(), firstPort+os.Getpid()%ports
 	s.view.KeepCounts = p.PreserveEnv && !s.alone
 	s.view.Describe(env)
@@ -44,6 +33,24 @@ func (s *step) environment(p *part) *jobenv.Env {
 		env.Add("SLURM_JOB_ID="+leader.ID.String(), "SLURM_JOBID="+leader.ID.String())
 	}
 	return env
+}
+
+// exported is what --export lets through of env.
+func (p *part) exported(env *jobenv.Env) *jobenv.Env {
+	export := p.Export()
+	switch {
+	case export.All && export.Items == nil:
+		return env
+	case export.All:
+		// Unlike sbatch, srun lets the caller's value win.
+		export.Items = slices.DeleteFunc(export.Items, func(item string) bool {
+			name, _, _ := strings.Cut(item, "=")
+			return env.Has(name)
+		})
+	case strings.HasPrefix(strings.ToUpper(p.Text("export")), "NONE"):
+		export.Items = nil
+	}
+	return jobenv.NewEnv(export.Apply(env.Entries()))
 }
 
 // describeJob sets what a job script would have been told, where there is none.

@@ -90,19 +90,13 @@ func (s *step) start(t *task) error {
 		Rank: t.rank - p.firstRank, Path: t.path, Argv: t.argv, Dir: p.dir, Environment: job.PackEnvironment(p.env.Entries()),
 		Umask: s.view.Umask, Limits: p.limits, Terminal: s.terminal != nil && t.rank == 0, Epilog: p.TaskEpilog,
 	}
-	if err := s.wrap(t, start); err != nil {
-		return err
+	if p.TaskProlog != "" {
+		start.Argv = append([]string{TaskProlog.Name, p.TaskProlog}, start.Argv...)
+		if start.Path, err = os.Executable(); err != nil {
+			return err
+		}
 	}
 	// If the step has been ended meanwhile, the events will tell.
 	_ = wire.Send(p.conn, &wire.StepOrder{Start: start}, files...)
 	return nil
-}
-
-// wrap puts a task's prolog in front of its command.
-func (s *step) wrap(t *task, start *wire.TaskStart) (err error) {
-	if prolog := t.part.TaskProlog; prolog != "" {
-		start.Argv = append([]string{TaskProlog.Name, prolog}, start.Argv...)
-		start.Path, err = os.Executable()
-	}
-	return err
 }

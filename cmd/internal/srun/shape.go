@@ -63,10 +63,8 @@ func (s *step) settleShape(i int) error {
 		return err
 	}
 	p.shape.Exact = s.exact(p)
-	if p.Distribution == nil && s.choosesLayout(p) {
-		p.shape.Distribution = defaultLayout(&p.shape)
-	} else if p.Distribution == nil {
-		p.shape.Distribution = &job.Distribution{Nodes: job.Block}
+	if p.Distribution == nil {
+		p.shape.Distribution = s.defaultLayout(p)
 	}
 	return nil
 }
@@ -87,19 +85,16 @@ func (s *step) exact(p *part) bool {
 	return p.Exact || sized || p.CPUsPerGPU > 0 || exclusive && !p.Whole
 }
 
-// choosesLayout reports whether a step with no --distribution has one picked by
-// its size. Slurm does not do that for --mem=0, nor in a job of the step's own
-// that asks for no memory.
-func (s *step) choosesLayout(p *part) bool {
-	if p.MemoryPer == job.PerNode && p.Memory == 0 {
-		return false
+// defaultLayout is picked by the part's size, and has no Text where Slurm leaves
+// it open: for --mem=0, and in a job of the step's own that asks for no memory.
+func (s *step) defaultLayout(p *part) *job.Distribution {
+	allMemory := p.MemoryPer == job.PerNode && p.Memory == 0
+	noMemory := p.Memory == 0 || p.MemoryPer == job.PerGPU
+	if allMemory || noMemory && s.alone && len(s.parts) == 1 {
+		return &job.Distribution{Nodes: job.Block}
 	}
-	return !s.alone || len(s.parts) > 1 || p.Memory > 0 && p.MemoryPer != job.PerGPU
-}
-
-func defaultLayout(shape *job.StepShape) *job.Distribution {
 	method := job.Block
-	if tasks := max(shape.Tasks, shape.GPUCount()*shape.TasksPerGPU); 0 < tasks && tasks <= shape.MinNodes {
+	if tasks := max(p.shape.Tasks, p.shape.GPUCount()*p.shape.TasksPerGPU); 0 < tasks && tasks <= p.shape.MinNodes {
 		method = job.Cyclic
 	}
 	return &job.Distribution{Nodes: method, Text: string(method)}

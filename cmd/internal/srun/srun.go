@@ -55,15 +55,6 @@ func run(call *cli.Call) int {
 	return s.runInside(parser, components)
 }
 
-// fail reports why no task was run, and returns the exit status.
-func (s *step) fail(err error) int {
-	if allocate.IsMistake(err) {
-		return submit.Report(s.call, manual, err)
-	}
-	s.call.Fail("", err)
-	return allocate.FailureStatus(err)
-}
-
 // runAlone makes a job, runs the step in it, and gives it up.
 func (s *step) runAlone(components []*option.Options) int {
 	submission, err := submit.NewSubmission(components)
@@ -103,18 +94,6 @@ func (s *step) runAlone(components []*option.Options) int {
 	status := s.run()
 	held.Release(s.worst)
 	return status
-}
-
-// refused reports why there is no job.
-func (s *step) refused(err error) int {
-	if allocate.IsMistake(err) || errors.Is(err, option.ErrInvalidGRES) {
-		return s.fail(err)
-	}
-	if s.options.TestOnly {
-		return submit.AnswerTest(s.call, s.options, nil, err)
-	}
-	s.call.Fail("Unable to allocate resources", err)
-	return allocate.FailureStatus(err)
 }
 
 // runInside runs the step in a job that is running already.
