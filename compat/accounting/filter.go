@@ -168,7 +168,7 @@ func (f *Filter) admitsAssociation(j *job.Job, site *Site) bool {
 }
 
 func (f *Filter) admitsRequest(j *job.Job) bool {
-	lacks := func(part string) bool { return !strings.Contains(j.Constraint, part) }
+	lacks := func(part string) bool { return !strings.Contains(jobtext.Constraint(j), part) }
 	return f.Names.Admits(j.Name) && f.QOS.Admits(j.QOS) && f.Partitions.Admits(jobtext.Partitions(j)) &&
 		f.WCKeys.Admits(j.Notes[job.NoteWCKey]) && !slices.ContainsFunc(f.Constraints, lacks) &&
 		f.Limit.admits(int64(j.TimeLimit)) && (f.Limit.Min == 0 || !HasPartitionLimit(j))

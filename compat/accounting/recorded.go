@@ -108,3 +108,11 @@ func (r Row) HasEnergy() bool {
 	handedIn := func(s *job.Step) bool { return s.ID.Numbered() && s.EndTime != 0 && s.EndTime <= r.EndTime }
 	return r.Step != nil || r.Held().CPUs == 0 || r.State == job.NodeFail || slices.ContainsFunc(r.Steps, handedIn)
 }
+
+// AskedReservation leaves out a magnetic one, which drew the job in by itself.
+func AskedReservation(j *job.Job) string {
+	if j.Allocation != nil && j.Allocation.Attracted {
+		return ""
+	}
+	return j.Reservation
+}

@@ -135,11 +135,16 @@ func appendAskedNodes(b []byte, r Row) []byte {
 	return r.View.Units.Append(b, float64(r.asked().Nodes), unit.One)
 }
 
+// ReservationID numbers the job's reservation, or is 0.
+func (r Row) ReservationID() int {
+	return slices.Index(r.View.Site.Reservations, jobtext.Reservation(r.Job)) + 1
+}
+
 func appendReservationID(b []byte, r Row) []byte {
-	if r.Reservation == "" {
+	if jobtext.Reservation(r.Job) == "" {
 		return b
 	}
-	return report.AppendNumber(b, slices.Index(r.View.Site.Reservations, r.Reservation)+1)
+	return report.AppendNumber(b, r.ReservationID())
 }
 
 func timeLimit(format func(job.Minutes) string) value {

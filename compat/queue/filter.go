@@ -109,7 +109,7 @@ func (m *matcher) hides(j *job.Job) bool {
 func (m *matcher) admitsJob(j *job.Job) bool {
 	return (m.NotUser == nil || *m.NotUser != j.UID) && m.admitsState(j) &&
 		m.names.admits(j.Name) && m.accounts.admits(j.Account) && m.qos.admits(j.QOS) &&
-		(m.reservations == nil || j.Reservation != "" && m.reservations.admits(j.Reservation)) &&
+		(m.reservations == nil || m.reservations.admits(jobtext.Reservation(j))) &&
 		(m.licenses == nil || slices.ContainsFunc(j.Licenses, func(l job.License) bool { return m.licenses.admits(l.Name) })) &&
 		m.admitsNodes(jobtext.Shares(j)) && m.admitsRunTime(j)
 }

@@ -46,7 +46,7 @@ func breakTie(a, b Row) int {
 	case a.ID == b.ID:
 		return cmp.Compare(b.partition, a.partition)
 	case startA == 0 || startA == a.view.next():
-		return compareIDs(b, a)
+		return cmp.Compare(b.ID, a.ID)
 	}
 	return compareIDs(a, b)
 }

@@ -152,8 +152,7 @@ func (d *Document) jobOutcome(j *job.Job) {
 	d.exit("exit_code", jobtext.Exit(j))
 	d.Text("extra", j.Notes[job.NoteExtra])
 	d.Text("failed_node", jobtext.FailedNode(j))
-	constraint, _ := j.Features()
-	d.Text("features", constraint)
+	d.Text("features", jobtext.Constraint(j))
 	d.Blank("federation_origin", "federation_siblings_active", "federation_siblings_viable")
 	d.Words("gres_detail", gresDetail(j)...)
 	d.Int("group_id", int64(j.GID))
@@ -163,7 +162,7 @@ func (d *Document) jobOutcome(j *job.Job) {
 	d.given("het_job_offset", int64(j.ID-cmp.Or(j.HetID, j.ID)))
 	d.Int("job_id", int64(j.ID))
 	d.resources(j)
-	d.Words("job_size_str")
+	d.flags("job_size_str", flag{j.NodeCounts.String(), j.NodeCounts != nil})
 	d.Words("job_state", states(j)...)
 	d.moment("last_sched_evaluation", jobtext.LastSchedEval(j))
 	d.Text("licenses", jobtext.Licenses(j))
@@ -188,7 +187,7 @@ func (d *Document) jobSize(j *job.Job) {
 	if j.Allocation == nil {
 		mostNodes = j.Asked.MostNodes
 	}
-	d.given("max_cpus", 0)
+	d.given("max_cpus", int64(jobtext.MostCPUs(j)))
 	d.given("max_nodes", int64(mostNodes))
 	d.Text("mcs_label", j.Notes[job.NoteMCSLabel])
 	d.Text("memory_per_tres", jobtext.MemoryPerTRES(j))
@@ -242,7 +241,7 @@ func (d *Document) jobScheduling(j *job.Job) {
 	d.Bool("requeue", j.Requeue != job.No)
 	d.moment("resize_time", 0)
 	d.count("restart_cnt", j.Restarts)
-	d.Text("resv_name", j.Reservation)
+	d.Text("resv_name", jobtext.Reservation(j))
 	d.Text("scheduled_nodes", hostlist.CompressSorted(j.PlannedNodes))
 	d.segment(j)
 	d.Blank("selinux_context")

@@ -58,12 +58,12 @@ func (s *settings) printDocument(call *cli.Call, client *wire.Client, layout *qu
 }
 
 // recordPlaces says where an array's records, among jobs that come by id, stand in
-// Slurm's list. A task that is split off takes over its array's record, and the
+// Slurm's list. A task that starts takes over its array's record, and the
 // array gets a new one at the end.
 func recordPlaces(jobs []*job.Job) map[job.ID]job.ID {
 	places := map[job.ID]job.ID{}
 	for _, j := range jobs {
-		if j.ArrayID != 0 && j.ID != j.ArrayID {
+		if j.ArrayID != 0 && j.ID != j.ArrayID && (j.Allocation != nil || j.Restarts > 0) {
 			places[j.ID], places[j.ArrayID] = cmp.Or(places[j.ArrayID], j.ArrayID), j.ID
 		}
 	}
