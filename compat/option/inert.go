@@ -15,11 +15,6 @@ import (
 // The options here have little or no effect on one machine. Their values are
 // checked all the same, so that a script that a cluster would refuse fails here too.
 
-func checkNumber(text, what string, least int64) error {
-	_, err := parseInt(text, what, least)
-	return err
-}
-
 func checkCoreSpec(_ *Options, text string) error   { return checkNumber(text, "--core-spec", 0) }
 func checkThreadSpec(_ *Options, text string) error { return checkNumber(text, "--thread-spec", 1) }
 func checkTimeout(_ *Options, text string) error    { return checkNumber(text, "--msg-timeout", 1) }
@@ -46,13 +41,6 @@ func (o *Options) checkThreads(text string) error {
 		o.say(Failure, "Thread value --threads=%d exceeds recommended limit of %d", n, recommended)
 	}
 	return err
-}
-
-func require(ok bool, long string) error {
-	if !ok {
-		return invalid(long)
-	}
-	return nil
 }
 
 func (o *Options) setSegment(text string) error {
@@ -94,37 +82,6 @@ func (o *Options) checkDaemonLog(text string) error {
 		return rejected("Use of --slurmd-debug is allowed only for root and SlurmUser(root)")
 	}
 	return nil
-}
-
-func checkSampling(_ *Options, text string) error {
-	for _, item := range commaList(text) {
-		if kind, seconds := cutSampling(item); seconds < 0 || !among(kind, "task energy network filesystem") {
-			return rejected("Invalid --acctg-freq specification: %s", item)
-		}
-	}
-	return nil
-}
-
-// cutSampling reads [KIND=]SECONDS. The seconds are negative if there are none.
-func cutSampling(item string) (kind string, seconds int64) {
-	kind, number, named := strings.Cut(item, "=")
-	if !named {
-		kind, number = "task", item
-	}
-	seconds, _, ok := unit.LeadingInt(number)
-	if !ok {
-		return kind, -1
-	}
-	return kind, seconds
-}
-
-// samplesTooSeldom reports whether a job could outgrow its memory unseen, by Slurm's usual JobAcctGatherFrequency.
-func (o *Options) samplesTooSeldom() bool {
-	const usualSeconds = 30
-	return slices.ContainsFunc(commaList(o.Text("acctg-freq")), func(item string) bool {
-		kind, seconds := cutSampling(item)
-		return among(kind, "task") && (seconds == 0 || seconds > usualSeconds)
-	})
 }
 
 func (o *Options) setMemUpdate(text string) error {
@@ -180,39 +137,4 @@ func (o *Options) setDelayBoot(text string) error {
 	span, ok := unit.ParseSpan(text)
 	o.note(job.NoteDelayBoot, unit.Span(span))
 	return require(ok, "delay-boot")
-}
-
-func checkSwitches(_ *Options, text string) error {
-	count, _, _ := strings.Cut(text, "@")
-	return checkNumber(count, "--switches", 1)
-}
-
-// switchWait is the time after the last @ of --switches, or else that of a
-// variable of its own. One that cannot be read is negative.
-func (o *Options) switchWait() (wait job.Span, given bool) {
-	text, given := o.caller.Lookup(o.caller.Command.prefix() + "WAIT4SWITCH")
-	overruled := given
-	for _, s := range o.given {
-		if _, after, timed := strings.Cut(s.value, "@"); timed && s.row.long == "switches" && (!overruled || s.source == FromCommandLine) {
-			text, given = after, true
-		}
-	}
-	if wait, ok := unit.ParseSpan(text); ok {
-		return wait, given
-	}
-	return -1, given
-}
-
-func (o *Options) settleSwitches() error {
-	const longestWait = 5 * job.Minute
-	if !o.Given("switches") {
-		return nil
-	}
-	count, _, _ := strings.Cut(o.Text("switches"), "@")
-	wait, _ := o.switchWait()
-	if wait < 0 || wait > longestWait {
-		wait = longestWait
-	}
-	o.note(job.NoteSwitches, count+"@"+unit.Span(wait))
-	return nil
 }

@@ -1,6 +1,10 @@
 // Package option owns the options of sbatch, salloc and srun: one table for all
 // three, the precedence of directives, variables and the command line, the checks
 // between options, and the job request and the variables that they come to.
+//
+// A Parser applies each use of an option by its row in table.go, and check.go then
+// settles those that bear on each other. Options.NewJob completes a job's request,
+// and BatchEnvironment makes a script's variables.
 package option
 
 import (

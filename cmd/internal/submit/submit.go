@@ -1,5 +1,6 @@
 // Package submit owns what sbatch, salloc and srun share around their options:
-// facts of the calling process, and the printing of what the options have to say.
+// facts of the calling process, the sending of a job, and the printing of what the
+// options and the cluster have to say.
 package submit
 
 import (

@@ -75,3 +75,15 @@ func streamPattern(text string) string {
 	}
 	return text
 }
+
+func require(ok bool, long string) error {
+	if !ok {
+		return invalid(long)
+	}
+	return nil
+}
+
+func checkNumber(text, what string, least int64) error {
+	_, err := parseInt(text, what, least)
+	return err
+}
