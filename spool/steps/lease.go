@@ -139,7 +139,9 @@ func (d *demand) takeCPUs(n *node, share *job.Share, held *hold) (accounted int,
 		share.CPUs = append(share.CPUs, n.CPUs[place])
 	}
 	held.cpus = free[:min(accounted, len(free))]
-	return min(accounted, len(free)+maxExcessCPUs), accounted <= len(free) || d.Overcommit
+	// Tasks that fit the nodes in all, but not one by one, share the CPUs of an idle node.
+	mayShare := d.Overcommit || d.CPUsPerGPU == 0 && len(free) == len(n.CPUs)
+	return min(accounted, len(free)+maxExcessCPUs), accounted <= len(free) || mayShare
 }
 
 // maxExcessCPUs bounds what a step that overcommits adds to its record for each node.

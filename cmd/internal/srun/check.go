@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"sloop/cmd/internal/cli"
 	"sloop/cmd/internal/submit"
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
@@ -48,6 +49,14 @@ func (s *step) check(o *option.Options) error {
 		return failuref("a step may have at most %d tasks, not %d", job.MaxStepTasks, o.Tasks)
 	}
 	return submit.CheckContainer(s.call, o)
+}
+
+// warnOfLargeTasks compares a step's tasks with those of the job that it is inside.
+func warnOfLargeTasks(call *cli.Call, o *option.Options) {
+	jobs, err := strconv.Atoi(os.Getenv("SLURM_CPUS_PER_TASK"))
+	if err == nil && o.JobID != nil && o.CPUsPerTask > jobs && os.Getenv("SLURM_HET_SIZE") == "" {
+		call.Infof("Job step's --cpus-per-task value exceeds that of job (%d > %d). Job step may never run.", o.CPUsPerTask, jobs)
+	}
 }
 
 // checkMultiProg also takes the number of tasks from the file, where none is given.

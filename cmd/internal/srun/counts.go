@@ -15,9 +15,7 @@ import (
 // fillJob counts the nodes and tasks of a part that is all of a job that was made for it.
 func (p *part) fillJob() {
 	shape := &p.shape
-	counted := slices.ContainsFunc([]string{"ntasks", "ntasks-per-node", "ntasks-per-gpu", "multi-prog"}, p.Given) ||
-		arbitrary(&shape.Resources) || p.Given("extra-node-info") && !p.Given("nodes")
-	if !counted {
+	if !p.countsTasks() {
 		shape.Tasks, shape.TasksPerNode = 0, 0 // what other options imply counts only for the job
 	}
 	nodes := len(p.record.Allocation.Shares)
@@ -27,6 +25,12 @@ func (p *part) fillJob() {
 		shape.NodeList = ""
 	}
 	countTasks(shape, nodes)
+}
+
+// countsTasks reports whether an option gives the number of a part's tasks.
+func (p *part) countsTasks() bool {
+	return slices.ContainsFunc([]string{"ntasks", "ntasks-per-node", "ntasks-per-gpu", "multi-prog"}, p.Given) ||
+		arbitrary(&p.Resources) || p.Given("extra-node-info") && !p.Given("nodes")
 }
 
 // countTasks settles the tasks on so many nodes, unless they are to fill them.

@@ -36,7 +36,10 @@ func (s *step) notes(p *part) job.StepNotes {
 	if s.alone && p.Given("gpus-per-node") { // Slurm reads the option once for the job and once for the step
 		notes.TRESPerNode = list(notes.TRESPerNode, notes.TRESPerNode)
 	}
-	notes.TRESPerStep, notes.TRESPerTask = list(cpuNote(&p.shape), notes.TRESPerStep), p.TRESPerTask()
+	notes.TRESPerStep, notes.TRESPerTask = list(s.cpuNote(p), notes.TRESPerStep), p.TRESPerTask()
+	if p.NoGRES {
+		notes.TRESPerTask = jobtext.TRESPer(asked, job.PerTask)
+	}
 	if p.CPUsPerTask > 0 {
 		notes.TRESPerTask = list(notes.TRESPerTask, fmt.Sprint("cpu:", p.CPUsPerTask))
 	}
@@ -50,12 +53,15 @@ func streamNote(text string) string {
 	return text
 }
 
-// cpuNote counts a CPU for each node of a step that overcommits.
-func cpuNote(shape *job.StepShape) string {
+// cpuNote is what Slurm counts as the CPUs that a part asks for.
+func (s *step) cpuNote(p *part) string {
 	const notCounted = 1<<32 - 2
-	cpus := int64(shape.CPUCount())
-	if shape.Overcommit {
-		cpus = int64(shape.MinNodes)
+	cpus := int64(p.shape.CPUCount())
+	switch {
+	case s.alone && (p.Overcommit || !p.countsTasks() && p.CPUsPerTask+p.CPUsPerGPU == 0):
+		cpus = int64(job.Total(p.record.Allocation.Shares).CPUs)
+	case p.Overcommit:
+		cpus = int64(p.shape.MinNodes)
 	}
 	return fmt.Sprint("cpu:", cmp.Or(cpus, notCounted))
 }

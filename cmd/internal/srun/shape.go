@@ -1,9 +1,7 @@
 package srun
 
 import (
-	"os"
 	"path"
-	"strconv"
 
 	"sloop/compat/job"
 	"sloop/spool/contain"
@@ -103,9 +101,6 @@ func (s *step) defaultLayout(p *part) *job.Distribution {
 // fitJob shapes the i-th part of a step in a job that is running already.
 func (s *step) fitJob(i int) error {
 	p := s.parts[i]
-	if jobs, err := strconv.Atoi(os.Getenv("SLURM_CPUS_PER_TASK")); err == nil && p.CPUsPerTask > jobs && p.record.HetID == 0 {
-		s.call.Infof("Job step's --cpus-per-task value exceeds that of job (%d > %d). Job step may never run.", p.CPUsPerTask, jobs)
-	}
 	if p.Given("begin") {
 		s.call.Errorf("--begin is ignored because nodes are already allocated.")
 	}

@@ -29,6 +29,9 @@ func run(call *cli.Call) int {
 	parser := option.NewParser(caller)
 	components, err := parser.Parse(call.Args)
 	submit.Say(call, components...)
+	if _, conflict := errors.AsType[*option.Error](err); err == nil || conflict {
+		warnOfLargeTasks(call, components[0])
+	}
 	if err != nil {
 		return submit.Report(call, manual, err)
 	}
