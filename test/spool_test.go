@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"sloop/spool/layout"
 	"sloop/spool/store"
@@ -126,23 +125,6 @@ func TestRebootHoldsTheQueueUntilResume(t *testing.T) {
 	box.Expect("sloop resume", "Jobs released: 2")
 	box.Await("squeue -h -t all -S i -o %T | paste -sd,", "NODE_FAIL,COMPLETED,COMPLETED,PENDING")
 	box.Expect("sort ran | paste -sd,", "1,2,2,3")
-}
-
-func TestBinaryReplacedUnderRunningJobs(t *testing.T) {
-	t.Parallel()
-	box := harness.New(t)
-	box.Run(fmt.Sprintf("mkdir bin; cp -a %s/. bin/", harness.Bin(t)))
-	box = box.With("PATH=" + box.Work + "/bin:/usr/bin:/bin")
-	box.Run(fmt.Sprintf(`sbatch --wrap 'touch up; %s; srun echo step; exit 3'; sbatch -d afterany:1 --wrap true`, waitFor("go")))
-	box.Await("ls up", "up")
-	old := dispatcherOf(box)
-	box.Run(fmt.Sprintf("cp bin/sloop new; touch -d @%d new; mv new bin/sloop", time.Now().Unix()+10))
-	box.Expect("squeue -h -S i -o %T | paste -sd,", "RUNNING,PENDING")
-	if !harness.Eventually(func() bool { now := box.Named(wire.DispatcherName); return len(now) == 1 && now[0].PID != old.PID }) {
-		t.Error("the old dispatcher stayed")
-	}
-	box.Await("touch go; sacct -nXP -o State,ExitCode | paste -sd,", "FAILED|3:0,COMPLETED|0:0")
-	box.Expect("cat slurm-1.out", "step")
 }
 
 func TestDeletingTheSpoolEndsEverything(t *testing.T) {

@@ -66,7 +66,7 @@ func (d *Dispatcher) spawn(id job.SupervisorID) (*wire.Conn, *os.Process, error)
 		return nil, nil, err
 	}
 	defer theirs.Close()
-	process, err := wire.Spawn(d.spool, []string{wire.SupervisorName, string(d.spool), string(id)}, theirs, listener, lock)
+	process, err := wire.Spawn(d.spool, wire.Self(), []string{wire.SupervisorName, string(d.spool), string(id)}, theirs, listener, lock)
 	if err == nil {
 		if err = os.WriteFile(home.Launched(), nil, 0o600); err != nil {
 			go process.Wait() //nolint:errcheck // it leaves when its link closes

@@ -98,6 +98,9 @@ func (s Spool) GPUCache() string { return s.path("gpus") }
 // Bin holds a link for each command, and is on every job's PATH.
 func (s Spool) Bin() string { return s.path("bin") }
 
+// Binary is a link to the binary of the latest dispatcher.
+func (s Spool) Binary() string { return s.path("bin", "sloop") }
+
 // Mailbox takes the mail of the user's jobs where no mail program is set.
 func (s Spool) Mailbox(user string) string { return s.path("mail", user) }
 

@@ -14,7 +14,7 @@ func (s Spool) LinkCommands(commands []string) error {
 	if err != nil {
 		return err
 	}
-	link := filepath.Join(s.Bin(), "sloop")
+	link := s.Binary()
 	if target, _ := os.Readlink(link); target == binary {
 		return nil
 	}

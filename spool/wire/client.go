@@ -129,6 +129,10 @@ func exchange[Request any](c *Client, method Method, request *Request, read func
 		began := time.Now()
 		err := attempt(c, header, request, read)
 		lost, again := errors.AsType[lostError](err)
+		if again && errors.Is(lost.error, ErrLeaving) && c.inside.Supervisor != "" {
+			// The next dispatcher is the supervisor's choice, and may be no newer.
+			header.Build = 0
+		}
 		switch {
 		case !again:
 			return err
@@ -192,5 +196,5 @@ func (c *Client) revive() error {
 			return retryable(Receive(conn, &None{}))
 		}
 	}
-	return StartDispatcher(c.Spool)
+	return startDispatcher(c.Spool, Self())
 }

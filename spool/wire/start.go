@@ -38,17 +38,28 @@ func TryLock(path string) (*os.File, error) {
 }
 
 // Build identifies this binary's file by its time of modification.
-func Build() int64 {
-	info, err := os.Stat(Self())
+func Build() int64 { return buildOf(Self()) }
+
+func buildOf(binary string) int64 {
+	info, err := os.Stat(binary)
 	if err != nil {
 		return 0
 	}
 	return info.ModTime().UnixNano()
 }
 
-// StartDispatcher starts the dispatcher of a personal spool, which it creates
-// if need be. It does nothing where one is running, starting or leaving.
+// StartDispatcher is how a supervisor starts a dispatcher. Having outlived an upgrade,
+// it starts the binary that its job's commands now are: they would dismiss any older.
 func StartDispatcher(spool layout.Spool) error {
+	if buildOf(spool.Binary()) > Build() {
+		return startDispatcher(spool, spool.Binary())
+	}
+	return startDispatcher(spool, Self())
+}
+
+// startDispatcher starts that of a personal spool, which it creates if need be. It
+// does nothing where one is running, starting or leaving.
+func startDispatcher(spool layout.Spool, binary string) error {
 	if _, err := os.Stat(spool.ServiceMarker()); err == nil {
 		return errors.New("Unable to contact slurm controller (connect failure)")
 	}
@@ -69,7 +80,9 @@ func StartDispatcher(spool layout.Spool) error {
 	}
 	defer socket.Close()
 	var process *os.Process
-	unpinned(func() { process, err = Spawn(spool, []string{DispatcherName, string(spool)}, nil, socket, lock) })
+	unpinned(func() {
+		process, err = Spawn(spool, binary, []string{DispatcherName, string(spool)}, nil, socket, lock)
+	})
 	if err != nil {
 		return fmt.Errorf("cannot start the dispatcher: %w", err)
 	}
@@ -111,10 +124,10 @@ func CheckOwner(spool layout.Spool) error {
 	return nil
 }
 
-// Spawn starts this binary as one of the spool's long-lived processes: in its
+// Spawn starts a binary as one of the spool's long-lived processes: in its
 // own session, in the root directory, writing to the spool's log, and with
 // files as its descriptors from 3 on.
-func Spawn(spool layout.Spool, argv []string, files ...*os.File) (*os.Process, error) {
+func Spawn(spool layout.Spool, binary string, argv []string, files ...*os.File) (*os.Process, error) {
 	null, err := os.Open(os.DevNull)
 	if err != nil {
 		return nil, err
@@ -125,7 +138,7 @@ func Spawn(spool layout.Spool, argv []string, files ...*os.File) (*os.Process, e
 		return nil, err
 	}
 	defer log.Close()
-	return os.StartProcess(Self(), argv, &os.ProcAttr{
+	return os.StartProcess(binary, argv, &os.ProcAttr{
 		Dir:   "/",
 		Env:   hostEnvironment(),
 		Files: append([]*os.File{null, log, log}, files...),
