@@ -214,6 +214,8 @@ type Usage struct {
 	MajorFaults           int64
 	// Tasks has each task's part, by what Start returned.
 	Tasks map[int]TaskUsage
+	// PIDs are the processes that are alive, in order.
+	PIDs []int
 }
 
 // TaskUsage is what one task used, with its descendants.

@@ -1,6 +1,8 @@
 package process
 
 import (
+	"slices"
+
 	"sloop/runner"
 	"sloop/runner/internal/proc"
 )
@@ -12,8 +14,10 @@ func (g *group) Usage() runner.Usage {
 		return g.usage
 	}
 	cost, living := g.spent, map[*task]proc.Cost{}
+	var pids []int
 	for _, m := range g.job.sample().members {
 		if m.task.group == g {
+			pids = append(pids, m.PID)
 			own := m.Cost
 			own.Add(proc.Traffic(m.PID))
 			cost.Add(own)
@@ -23,7 +27,9 @@ func (g *group) Usage() runner.Usage {
 	}
 	g.noteCost(cost)
 	g.noteTasks(living)
-	return g.usage
+	usage := g.usage
+	usage.PIDs = slices.Sorted(slices.Values(pids))
+	return usage
 }
 
 // noteCost never lowers a figure, though a census misses a process that is

@@ -1,9 +1,6 @@
 package supervise
 
 import (
-	"maps"
-	"slices"
-
 	"sloop/compat/job"
 	"sloop/runner"
 )
@@ -11,16 +8,18 @@ import (
 // measure returns the records of a component's running steps, with their usage so far.
 func (a *attempt) measure(c *component) []*job.Step {
 	var records []*job.Step
-	add := func(record job.Step, usage job.Usage, pids ...int) {
+	add := func(record job.Step, usage job.Usage, pids []int) {
 		record.Usage, record.PIDs = usage, pids
 		records = append(records, &record)
 	}
 	if a.batch != nil && !a.batch.closed && c == a.components[0] {
-		add(*a.batch.record, usageOf(a.batch.group.Usage(), 0), a.batch.pid)
+		used := a.batch.group.Usage()
+		add(*a.batch.record, usageOf(used, 0), used.PIDs)
 	}
 	for _, step := range a.steps.running() {
 		if step.component == c {
-			add(*step.record, step.usage(step.group.Usage()), slices.Sorted(maps.Keys(step.ranks))...)
+			used := step.group.Usage()
+			add(*step.record, step.usage(used), used.PIDs)
 		}
 	}
 	return records
