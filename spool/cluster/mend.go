@@ -56,6 +56,9 @@ func (c *Cluster) circular(account string) bool {
 func (c checker) mendTerms(t *Terms) {
 	t.QOS, t.DefaultQOS = c.qos.keep(t.QOS), c.qos.keepOne(t.DefaultQOS)
 	t.AddedQOS, t.RemovedQOS = c.qos.keep(t.AddedQOS), c.qos.keep(t.RemovedQOS)
+	if t.QOS != nil { // the file has given a whole list since
+		t.AddedQOS, t.RemovedQOS = nil, nil
+	}
 }
 
 // keep returns the names that are in s, or nil.

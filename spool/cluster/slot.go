@@ -154,8 +154,8 @@ func optionalSlot[T any](field **T, plain func(*T) slot) slot {
 
 func limitSlot(field **int) slot { return optionalSlot(field, countSlot[int]) }
 
-func optionalFactorSlot(field **float64) slot {
-	return optionalSlot(field, func(f *float64) slot { return factorSlot(f, 0) })
+func optionalFactorSlot(field **float64, least float64) slot {
+	return optionalSlot(field, func(f *float64) slot { return factorSlot(f, least) })
 }
 
 func factorSlot(field *float64, least float64) slot {

@@ -239,7 +239,7 @@ func (l *limitList) addAssociation(c *cluster.Cluster, a cluster.Association, fa
 
 // scaled applies a QOS's LimitFactor.
 func scaled(bounds cluster.TRES, factor *float64) cluster.TRES {
-	if factor == nil || *factor == 0 {
+	if factor == nil {
 		return bounds
 	}
 	bounds = maps.Clone(bounds)

@@ -102,10 +102,14 @@ func (d *Document) Associations(associations []cluster.Association) {
 		}
 		d.Text("partition", a.Partition)
 		ceiling(d, "priority", a.Priority)
-		d.Words("qos", slices.SortedFunc(slices.Values(a.QOS), func(a, b string) int { return d.cluster.QOSNumber(a) - d.cluster.QOSNumber(b) })...)
+		d.qosNames("qos", a.QOS)
 		d.count("shares_raw", rawShares(a.Shares, a.SharesFromParent))
 		d.Text("user", a.User)
 	})
+}
+
+func (d *Document) qosNames(path string, names []string) {
+	d.Words(path, slices.SortedFunc(slices.Values(names), func(a, b string) int { return d.cluster.QOSNumber(a) - d.cluster.QOSNumber(b) })...)
 }
 
 func (d *Document) associationLimits(t *cluster.Terms) {
@@ -138,7 +142,7 @@ func (d *Document) QOS(qualities []cluster.QOS) {
 		d.count("id", d.cluster.QOSNumber(q.Name))
 		d.Object("limits", func() { d.qosLimits(&q) })
 		d.Text("name", q.Name)
-		d.Words("preempt.list", q.Preempts...)
+		d.qosNames("preempt.list", q.Preempts)
 		d.Words("preempt.mode", strings.ToUpper(cmp.Or(string(q.PreemptMode), "disabled")))
 		exempt := cmp.Or(q.PreemptExemptTime, new(job.Span))
 		d.number("preempt.exempt_time", exempt.Seconds(), q.PreemptExemptTime != nil, q.PreemptExemptTime == nil)

@@ -33,10 +33,6 @@ func (m *manager) takeForeignCluster(clauses *[]clause.Clause) string {
 	return last(slices.DeleteFunc(takeNames(clauses, "C|lusters"), func(name string) bool { return m.isHere(&query{clusters: filter{name}}) }))
 }
 
-func noSuchCluster(name string) error {
-	return fmt.Errorf(" error: Cluster '%s' has not been added yet, please contact your admin before adding accounts to it", name)
-}
-
 func (m *manager) addCluster(words []string) error {
 	names, _, err := m.newcomers("cluster", clusterWord, words)
 	if err != nil {
@@ -110,7 +106,7 @@ func (m *manager) addAccounts(words []string) error {
 	case given.Parent != "" && (elsewhere != "" || !m.cluster.HasAccount(given.Parent)):
 		return fmt.Errorf(" error: No parent account '%s' on cluster '%s'", given.Parent, cmp.Or(elsewhere, m.cluster.Name))
 	case elsewhere != "":
-		return noSuchCluster(elsewhere)
+		return fmt.Errorf(" error: Cluster '%s' has not been added yet, please contact your admin before adding accounts to it", elsewhere)
 	}
 	var c change
 	var added []string

@@ -15,7 +15,7 @@ import (
 // enrolment is what `add user` asks for.
 type enrolment struct {
 	users, accounts, partitions []string
-	defaultAccount              string
+	cluster, defaultAccount     string
 	level                       *cluster.AdminLevel
 	terms                       cluster.Terms
 	// lines show the terms back.
@@ -28,7 +28,7 @@ func (m *manager) readEnrolment(words []string) (*enrolment, error) {
 		return nil, err
 	}
 	elsewhere := m.takeForeignCluster(&clauses)
-	e := &enrolment{users: hostNames(users), terms: cluster.Terms{Shares: 1}, level: takeLevel(&clauses)}
+	e := &enrolment{cluster: cmp.Or(elsewhere, m.cluster.Name), users: hostNames(users), terms: cluster.Terms{Shares: 1}, level: takeLevel(&clauses)}
 	e.defaultAccount = last(takeNames(new(slices.Clone(clauses)), defaultAccountWord))
 	e.accounts = takeNames(&clauses, accountWord+" "+defaultAccountWord)
 	if e.partitions = take(&clauses, func(c clause.Clause) bool { return c.Is("Part|itions") }); e.partitions == nil {
@@ -39,9 +39,6 @@ func (m *manager) readEnrolment(words []string) (*enrolment, error) {
 	}
 	if len(e.accounts) == 0 {
 		return nil, errors.New(" Need name of account or wckey to add.")
-	}
-	if elsewhere != "" {
-		return nil, noSuchCluster(elsewhere)
 	}
 	return e, m.reader().termSettings(&e.terms, nil).apply(clauses...)
 }
@@ -87,8 +84,8 @@ func (m *manager) addUsers(words []string) error {
 	var outcomes string
 	added, excuse := false, "Request didn't affect anything\n"
 	for _, account := range e.accounts {
-		if m.cluster.Account(account) == nil {
-			outcomes, excuse = outcomes+fmt.Sprintf("No account %s on cluster %s, skipping.\n", account, m.cluster.Name), ""
+		if m.cluster.Account(account) == nil || e.cluster != m.cluster.Name {
+			outcomes, excuse = outcomes+fmt.Sprintf("No account %s on cluster %s, skipping.\n", account, e.cluster), ""
 			continue
 		}
 		for _, a := range e.associationsWith(account) {

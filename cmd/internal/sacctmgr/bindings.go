@@ -138,6 +138,20 @@ func usageFactor(field *float64) binding {
 	return required(field, 1, func(f **float64) binding { return factor("UsageFactor", f) })
 }
 
+// limitFactor takes 0 for none.
+func limitFactor(field **float64) binding {
+	b := factor("LimitFactor", field)
+	set := b.set
+	b.set = func(c clause.Clause) error {
+		err := set(c)
+		if *field != nil && **field == 0 {
+			*field = nil
+		}
+		return err
+	}
+	return b
+}
+
 func wall(name string, field **job.Minutes) binding {
 	return optional(field, func(c clause.Clause) (*job.Minutes, error) {
 		minutes, ok := unit.ParseMinutes(c.Value)
@@ -244,6 +258,14 @@ func (r reader) amount(name, resource string, field *cluster.TRES) binding {
 		r.put(field, merged)
 		return err
 	}, show: func() string { return tresText(*field) }}
+}
+
+// budget is b, which binds GroupTRESMinutes, with the CPUs that the terms keep apart.
+func budget(t *cluster.Terms, b binding) binding {
+	return binding{set: func(c clause.Clause) error {
+		t.GroupTRESMinutes, t.GroupCPUMinutes = t.Budget(), nil
+		return b.set(c)
+	}, show: func() string { return tresText(t.Budget()) }}
 }
 
 func (r reader) put(field *cluster.TRES, amounts cluster.TRES) {

@@ -95,6 +95,7 @@ func refused(err error) error {
 }
 
 // stranded lists the associations that the change would leave without their default QOS.
+// As in Slurm, those of the accounts below a changed one are not looked at.
 func (m *manager) stranded(c *change) (lines []string, err error) {
 	after, err := m.preview(c)
 	if err != nil {
@@ -108,8 +109,15 @@ func (m *manager) stranded(c *change) (lines []string, err error) {
 	for _, a := range tree(m.cluster, nil) {
 		already[identify(a.Association)] = lacks(m.cluster, a)
 	}
+	touched := map[string]bool{}
+	for _, a := range c.Accounts {
+		touched[a.Name] = true
+	}
+	for _, a := range c.Associations {
+		touched[a.Account] = true
+	}
 	for _, a := range tree(after, nil) {
-		if lacks(after, a) && !already[identify(a.Association)] {
+		if touched[a.Account] && lacks(after, a) && !already[identify(a.Association)] {
 			lines = append(lines, m.describeDefault(a.Association, a.inherited(after).DefaultQOS))
 		}
 	}

@@ -20,19 +20,19 @@ func readCoordinators(words []string) (users, accounts []string, err error) {
 	return hostNames(users), accounts, err
 }
 
-// checkKnown refuses the first account or user that does not exist.
-func (m *manager) checkKnown(users, accounts []string) error {
+// checkKnown refuses each account and user that does not exist.
+func (m *manager) checkKnown(users, accounts []string) (err error) {
 	for _, name := range accounts {
 		if !m.cluster.HasAccount(name) {
-			return fmt.Errorf(" You specified a non-existent account '%s'.", name)
+			err = errors.Join(err, fmt.Errorf(" You specified a non-existent account '%s'.", name))
 		}
 	}
 	for _, name := range users {
 		if len(m.members(&query{users: filter{name}})) == 0 {
-			return fmt.Errorf(" You specified a non-existent user '%s'.", name)
+			err = errors.Join(err, fmt.Errorf(" You specified a non-existent user '%s'.", name))
 		}
 	}
-	return nil
+	return err
 }
 
 func (m *manager) addCoordinators(words []string) error {

@@ -73,6 +73,13 @@ func columns(format []string, tree bool) (chosen []report.Column[*row], err erro
 	return chosen, nil
 }
 
+// numberWords are the fields that hold a number or a length of time.
+const numberWords clause.Keyword = "FairShare ID ParentID Priority GraceTime PreemptExemptTime UsageFactor UsageThreshold LimitFactor " +
+	"MinPrioThreshold GrpCPUs GrpCPUMins GrpCPURunMins GrpJobs GrpJobsAccrue GrpMemory GrpNodes GrpSubmitJobs GrpWall " +
+	"MaxCPUMinsPerJob MaxCPURunMinsPerUser MaxCPUsPerJob MaxCPUsPerUser MaxJobs MaxJobsAccrue MaxJobsAccruePerAccount MaxJobsAccruePerUser " +
+	"MaxJobsPerAccount MaxJobsPerUser MaxNodesPerJob MaxNodesPerUser MaxSubmitJobs MaxSubmitJobsPerAccount MaxSubmitJobsPerUser " +
+	"MaxWallDurationPerJob MinCPUsPerJob NodeCount ControlPort RPC"
+
 func fields() []field {
 	return slices.Concat(identityFields(), limitFields(), qosFields(), blankFields())
 }

@@ -84,6 +84,7 @@ func preemptsItself(c *cluster.Cluster, name string) bool {
 const (
 	accountsHeading     = "Modified accounts..."
 	accountTermsHeading = "Modified account associations..."
+	clusterTermsHeading = "Modified cluster defaults for associations..."
 	usersHeading        = "Modified users..."
 	userTermsHeading    = "Modified user associations..."
 )
@@ -103,7 +104,9 @@ func (m *manager) conclude(c *change, heading string, modified []string) error {
 		return err
 	}
 	if stranded != nil {
-		m.call.Printf("%s %s\n", c.summary.String(), heading)
+		if heading != clusterTermsHeading {
+			m.call.Printf("%s %s\n", c.summary.String(), heading)
+		}
 		return trouble(fmt.Errorf(`
  These associations don't have access to their default qos.
  Please give them access before they the default can be set to this.

@@ -143,5 +143,5 @@ func (m *manager) modifyCluster(q *query, clauses []clause.Clause) error {
 	}
 	c := change{Edits: cluster.Edits{Accounts: []cluster.Account{root}}}
 	c.sayf(" Setting\n  Default Limits:\n%s", lines)
-	return m.conclude(&c, "Modified cluster defaults for associations...", m.heirs(&root, clauses, false))
+	return m.conclude(&c, clusterTermsHeading, m.heirs(&root, clauses, false))
 }

@@ -97,7 +97,6 @@ func disowning(b binding) binding {
 func (r reader) termSettings(t *cluster.Terms, parent *string) settings {
 	const group, spent, running = "GrpTRES       ", "GrpTRESMins   ", "GrpTRESRunMins"
 	const perJob, jobMinutes = "MaxTRES       ", "MaxTRESMins   "
-	t.GroupTRESMinutes, t.GroupCPUMinutes = t.Budget(), nil
 	table := settings{
 		{"Fa|irShare Sh|ares", "Fairshare     ", shares(t)},
 		{groupJobsWord, "GrpJobs       ", limit("GrpJobs", &t.GroupJobs)},
@@ -107,8 +106,8 @@ func (r reader) termSettings(t *cluster.Terms, parent *string) settings {
 		{groupCPUsWord, group, r.amount("GrpCpus", "cpu", &t.GroupTRES)},
 		{groupMemoryWord, group, r.amount("GrpMemory", cluster.MemoryTRES, &t.GroupTRES)},
 		{groupNodesWord, group, r.amount("GrpNodes", "node", &t.GroupTRES)},
-		{groupMinutesWord, spent, r.tres(&t.GroupTRESMinutes)},
-		{groupCPUMinutesWord, spent, r.amount("GrpCPUMins", "cpu", &t.GroupTRESMinutes)},
+		{groupMinutesWord, spent, budget(t, r.tres(&t.GroupTRESMinutes))},
+		{groupCPUMinutesWord, spent, budget(t, r.amount("GrpCPUMins", "cpu", &t.GroupTRESMinutes))},
 		{groupRunWord, running, r.tres(&t.GroupTRESRunMinutes)},
 		{groupCPURunWord, running, r.amount("GrpCPURunMins", "cpu", &t.GroupTRESRunMinutes)},
 		{groupWallWord, "GrpWall       ", groupWall(&t.GroupWall)},
@@ -195,6 +194,6 @@ func (r reader) qosSettings(q *cluster.QOS) settings {
 		{priorityWord, label("Priority"), number("Priority", &q.Priority, 1)},
 		{"UsageF|actor", label("UsageFactor"), usageFactor(&q.UsageFactor)},
 		{usageThresholdWord, label("UsageThreshold"), factor("UsageThreshold", &q.UsageThreshold)},
-		{limitFactorWord, label("LimitFactor"), factor("LimitFactor", &q.LimitFactor)},
+		{limitFactorWord, label("LimitFactor"), limitFactor(&q.LimitFactor)},
 	}
 }

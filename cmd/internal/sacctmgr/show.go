@@ -100,6 +100,7 @@ func (m *manager) printTable(q *query, rows []*row) (err error) {
 	if grid.Columns, err = columns(q.format, q.tree); err != nil {
 		return err
 	}
+	grid.SpillNumbers(numberWords.Matches)
 	grid.WriteHeader(m.call.Out)
 	for _, r := range rows {
 		r.cluster = m.cluster

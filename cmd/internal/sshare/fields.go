@@ -111,6 +111,10 @@ func belowRoot(text func(row) string, atRoot string) func([]byte, row) []byte {
 	})
 }
 
+func isNumber(field string) bool {
+	return slices.Contains([]string{"EffectvUsage", "FairShare", "ID", "LevelFS", "NormShares", "NormUsage", "RawShares", "RawUsage"}, field)
+}
+
 func fields() report.Table[row] {
 	return report.Table[row]{
 		{Name: "Account", Width: -20, Help: "the account, indented under the one above", Value: report.Text(func(r row) string { return strings.Repeat(" ", r.indent) + r.Account })},

@@ -77,6 +77,7 @@ func (s *settings) print(call *cli.Call, site *site, columns []report.Column[row
 		call.Printf("CLUSTER: %s\n", site.Name)
 	}
 	grid := report.Grid[row]{Columns: columns, Style: s.style}
+	grid.SpillNumbers(isNumber)
 	grid.WriteHeader(call.Out)
 	for _, r := range rows {
 		if err := grid.WriteRow(call.Out, r); err != nil {

@@ -29,3 +29,13 @@ $ sacctmgr -i modify account science set RawUsage=0; sshare -nP -U -o account,no
   arts|1.000000
   science|0.000000
   genes|0.000000
+# A budget follows the file until a command sets it.
+$ sed -i.old 's/"arts"/"arts", group_cpu_minutes = 5/' $SLOOP_CONF; sacctmgr -i modify account arts set MaxJobs=2 >/dev/null
+$ sed -i.old 's/= 5/= 7/' $SLOOP_CONF; sacctmgr -nP show assoc account=arts user= format=grptresmins
+  cpu=7
+$ sacctmgr -i modify account arts set GrpTRESMins=cpu=-1,node=3 >/dev/null; sacctmgr -nP show assoc account=arts user= format=grptresmins
+  node=3
+# The jobs so far did not run in this reservation.
+$ scontrol create Reservation=lesson StartTime=now Duration=10 Nodes=n1 Accounts=arts >/dev/null
+$ used reservation utilization format=name,count,allocated,totaltime
+  lesson|8|0|00:10:00

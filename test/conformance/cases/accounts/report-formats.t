@@ -57,3 +57,27 @@ $ sshare -a -u 0 -P -o user,account,USER
 $ sprio -l -o %i
 ! sprio: fatal: Options -o(--format) and -l(--long) are mutually exclusive. Please remove one and retry.
 ? 1
+# A number runs over its column, and a fraction takes an exponent.
+$ sshare -A chem -U -o normshares%5,fairshare%7,effectvusage%4,account%3
+  NormS FairSha Effe Acc 
+  ----- ------- ---- --- 
+  1.000000e+00 1.0e+00 0.000000e+00 ch+ 
+$ sacctmgr show qos high format=priority%2,gracetime%4,usagefactor%5,name%2
+  Pr Grac Usage Na 
+  -- ---- ----- -- 
+  100 00:00:00 1.000000e+00 h+ 
+# A default QOS that would be out of reach, and a cluster that is not there.
+$ admin sacctmgr -i modify cluster lab set DefaultQOS=high
+! sacctmgr: error: 
+!  These associations don't have access to their default qos.
+!  Please give them access before they the default can be set to this.
+!   DefQOS = high       C = lab        A = root                
+!   DefQOS = high       C = lab        A = root                 U = root     
+! 
+!  Error with request: This request would make it so some associations would not have access to their default qos.
+? 1
+$ admin sacctmgr -i add user zed cluster=other account=chem
+  No account chem on cluster other, skipping.
+  Nothing added.
+  Make sure the accounts requested here have been added to the system/cluster. (sacctmgr add account...)
+? 1
