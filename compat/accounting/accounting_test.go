@@ -22,6 +22,12 @@ func at(minutes job.Span) job.Time { return noon.Add(minutes * job.Minute) }
 func finished() *job.Job {
 	shares := []job.Share{{Node: "a1", CPUs: []int{0}, Memory: 512, Tasks: 1}, {Node: "a2", CPUs: []int{0}, Memory: 512, Tasks: 1}}
 	usage := job.Usage{UserCPU: 15 * job.Minute, PeakMemory: 256 << 20, MaxRSS: 200 << 20, MaxTask: 1, DiskRead: 3 << 20, DiskWritten: 1 << 20}
+	usage.Spreads = &job.Spreads{}
+	for rank, read := range []int64{1 << 20, 2 << 20} {
+		usage.Spreads.Read.Add(rank, read)
+		usage.Spreads.Resident.Add(rank, 100*read)
+		usage.Spreads.CPU.Add(rank, int64(10-5*rank)*int64(job.Minute))
+	}
 	return &job.Job{
 		ID: 7, State: job.Completed, Owner: job.Owner{User: "ada", Group: "lab"},
 		SubmitTime: at(-120), EligibleTime: at(-120), StartTime: at(-90), EndTime: at(-60),
@@ -65,6 +71,7 @@ func TestUsage(t *testing.T) {
 	for name, want := range map[string]string{
 		"MaxRSS": "200M", "AveRSS": "128M", "MaxRSSNode": "a2", "TotalCPU": "15:00.000", "AveCPU": "00:07:30",
 		"AveDiskRead": "1.50M", "AveDiskWrite": "0.50M", "CPUTime": "01:00:00",
+		"MaxDiskRead": "2M", "MaxDiskReadNode": "a2", "MinCPU": "00:05:00", "MinCPUTask": "1",
 		"TRESUsageInTot": "cpu=00:15:00,energy=0,fs/disk=3M,mem=256M,pages=0,vmem=0",
 	} {
 		if got := string(table.ByName(name).Value(nil, accounting.Row{Job: j, Step: j.Steps[0], View: view()})); got != want {
@@ -85,6 +92,7 @@ CPU Efficiency: 25.00% of 01:00:00 core-walltime
 Job Wall-clock time: 00:30:00
 Memory Utilized: 256.00 MB
 Memory Efficiency: 25.00% of 1.00 GB (512.00 MB/node)
+The task which had the largest memory consumption differs by 156.25% from the average task max memory consumption
 `
 	var got strings.Builder
 	if accounting.WriteEfficiency(&got, accounting.Row{Job: finished(), View: view()}); got.String() != want {
@@ -93,7 +101,7 @@ Memory Efficiency: 25.00% of 1.00 GB (512.00 MB/node)
 }
 
 func FuzzParseRefs(f *testing.F) {
-	for _, seed := range []string{"1,2_3.batch,4+1", "1_[1-2]", "1.", "1_", "0", job.SLUID(77, 2)} {
+	for _, seed := range []string{"1,2_3.batch,4+1", "1_[1-2]", "1.", "1_", "0", "1.TBD+1", "1_99999999999", job.SLUID(77, 2)} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, list string) {

@@ -50,8 +50,11 @@ func writeCPUEfficiency(out io.Writer, r Row) {
 
 func writeMemoryEfficiency(out io.Writer, r Row, size job.Size) {
 	var peak int64
+	largest := r
 	for _, step := range r.Steps {
-		peak = max(peak, Total(Row{r.Job, step, r.View}).RSS)
+		if used := total(step, Resident); used > peak {
+			peak, largest.Step = used, step
+		}
 	}
 	limit := size.Memory.Bytes()
 	each, holders := "node", size.Nodes
@@ -60,6 +63,13 @@ func writeMemoryEfficiency(out io.Writer, r Row, size job.Size) {
 	}
 	fmt.Fprintf(out, "Memory Utilized: %s\nMemory Efficiency: %.2f%% of %s (%s/%s)\n",
 		bytesText(peak), percent(peak, limit), bytesText(limit), bytesText(limit/int64(max(1, holders))), each)
+	if largest.Step == nil {
+		return
+	}
+	if most, average := largest.Used(Resident, Most).Amount, largest.Used(Resident, Average).Amount; most > average {
+		fmt.Fprintf(out, "The task which had the largest memory consumption differs by %.2f%% "+
+			"from the average task max memory consumption\n", percent(most, average))
+	}
 }
 
 func percent(part, whole int64) float64 {

@@ -30,52 +30,108 @@ func (r Row) CPUUsed() (used job.Usage) {
 	return used
 }
 
-// Use is what one task of a step used, or all of them. Sizes are in bytes.
-type Use struct {
-	CPU                            job.Span
-	Read, Written, RSS, VM, Faults int64
+// Resource is something that a step uses, under Slurm's number for it.
+type Resource int
+
+// The resources. CPU is in milliseconds, Faults is a count, and the rest are in bytes.
+const (
+	CPU      Resource = 1
+	Resident Resource = 2
+	Energy   Resource = 3
+	Read     Resource = 6
+	Virtual  Resource = 7
+	Faults   Resource = 8
+	// Written has the number of Read in Slurm, which keeps the two in separate lists.
+	Written Resource = -Read
+)
+
+// ID is Slurm's number for the resource.
+func (res Resource) ID() int { return int(max(res, -res)) }
+
+// Name is what a list of resources calls it.
+func (res Resource) Name() string {
+	return [...]string{CPU: "cpu", Resident: "mem", Energy: "energy", Read: "fs/disk", Virtual: "vmem", Faults: "pages"}[res.ID()]
 }
 
-// Total is what all the tasks of a row's step used.
-func Total(r Row) Use {
-	step, tasks := r.Step, int64(taskCount(r))
-	return Use{
-		CPU: step.UserCPU + step.SystemCPU, Read: step.DiskRead, Written: step.DiskWritten, Faults: step.MajorFaults,
-		RSS: min(max(step.PeakMemory, step.MaxRSS), tasks*maxRSS(r)), VM: tasks * step.MaxVM,
+// Statistic sums up a resource over the tasks of a step.
+type Statistic uint8
+
+// The statistics.
+const (
+	Least Statistic = iota
+	Most
+	Average
+	Total
+)
+
+// Used is a statistic of what the row's step used, with the task of an extreme.
+// Where tasks were not measured one by one, the Average stands for the extremes.
+func (r Row) Used(res Resource, statistic Statistic) job.Extreme {
+	step := r.Step
+	switch spread := spreadOf(step, res); {
+	case res == Energy:
+		return job.Extreme{}
+	case statistic == Total:
+		return job.Extreme{Amount: total(step, res)}
+	case statistic == Least && spread != nil:
+		return spread.Least
+	case statistic == Most && spread != nil:
+		return spread.Most
+	case statistic == Most && res == Resident:
+		return job.Extreme{Amount: maxRSS(step), Task: step.MaxTask}
 	}
+	return job.Extreme{Amount: total(step, res) / int64(max(1, jobtext.StepTasks(step))), Task: step.MaxTask}
 }
 
-// Average is a task's share of the Total.
-func Average(r Row) Use {
-	all, n := Total(r), int64(max(1, taskCount(r)))
-	return Use{all.CPU / job.Span(n), all.Read / n, all.Written / n, all.RSS / n, all.VM / n, all.Faults / n}
+func total(step *job.Step, res Resource) int64 {
+	if res == Virtual && step.Spreads != nil {
+		return step.Spreads.Virtual.Sum
+	}
+	switch tasks := int64(jobtext.StepTasks(step)); res {
+	case CPU:
+		return int64(step.UserCPU + step.SystemCPU)
+	case Resident:
+		return min(max(step.PeakMemory, step.MaxRSS), tasks*maxRSS(step))
+	case Virtual:
+		return tasks * step.MaxVM
+	case Read:
+		return step.DiskRead
+	case Written:
+		return step.DiskWritten
+	case Faults:
+		return step.MajorFaults
+	}
+	return 0
 }
 
-// Largest is the Average with the memory of the largest task: only memory is
-// measured task by task.
-func Largest(r Row) Use {
-	use := Average(r)
-	use.RSS = maxRSS(r)
-	return use
+func spreadOf(step *job.Step, res Resource) *job.Spread {
+	switch s := step.Spreads; {
+	case s == nil:
+	case res == CPU:
+		return &s.CPU
+	case res == Read:
+		return &s.Read
+	case res == Written:
+		return &s.Written
+	case res == Faults:
+		return &s.Faults
+	case res == Resident:
+		return &s.Resident
+	case res == Virtual:
+		return &s.Virtual
+	}
+	return nil
 }
 
-func taskCount(r Row) int       { return jobtext.StepTasks(r.Step) }
-func maxTask(r Row) int         { return r.Step.MaxTask }
-func maxRSS(r Row) int64        { return cmp.Or(r.Step.MaxRSS, r.Step.PeakMemory) }
-func maxVM(r Row) int64         { return r.Step.MaxVM }
-func averageCPU(r Row) job.Span { return Average(r).CPU }
-func averageRSS(r Row) int64    { return Average(r).RSS }
-func averageFaults(r Row) int64 { return Average(r).Faults }
-func diskRead(r Row) int64      { return Average(r).Read }
-func diskWritten(r Row) int64   { return Average(r).Written }
+func maxRSS(step *job.Step) int64 { return cmp.Or(step.MaxRSS, step.PeakMemory) }
 
-// MaxNode is the node of the step's largest task.
-func (r Row) MaxNode() string {
-	shares, rank := r.Step.Shares, r.Step.MaxTask
-	if len(shares) == 0 {
+// NodeOf is the node on which a task of the row's step ran.
+func (r Row) NodeOf(rank int) string {
+	shares := r.Step.Shares
+	switch {
+	case len(shares) == 0:
 		return ""
-	}
-	if r.Step.Distribution == "Cyclic" {
+	case r.Step.Distribution == "Cyclic":
 		return shares[rank%len(shares)].Node
 	}
 	for _, share := range shares {

@@ -4,10 +4,9 @@ import (
 	"strconv"
 
 	"sloop/compat/job"
+	"sloop/compat/report"
 	"sloop/compat/unit"
 )
-
-func measured(show value) value { return only(Row.Measured, show) }
 
 func usedTime(get func(job.Usage) job.Span) value {
 	return func(b []byte, r Row) []byte {
@@ -18,61 +17,50 @@ func usedTime(get func(job.Usage) job.Span) value {
 	}
 }
 
-func (r Row) appendAmount(b []byte, n int64) []byte {
-	return r.View.Units.Append(b, float64(n), unit.One)
+// aspect appends something about what a step used of a resource.
+type aspect func(b []byte, r Row, res Resource, used job.Extreme) []byte
+
+// usage shows an aspect of one statistic of one resource.
+func usage(show aspect, statistic Statistic, res Resource) value {
+	return only(Row.Measured, func(b []byte, r Row) []byte { return show(b, r, res, r.Used(res, statistic)) })
 }
 
-func amount(get func(Row) int64) value {
-	return measured(func(b []byte, r Row) []byte { return r.appendAmount(b, get(r)) })
-}
-
-// disk shows bytes, which sacct does in megabytes.
-func disk(get func(Row) int64) value {
-	return measured(func(b []byte, r Row) []byte {
-		switch megabytes := float64(get(r)) / (1 << 20); {
-		case r.View.Live || megabytes == 0:
-			return r.appendAmount(b, get(r))
-		case megabytes <= 1:
-			return append(strconv.AppendFloat(b, megabytes, 'f', 2, 64), 'M')
-		default:
-			return r.View.Units.Append(b, megabytes, unit.Mega)
-		}
-	})
-}
-
-func usageIn(get func(Row) Use) value {
-	return measured(func(b []byte, r Row) []byte {
-		use := get(r)
-		b = unit.AppendSpan(append(b, "cpu="...), use.CPU)
-		b = r.appendAmount(append(b, ",energy=0,fs/disk="...), use.Read)
-		b = r.appendAmount(append(b, ",mem="...), use.RSS)
-		b = r.appendAmount(append(b, ",pages="...), use.Faults)
-		return r.appendAmount(append(b, ",vmem="...), use.VM)
-	})
-}
-
-func usageOut(get func(Row) Use) value {
-	return measured(func(b []byte, r Row) []byte {
-		return r.appendAmount(append(b, "energy=0,fs/disk="...), get(r).Written)
-	})
-}
-
-// The resources for which a step names a node or a task.
-var (
-	inNodes  = []string{"cpu", "energy", "fs/disk", "mem", "pages", "vmem"}
-	inTasks  = []string{"cpu", "fs/disk", "mem", "pages", "vmem"}
-	outNodes = []string{"energy", "fs/disk"}
-	outTasks = []string{"fs/disk"}
-)
-
-func labelled(resources []string, show value) value {
-	return measured(func(b []byte, r Row) []byte {
-		for i, resource := range resources {
+// usageList is usage for each of the resources, after its name.
+func usageList(show aspect, statistic Statistic, resources ...Resource) value {
+	return only(Row.Measured, func(b []byte, r Row) []byte {
+		for i, res := range resources {
 			if i > 0 {
 				b = append(b, ',')
 			}
-			b = show(append(append(b, resource...), '='), r)
+			b = show(append(append(b, res.Name()...), '='), r, res, r.Used(res, statistic))
 		}
 		return b
 	})
+}
+
+func amount(b []byte, r Row, res Resource, used job.Extreme) []byte {
+	if res == CPU {
+		return unit.AppendSpan(b, job.Span(used.Amount))
+	}
+	return r.View.Units.Append(b, float64(used.Amount), unit.One)
+}
+
+// megabytes is the amount of the disk's own fields, which sstat leaves in bytes.
+func megabytes(b []byte, r Row, res Resource, used job.Extreme) []byte {
+	size := float64(used.Amount) / (1 << 20)
+	switch {
+	case r.View.Live || size == 0:
+		return amount(b, r, res, used)
+	case size <= 1:
+		return append(strconv.AppendFloat(b, size, 'f', 2, 64), 'M')
+	}
+	return r.View.Units.Append(b, size, unit.Mega)
+}
+
+func task(b []byte, _ Row, _ Resource, used job.Extreme) []byte {
+	return report.AppendNumber(b, used.Task)
+}
+
+func node(b []byte, r Row, _ Resource, used job.Extreme) []byte {
+	return append(b, r.NodeOf(used.Task)...)
 }

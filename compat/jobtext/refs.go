@@ -94,7 +94,7 @@ func parseStep(text string) (*job.StepID, error) {
 	text, component, _ := strings.Cut(text, "+")
 	step, named := job.ParseStepID(strings.ToLower(text))
 	if strings.EqualFold(text, "TBD") { // a step that still waits, which no report has
-		step = maxNumber
+		step = maxNumber - 1
 	} else if !named || step.Numbered() {
 		n, err := parsePart(text, "StepID", maxNumber-1)
 		if err != nil {

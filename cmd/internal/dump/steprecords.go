@@ -35,8 +35,8 @@ func (d *Document) stepRecord(r accounting.Row) {
 	})
 	d.since(v45).Text("submit_line", r.Step.SubmitLine)
 	d.Text("task.distribution", r.Layout())
-	d.usage("tres.requested", r, takenIn)
-	d.usage("tres.consumed", r, givenOut)
+	d.usage("tres.requested", r, accounting.CPU, accounting.Resident, accounting.Energy, accounting.Read, accounting.Virtual, accounting.Faults)
+	d.usage("tres.consumed", r, accounting.Energy, accounting.Written)
 	d.tres("tres.allocated", r.Held(), true)
 }
 
@@ -48,31 +48,22 @@ func (d *Document) stepFiles(r accounting.Row) {
 	d.Text("stdout_expanded", paths.Stdout)
 }
 
-func takenIn(use accounting.Use) []jobtext.Amount {
-	return []jobtext.Amount{
-		{ID: 1, Name: "cpu", Count: int64(use.CPU)}, {ID: 2, Name: "mem", Count: use.RSS}, {ID: 3, Name: "energy"},
-		{ID: 6, Name: "fs/disk", Count: use.Read}, {ID: 7, Name: "vmem", Count: use.VM}, {ID: 8, Name: "pages", Count: use.Faults},
+func (d *Document) usage(path string, r accounting.Row, resources ...accounting.Resource) {
+	if !r.Measured() {
+		resources = nil
 	}
-}
-
-func givenOut(use accounting.Use) []jobtext.Amount {
-	return []jobtext.Amount{{ID: 3, Name: "energy"}, {ID: 6, Name: "fs/disk", Count: use.Written}}
-}
-
-func (d *Document) usage(path string, r accounting.Row, amounts func(accounting.Use) []jobtext.Amount) {
-	of := func(measure func(accounting.Row) accounting.Use) []jobtext.Amount {
-		if !r.Measured() {
-			return nil
-		}
-		return amounts(measure(r))
+	list := func(key string, statistic accounting.Statistic) {
+		tree.Each(d.Writer, path+key, resources, func(res accounting.Resource) {
+			used := r.Used(res, statistic)
+			d.amount(jobtext.Amount{ID: res.ID(), Name: res.Name(), Count: used.Amount})
+			if statistic == accounting.Most || statistic == accounting.Least {
+				d.count("task", used.Task)
+				d.Text("node", r.NodeOf(used.Task))
+			}
+		})
 	}
-	placed := func(a jobtext.Amount) {
-		d.amount(a)
-		d.count("task", r.Step.MaxTask)
-		d.Text("node", r.MaxNode())
-	}
-	tree.Each(d.Writer, path+".max", of(accounting.Largest), placed)
-	tree.Each(d.Writer, path+".min", of(accounting.Average), placed)
-	tree.Each(d.Writer, path+".average", of(accounting.Average), d.amount)
-	tree.Each(d.Writer, path+".total", of(accounting.Total), d.amount)
+	list(".max", accounting.Most)
+	list(".min", accounting.Least)
+	list(".average", accounting.Average)
+	list(".total", accounting.Total)
 }

@@ -21,3 +21,6 @@ $ sbatch -Q -H -c 4096 --wrap true; squeue -h -j 4 -O system_comment: | grep -c 
 # No format makes a column wider than the limit.
 $ squeue -h -j 4 -o %99999999999i | wc -c
   65537
+# The extremes of a step are those of single tasks.
+$ scancel 3; srun -Q -O -n 3 sh -c 'head -c $((SLURM_PROCID == 1 ? 8 : 1))M /dev/zero >/dev/null'; sacct -nP -j 5.0 -o MaxDiskWrite,MaxDiskWriteTask
+  8...M|1
