@@ -135,10 +135,30 @@ func CPUsPerTRES(j *job.Job) string {
 
 // MemoryPerTRES shows --mem-per-gpu.
 func MemoryPerTRES(j *job.Job) string {
-	if j.MemoryPer != job.PerGPU {
+	memory, per := Memory(j)
+	if per != job.PerGPU {
 		return ""
 	}
-	return string(appendInt([]byte("gres/gpu:"), j.Memory))
+	return string(appendInt([]byte("gres/gpu:"), memory))
+}
+
+// Memory is the request for memory as it is shown.
+func Memory(j *job.Job) (job.Megabytes, job.Scope) {
+	if j.Notes[job.NoteNoGPUMemory] != "" {
+		return 0, job.PerGPU
+	}
+	return j.Memory, j.MemoryPer
+}
+
+// CPUsPerTask is what --cpus-per-task gives, or else what a task's GPUs bring, if they have no type.
+func CPUsPerTask(j *job.Job) int {
+	cpus := j.CPUsPerTask
+	for _, gres := range j.GRES {
+		if gres.Name == job.GPU && gres.Type == "" && gres.Per == job.PerTask {
+			cpus += int(gres.Count) * j.CPUsPerGPU
+		}
+	}
+	return max(1, cpus)
 }
 
 // StepTasks is the number of tasks of a step. The script counts as one.

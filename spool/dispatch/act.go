@@ -47,9 +47,10 @@ func (d *Dispatcher) subjects(c *caller, verb wire.Verb, ref job.Ref) []*job.Job
 		return jobs[:1] // the leader moves all the components
 	case verb == wire.Cancel || verb == wire.Signal:
 		// An array is done only when all its tasks are.
-		if live := slices.DeleteFunc(slices.Clone(jobs), ended); len(live) > 0 {
+		if live := slices.DeleteFunc(jobs, ended); len(live) > 0 {
 			return live
 		}
+		return d.find(ref)
 	}
 	return jobs
 }

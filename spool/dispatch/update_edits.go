@@ -100,8 +100,8 @@ func (a *amendment) standingEdit() edit {
 func (a *amendment) move(partitions []string) error {
 	p, j := a.patch, a.job
 	j.Partitions = partitions
-	if first := a.d.cluster.Partition(partitions[0]); first != nil && j.PartitionLimit {
-		j.TimeLimit = cmp.Or(first.MaxTime, job.Unlimited)
+	if j.PartitionLimit {
+		j.TimeLimit = a.longestTime()
 	}
 	if a.caller.admin && a.d.shared || a.d.cluster.Open && a.d.cluster.AnyPartition {
 		return nil

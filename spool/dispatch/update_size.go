@@ -146,6 +146,7 @@ func (a *amendment) memoryEdit(memory *job.Megabytes, per job.Scope) edit {
 			return errNoExtern
 		}
 		a.job.Memory, a.job.MemoryPer = memory, per
+		delete(a.ownNotes(), job.NoteNoGPUMemory)
 		return nil
 	})
 }
@@ -184,6 +185,7 @@ func (a *amendment) gresEdit() edit {
 		}
 		if p.MemoryPerGPU != nil {
 			j.Memory, j.MemoryPer = *p.MemoryPerGPU, job.PerGPU
+			delete(a.ownNotes(), job.NoteNoGPUMemory)
 		}
 		return checkGRESBasis(&j.Resources)
 	}}
@@ -228,6 +230,8 @@ func (a *amendment) shownSize() job.Size {
 	}
 	if j.Tasks > 0 {
 		size.Tasks = j.Tasks
+	} else if p.TasksPerNode != nil && j.MaxNodes > j.MinNodes {
+		size.Tasks = old.Tasks
 	}
 	grown := p.Nodes != nil && size.CPUs > old.CPUs && (p.CPUs == nil || size.CPUs > p.CPUs.Least)
 	switch {

@@ -3,7 +3,6 @@ package dispatch
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"sloop/compat/job"
 	"sloop/spool/sched"
@@ -35,18 +34,25 @@ func (a *amendment) setTimeMin(least job.Minutes) error {
 func (a *amendment) setTimeLimit(limit job.Minutes) error {
 	j := a.job
 	old := cmp.Or(j.TimeLimit, job.Unlimited)
-	tooShort := func(name string) bool {
-		partition := a.d.cluster.Partition(name)
-		return partition == nil || limit > cmp.Or(partition.MaxTime, job.Unlimited)
-	}
 	switch limit = cmp.Or(limit, job.Unlimited); {
-	case limit > old && !a.caller.admin && (j.State != job.Pending || slices.ContainsFunc(j.Partitions, tooShort)):
+	case limit > old && !a.caller.admin && (j.State != job.Pending || limit > a.longestTime()):
 		return job.ErrAccessDenied
 	case limit < j.TimeMin && j.State == job.Pending:
 		return sched.ErrTimeMin
 	}
 	j.TimeLimit, j.PartitionLimit = limit, j.PartitionLimit && limit == old
 	return nil
+}
+
+// longestTime is the longest limit that all the job's partitions allow.
+func (a *amendment) longestTime() job.Minutes {
+	longest := job.Unlimited
+	for _, name := range a.job.Partitions {
+		if partition := a.d.cluster.Partition(name); partition != nil {
+			longest = min(longest, cmp.Or(partition.MaxTime, job.Unlimited))
+		}
+	}
+	return longest
 }
 
 func (a *amendment) setDeadline(deadline job.Time) error {

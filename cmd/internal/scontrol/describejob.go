@@ -94,7 +94,7 @@ func (s *session) describePlacement(r *record, j *job.Job) {
 	r.addAny("BatchHost", jobtext.FirstNode(j))
 	tasks := either(jobtext.HasTaskCount(j), strconv.Itoa(jobtext.TaskCount(j)), "N/A")
 	r.add("NumNodes=%s NumCPUs=%s NumTasks=%s CPUs/Task=%d ReqB:S:C:T=0:0:%s:%s", nodeRange(j), cpuRange(j),
-		tasks, max(1, j.CPUsPerTask), orStar(topology.CoresPerSocket), orStar(topology.ThreadsPerCore))
+		tasks, jobtext.CPUsPerTask(j), orStar(topology.CoresPerSocket), orStar(topology.ThreadsPerCore))
 	r.add("ReqTRES=%s", jobtext.AskedTRES(j))
 	r.add("AllocTRES=%s", orNull(jobtext.HeldTRES(j).String()))
 	r.add("Socks/Node=%s NtasksPerN:B:S:C=%d:0:%s:%s CoreSpec=*", orStar(topology.SocketsPerNode),
@@ -184,14 +184,15 @@ func describeShares(r *record, shares []job.Share, held bool) {
 
 func describeNeeds(r *record, j *job.Job) {
 	per := "Node"
-	switch j.MemoryPer {
+	memory, scope := jobtext.Memory(j)
+	switch scope {
 	case job.PerCPU:
 		per = "CPU"
 	case job.PerGPU:
 		per = "TRES"
 	}
 	var least record
-	least.add("MinCPUsNode=%d MinMemory%s=%s MinTmpDiskNode=%s", jobtext.MinCPUsPerNode(j), per, unit.Memory(j.Memory), unit.Memory(j.TmpDisk))
+	least.add("MinCPUsNode=%d MinMemory%s=%s MinTmpDiskNode=%s", jobtext.MinCPUsPerNode(j), per, unit.Memory(memory), unit.Memory(j.TmpDisk))
 	least.addNote("MemUpdate", j, job.NoteMemUpdate)
 	r.addJoined(least)
 	constraint, prefer := j.Features()

@@ -39,7 +39,7 @@ func (s *session) showReservations(args []string) error {
 		s.call.Printf("No reservations in the system\n")
 	}
 	for _, reservation := range reservations {
-		s.print(s.describeReservation(&reservation, nodeview.ReservedCPUs(nodes, &reservation)))
+		s.print(s.describeReservation(&reservation, state.Cluster.ReservedCPUs(reservation)))
 	}
 	return err
 }

@@ -53,7 +53,8 @@ func (s *session) showSteps(args []string) error {
 	case len(args) > 0 && !known:
 		return fmt.Errorf("scontrol_print_step: slurm_get_job_steps(%s) failed: %w", args[0], job.ErrInvalidJobID)
 	case len(args) > 0 && len(steps) == 0:
-		return s.missing("Job step %s%s not found", args[0], either(ref.Step == nil, ".", ""))
+		ref.HetOffset = nil
+		return s.missing("Job step %s%s not found", ref, either(ref.Step == nil, ".", ""))
 	case len(steps) == 0 && !s.quiet:
 		s.call.Printf("No job steps in the system\n")
 	}

@@ -252,10 +252,11 @@ func (s *session) updatePartition(name setting, settings []setting) error {
 	}
 	return s.edit(updateError, func(state *wire.ClusterState) (*cluster.Edits, error) {
 		p := state.Cluster.Partition(name.value)
-		if p == nil {
+		edits, err := putPartition(&state.Cluster, *cmp.Or(p, &cluster.Partition{}), settings)
+		if p == nil && (err == nil || isRefusal(err)) {
 			return nil, sched.ErrInvalidPartition
 		}
-		return putPartition(&state.Cluster, *p, settings)
+		return edits, err
 	})
 }
 

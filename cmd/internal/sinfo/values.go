@@ -3,7 +3,6 @@ package sinfo
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 
 	"sloop/compat/hostlist"
@@ -49,13 +48,15 @@ func ofNode(missing string, get func(*node) string) func([]byte, *row) []byte {
 	})
 }
 
-// compareNames orders rows by their first nodes.
+// compareNames orders rows by their first nodes, and puts those that have none last.
 func compareNames(a, b *row) int {
 	if len(a.nodes)+len(b.nodes) == 0 {
 		return compareNameless(a, b)
 	}
-	x, y := a.names(), b.names()
-	return slices.CompareFunc(x[:min(1, len(x))], y[:min(1, len(y))], hostlist.Natural)
+	if len(a.nodes) == 0 || len(b.nodes) == 0 {
+		return cmp.Compare(len(b.nodes), len(a.nodes))
+	}
+	return hostlist.Natural(a.names()[0], b.names()[0])
 }
 
 // compareNameless turns round the rows that have no names to be sorted by, as Slurm does.
