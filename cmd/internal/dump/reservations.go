@@ -12,9 +12,9 @@ import (
 )
 
 // Reservations describes reservations of the cluster's nodes.
-func (d *Document) Reservations(reservations []cluster.Reservation, nodes []*nodeview.Node) {
+func (d *Document) Reservations(reservations []cluster.Reservation) {
 	tree.Each(d.Writer, "reservations", reservations, func(r cluster.Reservation) {
-		cpus := nodeview.ReservedCPUs(nodes, &r)
+		cpus := d.cluster.ReservedCPUs(r)
 		d.joined("accounts", r.Accounts)
 		d.Blank("burst_buffer")
 		d.count("core_count", cpus)

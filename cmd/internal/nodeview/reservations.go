@@ -1,8 +1,6 @@
 package nodeview
 
 import (
-	"slices"
-
 	"sloop/compat/job"
 	"sloop/spool/cluster"
 )
@@ -26,14 +24,4 @@ func ReservationState(r *cluster.Reservation, now job.Time) string {
 		return "ACTIVE"
 	}
 	return "INACTIVE"
-}
-
-// ReservedCPUs counts the CPUs that a reservation takes of the nodes.
-func ReservedCPUs(nodes []*Node, r *cluster.Reservation) int {
-	whole := slices.DeleteFunc(slices.Clone(r.Nodes), func(name string) bool { return r.Cores[name] != nil })
-	cpus := Total(nodes, whole).CPUs
-	for _, cores := range r.Cores {
-		cpus += len(cores)
-	}
-	return cpus
 }

@@ -31,8 +31,7 @@ func (s *session) showReservations(args []string) error {
 		return err
 	}
 	reservations, err := s.selectReservations(&state.Cluster, args)
-	nodes := nodeview.Of(state, now())
-	if s.dumped(state, func(d *dump.Document) { d.Reservations(reservations, nodes) }) {
+	if s.dumped(state, func(d *dump.Document) { d.Reservations(reservations) }) {
 		return nil
 	}
 	if err == nil && len(reservations) == 0 && !s.quiet {
