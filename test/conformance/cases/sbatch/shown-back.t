@@ -28,3 +28,7 @@ $ sbatch --clusters= --wrap true
 ! sbatch: error: No cluster '' known by database.
 ! sbatch: error: '' can't be reached now, or it is an invalid entry for --cluster.  Use 'sacctmgr list clusters' to see available clusters.
 ? 1
+
+# What goes with GPUs is shown for the task, and no memory for them as just that.
+$ show 'CPUs/Task|MinMemoryTRES|MemPerTres|ReqTRES' -p gpu -n1 --gpus-per-task=2 --cpus-per-gpu=2 --mem-per-gpu=0
+  CPUs/Task=4 ReqTRES=cpu=4,mem=2000M,node=1,billing=4,gres/gpu=2 MinMemoryTRES=0 MemPerTres=gres/gpu:0
