@@ -20,7 +20,7 @@ func (a *admission) longestTime(partitionName string) job.Minutes {
 }
 
 // checkLimits refuses a job that is one too many or, where a QOS denies, that breaks
-// a limit all by itself.
+// a limit all by itself. A job that is updated is only counted.
 func (a *admission) checkLimits() error {
 	for _, r := range a.requests {
 		limits := a.limitsOf(a.view, a.job, r.partitionName)
@@ -33,7 +33,7 @@ func (a *admission) checkLimits() error {
 			}
 		}
 	}
-	if a.belowThreshold(a.view, a.job, a.now) && !a.how.Update {
+	if !a.how.Update && a.belowThreshold(a.view, a.job, a.now) {
 		return job.Refuse(ErrPartitionConfig)
 	}
 	return nil
@@ -63,7 +63,7 @@ func (l Limit) submissionRank() int {
 // in minutes allows, where that limit would refuse it.
 func (a *admission) shortenFor(l Limit) {
 	j := a.job
-	if !l.denies || !j.PartitionLimit || !l.Measure.inMinutes() && l.Measure != SpentMinutes {
+	if a.how.Update || !l.denies || !j.PartitionLimit || !l.Measure.inMinutes() && l.Measure != SpentMinutes {
 		return
 	}
 	if each := l.minutesOf(j, nil, 1); each > 0 && l.Bound >= each && l.Bound/each < int64(j.TimeLimit) {
@@ -78,7 +78,7 @@ func (a *admission) refusedBy(l Limit) bool {
 	case l.Measure == SubmittedJobs:
 		added := a.newcomers(l.pool)
 		return added > 0 && int64(a.view.Tally.submitted(a.site, l.pool)+added) > l.Bound
-	case !l.denies || l.Measure == RunningJobs:
+	case a.how.Update || !l.denies || l.Measure == RunningJobs:
 		return false
 	case l.Measure.inMinutes() || l.Measure == SpentMinutes:
 		return l.minutesOf(j, nil, j.TimeLimit) > l.Bound

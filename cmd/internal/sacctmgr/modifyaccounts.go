@@ -1,6 +1,7 @@
 package sacctmgr
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -130,8 +131,9 @@ func inherits(t *cluster.Terms, c clause.Clause) bool {
 }
 
 func (m *manager) modifyCluster(q *query, clauses []clause.Clause) error {
-	lines, err := m.echoer().termSettings(&cluster.Terms{}, nil).echo(clauses)
-	if err != nil {
+	var given cluster.Terms
+	lines, err := m.echoer().termSettings(&given, nil).echo(clauses)
+	if err := cmp.Or(err, checkClusterTerms(&given)); err != nil {
 		return err
 	}
 	if !m.isHere(q) {
@@ -144,4 +146,17 @@ func (m *manager) modifyCluster(q *query, clauses []clause.Clause) error {
 	c := change{Edits: cluster.Edits{Accounts: []cluster.Account{root}}}
 	c.sayf(" Setting\n  Default Limits:\n%s", lines)
 	return m.conclude(&c, clusterTermsHeading, m.heirs(&root, clauses, false))
+}
+
+// checkClusterTerms refuses the budgets, which Slurm takes only from `modify account root`.
+func checkClusterTerms(t *cluster.Terms) (err error) {
+	refuse := func(given bool, name string) {
+		if given {
+			err = errors.Join(err, errors.New(name+" is not a valid option for the root association of a cluster."))
+		}
+	}
+	refuse(t.GroupTRESMinutes != nil, "GrpTRESMins")
+	refuse(t.GroupTRESRunMinutes != nil, "GrpTRESRunMins")
+	refuse(t.GroupWall != nil, "GrpWall")
+	return err
 }
