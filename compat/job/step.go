@@ -1,7 +1,6 @@
 package job
 
 import (
-	"cmp"
 	"math"
 	"strconv"
 )
@@ -101,14 +100,20 @@ type StepShape struct {
 	CPUBind string
 }
 
-// CPUCount is how many CPUs the step asks for in all, or 0 where its tasks are not counted.
+// CPUCount is how many CPUs the step asks for in all, or 0 where that follows
+// only from its layout.
 func (s *StepShape) CPUCount() int {
-	return cmp.Or(s.GPUCount()*s.CPUsPerGPU, s.Tasks*max(1, s.CPUsPerTask))
+	if s.CPUsPerGPU == 0 || s.GPUCount() == 0 {
+		return s.Tasks * max(1, s.CPUsPerTask)
+	}
+	return s.gpuCount(0) * s.CPUsPerGPU
 }
 
 // GPUCount is how many GPUs the step asks for in all, on the fewest nodes that it may have.
-func (s *StepShape) GPUCount() int {
-	times := [...]int{PerJob: 1, PerNode: max(1, s.MinNodes), PerTask: max(1, s.Tasks)}
+func (s *StepShape) GPUCount() int { return s.gpuCount(max(1, s.Tasks)) }
+
+func (s *StepShape) gpuCount(tasks int) int {
+	times := [...]int{PerJob: 1, PerNode: max(1, s.MinNodes), PerTask: tasks}
 	gpus := 0
 	for _, asked := range s.GRES {
 		if asked.Name == GPU && int(asked.Per) < len(times) {

@@ -12,9 +12,10 @@ import (
 // demand is a step's shape, with what it leaves open taken from its job.
 type demand struct {
 	job.StepShape
-	// cpus is how many its nodes must have free in all.
-	cpus  int
-	needs []need
+	// cpus is how many its nodes must have free in all, and allCPUs says that those are all of the job's.
+	cpus    int
+	allCPUs bool
+	needs   []need
 	// shared ignores what other steps hold.
 	shared bool
 	// excluded and named are the job's nodes in Exclude and in NodeList, and
@@ -43,6 +44,7 @@ func (p *Pool) demandOf(shape *job.StepShape) (*demand, error) {
 	if !want.Overcommit && shape.Tasks > 0 {
 		want.cpus = shape.CPUCount() * want.Tasks / shape.Tasks
 	}
+	want.allCPUs = want.cpus == job.Total(p.job.Allocation.Shares).CPUs
 	if err := p.findNamed(want); err != nil {
 		return nil, err
 	}

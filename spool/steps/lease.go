@@ -132,13 +132,17 @@ func (d *demand) takeCPUs(n *node, share *job.Share, held *hold) (accounted int,
 	case d.Overcommit:
 		used, accounted = share.Tasks*d.cpusPerTask(), share.Tasks*d.CPUsPerTask
 	default:
-		used = share.Tasks * d.cpusPerTask()
-		accounted = used
+		used, accounted = share.Tasks*d.cpusPerTask(), share.Tasks*d.cpusPerTask()
+		if d.allCPUs {
+			used = len(free)
+		}
 	}
 	for _, place := range free[:min(used, len(free))] {
 		share.CPUs = append(share.CPUs, n.CPUs[place])
 	}
-	held.cpus = free[:min(accounted, len(free))]
+	if accounted > 0 {
+		held.cpus = free[:len(share.CPUs)]
+	}
 	// Tasks that fit the nodes in all, but not one by one, share the CPUs of an idle node.
 	mayShare := d.Overcommit || d.CPUsPerGPU == 0 && len(free) == len(n.CPUs)
 	return min(accounted, len(free)+maxExcessCPUs), accounted <= len(free) || mayShare

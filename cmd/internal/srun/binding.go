@@ -39,6 +39,8 @@ func cpuBinding(o *option.Options) (b binding.Binding, err error) {
 		if strings.HasSuffix(o.Text("hint"), "_bound") {
 			b.Unit = binding.Cores
 		}
+	case o.Given("threads-per-core"):
+		b.Unit = binding.Threads
 	}
 	b.Unit = cmp.Or(b.Unit, impliedUnit(o))
 	return b, err
@@ -51,7 +53,7 @@ func impliedUnit(o *option.Options) binding.Unit {
 		levels = 1 + strings.Count(o.Text("extra-node-info"), ":")
 	}
 	switch perCore := o.Text("ntasks-per-core"); {
-	case o.Given("threads-per-core") || levels > 2 || perCore != "" && perCore != "1":
+	case levels > 2 || perCore != "" && perCore != "1":
 		return binding.Threads
 	case perCore == "1" || levels == 2:
 		return binding.Cores

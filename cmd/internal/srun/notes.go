@@ -62,6 +62,8 @@ func (s *step) cpuNote(p *part) string {
 		cpus = int64(job.Total(p.record.Allocation.Shares).CPUs)
 	case p.Overcommit:
 		cpus = int64(p.shape.MinNodes)
+	case cpus == 0 && p.CPUsPerGPU > 0:
+		return ""
 	}
 	return fmt.Sprint("cpu:", cmp.Or(cpus, notCounted))
 }

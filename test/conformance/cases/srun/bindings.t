@@ -47,3 +47,6 @@ $ srun --hint=nomultithread --cpu-bind=cores sh -c 'echo "$SLURM_CPU_BIND [$SLUR
   quiet,cores []
 $ nice -n 5 srun printenv SLURM_PRIO_PROCESS | xargs expr -$(nice) +
   5
+# Threads for each core are only the default.
+$ srun --cpu-bind=none --threads-per-core=1 printenv SLURM_CPU_BIND
+  quiet,none

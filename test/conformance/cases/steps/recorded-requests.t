@@ -16,3 +16,11 @@ $ salloc -Q -c 1 srun -c 2 --mem=1 --mem-per-cpu=1 true
 ! srun: Job step's --cpus-per-task value exceeds that of job (2 > 1). Job step may never run.
 ! srun: fatal: --mem, --mem-per-cpu, and --mem-per-gpu are mutually exclusive.
 ? 1
+# A step that counts all of its job's CPUs runs on all of them.
+$ salloc -Q -N 2 -n 2 -c 3 srun -n 3 -c 2 printenv SLURM_CPUS_ON_NODE
+  3
+  3
+  3
+# CPUs for the GPUs of each task are counted only once the tasks are laid out.
+$ salloc -Q -p gpu -w gpu1 -n 2 --gpus-per-task=1 --cpus-per-gpu=2 srun -n 1 ./show
+  TRES=cpu=2,gres/gpu=1,mem=2000M,node=1 CpusPerTres=gres/gpu:2 TresBind=gres/gpu:per_task:1 TresPerTask=gres/gpu=1
