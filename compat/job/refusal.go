@@ -19,6 +19,7 @@ const (
 	ErrInvalidArray      Code = "Invalid job array specification"
 	ErrInvalidTimeLimit  Code = "Requested time limit is invalid (missing or exceeds some limit)"
 	ErrNodesBusy         Code = "Requested nodes are busy"
+	ErrNotTopPriority    Code = "Immediate execution impossible, insufficient priority"
 	ErrNodeConfiguration Code = "Requested node configuration is not available"
 )
 

@@ -37,11 +37,9 @@ func (d *Dispatcher) admit(c *caller, owner job.Owner, submission *wire.Submissi
 		if len(parts) > 1 {
 			j.HetID, j.HetSize = receipt.ID, len(parts)
 		}
-		warnings, err := d.check(c, j, submission.TestOnly)
-		if err != nil {
+		if err := d.check(c, j, submission.TestOnly); err != nil {
 			return nil, d.refuse(j, submission.TestOnly, err)
 		}
-		receipt.Warnings = append(receipt.Warnings, warnings...)
 		receipt.Adaptations = append(receipt.Adaptations, j.Adaptations...)
 		parts[i] = j
 	}
@@ -75,18 +73,18 @@ func (d *Dispatcher) onClock(t job.Time) job.Time {
 }
 
 // check applies every rule to a draft, in the order in which Slurm does.
-func (d *Dispatcher) check(c *caller, j *job.Job, testOnly bool) (warnings []string, err error) {
+func (d *Dispatcher) check(c *caller, j *job.Job, testOnly bool) error {
 	_, reboots := j.Notes[job.NoteReboot]
 	switch {
 	case j.Array != nil && (j.HetID != 0 || j.Kind != job.Batch || j.ArrayTasks.Last() >= d.cluster.MaxArraySize):
-		return nil, job.ErrInvalidArray
+		return job.ErrInvalidArray
 	case !j.Leads() && len(j.Licenses) > 0:
-		return nil, job.Refuse(sched.ErrInvalidLicense, fmt.Sprintf("%d: license request allowed only on leader job", j.HetOffset()))
+		return job.Refuse(sched.ErrInvalidLicense, fmt.Sprintf("%d: license request allowed only on leader job", j.HetOffset()))
 	case c.admin:
 	case j.Nice < 0:
-		return nil, errNice
+		return errNice
 	case reboots:
-		return nil, job.Refuse(job.ErrAccessDenied, "rebooting of nodes is only allowed for admins")
+		return job.Refuse(job.ErrAccessDenied, "rebooting of nodes is only allowed for admins")
 	default:
 		j.FixedPriority = 0 // as in Slurm, without a word
 	}
@@ -94,19 +92,20 @@ func (d *Dispatcher) check(c *caller, j *job.Job, testOnly bool) (warnings []str
 		j.MailUser = cmp.Or(j.MailUser, j.User)
 	}
 	j.Defaulted = j.Unspoken()
-	warnings, fitErr := sched.Admit(d.view(), j, sched.Admission{Strict: c.header.Strict, Trial: testOnly}, d.now)
+	fitErr := sched.Admit(d.view(), j, sched.Admission{Strict: c.header.Strict, Trial: testOnly}, d.now)
 	if fitErr != nil && !sched.UsesID(fitErr) {
-		return nil, fitErr
+		return fitErr
 	}
+	var err error
 	if j.Dependency, err = d.resolveDependency(j, j.Dependency); err != nil {
-		return nil, err
+		return err
 	}
 	for _, name := range feature.Names(j.Notes[job.NoteBatchFeatures]) {
 		if !slices.Contains(feature.Names(j.Constraint), name) {
-			return nil, errBatchFeatures
+			return errBatchFeatures
 		}
 	}
-	return warnings, fitErr
+	return fitErr
 }
 
 // refuse uses up a job id for those refusals that Slurm makes after it has taken

@@ -37,12 +37,12 @@ func (d *Dispatcher) submit(c *caller, submission *wire.Submission) (*wire.Recei
 		leader := d.jobs[receipt.ID]
 		if leader.State == job.Running && leader.Kind != job.Batch {
 			launched = d.supervisorsByID[leader.Supervisor].launched
-		} else if submission.Immediate && leader.State == job.Pending {
-			d.endPending(leader, job.Failed, job.ReasonBadConstraints, job.ExitCode(1))
-			if leader.Dependency != nil || leader.Hold != job.NotHeld || leader.Begin > d.now {
-				return job.ErrDependency
+		} else if leader.State == job.Pending && leader.Kind != job.Batch {
+			holdup := sched.HoldupOf(d.view(), leader, d.now)
+			if receipt.Notice = holdup.Notice; submission.Immediate {
+				d.endPending(leader, job.Failed, job.ReasonBadConstraints, job.ExitCode(1))
+				return holdup.Refusal
 			}
-			return job.ErrNodesBusy
 		}
 		return nil
 	})

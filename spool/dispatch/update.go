@@ -184,7 +184,7 @@ func (a *amendment) admit(j *job.Job, how sched.Admission) error {
 		return err
 	}
 	how.Update, how.Strict = true, a.caller.header.Strict
-	_, err := sched.Admit(a.d.view(), j, how, a.d.now)
+	err := sched.Admit(a.d.view(), j, how, a.d.now)
 	if code, ok := errors.AsType[job.Code](err); ok && !how.Strict {
 		return code // Slurm gives the details of a refusal only at submission
 	}

@@ -23,9 +23,9 @@ type Admission struct {
 	Trial bool
 }
 
-// Admit fills the cluster's defaults into j, and sets its Asked and Adaptations. It
-// returns the lines that Slurm warns with, or a *job.Refusal in Slurm's words.
-func Admit(v View, j *job.Job, how Admission, now job.Time) (warnings []string, err error) {
+// Admit fills the cluster's defaults into j, and sets its Asked and Adaptations. Its
+// error is a *job.Refusal in Slurm's words.
+func Admit(v View, j *job.Job, how Admission, now job.Time) error {
 	a := admission{site: v.site(), view: v, job: j, how: how, now: now}
 	j.Adaptations = slices.DeleteFunc(slices.Clone(j.Adaptations), madeAtAdmission)
 	// Of several mistakes Slurm names one. This is the order in which it finds them.
@@ -52,10 +52,10 @@ func Admit(v View, j *job.Job, how Admission, now job.Time) (warnings []string, 
 			continue
 		}
 		if err := step.check(&a); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return nil, nil
+	return nil
 }
 
 // admission is one job on its way through Admit.

@@ -8,7 +8,6 @@ import (
 
 // The refusals of a job that must start at once or not at all.
 const (
-	ErrNotTopPriority      job.Code = "Immediate execution impossible, insufficient priority"
 	errNodeNotAvailable    job.Code = "Required node not available (down, drained or reserved)"
 	errPartitionDown       job.Code = "Partition in DOWN state"
 	errLicensesUnavailable job.Code = "Licenses currently unavailable"
@@ -59,7 +58,7 @@ func (p *pass) holdupForNodes(j *job.Job) Holdup {
 	case why.reason == ReasonNodeNotAvailable:
 		return noticed(errNodeNotAvailable)
 	case j.Reason == job.ReasonPriority || p.isBehindOthers(r):
-		return Holdup{Refusal: ErrNotTopPriority}
+		return Holdup{Refusal: job.ErrNotTopPriority}
 	}
 	return Holdup{Refusal: job.ErrNodesBusy}
 }

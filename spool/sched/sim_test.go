@@ -81,7 +81,7 @@ func (s *sim) admit(options ...with) (*job.Job, error) {
 	for _, option := range options {
 		option(j)
 	}
-	if _, err := Admit(s.View, j, Admission{}, s.now); err != nil {
+	if err := Admit(s.View, j, Admission{}, s.now); err != nil {
 		return nil, err
 	}
 	s.lastID++

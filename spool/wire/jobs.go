@@ -34,8 +34,8 @@ type Submission struct {
 type Receipt struct {
 	ID      job.ID
 	Cluster string
-	// Warnings are lines that Slurm prints although it takes the job.
-	Warnings    []string
+	// Notice says why the job of a salloc or an srun waits, where Slurm says so.
+	Notice      string
 	Adaptations []job.Adaptation
 	// Estimate answers TestOnly.
 	Estimate *Estimate

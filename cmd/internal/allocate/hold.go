@@ -12,7 +12,6 @@ import (
 	"sloop/compat/job"
 	"sloop/compat/option"
 	"sloop/runner/term"
-	"sloop/spool/sched"
 	"sloop/spool/wire"
 )
 
@@ -79,7 +78,7 @@ func (r Request) Hold(receipt *wire.Receipt) (*Held, error) {
 	var err error
 	// Slurm never starts a heterogeneous job as it is submitted, and so always tells of a wait.
 	if !receipt.Started || r.Heterogeneous {
-		if found.supervisor, err = r.await(receipt.ID); err != nil {
+		if found.supervisor, err = r.await(receipt.ID, receipt.Notice); err != nil {
 			return nil, err
 		}
 	}
@@ -104,7 +103,7 @@ func (r Request) Hold(receipt *wire.Receipt) (*Held, error) {
 	return &Held{found, events, conn}, nil
 }
 
-func (r Request) await(id job.ID) (job.SupervisorID, error) {
+func (r Request) await(id job.ID, notice string) (job.SupervisorID, error) {
 	var answer *wire.Awaited
 	answered := make(chan error, 1)
 	go func() {
@@ -112,8 +111,8 @@ func (r Request) await(id job.ID) (job.SupervisorID, error) {
 		answer, err = wire.Await.Do(r.Client, &wire.Wait{ID: id, Start: true})
 		answered <- err
 	}()
-	if obstacle := r.obstacle(id); obstacle != "" {
-		r.infof("%s", obstacle)
+	if notice != "" {
+		r.infof("%s", notice)
 	}
 	if r.Options.Kind == job.Salloc {
 		r.infof("Pending job allocation %d", id)
@@ -149,29 +148,6 @@ func (r Request) withdraw(id job.ID, why error) error {
 	// Should this fail, the job goes when this process hangs up.
 	_, _ = wire.Act.Do(r.Client, &wire.Action{Verb: wire.Cancel, Targets: []job.Ref{{ID: id}}})
 	return why
-}
-
-// obstacle is what Slurm says of a job that waits for more than free nodes, or "".
-func (r Request) obstacle(id job.ID) string {
-	records, err := wire.Jobs.All(r.Client, &wire.JobFilter{Refs: []job.Ref{{ID: id, Exact: true}}})
-	if err != nil || len(records) == 0 {
-		return ""
-	}
-	switch records[0].Reason {
-	case job.ReasonHeldByUser, job.ReasonHeldByAdmin:
-		return "Job is in held state, pending scheduler release"
-	case sched.ReasonLicenses:
-		return "Licenses currently unavailable"
-	case sched.ReasonPartitionDown, sched.ReasonPartitionInactive:
-		return "Required partition not available (inactive or drain)"
-	case sched.ReasonPartitionTime, sched.ReasonPartitionNodes, sched.ReasonPartitionConfig:
-		return "Requested partition configuration not available now"
-	case sched.ReasonNodeNotAvailable:
-		return "Required node not available (down, drained or reserved)"
-	case sched.ReasonReservation:
-		return "Requested reservation not usable now"
-	}
-	return ""
 }
 
 // Release ends the job with exit as its status, and waits until it is over. It

@@ -27,7 +27,7 @@ func (r *review) admit(o *option.Options) error {
 		Cluster: r.cluster, Queue: sched.NewQueue(), Usage: &sched.Usage{}, Tally: &sched.Tally{},
 		Job: func(job.ID) *job.Job { return nil }, Groups: func(job.UID) []string { return offline.MyGroups() },
 	}
-	_, err := sched.Admit(view, j, sched.Admission{}, j.SubmitTime)
+	err := sched.Admit(view, j, sched.Admission{}, j.SubmitTime)
 	return err
 }
 

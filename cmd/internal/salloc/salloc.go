@@ -110,7 +110,7 @@ func (s *session) refused(err error) int {
 		return submit.Report(s.call, manual, err)
 	case errors.Is(err, option.ErrInvalidGRES):
 		s.call.Fail("", err)
-	case errors.Is(err, allocate.ErrTimedOut), errors.Is(err, job.ErrNodesBusy):
+	case errors.Is(err, allocate.ErrTimedOut), errors.Is(err, job.ErrNodesBusy), errors.Is(err, job.ErrNotTopPriority):
 		s.call.Fail("Unable to allocate resources", err)
 	default:
 		s.call.Fail("Job submit/allocate failed", err)

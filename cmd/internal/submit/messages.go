@@ -69,9 +69,6 @@ func ListOptions(c *cli.Call, o *option.Options) {
 
 // Mention prints what a receipt has to say.
 func Mention(c *cli.Call, o *option.Options, receipt *wire.Receipt) {
-	for _, warning := range receipt.Warnings {
-		c.Infof("%s", warning)
-	}
 	if o.Quiet {
 		return
 	}
