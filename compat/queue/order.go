@@ -46,7 +46,7 @@ func breakTie(a, b Row) int {
 	case a.ID == b.ID:
 		return cmp.Compare(b.partition, a.partition)
 	case startA == 0 || startA == a.view.next():
-		return cmp.Compare(b.ID, a.ID)
+		return cmp.Or(cmp.Compare(origin(b.Job), origin(a.Job)), compareIDs(b, a))
 	}
 	return compareIDs(a, b)
 }
@@ -71,6 +71,14 @@ func compareIDs(a, b Row) int {
 		return cmp.Compare(a.Family(), b.Family())
 	}
 	return cmp.Or(cmp.Compare(place(a.Job), place(b.Job)), cmp.Compare(a.ID, b.ID))
+}
+
+// origin is the id that dates a job's record. A task that has started has its array's.
+func origin(j *job.Job) job.ID {
+	if j.State == job.Pending {
+		return j.ID
+	}
+	return j.Family()
 }
 
 // place is a task's index. The waiting tasks come last.

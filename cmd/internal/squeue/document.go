@@ -35,8 +35,12 @@ func (s *settings) printDocument(call *cli.Call, client *wire.Client, layout *qu
 	}
 	places := recordPlaces(all)
 	slices.SortStableFunc(rows, func(a, b queue.Row) int {
-		if a.ID == b.ID && s.Steps {
+		switch {
+		case a.ID == b.ID && s.Steps:
 			return jobtext.CompareSteps(a.Step, b.Step)
+		case len(s.Picks) == 1 && !s.Steps && !s.OnlyState && a.ArrayID != 0:
+			// Of one array, Slurm sends its own record, and then the newest task first.
+			return cmp.Compare(b.ID-b.ArrayID-1, a.ID-a.ArrayID-1) // The own record's wraps round.
 		}
 		return cmp.Compare(cmp.Or(places[a.ID], a.ID), cmp.Or(places[b.ID], b.ID))
 	})

@@ -60,7 +60,7 @@ func (s *settings) complete(call *cli.Call) error {
 }
 
 func (s *settings) asksForMoreThanState() bool {
-	return s.long || s.start || s.Steps || s.Nodes != nil || s.traits != s.inherited
+	return s.long || s.start || s.Steps || s.EachPartition || s.Nodes != nil || s.traits != s.inherited
 }
 
 func (s *settings) chooseFormat() {

@@ -18,6 +18,8 @@ $ scancel 1 2 3; sbatch -Q -a 1-4%2 --wrap 'gate go'; eventually '[ $(squeue -h 
 $ squeue --json | each 'j["job_id"]' | xargs; squeue --json --only-job-state | each 'j["job_id"]' | xargs
   5 6 4
   1 2 3 5_1 6_2 4_3 4_4
+$ squeue --json -j 4 | each 'j["job_id"]' | xargs
+  4 6 5
 $ squeue -j 4 --json | python3 -c 'import json, sys; print(json.load(sys.stdin)["meta"]["command"])'
   ['squeue', '-j', '--json', '4']
 $ squeue --json=v9
