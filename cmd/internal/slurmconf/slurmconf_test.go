@@ -77,6 +77,38 @@ func TestPresetsSurviveExportAndImport(t *testing.T) {
 	}
 }
 
+func TestEveryKindOfTermSurvivesExportAndImport(t *testing.T) {
+	c := parse(t, `
+priority = { association_weight = 5 }
+nodes = [{ names = "n1", cpus = 2, memory = 1000 }]
+partitions = [{ name = "a", least_loaded = true, exclusive_user = true, requires_reservation = true, default_mem_per_node = 100 }]
+[[qos]]
+name = "all"
+max_wall = "never"
+group_wall = 0
+group_tres_minutes = "mem=2G"
+max_tres_run_minutes_per_user = "cpu=9"
+max_accruing_jobs_per_user = 2
+min_priority_threshold = 3
+limit_factor = 1.5
+usage_threshold = 0.25
+preempt_exempt_time = "90s"
+no_decay = true
+[[accounts]]
+name = "lab"
+shares_from_parent = true
+priority = 0
+comment = "two words"
+add_qos = "all"
+[[users]]
+name = "ada"
+partition = "a"
+remove_qos = "normal"`)
+	files, _ := Export(c, "head")
+	twin, _ := mustImport(t, directoryOf(t, files...))
+	alike(t, twin, c)
+}
+
 func TestSlurmConfAsSitesWriteIt(t *testing.T) {
 	c, leftOut := mustImport(t, filepath.Join(directoryOf(t,
 		File{"slurm.conf", "\ufeffclustername=Big\r\nInclude /etc/slurm/nodes.conf\r\ninclude gone.conf\r\n" +

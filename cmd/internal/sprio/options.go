@@ -50,7 +50,7 @@ func (s *settings) read(call *cli.Call) error {
 	if err != nil {
 		return err
 	}
-	if s.long && s.format != "" {
+	if s.long && s.format != "" && !s.listFields {
 		return cli.Verbatim("sprio: fatal: Options -o(--format) and -l(--long) are mutually exclusive. Please remove one and retry.")
 	}
 	if s.wantsJobs && s.jobs == "" && len(operands) > 0 {
