@@ -140,9 +140,7 @@ func (d *demand) takeCPUs(n *node, share *job.Share, held *hold) (accounted int,
 	for _, place := range free[:min(used, len(free))] {
 		share.CPUs = append(share.CPUs, n.CPUs[place])
 	}
-	if accounted > 0 {
-		held.cpus = free[:len(share.CPUs)]
-	}
+	held.cpus = free[:len(share.CPUs)]
 	// Tasks that fit the nodes in all, but not one by one, share the CPUs of an idle node.
 	mayShare := d.Overcommit || d.CPUsPerGPU == 0 && len(free) == len(n.CPUs)
 	return min(accounted, len(free)+maxExcessCPUs), accounted <= len(free) || mayShare

@@ -26,3 +26,6 @@ $ srun --jobid=5 -N 1 -n 2 --ntasks-per-node=1 printenv SLURM_MEM_PER_CPU
   200
 $ srun --jobid=5 --mem=100 sh -c 'ulimit -m'
   102400
+# A step that overcommits holds its CPUs, though it is accounted none.
+$ salloc -Q -n 1 ./beside '-n 2 -O --exact' 'srun -I -n 1 -O --exact true'
+! srun: error: Unable to create step for job 6: Requested nodes are busy
