@@ -30,15 +30,9 @@ func (d *Dispatcher) act(c *caller, action *wire.Action) (*wire.Outcomes, error)
 	})
 }
 
-// named is find for a command. Tasks that were cancelled together as they waited
-// no longer answer to their indices.
-func (d *Dispatcher) named(ref job.Ref) []*job.Job {
-	return slices.DeleteFunc(d.find(ref), func(j *job.Job) bool { return ref.Tasks != nil && j.Unsplit && j.State.Ended() })
-}
-
 // subjects returns the records that a verb has to deal with for ref.
 func (d *Dispatcher) subjects(c *caller, verb wire.Verb, ref job.Ref) []*job.Job {
-	jobs := d.named(ref)
+	jobs := d.find(ref)
 	ended := func(j *job.Job) bool { return j.State.Ended() }
 	switch {
 	case len(jobs) > 0 && (verb == wire.Hold || verb == wire.UserHold || verb == wire.Release):
@@ -47,10 +41,9 @@ func (d *Dispatcher) subjects(c *caller, verb wire.Verb, ref job.Ref) []*job.Job
 		return jobs[:1] // the leader moves all the components
 	case verb == wire.Cancel || verb == wire.Signal:
 		// An array is done only when all its tasks are.
-		if live := slices.DeleteFunc(jobs, ended); len(live) > 0 {
+		if live := slices.DeleteFunc(slices.Clone(jobs), ended); len(live) > 0 {
 			return live
 		}
-		return d.find(ref)
 	}
 	return jobs
 }
@@ -78,7 +71,7 @@ func (d *Dispatcher) missingTasks(ref job.Ref) job.Indices {
 	if ref.Tasks.Len() < 2 {
 		return nil
 	}
-	return ref.MissingFrom(d.named(ref))
+	return ref.MissingFrom(d.find(ref))
 }
 
 // singleOut gives the waiting tasks that ref names records of their own, unless

@@ -18,7 +18,7 @@ func (d *Dispatcher) update(c *caller, change *wire.Change) (*wire.Outcomes, err
 			return nil
 		}
 		for i, ref := range change.Targets {
-			d.tryEach(&outcomes, i, ref, d.singleOut(c, ref, d.named(ref)), func(j *job.Job) error {
+			d.tryEach(&outcomes, i, ref, d.singleOut(c, ref, d.find(ref)), func(j *job.Job) error {
 				return d.updateRecord(c, ref, j, &change.Patch)
 			})
 		}
