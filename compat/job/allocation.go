@@ -17,8 +17,6 @@ type Size struct {
 	MostNodes  int
 	// NodeCPUs is the fewest CPUs on each node.
 	NodeCPUs int
-	// TaskCPUs is the CPUs of a task, which may follow from those of its GPUs.
-	TaskCPUs int
 }
 
 // Allocation is what a job holds: a share of each of its nodes, as Slurm would

@@ -98,7 +98,7 @@ func (s *site) partitionRule(v View, r *request) (job.Reason, job.Code) {
 	capped := p.MaxNodes > 0 && !exempt.PartitionMaxNodes
 	tooMuchMemory := p.MaxMemPerNode > 0 && d.MemoryFor(d.NodeCPUs, 0, p.largestMemory) > p.MaxMemPerNode
 	switch {
-	case finite && d.CPUs > p.cpus:
+	case finite && j.Asked.CPUs > p.cpus:
 		return ReasonPartitionConfig, ErrTooManyCPUs
 	case finite && d.MinNodes > len(p.nodes), tooFew, capped && max(j.MinNodes, j.MaxNodes) > p.MaxNodes:
 		return ReasonPartitionNodes, ErrNodeCount

@@ -81,19 +81,24 @@ func (p *pass) barrier(r *request) obstacle {
 	if why := p.brokenLimit(j, r.partitionName, nil); why.reason != "" {
 		return why
 	}
-	if !p.Open && r.demand.NeverStarts() {
-		return obstacle{reason: job.ReasonResources, scope: ofJob}
-	}
 	if r.early(p.now) || !r.admitted() {
 		return obstacle{reason: ReasonReservation, scope: ofGroup}
 	}
-	if _, ok := p.pickLicenses(r, p.free, p.windowFrom(p.now, r.timeLimit)); ok {
-		return obstacle{}
+	return p.lateBarrier(r)
+}
+
+// lateBarrier returns what Slurm finds out only about a job that is first in its line.
+func (p *pass) lateBarrier(r *request) obstacle {
+	var why obstacle
+	if _, ok := p.pickLicenses(r, p.free, p.windowFrom(p.now, r.timeLimit)); !ok {
+		why = obstacle{reason: ReasonLicenses}
+	} else if !p.Open && r.demand.NeverStarts() {
+		why = obstacle{reason: job.ReasonResources, scope: ofJob}
 	}
-	if j.Reason != ReasonLicenses && slices.Contains(p.blocked, r.line()) {
-		return behindOthers // Slurm does not get as far as its licences
+	if why.reason != "" && r.job.Reason != ReasonLicenses && slices.Contains(p.blocked, r.line()) {
+		why.reason = job.ReasonPriority
 	}
-	return obstacle{reason: ReasonLicenses}
+	return why
 }
 
 // explainUnseen gives a reason to those of the jobs that the walk did not reach.

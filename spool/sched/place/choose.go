@@ -177,7 +177,7 @@ func (c *choice) cpusToTake(o offer) int {
 		}
 		gpus := count(o.supplies[i])
 		if n.PerJob > 0 {
-			gpus = min(gpus, count(n.PerJob)-toCome)
+			gpus = min(gpus, count(n.PerJob)-(c.MinNodes-1))
 		}
 		cpus = max(cpus, gpus*max(c.CPUsPerGPU, c.tasksPerGPU(n)*c.TaskCPUs))
 	}

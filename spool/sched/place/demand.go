@@ -128,7 +128,7 @@ func (d *Demand) inferFromGRES() {
 	}
 	if gpus := d.GPUs(); gpus > 0 {
 		d.Tasks = product(gpus, d.TasksPerGPU)
-	} else if d.Tasks > 0 {
+	} else if d.Tasks >= d.TasksPerGPU { // As in Slurm, fewer tasks get no GPU.
 		d.Needs = append(d.Needs, Need{Name: job.GPU, PerJob: int64(CeilDiv(d.Tasks, d.TasksPerGPU))})
 	}
 }
@@ -256,7 +256,7 @@ func (d *Demand) MemoryFor(cpus, gpus int, nodeMemory job.Megabytes) job.Megabyt
 
 // Size is what Slurm reports as requested, where a node has nodeMemory.
 func (d *Demand) Size(nodeMemory job.Megabytes) job.Size {
-	size := job.Size{CPUs: d.shownCPUs(), Nodes: d.MinNodes, GPUs: d.GPUs(), Tasks: d.LeastTasks(), NodeCPUs: d.NodeCPUs, TaskCPUs: d.TaskCPUs}
+	size := job.Size{CPUs: d.shownCPUs(), Nodes: d.MinNodes, GPUs: d.GPUs(), Tasks: d.LeastTasks(), NodeCPUs: d.NodeCPUs}
 	size.Memory = d.MemoryFor(size.CPUs, size.GPUs, nodeMemory)
 	if d.MemoryPer == job.PerNode || d.Memory == 0 {
 		size.Memory = times(size.Memory, size.Nodes)

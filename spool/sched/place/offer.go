@@ -79,7 +79,7 @@ func (d *Demand) offerOf(c *Candidate) offer {
 	}
 	sockets, threads := shape(c.Node)
 	t := topology(d.Resources)
-	if c.CPUs()/threads < t.CoresPerSocket*max(1, t.SocketsPerNode) || c.Node.CPUs/sockets < t.TasksPerSocket*d.TaskCPUs {
+	if c.CPUs()/threads < t.CoresPerSocket*max(1, t.SocketsPerNode) || min(c.CPUs(), c.Node.CPUs/sockets) < t.TasksPerSocket*d.TaskCPUs {
 		return o
 	}
 	cpus := d.cpusWithinMemory(c, d.usableCPUs(c))

@@ -37,3 +37,11 @@ $ try -p gpu -O -n3 --gres=gpu:1; try -p gpu -O -n3 -c2 --gres=gpu:1; try --excl
   ReqTRES=cpu=6,mem=3000M,node=1,billing=6,gres/gpu=1
   node1 1
   ReqTRES=cpu=1,mem=500M,node=1,billing=1
+
+# No node is given CPUs for the GPUs that the others must have.
+$ touch go; await 8 COMPLETED; try -p gpu -N2 --gpus=2 --cpus-per-gpu=4
+  gpu[1-2] 4(x2)
+  ReqTRES=cpu=8,mem=4000M,node=2,billing=8,gres/gpu=2
+$ try -p debug -N2-3 -c8
+! sbatch: error: Batch job submission failed: Node count specification invalid
+? 1

@@ -1,0 +1,114 @@
+package sched
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"sloop/compat/job"
+	"sloop/spool/cluster"
+	"sloop/spool/sched/place"
+)
+
+// checkFit refuses a job that breaks a limit of a partition by what it implies, or that
+// the idle cluster could not hold.
+func (a *admission) checkFit() error {
+	implied := slices.IndexFunc(a.requests, a.breaksImpliedLimit)
+	if implied < 0 || a.overlooksImpliedLimit(implied) {
+		return a.place(a.requests)
+	}
+	// Slurm has tried the partitions before that one, and keeps what it had to say of them.
+	var misfit *job.Refusal
+	if implied > 0 && errors.As(a.place(a.requests[:implied]), &misfit) {
+		return job.Refuse(ErrPartitionConfig, misfit.Details...)
+	}
+	return job.Refuse(ErrPartitionConfig)
+}
+
+// overlooksImpliedLimit reports whether Slurm settles for another partition than the one
+// of that index: for any in a trial, and for an earlier one in which a salloc or an srun starts at once.
+func (a *admission) overlooksImpliedLimit(index int) bool {
+	if a.how.Trial {
+		return slices.ContainsFunc(a.requests, func(r *request) bool { return !a.breaksImpliedLimit(r) })
+	}
+	return a.job.Kind != job.Batch && slices.ContainsFunc(a.requests[:index], func(r *request) bool {
+		return newPass(a.view, a.site, a.now).fitNow(r) != nil
+	})
+}
+
+func (a *admission) breaksImpliedLimit(r *request) bool {
+	_, code := a.partitionRule(a.view, r)
+	return code != ""
+}
+
+// place tries the job on the idle cluster, and records on how many nodes it fits. Like
+// Slurm it tries only what the job prefers, and nothing if the job could not start now anyway.
+func (a *admission) place(requests []*request) error {
+	j := a.job
+	if a.Open || j.StartHeld || a.how.Update || a.heldByLimit() {
+		return nil
+	}
+	if j.Prefer != "" {
+		requests = withPreference(requests)
+	}
+	if j.Reservation != "" {
+		requests = a.inEachSeat(a.view, requests)
+	}
+	telling := requests[len(requests)-1]
+	for _, r := range requests {
+		if r.early(a.now) || r.partition.State == cluster.PartitionDown {
+			return nil
+		}
+		if shares := a.placeIdle(r, everyNode); shares != nil && r.admitted() && !r.demand.Unacceptable() {
+			j.Asked.LeastNodes, j.Asked.MostNodes = a.nodesToShow(r, shares), a.mostNodes(&r.demand)
+			return nil
+		} else if shares == nil && a.lacksOnlyNodes(r) {
+			return nil
+		}
+		if slices.ContainsFunc(r.partition.nodes, func(position int) bool { return r.constraint.Every.Matches(a.nodes[position].Features) }) {
+			telling = r
+		}
+	}
+	return job.Refuse(job.ErrNodeConfiguration, a.misfit(telling)...)
+}
+
+// nodesToShow is the number of r's shares or, if it can do without the nodes that are
+// reserved for others, of those that it would then have.
+func (a *admission) nodesToShow(r *request, shares []job.Share) int {
+	if len(a.Reservations) == 0 || len(shares) == r.demand.MinNodes {
+		return len(shares)
+	}
+	w := a.windowFrom(a.now, r.timeLimit)
+	unreserved := a.placeIdle(r, func(position int) bool { return a.reservedFrom(r, a.nodes[position], w) == nil })
+	return cmp.Or(len(unreserved), len(shares))
+}
+
+// heldByLimit reports whether the job is one too many for a limit on running jobs.
+func (a *admission) heldByLimit() bool {
+	name := a.requests[0].partitionName
+	if !slices.ContainsFunc(a.limitsOf(a.view, a.job, name), func(l Limit) bool { return l.Measure == RunningJobs }) {
+		return false
+	}
+	limit, _ := newPass(a.view, a.site, a.now).firstBroken(a.job, name, nil)
+	return limit.Measure == RunningJobs
+}
+
+// misfit returns the line with which Slurm says what rules out every node, if one thing does.
+func (a *admission) misfit(r *request) []string {
+	if !r.admitted() || slices.ContainsFunc(r.required, func(position int) bool { return !r.mayUse(a.nodes[position]) }) {
+		return []string{"Problem using reservation"}
+	}
+	lack := place.LacksNothing
+	for _, position := range r.partition.nodes {
+		if !r.mayUse(a.nodes[position]) {
+			continue
+		}
+		if lack = r.demand.Lacks(a.nodes[position]); lack == place.LacksNothing {
+			break
+		}
+	}
+	if lack == place.LacksNothing {
+		return nil
+	}
+	return []string{string(lack) + " can not be satisfied"}
+}
