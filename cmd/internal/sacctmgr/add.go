@@ -81,7 +81,7 @@ func (m *manager) addQOS(words []string) error {
 	if len(added) == 0 {
 		return notice(" Nothing new added.")
 	}
-	described := clause.Clause{Name: "Description", Operator: clause.Assign, Value: last(names)}
+	described := clause.Clause{Name: "Description", Operator: clause.Assign, Value: last(added)}
 	lines, err := m.echoer().qosSettings(&cluster.QOS{}).echo(slices.Insert(clauses, 0, described))
 	if err != nil {
 		return err

@@ -87,3 +87,17 @@ $ id=$(sbatch --parsable -H -q high -p gpu -c 2 --wrap true); squeue -h -j $id -
 $ limit qos high set Flags=RequiresReservation; sbatch -q high --wrap true
 ! sbatch: error: Batch job submission failed: Invalid qos specification
 ? 1
+# A cluster's defaults hold no budget.
+$ admin sacctmgr -i modify cluster lab set GrpCPUMins=5
+! GrpTRESMins is not a valid option for the root association of a cluster.
+? 1
+# A job cannot be moved into a QOS that is full, and has its QOS's own name once it runs.
+$ for q in short short short normal; do id=$(sbatch --parsable -H -t 5 -q $q --wrap true); done; scontrol update job $id qos=short 2>&1 | sed 's/[0-9]*$//'
+  Job violates accounting/QOS policy (job submit limit, user's size and/or time limits) for job 
+$ limit qos high set Flags=-1 GrpTRESMins=cpu=-1; srun -q HIGH printenv SLURM_JOB_QOS; srun -q normal,high printenv SLURM_JOB_QOS
+  high
+  high
+# The components of a job count together.
+$ limit qos high set MaxTRESPU=cpu=3; sbatch -H -q high -c 2 : -q high -c 2 --wrap true
+! sbatch: error: Batch job submission failed: Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)
+? 1
