@@ -115,7 +115,7 @@ func (r reader) termSettings(t *cluster.Terms, parent *string) settings {
 		{maxAccrueWord, "MaxJobsPrioAcc", limit("MaxJobsAccrue", &t.MaxJobsAccrue)},
 		{"MaxS|ubmitJobs", "MaxSubmitJobs ", limit("MaxSubmitJobs", &t.MaxSubmitJobs)},
 		{maxTRESWord, perJob, r.tres(&t.MaxTRESPerJob)},
-		{maxCPUsWord, perJob, r.amount("MaxCpus", "cpu", &t.MaxTRESPerJob)},
+		{maxCPUsWord, perJob, r.amount("MaxCpusPerJob", "cpu", &t.MaxTRESPerJob)},
 		{maxNodesWord, perJob, r.amount("MaxNodes", "node", &t.MaxTRESPerJob)},
 		{maxTRESPerNodeWord, "MaxTRESPerNode", r.tres(&t.MaxTRESPerNode)},
 		{maxMinutesWord, jobMinutes, r.tres(&t.MaxTRESMinutes)},

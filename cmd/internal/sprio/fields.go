@@ -75,7 +75,7 @@ func fields() report.Table[row] {
 		{Letter: 'c', Header: "CLUSTER", Help: "the cluster, in a federation", Inert: true, Value: report.Fixed[row](report.Null), Compare: unsorted},
 		{Letter: 'S', Header: "SITE", Help: "the site's own factor", Inert: true, Value: ofJob(func(row) string { return "0" }, "1"), Compare: unsorted},
 		{Letter: 's', Header: "SLUID", Help: "the attempt's unique id", Value: ofJob(func(r row) string { return job.SLUID(r.ID, r.Restarts) }, ""), Compare: unsorted},
-		{Letter: 't', Header: "TRES", Help: "the factors of resources, from 0 to 1", Inert: true, Value: ofJob(blank, report.Null), Compare: unsorted},
+		{Letter: 't', Header: "TRES", Help: "the factors of resources, from 0 to 1", Inert: true, Value: report.Text(blank), Compare: unsorted},
 		{Letter: 'T', Header: "TRES", Help: "the factors of resources, weighted", Inert: true, Value: ofJob(blank, report.Null), Compare: unsorted},
 	}
 	for _, pair := range []report.Table[row]{
