@@ -31,7 +31,7 @@ func component(env *Env, j *job.Job) {
 	env.setGiven("SLURM_JOB_PARTITION", strings.Join(j.Partitions, ","))
 	env.setGiven("SLURM_JOB_ACCOUNT", j.Account)
 	env.setGiven("SLURM_JOB_QOS", j.QOS)
-	env.setGiven("SLURM_JOB_RESERVATION", j.Reservation)
+	env.setGiven("SLURM_JOB_RESERVATION", j.ReservationUnder(j.Allocation))
 	setTasks(env, askedTasks(j))
 }
 
