@@ -241,7 +241,7 @@ func (d *Document) jobScheduling(j *job.Job) {
 	d.Bool("requeue", j.Requeue != job.No)
 	d.moment("resize_time", 0)
 	d.count("restart_cnt", j.Restarts)
-	d.Text("resv_name", jobtext.Reservation(j))
+	d.Text("resv_name", j.Reservation)
 	d.Text("scheduled_nodes", hostlist.CompressSorted(j.PlannedNodes))
 	d.segment(j)
 	d.Blank("selinux_context")
