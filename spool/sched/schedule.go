@@ -161,7 +161,11 @@ func (p *pass) startOne(requests []*request) obstacle {
 	if entries, adaptations := p.makeRoom(waiting); entries != nil && p.commit(entries, adaptations).reason == "" {
 		return obstacle{}
 	}
-	return p.wait(waiting)
+	why = p.wait(waiting)
+	if why.reason == ReasonNodeNotAvailable && requests[0].attracted && requests[0].early(p.now) {
+		return obstacle{reason: ReasonReservation} // it will have the reserved nodes once that begins
+	}
+	return why
 }
 
 // start starts r in what is free and not promised.

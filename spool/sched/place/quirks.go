@@ -18,8 +18,8 @@ func (d *Demand) Unacceptable() bool {
 		return false
 	}
 	t := topology(d.Resources)
-	// A lone task with devices for the whole job passes, and then never starts.
-	passes := d.Tasks == 1 && slices.ContainsFunc(d.Needs, func(n Need) bool { return n.PerJob > 0 })
+	// A lone task with one device for the whole job passes, and then never starts.
+	passes := d.Tasks == 1 && slices.ContainsFunc(d.Needs, func(n Need) bool { return n.PerJob == 1 })
 	return d.Tasks < max(d.TasksPerNode, t.TasksPerSocket, t.TasksPerCore) && !passes || d.hasJobNeed() && d.MinCPUsPerNode > d.CPUs
 }
 

@@ -32,3 +32,6 @@ $ sbatch -p gpu -n1 --gres=gpu:1 --ntasks-per-core=2 --wrap true; sbatch -p gpu 
 ! sbatch: error: Batch job submission failed: Requested node configuration is not available
 ? 1
 $ id=$(sbatch --parsable -O -n1 --ntasks-per-node=2 --wrap true 2>/dev/null); await $id COMPLETED
+$ sbatch -p gpu -n1 --ntasks-per-node=2 --gpus=2 --wrap true
+! sbatch: error: Batch job submission failed: Requested node configuration is not available
+? 1

@@ -51,3 +51,8 @@ $ admin scontrol create reservation ReservationName=soon StartTime=now+1hour Dur
   Reservation created: soon
 $ waits Reservation -p gpu --reservation soon; squeue -h -o %S
   N/A
+
+# A job that would run into a magnetic reservation waits for it.
+$ drop soon; admin scontrol create reservation ReservationName=coming StartTime=now+25minutes Duration=60 Nodes=ALL Users=$USER Flags=MAGNETIC
+  Reservation created: coming
+$ waits Reservation -t 30
