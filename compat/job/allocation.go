@@ -168,4 +168,5 @@ const (
 	RuleOutput    Rule = "output"
 	RuleModule    Rule = "module"
 	RuleOldOption Rule = "old-option"
+	RuleSiteValue Rule = "site-value"
 )

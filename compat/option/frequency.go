@@ -38,20 +38,32 @@ type speed struct {
 	rank int64
 }
 
+// ErrFrequency refuses a value of --cpu-freq.
+const ErrFrequency job.Code = "Invalid --cpu-freq argument"
+
+// BadFrequency is ErrFrequency as the commands report it, after the problem if there is one.
+func BadFrequency(problem string) error {
+	mistake := rejected("%s", ErrFrequency)
+	if problem == "" {
+		return mistake
+	}
+	return mistake.after(Failure, "%s", problem)
+}
+
 func (o *Options) setCPUFrequency(text string) error {
 	frequency, problem := parseCPUFrequency(text)
-	switch mistake := rejected("Invalid --cpu-freq argument"); {
-	case problem != "":
-		return mistake.after(Failure, "%s", problem)
+	switch {
 	case frequency == "":
-		return mistake
+		return BadFrequency(problem)
+	case problem != "":
+		o.needSite("cpu-freq", job.Refusal{Code: ErrFrequency, Details: []string{problem}})
 	}
 	o.note(job.NoteCPUFreq, frequency)
 	return nil
 }
 
 // parseCPUFrequency reads SPEED, GOVERNOR or MIN-MAX:GOVERNOR. For a bad value it
-// returns no frequency, and the problem if Slurm names one.
+// returns no frequency, and the problem if Slurm names one. For one that a site must allow, it returns both.
 func parseCPUFrequency(text string) (frequency, problem string) {
 	list, name, governed := strings.Cut(text, ":")
 	if findAbbreviated(text, governors) >= 0 {
@@ -80,9 +92,9 @@ func parseCPUFrequency(text string) (frequency, problem string) {
 	case list != "" && !ranged:
 		return "", "gov on cpu-frec (" + name + ") illegal without max"
 	case governor >= allowedGovernors:
-		return "", "governor of " + text + " is not allowed in slurm.conf"
+		problem = "governor of " + text + " is not allowed in slurm.conf"
 	}
-	return strings.TrimPrefix(frequency+":"+governors[governor].word, ":"), ""
+	return strings.TrimPrefix(frequency+":"+governors[governor].word, ":"), problem
 }
 
 // parseSpeeds reads SPEED or MIN-MAX, with the results of parseCPUFrequency.

@@ -51,11 +51,21 @@ func (o *Options) NewJob() (err error) {
 		return err
 	}
 	o.respell()
+	if o.samplesTooSeldom() {
+		o.needSite("acctg-freq", job.Refusal{Code: ErrSampling})
+	}
 	if o.Dependency, err = ParseDependency(o.Text("dependency")); err != nil {
 		// Slurm finds this mistake last, and spends a job id on it. So does the dispatcher, for a job that never was.
 		o.Dependency = &job.Dependency{Conditions: []job.Condition{{Type: job.AfterOK}}}
 	}
 	return o.refusal()
+}
+
+// needSite leaves it to the cluster whether an option's value is refused: the open one takes it.
+func (o *Options) needSite(long string, refusal job.Refusal) {
+	o.SiteRefusal = cmp.Or(o.SiteRefusal, &refusal)
+	text := "the value of --" + long + " is one that only some sites allow, and was accepted"
+	o.Adaptations = append(o.Adaptations, job.Adaptation{Rule: job.RuleSiteValue, Text: text})
 }
 
 // respell writes the texts that are shown back as Slurm's controller keeps them.
@@ -97,8 +107,6 @@ func (o *Options) refusal() error {
 		return job.Refuse(ErrInvalidQOS)
 	case !isTRESBinding(o.Text("tres-bind")), o.countsUnknownTRES(), slices.ContainsFunc(commaList(o.Text("gres")), isBareCount):
 		return job.Refuse(ErrInvalidTRES)
-	case o.samplesTooSeldom():
-		return job.Refuse(ErrSampling)
 	case strings.HasPrefix(o.Text("wckey"), "*"):
 		return job.Refuse(ErrInvalidWCKey)
 	case strings.EqualFold(o.Text("requeue"), "expedite"), o.Given("external"), strings.HasPrefix(o.Text("dependency"), "expand:"):

@@ -87,6 +87,8 @@ type Options struct {
 	// is the complaint that today's makes of the first.
 	Adaptations []job.Adaptation
 	OldOption   *getopt.SyntaxError
+	// SiteRefusal is Slurm's answer to a value that a site may allow, and by default does not.
+	SiteRefusal *job.Refusal
 
 	Verbose  int
 	Quiet    bool

@@ -21,8 +21,8 @@ const (
 
 // admit makes the records of a submission, which have the next ids but have not taken them.
 func (d *Dispatcher) admit(c *caller, owner job.Owner, submission *wire.Submission, receipt *wire.Receipt) ([]*job.Job, error) {
-	if submission.OldOptionRefusal != nil && (!d.cluster.Open || c.header.Strict) {
-		return nil, submission.OldOptionRefusal
+	if refusal := cmp.Or(submission.OldOptionRefusal, submission.SiteRefusal); refusal != nil && (!d.cluster.Open || c.header.Strict) {
+		return nil, refusal
 	}
 	if d.meta.LastID > math.MaxUint32-job.ID(d.cluster.MaxJobCount+len(submission.Components)) {
 		return nil, job.Refuse(errBusy, "this spool has used up its job ids")

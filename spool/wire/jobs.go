@@ -20,10 +20,11 @@ type Submission struct {
 	Components []job.Request
 	// Payload is nil for salloc and srun.
 	Payload *job.Payload
-	// Adaptations are those that the command made, for an option of an older
-	// Slurm. A described cluster refuses them with OldOptionRefusal.
+	// Adaptations are those that the command made, for an option of an older Slurm or
+	// a value that a site must allow. A described cluster gives the refusal instead.
 	Adaptations      []job.Adaptation
 	OldOptionRefusal *job.Refusal
+	SiteRefusal      *job.Refusal
 	// TestOnly checks the job and estimates its start, and queues nothing.
 	TestOnly bool
 	// Immediate refuses, with job.ErrNodesBusy, a job that cannot start now.

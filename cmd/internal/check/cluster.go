@@ -21,14 +21,16 @@ func (r *review) admit(o *option.Options) error {
 	if o.Array != nil && o.Array.Tasks.Last() >= r.cluster.MaxArraySize {
 		return job.ErrInvalidArray
 	}
+	if o.SiteRefusal != nil && !r.cluster.Open {
+		return o.SiteRefusal
+	}
 	j := &job.Job{ID: 1, Request: o.Request, Owner: offline.Me(), State: job.Pending, SubmitTime: job.TimeOf(cli.Now())}
 	j.StartHeld = false
 	view := sched.View{
 		Cluster: r.cluster, Queue: sched.NewQueue(), Usage: &sched.Usage{}, Tally: &sched.Tally{},
 		Job: func(job.ID) *job.Job { return nil }, Groups: func(job.UID) []string { return offline.MyGroups() },
 	}
-	err := sched.Admit(view, j, sched.Admission{}, j.SubmitTime)
-	return err
+	return sched.Admit(view, j, sched.Admission{}, j.SubmitTime)
 }
 
 func (r *review) addClusterRefusal(o *option.Options, err error) {
@@ -68,6 +70,8 @@ func (r *review) advise(o *option.Options, code job.Code) (suspects, fix string)
 		return "dependency", "write it as in afterok:12:13 or singleton"
 	case option.ErrInvalidTRES:
 		return "gres tres-per-task tres-bind", "name a resource before its count, as in --gres=gpu:2 or --tres-per-task=gres/gpu=1"
+	case option.ErrFrequency:
+		return "cpu-freq", "choose among the governors OnDemand, Performance and UserSpace"
 	case option.ErrSampling:
 		return "acctg-freq", "sample tasks every 1 to 30 seconds"
 	case option.ErrInvalidWCKey:

@@ -1,6 +1,7 @@
 package submit
 
 import (
+	"cmp"
 	"errors"
 
 	"sloop/cmd/internal/cli"
@@ -21,6 +22,7 @@ func NewSubmission(components []*option.Options) (*wire.Submission, error) {
 		submission.Components = append(submission.Components, o.Request)
 		submission.Adaptations = append(submission.Adaptations, o.Adaptations...)
 		submission.TestOnly = submission.TestOnly || o.TestOnly
+		submission.SiteRefusal = cmp.Or(submission.SiteRefusal, o.SiteRefusal)
 		if o.OldOption != nil && submission.OldOptionRefusal == nil {
 			submission.OldOptionRefusal = &job.Refusal{Code: job.Code(o.OldOption.Message)}
 		}
@@ -37,6 +39,9 @@ func Send(client *wire.Client, submission *wire.Submission) (*wire.Receipt, erro
 	receipt, err := wire.Submit.Do(client, submission)
 	if old := submission.OldOptionRefusal; old != nil && errors.Is(err, old.Code) {
 		return nil, &getopt.SyntaxError{Message: string(old.Code)}
+	}
+	if errors.Is(err, option.ErrFrequency) {
+		return nil, option.BadFrequency(submission.SiteRefusal.Details[0])
 	}
 	return receipt, err
 }
