@@ -56,13 +56,13 @@ func (a *admission) place(requests []*request) error {
 	}
 	telling := requests[len(requests)-1]
 	for _, r := range requests {
-		if r.early(a.now) || r.partition.State == cluster.PartitionDown {
+		if r.early(a.now) {
 			return nil
 		}
 		if shares := a.placeIdle(r, everyNode); shares != nil && r.admitted() && !r.demand.Unacceptable() {
 			j.Asked.LeastNodes, j.Asked.MostNodes = a.nodesToShow(r, shares), a.mostNodes(&r.demand)
 			return nil
-		} else if shares == nil && a.lacksOnlyNodes(r) {
+		} else if r.partition.State == cluster.PartitionDown || shares == nil && a.lacksOnlyNodes(r) {
 			return nil
 		}
 		if slices.ContainsFunc(r.partition.nodes, func(position int) bool { return r.constraint.Every.Matches(a.nodes[position].Features) }) {
