@@ -26,7 +26,7 @@ func TestAccountsFollowUnixGroups(t *testing.T) {
 	student.Expect(terms, "class|2")
 	refused(stranger, "sbatch --wrap true", "Invalid account")
 	refused(student, "sacctmgr -i modify user nobody set MaxJobs=9", "Access/permission denied")
-	refused(student, "sacctmgr -i modify user nobody set RawUsage=0", "Access/permission denied")
+	refused(student, "sacctmgr -i modify user nobody account=class set RawUsage=0", "Access/permission denied")
 	refused(root, "sacctmgr -i delete user nobody", "through * or a Unix group")
 
 	root.Run("sacctmgr -i modify user nobody set MaxJobs=4; sacctmgr -i add user nobody account=extra")

@@ -82,13 +82,14 @@ func checkHostFile(o *option.Options) error {
 		return nil
 	}
 	nodes, err := hostlist.Expand(o.NodeList)
-	switch tasks := cmp.Or(o.Tasks, o.MinNodes, len(nodes)); {
-	case err != nil: // it is named with the other mistakes in node lists
-	case tasks > len(nodes):
-		return job.Refuse("Failure getting NodeNames from hostfile", "Too few NodeNames in Slurm Hostfile")
-	default:
-		o.NodeList = strings.Join(nodes[:tasks], ",")
+	if err != nil {
+		return nil //nolint:nilerr // it is named with the other mistakes in node lists
 	}
+	tasks := cmp.Or(o.Tasks, o.MinNodes, len(nodes))
+	if tasks > len(nodes) {
+		return job.Refuse("Failure getting NodeNames from hostfile", "Too few NodeNames in Slurm Hostfile")
+	}
+	o.NodeList = strings.Join(nodes[:tasks], ",")
 	return nil
 }
 
