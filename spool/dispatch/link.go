@@ -12,7 +12,7 @@ import (
 	"sloop/spool/wire"
 )
 
-// The functions of this file run in a supervisor's own goroutines, without the lock.
+// The functions of this file run without the lock, mostly in a supervisor's own goroutines.
 
 // attend looks after a supervisor from its start, or its adoption, to its end.
 func (d *Dispatcher) attend(s *supervisor, start bool) {
@@ -111,24 +111,64 @@ func (d *Dispatcher) converse(s *supervisor, link *wire.Conn) {
 		defer link.Close()
 		d.sendOrders(s, link, broken)
 	}()
-	for {
-		var report wire.Report
-		if wire.Receive(link, &report) != nil {
-			break
-		}
-		position, err, _ := d.enact(func() error { d.hear(s, &report); return nil }) // a failed write is tried again
-		if err != nil {
-			break
-		}
-		if report.Step != nil {
-			// The next step may be running already, and its tasks asking about it.
-			go d.sync(position) //nolint:errcheck // likewise
-		} else {
-			_ = d.sync(position) // likewise
-		}
+	s.listenTo(link)
+	for d.hearAll(s) {
+		link.AwaitInput()
 	}
 	close(broken)
 	<-silent
+}
+
+func (s *supervisor) listenTo(link *wire.Conn) {
+	s.hearing.Lock()
+	defer s.hearing.Unlock()
+	s.link = link
+}
+
+// hearAll acts on the reports that have arrived, and says whether more may come.
+func (d *Dispatcher) hearAll(s *supervisor) bool {
+	s.hearing.Lock()
+	defer s.hearing.Unlock()
+	for s.link != nil && s.link.HasInput() {
+		if d.hearNext(s) != nil {
+			_ = s.link.CloseRead() // only to end an AwaitInput
+			s.link = nil
+		}
+	}
+	return s.link != nil
+}
+
+func (d *Dispatcher) hearNext(s *supervisor) error {
+	var report wire.Report
+	if err := wire.Receive(s.link, &report); err != nil {
+		return err
+	}
+	position, err, _ := d.enact(func() error { d.hear(s, &report); return nil }) // a failed write is tried again
+	if report.Step != nil {
+		// The job's next step, or a command in this one, need not wait for the disk.
+		go d.sync(position) //nolint:errcheck // likewise
+	} else {
+		_ = d.sync(position) // likewise
+	}
+	return err
+}
+
+// hearOwnJob keeps a command inside a job from overtaking its supervisor's reports:
+// a task that asks about its own step must find it.
+func (d *Dispatcher) hearOwnJob(c *caller) {
+	if c.header.Inside == 0 {
+		return
+	}
+	var s *supervisor
+	_ = d.locked(func() error { // the call itself finds out that the dispatcher has left
+		if j := d.jobs[c.header.Inside]; j != nil && c.owns(j) {
+			s = d.supervisorsByID[j.Supervisor]
+		}
+		return nil
+	})
+	if s != nil {
+		d.hearAll(s)
+	}
 }
 
 func (d *Dispatcher) sendOrders(s *supervisor, link *wire.Conn, broken <-chan struct{}) {

@@ -80,6 +80,7 @@ func (d *Dispatcher) answer(conn *wire.Conn) error {
 		}
 		c.configErr = d.configure(c.header.Settings)
 	}
+	d.hearOwnJob(c)
 	return d.handlerFor(c.header.Method)(c)
 }
 

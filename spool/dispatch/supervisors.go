@@ -37,6 +37,10 @@ type supervisor struct {
 	attended bool
 	retired  bool
 
+	// hearing is held by whoever reads from link, which is nil while there is none.
+	hearing sync.Mutex
+	link    *wire.Conn
+
 	mu      sync.Mutex
 	letters []letter
 	mail    chan struct{}

@@ -112,3 +112,25 @@ func FuzzFrames(f *testing.F) {
 		check(t, codec.Decode(codec.Append(nil, &submission), &submission))
 	})
 }
+
+func TestInputIsSeenWithoutBeingRead(t *testing.T) {
+	a, b := pair(t)
+	if b.HasInput() {
+		t.Fatal("a new connection has input")
+	}
+	check(t, errors.Join(Queue(a, new("first")), Send(a, new("second"))))
+	b.AwaitInput()
+	for _, want := range []string{"first", "second"} {
+		var got string
+		if !b.HasInput() || Receive(b, &got) != nil || got != want {
+			t.Fatalf("got %q, want %q", got, want)
+		}
+	}
+	if b.HasInput() {
+		t.Fatal("input is left")
+	}
+	check(t, a.Close())
+	if b.AwaitInput(); !b.HasInput() {
+		t.Fatal("the end of the connection goes unnoticed")
+	}
+}
