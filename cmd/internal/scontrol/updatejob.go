@@ -103,7 +103,7 @@ func (s *session) changeJobs(list jobList, change *jobChange) error {
 // extendedLimit adds to the time limit of a job, which must have one record.
 func (s *session) extendedLimit(id string, more int64) (*job.Minutes, error) {
 	ref, ok := parseJob(id)
-	if !ok || strings.ContainsAny(id, "[,-") {
+	if !ok || strings.ContainsAny(id, "[,-+") {
 		return nil, fmt.Errorf("Invalid job ID %s", id)
 	}
 	jobs, err := wire.Jobs.All(s.client, &wire.JobFilter{Refs: []job.Ref{ref}})

@@ -56,8 +56,12 @@ func parseJob(text string) (job.Ref, bool) {
 func (s *session) jobsNamed(name string, owners []job.UID) (jobList, error) {
 	list := jobList{text: name}
 	err := wire.Jobs.Each(s.client, &wire.JobFilter{UIDs: owners}, func(j *job.Job) error {
-		if started := j.State != job.Pending; j.Name == name && (j.ArrayID == 0 || !j.State.Ended()) {
-			list.refs, list.started = append(list.refs, j.Ref()), list.started || started && j.ArrayID == 0
+		switch {
+		case j.Name != name:
+		case j.ArrayID == 0:
+			list.refs, list.started = append(list.refs, job.Ref{ID: j.ID, Exact: true}), list.started || j.State != job.Pending
+		case j.Unsplit || !j.State.Ended():
+			list.refs = append(list.refs, j.Ref())
 		}
 		return nil
 	})
