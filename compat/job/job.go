@@ -40,16 +40,18 @@ type Job struct {
 	// Completing is set from the moment that State is decided until the last
 	// process is dead. The job holds its allocation until then.
 	Completing bool
-	// AttemptEnd is, while a requeued job is Completing, the state in which
-	// history will keep the attempt.
-	AttemptEnd State
 	// Withdrawn marks a component that was cancelled while the rest of its job ran on.
 	Withdrawn bool
 	// Stopped marks a running job that was sent SIGSTOP.
 	Stopped bool
 	// SpecialExit marks a held job that shows that state.
 	SpecialExit bool
-	Reason      Reason
+	// Mailed holds the warnings of the time limit that this attempt has sent.
+	Mailed MailType
+	// AttemptEnd is, while a requeued job is Completing, the state in which
+	// history will keep the attempt.
+	AttemptEnd State
+	Reason     Reason
 	// ReasonDetail stands for Reason where Slurm prints a longer text, as in
 	// "ReqNodeNotAvail, UnavailableNodes:node1".
 	ReasonDetail string
@@ -100,9 +102,6 @@ type Job struct {
 	CancelledBy UID
 	// Cause says in plain words why the job ended, where its state does not.
 	Cause string
-
-	// Mailed holds the warnings of the time limit that this attempt has sent.
-	Mailed MailType
 
 	Adaptations  []Adaptation
 	AdminComment string
