@@ -43,22 +43,13 @@ func (m *Message) environment(cluster string) []string {
 	env.SetInt("SLURM_JOB_GID", int(j.GID))
 	env.SetInt("SLURM_JOB_RESTART_COUNT", j.Restarts)
 	jobenv.Array(env, j)
-	describeAllocation(env, j)
+	if j.Allocation != nil {
+		env.SetInt("SLURM_JOB_NUM_NODES", len(j.Allocation.Shares))
+		env.Set("SLURM_JOB_CPUS_PER_NODE", jobenv.CPUsPerNode(j.Allocation.Shares))
+	}
 	m.describeTimes(env)
 	m.describeExit(env)
 	return env.Entries()
-}
-
-func describeAllocation(env *jobenv.Env, j *job.Job) {
-	if j.Allocation == nil {
-		return
-	}
-	var cpus []int
-	for _, share := range j.Allocation.Shares {
-		cpus = append(cpus, len(share.CPUs))
-	}
-	env.SetInt("SLURM_JOB_NUM_NODES", len(cpus))
-	env.Set("SLURM_JOB_CPUS_PER_NODE", jobenv.PerNode(cpus))
 }
 
 func (m *Message) describeTimes(env *jobenv.Env) {
