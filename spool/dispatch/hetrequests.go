@@ -20,15 +20,15 @@ func (d *Dispatcher) joinComponents(requests []job.Request) {
 		}
 		if !d.cluster.Open {
 			nodes, _ := hostlist.Expand(requests[i].NodeList) // admission refuses a bad list
-			named[i] = distinct(slices.DeleteFunc(nodes, func(name string) bool { return d.cluster.Node(name) == nil }))
+			named[i] = slices.DeleteFunc(nodes, func(name string) bool { return d.cluster.Node(name) == nil })
 		}
 	}
 	for i := range requests {
 		taken := slices.Concat(slices.Concat(named[:i]...), slices.Concat(named[i+1:]...))
 		if excluded, err := hostlist.Expand(requests[i].Exclude); err == nil && len(taken) > 0 {
-			requests[i].Exclude = hostlist.CompressSorted(distinct(append(excluded, taken...)))
+			excluded = append(excluded, taken...)
+			slices.Sort(excluded)
+			requests[i].Exclude = hostlist.CompressSorted(slices.Compact(excluded))
 		}
 	}
 }
-
-func distinct(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }

@@ -48,7 +48,7 @@ func (d *Dispatcher) endInGrace(leader *job.Job) bool {
 	if leader.Completing || leader.State != job.Running || leader.PreemptTime == 0 {
 		return false
 	}
-	again := d.rehearsedPreemption(leader) == cluster.PreemptRequeue && requeueable(leader)
+	again := d.finalPreemption(leader) == cluster.PreemptRequeue && requeueable(leader)
 	d.edit(leader, func(j *job.Job) {
 		d.stopClock(j)
 		if j.State, j.Completing = job.Preempted, true; again {
@@ -56,4 +56,14 @@ func (d *Dispatcher) endInGrace(leader *job.Job) bool {
 		}
 	})
 	return true
+}
+
+// finalPreemption is a requeue, unless the job's QOS or partition says to
+// cancel. A suspension would have no other job's end to wait for.
+func (d *Dispatcher) finalPreemption(j *job.Job) cluster.PreemptMode {
+	qos, partition := d.cluster.FindQOS(j.QOS), d.cluster.Partition(j.Partitions[0])
+	if qos != nil && qos.PreemptMode == cluster.PreemptCancel || partition != nil && partition.PreemptMode == cluster.PreemptCancel {
+		return cluster.PreemptCancel
+	}
+	return cluster.PreemptRequeue
 }
