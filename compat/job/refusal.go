@@ -21,6 +21,12 @@ const (
 	ErrNodesBusy         Code = "Requested nodes are busy"
 	ErrNotTopPriority    Code = "Immediate execution impossible, insufficient priority"
 	ErrNodeConfiguration Code = "Requested node configuration is not available"
+	ErrInvalidGRES       Code = "Invalid generic resource (gres) specification"
+	ErrTaskCount         Code = "Task count specification invalid"
+	ErrTaskMemory        Code = "Memory required by task is not available"
+	ErrTooManyCPUs       Code = "More processors requested than permitted"
+	ErrTooLong           Code = "Pathname of a file, directory or other parameter too long"
+	ErrReservationInUse  Code = "Requested reservation is in use"
 )
 
 func (c Code) Error() string { return string(c) }

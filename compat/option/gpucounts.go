@@ -6,12 +6,10 @@ import (
 	"sloop/compat/job"
 )
 
-// ErrInvalidGRES is a refusal that Slurm's commands make by themselves, so
-// they print it without the words that introduce the controller's.
-const ErrInvalidGRES job.Code = "Invalid generic resource (gres) specification"
-
+// gpuMistake is a refusal that Slurm's commands make by themselves, so they
+// print it without the words that introduce the controller's.
 func gpuMistake(format string, args ...any) error {
-	return failed("%s", ErrInvalidGRES).after(Failure, format, args...)
+	return failed("%s", job.ErrInvalidGRES).after(Failure, format, args...)
 }
 
 // gpuCounts are the numbers that must agree in a request for GPUs. Zero is not given.

@@ -13,7 +13,6 @@ import (
 
 // The refusals of Slurm's controller that need no knowledge of the cluster.
 const (
-	ErrTooLong        job.Code = "Pathname of a file, directory or other parameter too long"
 	ErrInvalidAccount job.Code = "Invalid account or account/partition combination specified"
 	ErrInvalidQOS     job.Code = "Invalid qos specification"
 	ErrNodeCount      job.Code = "Node count specification invalid"
@@ -98,7 +97,7 @@ func (o *Options) refusal() error {
 	switch {
 	case max(len(o.Name), len(o.Comment), len(o.Account), len(o.QOS), len(o.MailUser)) > longestText,
 		max(len(o.WorkDir), len(o.Stdin), len(o.Stdout), len(o.Stderr)) > longestPath:
-		return job.Refuse(ErrTooLong)
+		return job.Refuse(job.ErrTooLong)
 	case o.Given("nodes") && o.MinNodes == 0 && o.caller.Command != Sbatch:
 		return job.Refuse(ErrNodeCount)
 	case o.Given("account") && o.Account == "":

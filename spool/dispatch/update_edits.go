@@ -10,10 +10,7 @@ import (
 	"sloop/spool/sched"
 )
 
-const (
-	errFleetingPriority job.Code = "Changes to job priority are not persistent, change nice instead"
-	errTooLong          job.Code = "Pathname of a file, directory or other parameter too long"
-)
+const errFleetingPriority job.Code = "Changes to job priority are not persistent, change nice instead"
 
 const maxAdminComment = 1 << 20
 
@@ -141,7 +138,7 @@ func (a *amendment) setLicenses(text string) (err error) {
 
 func (a *amendment) setAdminComment(text string) error {
 	if len(text) > maxAdminComment {
-		return errTooLong
+		return job.ErrTooLong
 	}
 	a.job.AdminComment = text
 	return nil

@@ -107,7 +107,7 @@ func (a *amendment) setTasks(tasks int) error {
 	case tasks == 0:
 		return nil
 	case tasks < j.MinNodes && p.Nodes == nil:
-		return sched.ErrTaskCount
+		return job.ErrTaskCount
 	case p.CPUs == nil && p.MinCPUsPerNode == nil && p.Nodes == nil:
 		j.CPUs = tasks
 	}
@@ -206,7 +206,7 @@ func checkGRESBasis(r *job.Resources) error {
 	hasGPUs := slices.ContainsFunc(r.GRES, func(g job.GRESRequest) bool { return g.Name == job.GPU && g.Count > 0 })
 	perSocket := slices.ContainsFunc(r.GRES, func(g job.GRESRequest) bool { return g.Per == job.PerSocket })
 	if !hasGPUs && (r.CPUsPerGPU > 0 || r.MemoryPer == job.PerGPU) || perSocket && (r.Topology == nil || r.Topology.SocketsPerNode == 0) {
-		return sched.ErrInvalidGRES
+		return job.ErrInvalidGRES
 	}
 	return nil
 }

@@ -31,11 +31,11 @@ func (a *admission) adaptSize() error {
 		return job.Refuse(ErrNodeCount, fmt.Sprintf("a job can have at most %d pretend nodes", maxPretendNodes))
 	}
 	if d.GPUs() > maxPretendGPUs {
-		return job.Refuse(ErrInvalidGRES, fmt.Sprintf("a job can ask for at most %d GPUs", maxPretendGPUs))
+		return job.Refuse(job.ErrInvalidGRES, fmt.Sprintf("a job can ask for at most %d GPUs", maxPretendGPUs))
 	}
 	cpus, memory := a.pretendSize(d)
 	if max(cpus, d.LeastTasks()) > maxPretendCPUs {
-		return job.Refuse(ErrTooManyCPUs, fmt.Sprintf("a job can ask for at most %d CPUs or tasks", maxPretendCPUs))
+		return job.Refuse(job.ErrTooManyCPUs, fmt.Sprintf("a job can ask for at most %d CPUs or tasks", maxPretendCPUs))
 	}
 	for _, adaptation := range append(a.sizeAdaptations(d, cpus, memory), a.gpuAdaptations(d)...) {
 		if err := a.adapt(job.ErrNodeConfiguration, adaptation); err != nil {

@@ -25,7 +25,7 @@ func (a *admission) fillDefaults() error {
 	a.requests = a.inEachPartition(a.view, j)
 	r := a.requests[0]
 	if r.ranks != nil && j.Tasks > 0 && j.Tasks != len(r.ranks) {
-		return job.Refuse(ErrTaskCount)
+		return job.Refuse(job.ErrTaskCount)
 	}
 	asked := r.demand
 	if j.MinNodes > 0 && r.ranks == nil && !a.Open {

@@ -11,7 +11,6 @@ const (
 	errNodeNotAvailable    job.Code = "Required node not available (down, drained or reserved)"
 	errPartitionDown       job.Code = "Partition in DOWN state"
 	errLicensesUnavailable job.Code = "Licenses currently unavailable"
-	errReservationBusy     job.Code = "Requested reservation is in use"
 )
 
 // Holdup is what Slurm says to a salloc or an srun whose job does not start as it is submitted.
@@ -54,7 +53,7 @@ func (p *pass) holdupForNodes(j *job.Job) Holdup {
 	r := requests[len(requests)-1]
 	switch why := p.behind(r); {
 	case why.detail == maintenance:
-		return Holdup{Refusal: errReservationBusy}
+		return Holdup{Refusal: job.ErrReservationInUse}
 	case why.reason == ReasonNodeNotAvailable:
 		return noticed(errNodeNotAvailable)
 	case j.Reason == job.ReasonPriority || p.isBehindOthers(r):

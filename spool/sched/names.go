@@ -32,12 +32,12 @@ func (a *admission) checkGRES() error {
 			return slices.ContainsFunc(node.GRES, func(g cluster.GRES) bool { return g.Name == n.Name })
 		})
 		if !known {
-			if err := a.acceptName(a.Open, "generic resource", n.Name, ErrInvalidGRES); err != nil {
+			if err := a.acceptName(a.Open, "generic resource", n.Name, job.ErrInvalidGRES); err != nil {
 				return err
 			}
 		}
 		if n.Name == job.Shard && !a.Open && slices.ContainsFunc(d.Needs, func(other place.Need) bool { return other.Name == job.GPU || other.Name == job.GPUMemory }) {
-			return job.Refuse(ErrInvalidGRES)
+			return job.Refuse(job.ErrInvalidGRES)
 		}
 		if slices.ContainsFunc(d.Needs[:i], func(other place.Need) bool { return other.Name == n.Name && (other.Type == "" || n.Type == "") }) {
 			return job.Refuse(ErrMixedGRESTypes)

@@ -99,7 +99,7 @@ func (s *site) partitionRule(v View, r *request) (job.Reason, job.Code) {
 	tooMuchMemory := p.MaxMemPerNode > 0 && d.MemoryFor(d.NodeCPUs, 0, p.largestMemory) > p.MaxMemPerNode
 	switch {
 	case finite && j.Asked.CPUs > p.cpus:
-		return ReasonPartitionConfig, ErrTooManyCPUs
+		return ReasonPartitionConfig, job.ErrTooManyCPUs
 	case finite && d.MinNodes > len(p.nodes), tooFew, capped && max(j.MinNodes, j.MaxNodes) > p.MaxNodes:
 		return ReasonPartitionNodes, ErrNodeCount
 	case slices.ContainsFunc(r.required, func(position int) bool { return !has(p.nodes, position) }):
@@ -117,7 +117,7 @@ func (s *site) partitionRule(v View, r *request) (job.Reason, job.Code) {
 	case tooMuchMemory && j.MemoryPer == job.PerCPU && j.Memory <= p.MaxMemPerNode:
 		return ReasonPartitionMemory, ErrPartitionConfig
 	case tooMuchMemory:
-		return ReasonPartitionMemory, ErrTaskMemory
+		return ReasonPartitionMemory, job.ErrTaskMemory
 	}
 	return "", ""
 }

@@ -18,17 +18,13 @@ const (
 	ErrInvalidQOS         job.Code = option.ErrInvalidQOS
 	ErrInvalidFeature     job.Code = "Invalid feature specification"
 	ErrInvalidPreference  job.Code = "Invalid preferred feature specification"
-	ErrInvalidGRES        job.Code = "Invalid generic resource (gres) specification"
 	ErrMixedGRESTypes     job.Code = "Invalid GRES specification (with and without type identification)"
 	ErrInvalidLicense     job.Code = option.ErrInvalidLicense
 	ErrInvalidNodeName    job.Code = "Invalid node name specified"
 	ErrInvalidReservation job.Code = "Requested reservation is invalid"
 	ErrReservationAccess  job.Code = "Access denied to requested reservation"
 	ErrNodeCount          job.Code = option.ErrNodeCount
-	ErrTaskCount          job.Code = "Task count specification invalid"
-	ErrTooManyCPUs        job.Code = "More processors requested than permitted"
 	ErrNotInPartition     job.Code = "Requested nodes not in this partition"
-	ErrTaskMemory         job.Code = "Memory required by task is not available"
 	ErrTimeMin            job.Code = "Invalid time-min specification (exceeds job's time or other limits)"
 	ErrPolicy             job.Code = "Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)"
 	ErrNoPreemption       job.Code = "Preemption is required but is disabled on this system"

@@ -52,11 +52,11 @@ func (p *Pool) demandOf(shape *job.StepShape) (*demand, error) {
 	case want.Tasks > job.MaxStepTasks:
 		return nil, tooManyTasks(want.Tasks)
 	case want.MemoryPer == job.PerNode && p.job.MemoryPer == job.PerNode && p.job.Memory > 0 && want.Memory > p.job.Memory:
-		return nil, ErrMemory
+		return nil, job.ErrTaskMemory
 	case want.MinNodes > len(p.nodes):
 		return nil, job.ErrNodeConfiguration
 	case want.MinNodes > want.MaxNodes:
-		return nil, ErrTaskCount
+		return nil, job.ErrTaskCount
 	}
 	return want, nil
 }
@@ -89,17 +89,17 @@ func check(shape *job.StepShape) error {
 	}
 	switch {
 	case slices.Min(counts) < 0 || slices.Max(counts) > most:
-		return ErrTaskCount
+		return job.ErrTaskCount
 	case shape.Memory < 0 || shape.Memory > most:
-		return ErrMemory
+		return job.ErrTaskMemory
 	case slices.ContainsFunc(shape.GRES, func(asked job.GRESRequest) bool { return asked.Count < 0 || asked.Count > 1<<48 }):
-		return ErrGRES
+		return job.ErrInvalidGRES
 	}
 	return nil
 }
 
 func tooManyTasks(tasks int) error {
-	return job.Refuse(ErrTaskCount, fmt.Sprintf("a step may have at most %d tasks, not %d", job.MaxStepTasks, tasks))
+	return job.Refuse(job.ErrTaskCount, fmt.Sprintf("a step may have at most %d tasks, not %d", job.MaxStepTasks, tasks))
 }
 
 // findNamed reads the node lists.
@@ -114,7 +114,7 @@ func (p *Pool) findNamed(want *demand) error {
 		return nil
 	}
 	if want.Tasks > len(listed) || len(listed) > job.MaxStepTasks {
-		return ErrTaskCount
+		return job.ErrTaskCount
 	}
 	want.ranks = listed[:cmp.Or(want.Tasks, len(listed))]
 	want.named = asSet(want.ranks)

@@ -53,7 +53,7 @@ func (p *Pool) lease(want *demand, picked []int, offers []offer) (*Lease, error)
 		share.Node, share.GRES = node.Node, node.grantsOf(held.takes)
 		cpus, enough := want.takeCPUs(node, share, held)
 		if !enough {
-			return nil, lateRefusal{ErrTooManyCPUs}
+			return nil, lateRefusal{job.ErrTooManyCPUs}
 		}
 		accounted := *share
 		accounted.CPUs = cycle(share.CPUs, cpus)
@@ -85,7 +85,7 @@ func (p *Pool) deal(want *demand, picked []int, offers []offer) ([]int, error) {
 			cpus = min(cpus, want.cpusWithMemory(&p.nodes[index], false))
 		}
 		if cpus == 0 {
-			return nil, lateRefusal{ErrMemory}
+			return nil, lateRefusal{job.ErrTaskMemory}
 		}
 		rooms[at] = max(1, cpus/want.cpusPerTask())
 	}
@@ -116,7 +116,7 @@ func (p *Pool) taskCount(want *demand, picked []int, offers []offer) (int, error
 	case held > 0:
 		return 0, job.ErrNodesBusy
 	}
-	return 0, ErrTooManyCPUs
+	return 0, job.ErrTooManyCPUs
 }
 
 // takeCPUs gives the share its CPUs, and returns how many the step is accounted.

@@ -43,7 +43,7 @@ func (p *Pool) survey(want *demand) ([]offer, error) {
 		}
 	}
 	if withoutGRES > len(p.nodes)-want.MinNodes {
-		return nil, ErrGRES
+		return nil, job.ErrInvalidGRES
 	}
 	return offers, nil
 }
@@ -101,7 +101,7 @@ func (p *Pool) cpusWithGRES(index int, want *demand, shared bool) (cpus int, lim
 		}
 		switch isGPU := need.name == job.GPU; {
 		case free < least:
-			return 0, ErrGRES
+			return 0, job.ErrInvalidGRES
 		case isGPU && want.MemoryPer == job.PerGPU && node.Memory > 0 && node.freeMemory(shared) < job.Megabytes(least)*want.Memory:
 			return 0, job.ErrNodesBusy
 		case isGPU && want.CPUsPerGPU > 0:
@@ -110,5 +110,5 @@ func (p *Pool) cpusWithGRES(index int, want *demand, shared bool) (cpus int, lim
 			cpus = min(cpus, int(min((free+need.perTask-1)/need.perTask, job.MaxStepTasks))*want.cpusPerTask())
 		}
 	}
-	return cpus, ErrGRES
+	return cpus, job.ErrInvalidGRES
 }

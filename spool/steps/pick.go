@@ -101,7 +101,7 @@ func (c *choice) settleCount() error {
 		c.most = min(c.least, c.want.Tasks)
 	}
 	if c.least > c.most {
-		return ErrTooManyCPUs
+		return job.ErrTooManyCPUs
 	}
 	return nil
 }
@@ -126,7 +126,7 @@ func (c *choice) takeNodes() error {
 		}
 	}
 	if c.heldCPUs() == 0 && c.most <= len(c.picked)+len(c.spare) {
-		return ErrTooManyCPUs
+		return job.ErrTooManyCPUs
 	}
 	return job.ErrNodesBusy
 }

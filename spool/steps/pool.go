@@ -11,11 +11,6 @@ import (
 
 // The refusals that only steps get.
 const (
-	ErrTooManyCPUs job.Code = "More processors requested than permitted"
-	ErrMemory      job.Code = "Memory required by task is not available"
-	ErrGRES        job.Code = "Invalid generic resource (gres) specification"
-	ErrTaskCount   job.Code = "Task count specification invalid"
-
 	errInsufficientGRES job.Code = "Insufficient GRES available in allocation"
 )
 
@@ -112,9 +107,9 @@ func (p *Pool) explain(want *demand, err error) error {
 	case !errors.Is(err, job.ErrNodesBusy):
 		return err
 	case slices.ContainsFunc(p.nodes, func(n node) bool { return want.cpusWithMemory(&n, true) < want.cpusPerTask() }):
-		return ErrMemory
+		return job.ErrTaskMemory
 	}
-	return ErrTooManyCPUs
+	return job.ErrTooManyCPUs
 }
 
 // Release takes back what a step held.

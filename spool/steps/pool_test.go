@@ -115,7 +115,7 @@ func TestTheOpenClusterChecksStepsAgainstWhatWasAsked(t *testing.T) {
 
 func TestOnlyTheOpenClusterRefusesWhatSlurmWouldLetWaitForEver(t *testing.T) {
 	shape := &job.StepShape{Resources: job.Resources{Tasks: 1, Memory: 5000, MemoryPer: job.PerNode}}
-	for open, want := range map[bool]error{false: job.ErrNodesBusy, true: ErrMemory} {
+	for open, want := range map[bool]error{false: job.ErrNodesBusy, true: job.ErrTaskMemory} {
 		if _, err := NewPool(jobOn(4), open).Allocate(shape); !errors.Is(err, want) {
 			t.Errorf("open %t: got %v, want %v", open, err, want)
 		}
@@ -124,7 +124,7 @@ func TestOnlyTheOpenClusterRefusesWhatSlurmWouldLetWaitForEver(t *testing.T) {
 
 func TestTooManyTasks(t *testing.T) {
 	shape := &job.StepShape{Resources: job.Resources{CPUsPerTask: 1, MinNodes: 2}}
-	if _, err := NewPool(jobOn(6000, 6000), false).Allocate(shape); !errors.Is(err, ErrTaskCount) {
+	if _, err := NewPool(jobOn(6000, 6000), false).Allocate(shape); !errors.Is(err, job.ErrTaskCount) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -76,7 +76,7 @@ func (r *review) advise(o *option.Options, code job.Code) (suspects, fix string)
 		return "acctg-freq", "sample tasks every 1 to 30 seconds"
 	case option.ErrInvalidWCKey:
 		return "wckey", "leave out the *"
-	case option.ErrTooLong:
+	case job.ErrTooLong:
 		return "comment job-name output error chdir", "keep names within 1,024 bytes, and paths within 4,096"
 	case job.ErrNotSupported:
 		return "requeue external dependency", "remove it"

@@ -108,7 +108,7 @@ func (s *session) refused(err error) int {
 	switch {
 	case allocate.IsMistake(err):
 		return submit.Report(s.call, manual, err)
-	case errors.Is(err, option.ErrInvalidGRES):
+	case errors.Is(err, job.ErrInvalidGRES):
 		s.call.Fail("", err)
 	case errors.Is(err, allocate.ErrTimedOut), errors.Is(err, job.ErrNodesBusy), errors.Is(err, job.ErrNotTopPriority):
 		s.call.Fail("Unable to allocate resources", err)

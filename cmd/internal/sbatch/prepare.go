@@ -90,7 +90,7 @@ func (b *batch) complete(path string) error {
 	case err != nil:
 		return err
 	case len(b.script.Text) > directive.MaxScript:
-		return job.Refuse(option.ErrTooLong)
+		return job.Refuse(job.ErrTooLong)
 	case len(b.components) > 1 && b.last().Array != nil:
 		return job.Refuse(job.ErrInvalidArray) // Slurm sees that before any component takes an id.
 	}

@@ -67,7 +67,7 @@ func (b *batch) report(c *cli.Call, err error) int {
 	switch {
 	case mistaken || misspelled || len(b.components) == 0:
 		return submit.Report(c, manual, err)
-	case errors.Is(err, option.ErrInvalidGRES):
+	case errors.Is(err, job.ErrInvalidGRES):
 		c.Fail("", err)
 	case b.last().TestOnly:
 		return submit.AnswerTest(c, b.first(), nil, err)

@@ -65,7 +65,7 @@ func (c *nodeChange) setGRES(v setting) error {
 	for _, item := range v.list() {
 		gres, err := cluster.ParseGRES(item)
 		if err != nil {
-			return updateRefused(sched.ErrInvalidGRES)
+			return updateRefused(job.ErrInvalidGRES)
 		}
 		c.gres = append(c.gres, gres)
 	}
@@ -152,7 +152,7 @@ func (c *nodeChange) applyTo(n *cluster.Node) error {
 	if c.gres != nil {
 		// As in Slurm, the count of a device is its node's to tell.
 		if !slices.Equal(gpusIn(c.gres), gpusIn(n.GRES)) {
-			return sched.ErrInvalidGRES
+			return job.ErrInvalidGRES
 		}
 		n.GRES = c.gres
 	}

@@ -17,13 +17,12 @@ import (
 )
 
 const (
-	errReservationInUse job.Code = "Requested reservation is in use"
-	errDuplicateName    job.Code = "Duplicate reservation name"
-	errStarted          job.Code = "Reservation already started"
-	errNoSkip           job.Code = "Reservation given is not skipable, try deleting instead"
-	errNoAccess         job.Code = "Reservation request lacks users, groups or accounts"
-	errUsersAndGroups   job.Code = "Reservations can't have users and groups specified, only one or the other"
-	errCoresFixed       job.Code = "Core-based reservation can not be updated"
+	errDuplicateName  job.Code = "Duplicate reservation name"
+	errStarted        job.Code = "Reservation already started"
+	errNoSkip         job.Code = "Reservation given is not skipable, try deleting instead"
+	errNoAccess       job.Code = "Reservation request lacks users, groups or accounts"
+	errUsersAndGroups job.Code = "Reservations can't have users and groups specified, only one or the other"
+	errCoresFixed     job.Code = "Core-based reservation can not be updated"
 )
 
 // year is how long Slurm takes something without an end to last.
@@ -205,7 +204,7 @@ func (s *session) deleteReservation(name setting, _ []setting) error {
 		if state.Cluster.Reservation(name.value) == nil {
 			return nil, sched.ErrInvalidReservation
 		}
-		if err := s.checkUnused(errReservationInUse, func(j *job.Job) bool { return slices.Contains(lookup.Items(j.Reservation), name.value) }); err != nil {
+		if err := s.checkUnused(job.ErrReservationInUse, func(j *job.Job) bool { return slices.Contains(lookup.Items(j.Reservation), name.value) }); err != nil {
 			return nil, err
 		}
 		return &cluster.Edits{DeleteReservations: []string{name.value}}, nil

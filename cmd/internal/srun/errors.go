@@ -6,6 +6,7 @@ import (
 
 	"sloop/cmd/internal/allocate"
 	"sloop/cmd/internal/submit"
+	"sloop/compat/job"
 	"sloop/compat/option"
 )
 
@@ -28,7 +29,7 @@ func (s *step) fail(err error) int {
 
 // refused reports why there is no job.
 func (s *step) refused(err error) int {
-	if allocate.IsMistake(err) || errors.Is(err, option.ErrInvalidGRES) {
+	if allocate.IsMistake(err) || errors.Is(err, job.ErrInvalidGRES) {
 		return s.fail(err)
 	}
 	if s.options.TestOnly {

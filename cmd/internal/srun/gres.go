@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"sloop/compat/job"
-	"sloop/compat/option"
 )
 
 // settleGRES works out what a part asks of generic resources. The job's
@@ -33,13 +32,13 @@ func (p *part) checkGRES() error {
 	case named(true) && named(false):
 		return failuref("Invalid GRES specification (with and without type identification)")
 	case slices.ContainsFunc(shape.GRES, unknown):
-		return option.ErrInvalidGRES
+		return job.ErrInvalidGRES
 	case shape.TasksPerGPU == 0 || shape.GPUCount() > 0:
 	case shape.Tasks == 0:
 		return job.Refuse("Unspecified error", "_handle_ntasks_per_tres_step: ntasks_per_tres was specified, but there was "+
 			"either no task count or no GPU specification to go along with it, or both were already specified.")
 	case shape.Tasks%shape.TasksPerGPU != 0:
-		return option.ErrInvalidGRES
+		return job.ErrInvalidGRES
 	}
 	return nil
 }
