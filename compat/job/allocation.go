@@ -169,4 +169,5 @@ const (
 	RuleModule    Rule = "module"
 	RuleOldOption Rule = "old-option"
 	RuleSiteValue Rule = "site-value"
+	RuleDirectory Rule = "directory"
 )

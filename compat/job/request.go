@@ -54,6 +54,7 @@ type Request struct {
 	SubmitSession int
 
 	Container *Container
+	Site      *Site
 	// Notes holds the rarer options, which are mostly just shown back.
 	Notes map[Note]string
 }

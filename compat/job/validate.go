@@ -32,7 +32,7 @@ func (r *Request) Validate() error {
 	case r.Array != nil && (len(r.Array.Tasks) == 0 || !r.Array.Tasks.wellFormed() || r.Array.Throttle < 0):
 		return ErrInvalidArray
 	}
-	return nil
+	return r.Site.validate()
 }
 
 // TextBytes is about the room that a request's free text and lists take.
@@ -41,7 +41,7 @@ func (r *Request) TextBytes() int {
 	size := len(r.Name) + len(r.Account) + len(r.QOS) + len(r.Reservation) + len(r.Comment) + len(r.Constraint) +
 		len(r.Prefer) + len(r.NodeList) + len(r.Exclude) + len(r.MailUser) + len(r.WorkDir) + len(r.SubmitDir) +
 		len(r.Stdin) + len(r.Stdout) + len(r.Stderr) + len(r.Command) + len(r.SubmitLine) + len(r.SubmitHost)
-	lists := [][]string{r.Partitions, r.Arguments}
+	lists := [][]string{r.Partitions, r.Arguments, r.Site.texts()}
 	if c := r.Container; c != nil {
 		lists = append(lists, c.Mounts, c.Env, c.Unshare, []string{c.Image, c.Name, c.WorkDir, c.Save})
 	}
