@@ -39,12 +39,11 @@ func Find() (Spool, error) {
 	if _, err := os.Stat(ServiceSpool.Socket()); err == nil {
 		return ServiceSpool, nil
 	}
-	state := baseDir("XDG_STATE_HOME", ".local/state")
-	if state == "" {
-		return "", errors.New("cannot find a spool: set HOME or " + SpoolVariable)
+	spool, err := personal()
+	if err == nil && spool == "" {
+		err = errors.New("cannot find a spool: set HOME or " + SpoolVariable)
 	}
-	host, err := os.Hostname()
-	return Spool(filepath.Join(state, "sloop", host)), err
+	return spool, err
 }
 
 // DefaultConfig is where a personal cluster.toml is kept, or "" with no home.

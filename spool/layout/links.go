@@ -5,8 +5,11 @@ import (
 	"path/filepath"
 )
 
-// LinkCommands fills the directory through which jobs find the commands.
+// LinkCommands claims the spool, and fills the directory through which jobs find the commands.
 func (s Spool) LinkCommands(commands []string) error {
+	if err := s.Claim(); err != nil {
+		return err
+	}
 	binary, err := os.Executable()
 	if err == nil {
 		err = os.MkdirAll(s.Bin(), 0o755)

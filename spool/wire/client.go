@@ -116,6 +116,11 @@ func retryable(err error) error {
 }
 
 func exchange[Request any](c *Client, method Method, request *Request, read func(*Conn) error) error {
+	if method == Submit.Method {
+		if err := c.Spool.CheckPath(); err != nil {
+			return err
+		}
+	}
 	header := &Header{
 		Method:   method,
 		Token:    strconv.FormatUint(rand.Uint64(), 36),

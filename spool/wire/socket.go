@@ -45,8 +45,11 @@ func Dial(path string) (*Conn, error) {
 // Listen replaces the socket at path, however long that is. Closing the
 // listener leaves the path, which may by then be a successor's.
 func Listen(path string, mode os.FileMode) (*net.UnixListener, error) {
-	if err := os.Remove(path); err != nil && !os.IsNotExist(err) {
-		return nil, err
+	// Anything but a socket stays, and makes the listening fail.
+	if old, err := os.Lstat(path); err == nil && old.Mode().Type() == os.ModeSocket {
+		if err := os.Remove(path); err != nil {
+			return nil, err
+		}
 	}
 	listener, err := withShortPath(path, func(address *net.UnixAddr) (*net.UnixListener, error) {
 		return net.ListenUnix("unix", address)

@@ -60,7 +60,7 @@ func StartDispatcher(spool layout.Spool) error {
 // startDispatcher starts that of a personal spool, which it creates if need be. It
 // does nothing where one is running, starting or leaving.
 func startDispatcher(spool layout.Spool, binary string) error {
-	if _, err := os.Stat(spool.ServiceMarker()); err == nil {
+	if spool.IsService() {
 		return errors.New("Unable to contact slurm controller (connect failure)")
 	}
 	if err := claim(spool); err != nil {
@@ -89,18 +89,31 @@ func startDispatcher(spool layout.Spool, binary string) error {
 	return process.Release()
 }
 
-// claim creates the spool, or checks that it is this user's.
+// claim creates the spool, or checks that it is one, and this user's.
 func claim(spool layout.Spool) error {
-	if err := CheckOwner(spool); !os.IsNotExist(err) {
-		if err != nil {
-			return err
-		}
-		return os.Chmod(string(spool), 0o700)
+	err := CheckOwner(spool)
+	if os.IsNotExist(err) {
+		err = create(spool)
+	}
+	if err == nil {
+		err = spool.Claim()
+	}
+	if err != nil {
+		return err
+	}
+	spool.RememberMachine()
+	return os.Chmod(string(spool), 0o700)
+}
+
+func create(spool layout.Spool) error {
+	if err := spool.CheckPath(); err != nil {
+		return err
 	}
 	if os.Geteuid() == 0 && os.Getenv(layout.SpoolVariable) == "" {
 		// Under `sudo -E` this is someone's home, where root must leave nothing.
 		dir := filepath.Dir(string(spool))
-		for ; os.IsNotExist(CheckOwner(layout.Spool(dir))); dir = filepath.Dir(dir) {
+		for os.IsNotExist(CheckOwner(layout.Spool(dir))) {
+			dir = filepath.Dir(dir)
 		}
 		if err := CheckOwner(layout.Spool(dir)); err != nil {
 			return err

@@ -79,6 +79,9 @@ func claimForService(spool layout.Spool) (*os.File, error) {
 	if err := wire.CheckOwner(spool); err != nil {
 		return nil, err
 	}
+	if err := spool.Claim(); err != nil {
+		return nil, err
+	}
 	lock, err := wire.TryLock(spool.Lock())
 	if errors.Is(err, wire.ErrLocked) {
 		return nil, fmt.Errorf("%s already has a dispatcher; `sloop stop` ends it", spool)
