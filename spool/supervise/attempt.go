@@ -5,6 +5,7 @@ import (
 
 	"sloop/compat/job"
 	"sloop/runner"
+	"sloop/spool/site"
 	"sloop/spool/steps"
 	"sloop/spool/wire"
 )
@@ -44,9 +45,10 @@ type attempt struct {
 	errand runner.Group
 	// chores numbers the groups of errands, prologs and epilogs.
 	chores int
-	// tmpDir is the job's private TMPDIR, and scratchDir its owner's SCRATCH.
-	tmpDir, scratchDir string
-	log                jobLog
+	places site.Places
+	// tmpDir is the directory that goes with the job, if one was made.
+	tmpDir string
+	log    jobLog
 	// postponed is what waits for the job to be resumed, as no process can start before.
 	postponed []func()
 

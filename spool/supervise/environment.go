@@ -15,21 +15,12 @@ func (a *attempt) spoolEntries() []string {
 
 // addOwnVariables adds what sloop, unlike Slurm, gives each process on a node.
 func (a *attempt) addOwnVariables(env *jobenv.Env, node string) {
-	env.Add(a.spoolEntries()...)
+	inside := a.spoolEntries()
+	a.places.Offer(env, layout.JobVariable+"="+env.Get(layout.JobVariable) == inside[1])
+	env.Add(inside...)
 	a.standIns.Offer(env, a.spool, a.pretend(node))
 	if a.setting.Site.Modules != nil {
 		env.Set(standin.ModulesVariable, standin.SiteModules)
-	}
-	if a.tmpDir != "" {
-		if systemTmp(env.Get("TMPDIR")) {
-			env.Set("TMPDIR", a.tmpDir)
-		}
-		if a.setting.Open && systemTmp(env.Get("SLURM_TMPDIR")) {
-			env.Set("SLURM_TMPDIR", a.tmpDir)
-		}
-	}
-	if scratch := a.scratchDir; scratch != "" && env.Get("SCRATCH") == "" {
-		env.Set("SCRATCH", scratch)
 	}
 }
 

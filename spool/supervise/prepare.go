@@ -7,12 +7,14 @@ import (
 
 	"sloop/compat/filename"
 	"sloop/compat/job"
+	"sloop/spool/site"
 	"sloop/spool/wire"
 )
 
 // preparation is the errand that comes before a job's first process.
 type preparation struct {
-	TmpDirs, ScratchDirs []string
+	TmpRoots []string
+	Queue    site.Queue
 	// The rest is for a job that has a script.
 	Streams *streamPlan
 	Login   *login
@@ -23,8 +25,7 @@ type preparation struct {
 
 // prepared is its outcome. The script's three streams come with it.
 type prepared struct {
-	// TmpDir and Scratch are empty where they could not be made.
-	TmpDir, Scratch string
+	Places site.Places
 	// TmpDirError says why the user's own TMPDIR cannot be used.
 	TmpDirError string
 	Paths       filename.Streams `json:",omitzero"`
@@ -49,7 +50,7 @@ func (a *attempt) prepare() {
 
 func (a *attempt) preparation() *preparation {
 	j, payload := a.job(), a.launch.Payload
-	plan := &preparation{TmpDirs: tmpDirs(j.ID, a.id), ScratchDirs: a.scratchDirs()}
+	plan := &preparation{TmpRoots: site.TmpRoots(a.id, j.ID, string(a.dir)), Queue: a.queue()}
 	if payload == nil {
 		return plan
 	}
@@ -58,7 +59,7 @@ func (a *attempt) preparation() *preparation {
 	if a.setting.Open && !wire.IsStrict(lookUp(payload.Environment, wire.StrictVariable)) {
 		plan.Streams.Fallback = filename.Under(j.SubmitDir, "slurm-"+j.ID.String()+"-")
 	}
-	if dir := lookUp(payload.Environment, "TMPDIR"); !systemTmp(dir) {
+	if dir := lookUp(payload.Environment, "TMPDIR"); !site.IsSystemTmp(dir) {
 		plan.UserTmpDir, plan.WorkDir = dir, j.WorkDir
 	}
 	if payload.LoginEnvironment {
@@ -93,14 +94,18 @@ func (p *preparation) do() (ready *prepared, streams []*os.File, err error) {
 	if p.UserTmpDir != "" {
 		ready.TmpDirError = makeUserTmpDir(p.WorkDir, p.UserTmpDir)
 	}
-	ready.TmpDir, ready.Scratch = makeTmpDir(p.TmpDirs), makeScratch(p.ScratchDirs)
+	ready.Places = site.Places{Tmp: site.MakeTmp(p.TmpRoots, 0), Scratch: p.Queue.MakeScratch()}
 	return ready, streams, nil
 }
 
 func (a *attempt) onPrepared(done outcome) {
 	ready := done.Prepared
 	if ready != nil {
-		a.tmpDir, a.scratchDir = ready.TmpDir, ready.Scratch
+		a.places = ready.Places
+		a.places.SlurmTmp = a.setting.Open || a.mentions("SLURM_TMPDIR")
+		if a.places.Tmp.Made {
+			a.tmpDir = a.places.Tmp.Root
+		}
 	}
 	switch {
 	case a.cutShort:

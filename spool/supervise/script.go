@@ -37,12 +37,17 @@ func (f *scriptFile) provide(a *attempt, text []byte) (string, error) {
 	} else {
 		err = errors.Join(tidy.RemoveAll(dir), os.Mkdir(dir, mode))
 	}
-	err = errors.Join(err, os.WriteFile(path, text, mode))
-	if a.setting.Shared {
-		err = errors.Join(err, os.Chmod(dir, 0o711), os.Chown(path, int(a.job().UID), int(a.job().GID)))
+	if err == nil { // else the directory may be a mount of the job's
+		err = os.WriteFile(path, text, mode)
+	}
+	if err == nil && a.setting.Shared {
+		err = errors.Join(os.Chmod(dir, 0o711), os.Chown(path, int(a.job().UID), int(a.job().GID)))
 	}
 	f.text = text
-	if err := errors.Join(err, f.file.set(path), f.dir.set(dir)); err != nil {
+	if err == nil {
+		err = errors.Join(f.file.set(path), f.dir.set(dir))
+	}
+	if err != nil {
 		*f = scriptFile{}
 		return "", fmt.Errorf("cannot write the script: %w", err)
 	}

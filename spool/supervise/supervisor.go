@@ -23,6 +23,7 @@ import (
 	"sloop/runner"
 	"sloop/runner/choose"
 	"sloop/spool/layout"
+	"sloop/spool/site"
 	"sloop/spool/supervise/standin"
 	"sloop/spool/wire"
 )
@@ -43,12 +44,13 @@ type supervisor struct {
 	retiring bool
 
 	// These are set by the first Launch.
-	setting  *wire.Setting
-	runner   runner.Runner
-	events   <-chan runner.Event
-	standIns standin.Dir
-	gpus     hostGPUs
-	script   scriptFile
+	setting   *wire.Setting
+	runner    runner.Runner
+	events    <-chan runner.Event
+	standIns  standin.Dir
+	rehearsal site.Rehearsal
+	gpus      hostGPUs
+	script    scriptFile
 
 	// attempt is nil between two.
 	attempt *attempt
@@ -130,6 +132,9 @@ func (s *supervisor) equip() (err error) {
 	}
 	if s.runner != nil {
 		return nil
+	}
+	if s.rehearsal, err = site.ReadRehearsal(s.spool); err != nil {
+		return err
 	}
 	options := runnerOptions(s.spool, s.id)
 	if !s.setting.Shared {

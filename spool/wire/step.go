@@ -4,6 +4,7 @@ import (
 	"syscall"
 
 	"sloop/compat/job"
+	"sloop/spool/site"
 )
 
 // Visit is the first message on a connection to a supervisor. One field is set,
@@ -38,6 +39,7 @@ type Description struct {
 	// Environment leads the commands of salloc's own child back to the job. The
 	// supervisor itself adds it to a task's.
 	Environment []string
+	Places      site.Places
 }
 
 // StepName names a step of a job, or of one component of a heterogeneous job.

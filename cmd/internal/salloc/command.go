@@ -77,6 +77,7 @@ func (s *session) environment() *jobenv.Env {
 	env := jobenv.NewEnv(os.Environ())
 	records := s.held.Components
 	env.Add(s.held.Environment...)
+	s.held.Places.Offer(env, false)
 	if bin := s.spool.Bin(); !slices.Contains(filepath.SplitList(env.Get("PATH")), bin) {
 		env.Set("PATH", strings.TrimSuffix(bin+":"+env.Get("PATH"), ":"))
 	}

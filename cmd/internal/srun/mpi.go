@@ -16,6 +16,7 @@ import (
 	"sloop/compat/job"
 	"sloop/runner/pmi"
 	"sloop/runner/pmix"
+	"sloop/runner/tidy"
 	"sloop/spool/wire"
 )
 
@@ -222,6 +223,6 @@ func (m *mpi) stop() {
 		m.server.Stop()
 	}
 	for _, home := range m.homes {
-		os.RemoveAll(home)
+		_ = tidy.RemoveAll(home) // what is left goes with the job
 	}
 }

@@ -27,3 +27,19 @@ $ TMPDIR=/proc/none sbatch -Q -W -o out --wrap 'touch $TMPDIR/file && echo usabl
 # Only a user who has no home to write in gets a SCRATCH that goes with the spool.
 $ rm -r ~/.local/share/sloop-scratch; touch ~/.local/share/sloop-scratch; srun -Q sh -c 'echo ${SCRATCH#$SLOOP_SPOOL}'
   /scratch
+$ rm ~/.local/share/sloop-scratch
+
+# Another queue counts its jobs from 1 too, and so has another SCRATCH.
+$ export other="env SLOOP_SPOOL=$HOME/other"
+$ $other srun -Q sh -c 'mkdir $SCRATCH/mine; echo ${SCRATCH#$HOME}'; $other sloop stop; srun -Q sh -c 'ls $SCRATCH'
+  /.local/share/sloop-scratches/queue-...
+
+# salloc's command has all three, so that a clean-up of $TMPDIR/* is never one of /*.
+$ TMPDIR= salloc -Q sh -c 'touch ${TMPDIR:?}/a ${SLURM_TMPDIR:?}/b ${SCRATCH:?}/c; srun sh -c "ls \$TMPDIR; ls \$SCRATCH"'
+  a
+  b
+  c
+
+# A script's choice holds for its steps, even that of a shared directory.
+$ sbatch -Q -W -o out --wrap 'export TMPDIR=/dev/shm; srun printenv TMPDIR'; cat out
+  /dev/shm
