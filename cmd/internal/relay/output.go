@@ -5,12 +5,17 @@ import (
 	"errors"
 	"os"
 	"sync"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
 
 const (
 	readBytes = 64 << 10
+	// longestLine is the most of a line that waits for its end, and linePatience
+	// how long more than lineBytes of it does: it may be a progress bar.
+	longestLine  = 256 << 10
+	linePatience = time.Second
 	// bulkBytes is the size that a pipe grows to once it carries bulk data.
 	bulkBytes = 1 << 20
 	// drainBytes is more than a pipe holds. It ends the draining of a stream that
@@ -42,6 +47,7 @@ type Output struct {
 	buffer   []byte
 	sources  map[int]*[2]*source
 	audience audience
+	lost     bool
 }
 
 // source is one stream of one task.
@@ -53,6 +59,8 @@ type source struct {
 	sink   *Sink
 	// partial is the beginning of a line.
 	partial []byte
+	// overdue, while partial is long, writes it if its end does not come.
+	overdue *time.Timer
 	mode    mode
 	// copied counts the bytes taken from fd.
 	copied int64
@@ -131,8 +139,9 @@ func (o *Output) Drain(rank int) {
 	}
 }
 
-// Close relays what is left, and parts from every sattach.
-func (o *Output) Close() {
+// Close relays what is left, and parts from every sattach. It reports whether
+// any output was lost, other than to a reader that had left.
+func (o *Output) Close() (lost bool) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
 	for rank := range o.Tasks {
@@ -144,6 +153,7 @@ func (o *Output) Close() {
 		}
 	}
 	o.audience.dismiss()
+	return o.lost
 }
 
 // Say writes a line to sink as if the task had written it to its stderr.
@@ -161,11 +171,11 @@ func (o *Output) copy(s *source) bool {
 	if s.mode == spliced && o.audience.empty() {
 		return o.move(s)
 	}
-	if o.buffer == nil {
-		o.buffer = make([]byte, readBytes)
+	if size := len(s.partial) + readBytes; len(o.buffer) < size {
+		o.buffer = make([]byte, size+len(s.partial))
 	}
 	held := copy(o.buffer, s.partial)
-	n, err := unix.Read(s.fd, o.buffer[held:])
+	n, err := unix.Read(s.fd, o.buffer[held:held+readBytes])
 	switch {
 	case errors.Is(err, unix.EINTR):
 		return true
@@ -181,11 +191,41 @@ func (o *Output) copy(s *source) bool {
 	if s.mode == byLines && o.Tasks == 1 && s.label == "" && n >= atomicBytes && bytes.IndexByte(text, 0) >= 0 {
 		// Binary data has no lines to keep whole.
 		s.mode, whole = spliced, len(text)
+		if s.sink.seekable {
+			// splice does not lock a file's offset, so two sruns would write over each other.
+			s.mode = unspliceable
+		}
 		growPipes(s.fd, s.sink.fd)
 	}
 	o.emit(s, text[:whole])
 	s.partial = append(s.partial[:0], text[whole:]...)
+	o.limitWait(s, whole > 0)
 	return true
+}
+
+// limitWait bounds the time for which a long part of a line is held back.
+func (o *Output) limitWait(s *source, newLine bool) {
+	if s.overdue != nil && newLine {
+		s.overdue.Stop()
+		s.overdue = nil
+	}
+	if s.overdue != nil || len(s.partial) < lineBytes {
+		return
+	}
+	var timer *time.Timer
+	timer = time.AfterFunc(linePatience, func() {
+		o.mutex.Lock()
+		defer o.mutex.Unlock()
+		// The end may have come while a slow reader held the output up.
+		if s.overdue == timer {
+			o.drain(s)
+		}
+		if s.overdue == timer {
+			o.emit(s, s.partial)
+			s.partial, s.overdue = nil, nil
+		}
+	})
+	s.overdue = timer
 }
 
 // whole is how much of text need not wait for the rest of its line.
@@ -199,7 +239,7 @@ func (o *Output) whole(s *source, text []byte) int {
 		return lines
 	case s.label != "":
 		return len(text) - rest%lineBytes
-	case len(text) == readBytes && lines > 0: // the rest of the line is most likely in the pipe
+	case rest < longestLine:
 		return lines
 	}
 	return len(text)
@@ -233,6 +273,7 @@ func (o *Output) emit(s *source, text []byte) {
 		return
 	}
 	if err := s.sink.Print(s.label, text); err != nil {
+		o.lost = o.lost || !errors.Is(err, unix.EPIPE)
 		o.Failed(err)
 	}
 	o.audience.tell(News{Rank: s.rank, Stream: s.stream, Text: text})

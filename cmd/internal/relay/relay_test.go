@@ -2,6 +2,7 @@ package relay
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 )
 
 // relay has each task write its text in pieces of random sizes, and returns
@@ -131,5 +133,64 @@ func TestNothingIsLostAtTheEndToASlowReader(t *testing.T) {
 	}
 	if total != size {
 		t.Errorf("%d bytes of %d arrived", total, size)
+	}
+}
+
+func TestLongLinesOfTasksAreNeverMixed(t *testing.T) {
+	for _, length := range []int{2000, 100_000} {
+		lines := 2_000_000 / length
+		one, other := strings.Repeat("a", length)+"\n", strings.Repeat("b", length)+"\n"
+		got := relay(t, &Output{}, bytes.Repeat([]byte(one), lines), bytes.Repeat([]byte(other), lines))
+		counts := map[string]int{}
+		for line := range strings.Lines(string(got)) {
+			counts[line]++
+		}
+		if counts[one] != lines || counts[other] != lines {
+			t.Errorf("of %d lines of %d bytes each, %d and %d are whole", lines, length, counts[one], counts[other])
+		}
+	}
+}
+
+func TestAProgressBarDoesNotWaitForItsNewline(t *testing.T) {
+	arrivals, exit, _ := os.Pipe()
+	defer arrivals.Close()
+	defer exit.Close()
+	ours, theirs, _ := Pipe()
+	defer ours.Close()
+	defer theirs.Close()
+	out := &Output{Tasks: 2, Failed: func(err error) { t.Error(err) }}
+	bar := bytes.Repeat([]byte("\r42%"), lineBytes)
+	_, err := theirs.Write(bar)
+	if err := errors.Join(err, out.Add(0, Stdout, ours, NewSink(exit)), arrivals.SetDeadline(time.Now().Add(time.Minute))); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := io.ReadFull(arrivals, bar); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestTwoStepsThatShareAFileLoseNothing(t *testing.T) {
+	const size = 16 << 20
+	file, err := os.Create(t.TempDir() + "/out")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	var steps sync.WaitGroup
+	for range 2 {
+		steps.Go(func() {
+			ours, theirs, _ := Pipe()
+			defer ours.Close()
+			out := &Output{Tasks: 1, Failed: func(err error) { t.Error(err) }}
+			err := out.Add(0, Stdout, ours, NewSink(file))
+			_, writeErr := theirs.Write(make([]byte, size))
+			if err := errors.Join(err, writeErr, theirs.Close()); err != nil || out.Close() {
+				t.Errorf("output was lost: %v", err)
+			}
+		})
+	}
+	steps.Wait()
+	if info, _ := file.Stat(); info.Size() != 2*size {
+		t.Errorf("%d bytes of %d arrived", info.Size(), 2*size)
 	}
 }

@@ -27,7 +27,8 @@ const (
 type Sink struct {
 	file *os.File
 	fd   int
-	pipe bool
+	// pipe and seekable tell what kind of file it is.
+	pipe, seekable bool
 	// failed is set by the first error, after which output is dropped.
 	failed  bool
 	scratch []byte
@@ -35,8 +36,12 @@ type Sink struct {
 
 // NewSink returns a sink that writes to file.
 func NewSink(file *os.File) *Sink {
-	info, err := file.Stat()
-	return &Sink{file: file, fd: descriptor(file), pipe: err == nil && info.Mode()&fs.ModeNamedPipe != 0}
+	s := &Sink{file: file, fd: descriptor(file)}
+	if info, err := file.Stat(); err == nil {
+		kind := info.Mode().Type()
+		s.pipe, s.seekable = kind == fs.ModeNamedPipe, kind.IsRegular() || kind == fs.ModeDevice
+	}
+	return s
 }
 
 // descriptor is File.Fd without its switch to blocking.

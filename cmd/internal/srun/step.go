@@ -131,11 +131,14 @@ func (s *step) run() int {
 	if s.terminal != nil {
 		s.terminal.restore()
 	}
-	if err != nil {
-		s.worst = worse(s.worst, job.ExitCode(1))
-		s.call.Fail("", err)
+	var outputLost bool
+	if err == nil {
+		outputLost = s.out.Close()
 	} else {
-		s.out.Close()
+		s.call.Fail("", err)
+	}
+	if err != nil || outputLost {
+		s.worst = worse(s.worst, job.ExitCode(1))
 	}
 	if status := s.runBeside(s.options.Epilog, "epilog_srun"); status != 0 {
 		s.call.Errorf("srun epilog failed status=%d", status)

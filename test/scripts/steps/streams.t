@@ -25,3 +25,7 @@ $ salloc -Q -n 2 bash -c 'for c in a b; do srun --exact -n 1 sh -c "yes $c$c$c$c
 $ srun -o /proc/logs/run.out echo kept; cat slurm-*-run.out
   kept
 ! srun: cannot create /proc/logs/run.out (No such file or directory), so the output goes to slurm-...-run.out
+# Output that cannot be written fails srun, though its task succeeded.
+$ srun -Q echo result >/dev/full
+! srun: error: write /dev/stdout: no space left on device
+? 1
