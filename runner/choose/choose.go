@@ -51,8 +51,8 @@ func Open(kind runner.Kind, options runner.Options) (runner.Runner, error) {
 }
 
 // Sweep kills what survives of the job of a runner whose process was killed, and
-// removes what confined it. isMarker knows the job's runner.Spec.Marker.
-func Sweep(options runner.Options, isMarker func(entry string) bool) {
+// removes what confined it. The marker is the job's runner.Spec.Marker.
+func Sweep(options runner.Options, marker string) {
 	sweepCgroup(options)
-	process.Sweep(options, isMarker)
+	process.Sweep(options, marker)
 }

@@ -2,6 +2,7 @@ package process
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -14,30 +15,40 @@ type member struct {
 	task *task
 	// killed is set once it was killed for a limit, so its memory is as good as free.
 	killed bool
+	// guessed is as in a verdict.
+	guessed bool
+	// inspectedVM is its size when its mappings were last read.
+	inspectedVM int64
 }
 
-// census finds all the job's processes.
-func (j *job) census() map[int]member {
-	c := tracer{job: j, found: map[int]proc.Info{}, verdicts: map[int]verdict{}}
+// census finds the processes of a group, or all the job's if it is nil.
+func (j *job) census(only *group) map[int]member {
+	c := tracer{job: j, only: only, found: map[int]proc.Info{}, verdicts: map[int]verdict{}}
 	switch {
 	case j.cell != nil:
 		c.searchCells()
 	case proc.HasChildren() && !c.searchDescendants():
 		c.searchHost()
 	}
-	members := make(map[int]member, len(j.members))
+	members := make(map[int]member, len(c.found))
 	for pid, info := range c.found {
-		if t := c.trace(pid).task; t != nil {
-			members[pid] = member{info, t, j.known(info).killed}
+		if v := c.trace(pid); v.task != nil && c.wants(v.task.group) {
+			m := j.known(info)
+			m.Info, m.task, m.guessed = info, v.task, v.guessed
+			members[pid] = m
 		}
 	}
-	j.members = members
+	if only == nil || j.members == nil {
+		j.members = members
+	} else {
+		maps.Copy(j.members, members)
+	}
 	return members
 }
 
 // known returns what the previous census knew of a process.
 func (j *job) known(info proc.Info) member {
-	if m := j.members[info.PID]; m.Start == info.Start && m.task != nil && !m.task.group.closed {
+	if m := j.members[info.PID]; m.Start == info.Start && m.task != nil && !m.guessed && !m.task.group.closed {
 		return m
 	}
 	return member{}
@@ -46,21 +57,30 @@ func (j *job) known(info proc.Info) member {
 // tracer decides which task each process belongs to.
 type tracer struct {
 	job      *job
+	only     *group
 	found    map[int]proc.Info
 	verdicts map[int]verdict
 	// cells has the group of each process, where there are cells.
 	cells map[int]*group
 }
 
-// verdict has neither field set where the process's parent ended under our eyes.
+func (c *tracer) wants(g *group) bool { return c.only == nil || c.only == g }
+
+// verdict has no field set where the process's parent ended under our eyes.
 type verdict struct {
 	task     *task
 	stranger bool
+	// guessed is set for a process that is too far into its exit to say what it
+	// was. It may have been a dispatcher, so its children are judged by themselves.
+	guessed bool
 }
 
 func (c *tracer) searchCells() {
 	c.cells = map[int]*group{}
 	for _, g := range c.job.groups {
+		if !c.wants(g) {
+			continue
+		}
 		for _, pid := range g.cell.PIDs() {
 			if info, ok := proc.Stat(pid); ok {
 				c.found[pid], c.cells[pid] = info, g
@@ -69,12 +89,13 @@ func (c *tracer) searchCells() {
 	}
 }
 
-// searchDescendants costs no more than the job is large, however many processes
-// the host has. It reports whether the kernel lists children.
+// searchDescendants costs no more than the job or the group is large, however many
+// processes the host has. It reports whether the kernel lists children.
 func (c *tracer) searchDescendants() bool {
 	self := proc.Info{PID: c.job.runner.self}
 	children, told := proc.Children(self)
-	if c.descend(children); len(c.found) > 1 {
+	c.descend(children)
+	if len(children) > 1 || len(c.found) > 1 {
 		// An orphan may have come to us from a part of the tree that was yet to be read.
 		children, _ = proc.Children(self)
 		c.descend(children)
@@ -84,14 +105,18 @@ func (c *tracer) searchDescendants() bool {
 
 func (c *tracer) descend(pids []int) {
 	for _, pid := range pids {
-		if _, seen := c.found[pid]; seen {
+		_, seen := c.found[pid]
+		if t := c.job.tasks[pid]; seen || t != nil && t.running && !c.wants(t.group) {
 			continue
 		}
-		if info, ok := proc.Stat(pid); ok {
-			if c.found[pid] = info; !c.trace(pid).stranger {
-				children, _ := proc.Children(info)
-				c.descend(children)
-			}
+		info, ok := proc.Stat(pid)
+		if !ok {
+			continue
+		}
+		c.found[pid] = info
+		if v := c.trace(pid); !v.stranger && (v.task == nil || v.guessed || c.wants(v.task.group)) {
+			children, _ := proc.Children(info)
+			c.descend(children)
 		}
 	}
 }
@@ -144,6 +169,9 @@ func (c *tracer) judge(info proc.Info) verdict {
 		return verdict{stranger: true}
 	}
 	v := c.trace(info.Parent)
+	if v.guessed {
+		return c.judgeRoot(info)
+	}
 	if v == (verdict{}) {
 		// It has a new parent by now, or one that /proc hides as another user's.
 		if again, ok := proc.Stat(info.PID); ok && again.Parent != info.Parent {
@@ -175,19 +203,21 @@ func (c *tracer) judgeRoot(info proc.Info) verdict {
 	if i := slices.IndexFunc(j.groups, func(g *group) bool { return marked(g.spec.Marker) }); i >= 0 {
 		t = &j.groups[i].strays
 	}
-	return verdict{task: cmp.Or(t, j.strays())}
+	return verdict{task: cmp.Or(t, j.strays()), guessed: argv == nil}
 }
 
 // identify reads a process's arguments and environment. Both read as empty in the
 // middle of an exec, which is just where a daemon is likely to be found.
 func identify(pid int) (argv, environ []string) {
-	const tries = 200
-	for range tries {
+	// On a busy machine, an exec may wait long for its turn.
+	const tries, triesDuringExec = 200, 10_000
+	for try := range triesDuringExec {
 		argv, environ = proc.Argv(pid), proc.Environ(pid)
 		if argv != nil && (environ != nil || slices.Equal(argv, proc.Argv(pid))) {
 			break
 		}
-		if info, ok := proc.Stat(pid); !ok || info.VM == 0 || !proc.Adopts { // no zombie has memory
+		info, ok := proc.Stat(pid)
+		if !ok || info.VM == 0 || !proc.Adopts || try >= tries && !info.Loading { // no zombie has memory
 			break
 		}
 		time.Sleep(500 * time.Microsecond)

@@ -10,7 +10,7 @@ import (
 func (j *job) Pause() (warned bool) {
 	j.runner.mu.Lock()
 	defer j.runner.mu.Unlock()
-	for _, m := range j.census() {
+	for _, m := range j.census(nil) {
 		if m.HandlesStop {
 			return j.signal(syscall.SIGTSTP, nil) > 0
 		}

@@ -38,6 +38,7 @@ type task struct {
 	spent           proc.Cost
 	peakRSS, peakVM int64
 	gauge
+	evidence
 }
 
 func (g *group) Start(command runner.Command) (int, error) {
@@ -72,6 +73,8 @@ func (g *group) request(command runner.Command) spawn.Request {
 	}
 	if g.cell != nil {
 		request.Cgroup = g.cell.Dir()
+	} else if j.spec.Marker != "" && proc.MarkResource >= 0 {
+		request.Rlimits = append(slices.Clip(request.Rlimits), runner.Rlimit{Resource: proc.MarkResource, Soft: markOf(j.spec.Marker)})
 	}
 	if command.Hostname != "" {
 		if request.Hosts = j.hosts.path(j.runner.options.Dir, j.spec.LocalNames); request.Hosts == "" {

@@ -73,10 +73,7 @@ func (j *job) signal(signal syscall.Signal, only *group) (count int) {
 	signalled := map[int]bool{}
 	// The oldest go first, so that no parent sees its child die and carries on.
 	byAge := func(a, b member) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.PID, b.PID)) }
-	for _, m := range slices.SortedFunc(maps.Values(j.census()), byAge) {
-		if only != nil && m.task.group != only {
-			continue
-		}
+	for _, m := range slices.SortedFunc(maps.Values(j.census(only)), byAge) {
 		count++
 		if signal == syscall.SIGTSTP {
 			completeStop(m.Info)
@@ -142,7 +139,7 @@ func (j *job) bury(corpse proc.Corpse) {
 	t.spent.Add(corpse.Cost)
 	g.notePeak(t, corpse.MaxRSS)
 	g.reportKills()
-	j.judgeCorpse(g, corpse)
+	j.judgeCorpse(t, corpse)
 	if first {
 		t.running = false
 		g.running--

@@ -1,8 +1,10 @@
 package process
 
 import (
+	"cmp"
 	"iter"
 	"math"
+	"os"
 	"slices"
 	"syscall"
 
@@ -97,19 +99,60 @@ func (s snapshot) held(only *group, measure bool) (held int64) {
 	return held
 }
 
-// judgeCorpse reports a process that passed a limit and ended between two
-// samples. Its peak counts mapped files, so a margin is left for its libraries,
-// and a group that a sample has seen above the limit was judged more exactly then.
-func (j *job) judgeCorpse(g *group, corpse proc.Corpse) {
-	const margin = 64 << 20
-	if j.enforced.Memory != runner.BySampling || g.overLimit {
+// libraryBytes is how much of a process's peak is put down to mapped files, at the least.
+const libraryBytes = 64 << 20
+
+// evidence tells whether a task can have held what the kernel gives as its peak.
+// That peak counts the pages of mapped files, which no limit is about.
+type evidence struct {
+	// faults counts the task's page faults up to the last sample.
+	faults int64
+	// reach is the most that it can have held between two samples, as each page
+	// of its own costs a fault. Those of a file mostly come many at a time.
+	reach int64
+	// mapped is the most that one of its processes was seen to map of files.
+	mapped int64
+}
+
+func (t *task) noteFaults(faults int64) {
+	t.reach = max(t.reach, t.memory.Held+(faults-t.faults)*int64(os.Getpagesize()))
+	t.faults = max(t.faults, faults)
+}
+
+// memoryLimit is the lower of the limits that are sampled for in a group, or 0.
+func (j *job) memoryLimit(g *group) int64 {
+	own, common := g.spec.Memory, j.spec.Memory
+	if j.enforced.Memory != runner.BySampling {
+		return 0
+	}
+	return min(cmp.Or(own, common), cmp.Or(common, own))
+}
+
+func (j *job) gatherEvidence(t *task, members []member) {
+	limit, faults := j.memoryLimit(t.group), t.spent.MinorFaults
+	if limit == 0 {
 		return
 	}
-	for _, limit := range []int64{g.spec.Memory, j.spec.Memory} {
-		if limit > 0 && corpse.MaxRSS > limit+margin {
-			g.overLimit = true
-			g.report(runner.Kill{Cause: runner.OwnMemory, Count: 1})
-			return
+	for _, m := range members {
+		faults += m.MinorFaults
+		if m.VM > max(limit, m.inspectedVM)+libraryBytes {
+			t.mapped, m.inspectedVM = max(t.mapped, proc.MappedFiles(m.PID)), m.VM
+			j.members[m.PID] = m
 		}
+	}
+	t.noteFaults(faults)
+}
+
+// judgeCorpse reports a process that passed a limit and ended between two
+// samples. A group that a sample has seen above the limit was judged more exactly then.
+func (j *job) judgeCorpse(t *task, corpse proc.Corpse) {
+	g, limit := t.group, j.memoryLimit(t.group)
+	if limit == 0 || g.overLimit {
+		return
+	}
+	t.noteFaults(t.spent.MinorFaults)
+	if corpse.MaxRSS-max(libraryBytes, t.mapped) > limit && t.reach > limit {
+		g.overLimit = true
+		g.report(runner.Kill{Cause: runner.OwnMemory, Count: 1})
 	}
 }

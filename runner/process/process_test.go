@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -28,6 +30,16 @@ import (
 
 var pool string
 
+// spared is an argument that makes a process no job's.
+const spared = "until=spared"
+
+// The main thread can be ended only from init, which always runs on it.
+func init() {
+	if slices.Contains(os.Args, "end-main-thread") {
+		_, _, _ = syscall.RawSyscall(syscall.SYS_EXIT, 0, 0, 0)
+	}
+}
+
 func TestMain(m *testing.M) {
 	load.Main()
 	var err error
@@ -40,7 +52,9 @@ func TestMain(m *testing.M) {
 
 // A process can have only one runner, so these tests share it and take turns.
 var shared = sync.OnceValues(func() (*process.Runner, error) {
-	return process.Open(runner.Options{Pool: pool, Dir: pool}, nil)
+	return process.Open(runner.Options{Pool: pool, Dir: pool, Spare: func(argv []string) bool {
+		return slices.Contains(argv, spared)
+	}}, nil)
 })
 
 type fixture struct {
@@ -196,6 +210,7 @@ func TestPretendHostsCanReadEachOther(t *testing.T) {
 
 func TestDaemonsEndWithTheirOwnGroup(t *testing.T) {
 	f := confine(t, runner.Spec{})
+	reusable := f.runner.Reusable() // another test may have left it otherwise
 	batch, step := f.group(runner.GroupSpec{}), f.group(runner.GroupSpec{Marker: "STEP=1"})
 	f.finish(must(batch.Start(f.shell(`env -i setsid sh -c 'echo $$ >batch; exec sleep 999' &`))))
 	command := f.shell(`setsid sh -c 'echo $$ >step; exec sleep 999' &`)
@@ -205,7 +220,8 @@ func TestDaemonsEndWithTheirOwnGroup(t *testing.T) {
 	if must(step.Close()); alive(ofStep) || !alive(ofBatch) {
 		t.Errorf("after the step: its daemon alive %v, the script's %v", alive(ofStep), alive(ofBatch))
 	}
-	if must(0, f.Close()); alive(ofBatch) || !f.runner.Reusable() {
+	must(0, f.Close())
+	if alive(ofBatch) || f.runner.Reusable() != reusable {
 		t.Errorf("after the job: daemon alive %v, reusable %v", alive(ofBatch), f.runner.Reusable())
 	}
 }
@@ -236,14 +252,16 @@ func TestLimits(t *testing.T) {
 		script string
 		want   runner.Cause
 	}{
-		"over the job's":      {job: runner.Spec{Limits: memory}, script: "$0 load touch=300 sleep=1m", want: runner.OwnMemory},
-		"over the group's":    {group: memory, script: "$0 load touch=80 sleep=1m", want: runner.OwnMemory},
-		"over for a moment":   {group: memory, script: "$0 load touch=130", want: runner.OwnMemory},
-		"over only together":  {group: memory, script: "for i in 1 2 3; do ($0 load touch=20 sleep=1m; kill $$) & done; wait", want: runner.OwnMemory},
-		"over the pool's":     {job: runner.Spec{PoolMemory: fifty}, script: "$0 load touch=80 sleep=1m", want: runner.PoolMemory},
-		"under":               {group: memory, script: "$0 load touch=20 sleep=200ms"},
-		"address space alone": {group: memory, script: "$0 load reserve=8000 sleep=200ms"},
-		"too many processes":  {job: runner.Spec{Limits: runner.Limits{Processes: 20}}, script: "for i in $(seq 40); do sleep 999 & done; wait", want: runner.Processes},
+		"over the job's":         {job: runner.Spec{Limits: memory}, script: "$0 load touch=300 sleep=1m", want: runner.OwnMemory},
+		"over the group's":       {group: memory, script: "$0 load touch=80 sleep=1m", want: runner.OwnMemory},
+		"over for a moment":      {group: memory, script: "$0 load touch=130", want: runner.OwnMemory},
+		"over only together":     {group: memory, script: "for i in 1 2 3; do ($0 load touch=20 sleep=1m; kill $$) & done; wait", want: runner.OwnMemory},
+		"over the pool's":        {job: runner.Spec{PoolMemory: fifty}, script: "$0 load touch=80 sleep=1m", want: runner.PoolMemory},
+		"a file that is read":    {group: memory, script: "head -c 200M /dev/zero >big; $0 load read=big"},
+		"a file that is written": {group: memory, script: "head -c 200M /dev/zero >big; $0 load map=big sleep=1500ms write=big"},
+		"under":                  {group: memory, script: "$0 load touch=20 sleep=200ms"},
+		"address space alone":    {group: memory, script: "$0 load reserve=8000 sleep=200ms"},
+		"too many processes":     {job: runner.Spec{Limits: runner.Limits{Processes: 20}}, script: "for i in $(seq 40); do sleep 999 & done; wait", want: runner.Processes},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := confine(t, c.job)
@@ -290,11 +308,45 @@ func TestSweepKillsOnlyTheMarkedJob(t *testing.T) {
 	command.Env = append(command.Env, marker)
 	marked, bystander := must(g.Start(command)), must(g.Start(f.shell("exec sleep 999")))
 	child := f.pidIn("child")
-	process.Sweep(runner.Options{Pool: pool, Dir: pool}, func(entry string) bool { return entry == marker })
+	process.Sweep(runner.Options{Pool: pool, Dir: pool}, marker)
 	f.await("the job is gone", func() bool { return !alive(marked) && !alive(child) })
 	if !alive(bystander) {
 		t.Error("the bystander was killed")
 	}
+}
+
+func TestSweepFindsADaemonThatShedItsEnvironment(t *testing.T) {
+	marker := "JOB=" + t.TempDir()
+	f := confine(t, runner.Spec{Marker: marker})
+	f.finish(must(f.group(runner.GroupSpec{}).Start(f.shell(`env -i setsid sh -c 'echo $$ >daemon; exec sleep 999' &`))))
+	daemon := f.pidIn("daemon")
+	process.Sweep(runner.Options{Pool: pool, Dir: pool}, marker+"0")
+	if !alive(daemon) {
+		t.Error("the sweep of another job killed the daemon")
+	}
+	process.Sweep(runner.Options{Pool: pool, Dir: pool}, marker)
+	f.await("the daemon is gone", func() bool { return !alive(daemon) })
+}
+
+// A dispatcher that was killed has lost its arguments a moment before it loses its
+// children, which are other jobs' supervisors. Here that moment is made to last.
+func TestChildrenOfADyingStrangerAreSpared(t *testing.T) {
+	f := confine(t, runner.Spec{})
+	g := f.group(runner.GroupSpec{})
+	stranger := exec.Command("sh", "-c", `setsid $0 load `+spared+` & echo $! >child; exec $0 end-main-thread`, must(os.Executable()), spared)
+	stranger.Dir, stranger.SysProcAttr = f.dir, &syscall.SysProcAttr{Setsid: true}
+	must(0, stranger.Start())
+	child := f.pidIn("child")
+	f.await("the stranger has no arguments, and its child has its own", func() bool {
+		info, _ := proc.Stat(stranger.Process.Pid)
+		return info.VM == 0 && slices.Contains(proc.Argv(child), spared) && proc.Argv(child)[1] == "load"
+	})
+	must(g.Close())
+	if !alive(child) {
+		t.Error("the child was killed")
+	}
+	must(0, os.WriteFile(f.dir+"/spared", nil, 0o600))
+	f.await("the child is gone", func() bool { return !alive(child) })
 }
 
 func BenchmarkTrivialJob(b *testing.B) {

@@ -70,9 +70,15 @@ func (g *gauge) update(members []member, force bool) {
 // expectGrowth samples a new task as closely as a new job.
 func (j *job) expectGrowth() {
 	j.started = time.Now()
-	if j.due.Sub(j.started) > minInterval {
-		j.schedule(minInterval)
+	if soon := j.shortestInterval(); j.due.Sub(j.started) > soon {
+		j.schedule(soon)
 	}
+}
+
+// shortestInterval keeps sampling below a few percent of a CPU.
+func (j *job) shortestInterval() time.Duration {
+	affordable := time.Duration(len(j.runner.strangers)+20*len(j.members)) * 25 * time.Microsecond
+	return min(max(minInterval, affordable), maxInterval)
 }
 
 func (j *job) schedule(interval time.Duration) {
@@ -93,7 +99,7 @@ func (j *job) tick() {
 
 // sample takes a census and records the peaks.
 func (j *job) sample() snapshot {
-	now := snapshot{j.census(), map[*task][]member{}}
+	now := snapshot{j.census(nil), map[*task][]member{}}
 	for _, m := range now.members {
 		if !m.killed {
 			now.tasks[m.task] = append(now.tasks[m.task], m)
@@ -101,6 +107,7 @@ func (j *job) sample() snapshot {
 	}
 	resident := map[*group]int64{}
 	for t, members := range now.tasks {
+		j.gatherEvidence(t, members)
 		t.update(members, false)
 		var vm int64
 		for _, m := range members {
@@ -118,8 +125,7 @@ func (j *job) sample() snapshot {
 	return now
 }
 
-// interval is long for an old or an idle task, short near a limit, and keeps sampling
-// below a few percent of a CPU.
+// interval is long for an old or an idle task, and short near a limit.
 func (j *job) interval(now snapshot, headroom int64) time.Duration {
 	var cpu time.Duration
 	for _, m := range now.members {
@@ -133,6 +139,5 @@ func (j *job) interval(now snapshot, headroom int64) time.Duration {
 		idle := time.Since(j.busy)
 		wanted = max(wanted, min(2*idle, idleInterval), idle/2)
 	}
-	affordable := time.Duration(len(j.runner.strangers)+20*len(now.members)) * 25 * time.Microsecond
-	return min(max(wanted, minInterval, affordable), maxInterval)
+	return min(max(wanted, j.shortestInterval()), maxInterval)
 }

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"hash/fnv"
 	"os"
 	"slices"
 	"syscall"
@@ -10,14 +11,22 @@ import (
 	"sloop/runner/internal/proc"
 )
 
-// Sweep kills what is left of a job whose runner died: each process that has a
-// marker in its environment, and whatever shares its session or descends from it.
-func Sweep(options runner.Options, isMarker func(entry string) bool) {
+// markOf turns a job's marker into a value of proc.MarkResource that is as good
+// as no limit. Unlike the environment, a limit outlasts `env -i`.
+func markOf(marker string) uint64 {
+	sum := fnv.New64a()
+	sum.Write([]byte(marker))
+	return 1<<60 | sum.Sum64()>>4
+}
+
+// Sweep kills what is left of a job whose runner died: each process that has the job's
+// Spec.Marker in its environment or its limits, and whatever shares its session or descends from it.
+func Sweep(options runner.Options, marker string) {
 	_ = os.Remove(poolNote(options)) // most jobs have none
 	sessions := map[int]bool{}
 	const rounds = 200
 	for range rounds {
-		survivors := findSurvivors(isMarker, sessions)
+		survivors := findSurvivors(marker, sessions)
 		if len(survivors) == 0 {
 			return
 		}
@@ -29,7 +38,7 @@ func Sweep(options runner.Options, isMarker func(entry string) bool) {
 }
 
 // findSurvivors adds to sessions, which outlast the processes that led to them.
-func findSurvivors(isMarker func(entry string) bool, sessions map[int]bool) (survivors []proc.Info) {
+func findSurvivors(marker string, sessions map[int]bool) (survivors []proc.Info) {
 	own, _ := proc.Stat(os.Getpid())
 	living := map[int]proc.Info{}
 	for _, entry := range proc.List() {
@@ -38,7 +47,7 @@ func findSurvivors(isMarker func(entry string) bool, sessions map[int]bool) (sur
 			continue
 		}
 		living[info.PID] = info
-		if slices.ContainsFunc(proc.Environ(info.PID), isMarker) {
+		if proc.Mark(info.PID) == markOf(marker) || slices.Contains(proc.Environ(info.PID), marker) {
 			sessions[info.Session] = true
 		}
 	}

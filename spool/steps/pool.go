@@ -33,6 +33,8 @@ type Pool struct {
 	open bool
 	// next is where the search for a step's nodes begins, so that they take turns.
 	next int
+	// idleCPUs counts those that no step holds.
+	idleCPUs int
 }
 
 // node is the job's share of one node.
@@ -53,6 +55,7 @@ func NewPool(j *job.Job, open bool) *Pool {
 	for i := range pool.nodes {
 		share := &j.Allocation.Shares[i]
 		pool.nodes[i] = node{Share: share, cpuHeld: make([]bool, len(share.CPUs)), slots: slotsOf(share)}
+		pool.idleCPUs += len(share.CPUs)
 	}
 	if open {
 		pool.pretendMissingGRES()
@@ -78,6 +81,12 @@ func (p *Pool) Allocate(shape *job.StepShape) (*Lease, error) {
 	}
 	p.book(lease, 1)
 	return lease, nil
+}
+
+// NoCPUFor tells, without the work of Allocate, that a step needs a CPU of its
+// own and that other steps hold them all.
+func (p *Pool) NoCPUFor(shape *job.StepShape) bool {
+	return p.idleCPUs == 0 && !shape.Overlap && !shape.Launcher && !shape.Interactive
 }
 
 // fit moves the turn on, and changes nothing else in the pool.
@@ -120,6 +129,7 @@ func (p *Pool) book(lease *Lease, sign int) {
 		node := &p.nodes[lease.Nodes[at]]
 		node.steps += sign
 		node.memoryHeld += job.Megabytes(sign) * held.memory
+		p.idleCPUs -= sign * len(held.cpus)
 		for _, cpu := range held.cpus {
 			node.cpuHeld[cpu] = sign > 0
 		}

@@ -4,8 +4,10 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"unique"
 
 	"sloop/compat/job"
+	"sloop/spool/codec"
 	"sloop/spool/steps"
 	"sloop/spool/wire"
 )
@@ -24,12 +26,25 @@ const (
 
 // stepTable is the steps of all of a job's components, which share one numbering.
 type stepTable struct {
-	waiting, granted []*step
-	next             job.StepID
+	waiting []waitingStep
+	granted []*step
+	next    job.StepID
 	// parting counts the steps that have ended while their srun is still there.
 	parting int
 	// outOfMemory is set once a step has ended so.
 	outOfMemory bool
+}
+
+// waitingStep is one that others are in the way of.
+type waitingStep struct {
+	*step
+	demand demand
+}
+
+// demand is equal for steps that ask the same of the same component.
+type demand struct {
+	component *component
+	shape     unique.Handle[string]
 }
 
 // running returns the granted steps, in a slice that their ending leaves alone.
@@ -38,8 +53,11 @@ func (t *stepTable) running() []*step { return slices.Clone(t.granted) }
 func (t *stepTable) idle() bool { return len(t.waiting)+len(t.granted) == 0 }
 
 func (t *stepTable) remove(s *step) {
-	is := func(other *step) bool { return other == s }
-	t.waiting, t.granted = slices.DeleteFunc(t.waiting, is), slices.DeleteFunc(t.granted, is)
+	if s.record == nil {
+		t.waiting = slices.DeleteFunc(t.waiting, func(other waitingStep) bool { return other.step == s })
+	} else {
+		t.granted = slices.DeleteFunc(t.granted, func(other *step) bool { return other == s })
+	}
 }
 
 func (a *attempt) onStepRequest(v *visitor, c *component) {
@@ -57,7 +75,8 @@ func (a *attempt) onStepRequest(v *visitor, c *component) {
 		err = a.grant(s)
 	}
 	if why := obstacle(err); why != "" && !request.Immediate {
-		a.steps.waiting, err = append(a.steps.waiting, s), nil
+		shape := unique.Make(string(codec.Append(nil, &request.StepShape)))
+		a.steps.waiting, err = append(a.steps.waiting, waitingStep{s, demand{c, shape}}), nil
 		tell(v, &wire.StepEvent{Waiting: why})
 	}
 	if err != nil {
@@ -119,9 +138,15 @@ func (a *attempt) grantWaitingSteps() {
 	if a.phase != running {
 		return
 	}
-	a.steps.waiting = slices.DeleteFunc(a.steps.waiting, func(s *step) bool {
-		err := a.grant(s)
+	// Thousands may wait, so none is tried that is sure to fail.
+	blocked := map[demand]bool{}
+	a.steps.waiting = slices.DeleteFunc(a.steps.waiting, func(s waitingStep) bool {
+		if c := s.component; !c.job.Withdrawn && c.pool != nil && c.pool.NoCPUFor(&s.request.StepShape) || blocked[s.demand] {
+			return false
+		}
+		err := a.grant(s.step)
 		if obstacle(err) != "" {
+			blocked[s.demand] = true
 			return false
 		}
 		if err != nil {

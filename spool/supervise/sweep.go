@@ -18,6 +18,5 @@ func marker(spool layout.Spool, supervisor job.SupervisorID, id job.ID) string {
 
 // Sweep kills what survives of a job whose supervisor was killed.
 func Sweep(spool layout.Spool, supervisor job.SupervisorID, id job.ID) {
-	wanted := marker(spool, supervisor, id)
-	choose.Sweep(runnerOptions(spool, supervisor), func(entry string) bool { return entry == wanted })
+	choose.Sweep(runnerOptions(spool, supervisor), marker(spool, supervisor, id))
 }

@@ -27,6 +27,7 @@ func Dispatcher(commands func() []string) *cli.Command {
 		}
 		tree.Name(call.Name)
 		shedInheritance()
+		raiseSoftLimits()
 		syscall.Umask(0o077)
 		syscall.CloseOnExec(wire.LockFD)
 		listener, err := wire.ListenerOf(os.NewFile(wire.ListenerFD, "socket"))
@@ -57,6 +58,18 @@ func shedInheritance() {
 	for _, s := range []os.Signal{syscall.SIGHUP, syscall.SIGINT} {
 		if signal.Ignored(s) {
 			signal.Notify(make(chan os.Signal, 1), s)
+		}
+	}
+}
+
+// raiseSoftLimits lifts those that the starter chose for itself, and that would
+// end the dispatcher or reach every job.
+func raiseSoftLimits() {
+	for _, resource := range liftedLimits {
+		var limit syscall.Rlimit
+		if syscall.Getrlimit(resource, &limit) == nil && limit.Cur < limit.Max {
+			limit.Cur = limit.Max
+			_ = syscall.Setrlimit(resource, &limit) // anyone may raise a soft limit that far
 		}
 	}
 }

@@ -23,6 +23,8 @@ type Info struct {
 	Start   uint64
 	Threads int
 	RSS, VM int64
+	// Loading is set in the middle of an exec.
+	Loading bool
 	// HandlesStop and IgnoresStop say what it does with SIGTSTP.
 	HandlesStop, IgnoresStop bool
 	// Cost includes that of the children that it has waited for.
@@ -36,6 +38,7 @@ const stopBit = 1 << (syscall.SIGTSTP - 1)
 type Cost struct {
 	User, System  time.Duration
 	MajorFaults   int64
+	MinorFaults   int64
 	Read, Written int64
 }
 
@@ -44,6 +47,7 @@ func (c *Cost) Add(other Cost) {
 	c.User += other.User
 	c.System += other.System
 	c.MajorFaults += other.MajorFaults
+	c.MinorFaults += other.MinorFaults
 	c.Read += other.Read
 	c.Written += other.Written
 }
@@ -89,7 +93,7 @@ func bury(pid int) (Corpse, bool) {
 	}
 	corpse.PID = pid
 	corpse.User, corpse.System = time.Duration(used.Utime.Nano()), time.Duration(used.Stime.Nano())
-	corpse.MajorFaults = used.Majflt
+	corpse.MajorFaults, corpse.MinorFaults = used.Majflt, used.Minflt
 	if syscall.Getrusage(syscall.RUSAGE_SELF, &own) == nil && used.Maxrss > own.Maxrss {
 		corpse.MaxRSS = used.Maxrss
 		if runtime.GOOS == "linux" {

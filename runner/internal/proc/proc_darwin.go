@@ -31,7 +31,7 @@ func List() []Entry {
 type taskInfo struct {
 	virtual, resident, user, system uint64
 	_                               [2]uint64
-	_, _, pageIns                   int32
+	_, faults, pageIns              int32
 	_                               [6]int32
 	threads                         int32
 	_                               [2]int32
@@ -68,6 +68,7 @@ func Stat(pid int) (Info, bool) {
 			User:        time.Duration(float64(task.user) * machTick()),
 			System:      time.Duration(float64(task.system) * machTick()),
 			MajorFaults: int64(task.pageIns),
+			MinorFaults: int64(task.faults),
 		},
 	}, true
 }
@@ -77,6 +78,15 @@ func Traffic(int) Cost { return Cost{} }
 
 // Measure returns the resident size, as macOS tells no shares of pages.
 func Measure(process Info) Memory { return Memory{process.RSS, process.RSS} }
+
+// MappedFiles cannot tell.
+func MappedFiles(int) int64 { return 0 }
+
+// MarkResource is none, as macOS has no limit to spare.
+const MarkResource = -1
+
+// Mark returns none.
+func Mark(int) uint64 { return 0 }
 
 // Environ returns the environment that pid started with.
 func Environ(pid int) []string {

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"os"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 	"unsafe"
@@ -84,10 +85,11 @@ func parseStat(pid int, line []byte) (Info, bool) {
 	return Info{
 		PID: pid, Parent: int(field(4)), Group: int(field(5)), Session: int(field(6)),
 		Threads: int(field(20)), Start: uint64(field(22)),
-		VM: field(23), RSS: field(24) * int64(os.Getpagesize()),
+		VM: field(23), RSS: field(24) * int64(os.Getpagesize()), Loading: field(23) != 0 && field(26) == 0,
 		IgnoresStop: field(33)&stopBit != 0, HandlesStop: field(34)&stopBit != 0,
 		Cost: Cost{
 			MajorFaults: field(12) + field(13),
+			MinorFaults: field(10) + field(11),
 			User:        time.Duration(field(14)+field(16)) * tick,
 			System:      time.Duration(field(15)+field(17)) * tick,
 		},
@@ -113,6 +115,31 @@ func Measure(process Info) Memory {
 	}
 	resident := labelled(text, "\nPss:") << 10
 	return Memory{resident, resident + (labelled(text, "\nSwapPss:")-labelled(text, "\nPss_File:"))<<10}
+}
+
+// MappedFiles adds up the sizes of the files that pid maps, resident or not.
+func MappedFiles(pid int) (size int64) {
+	text, _ := os.ReadFile(path(pid, "maps")) // a process that is gone maps none
+	for line := range strings.Lines(string(text)) {
+		const inodeField = 4
+		if fields := strings.Fields(line); len(fields) > inodeField && fields[inodeField] != "0" {
+			from, to, _ := strings.Cut(fields[0], "-")
+			start, _ := strconv.ParseInt(from, 16, 64) // the kernel wrote them
+			end, _ := strconv.ParseInt(to, 16, 64)
+			size += end - start
+		}
+	}
+	return size
+}
+
+// MarkResource is a limit that children inherit and that Linux has ignored since
+// 2.4, so its value can mark a job's processes.
+const MarkResource = unix.RLIMIT_LOCKS
+
+// Mark returns pid's soft limit of MarkResource, or 0 for none.
+func Mark(pid int) uint64 {
+	var buffer [2048]byte
+	return uint64(labelled(read(pid, "limits", buffer[:]), "Max file locks"))
 }
 
 // Environ returns the environment that pid started with.
