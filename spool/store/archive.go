@@ -29,6 +29,10 @@ func (n shelf) scriptsPath(dir string) string { return n.path(dir) + ".scripts" 
 // period runs from the first submission to the last end on a shelf.
 type period struct{ From, To job.Time }
 
+func (p period) with(submit, end job.Time) period {
+	return period{min(cmp.Or(p.From, submit), submit), max(p.To, end)}
+}
+
 // Archive adds attempts that are over to history, and syncs them. Adding one
 // again does no harm. An array task whose raw id is off its family's shelf
 // leaves a pointer on the shelf of that id.
@@ -41,11 +45,10 @@ func (s *Store) Archive(jobs []*job.Job) error {
 		if away := shelfOf(j.ID); away != home {
 			lines[away] = appendLine(lines[away], k.append(nil), &struct{}{})
 		}
-		was := shelves[home]
-		shelves[home] = period{min(cmp.Or(was.From, j.SubmitTime), j.SubmitTime), max(was.To, j.EndTime)}
+		shelves[home] = shelves[home].with(j.SubmitTime, j.EndTime)
 	}
 	for n, text := range lines {
-		if err := appendDurably(n.path(s.dir), text); err != nil {
+		if _, err := appendDurably(n.path(s.dir), text); err != nil {
 			return err
 		}
 		if shelves[n] != s.shelves[n] {
@@ -56,49 +59,28 @@ func (s *Store) Archive(jobs []*job.Job) error {
 	return nil
 }
 
-// ArchivePayloads keeps the payloads of families that are leaving the queue.
-func (s *Store) ArchivePayloads(families map[job.ID]job.ID, withEnvironment bool) error {
-	lines := map[shelf][]byte{}
-	for family, id := range families {
-		payload, err := s.Payload(id)
-		if err != nil {
-			return err
-		}
-		kept := job.Payload{Script: payload.Script}
-		if withEnvironment {
-			kept.Environment = payload.Environment
-		}
-		n := shelfOf(family)
-		lines[n] = appendLine(lines[n], []byte(family.String()+" "), &kept)
-	}
-	for n, text := range lines {
-		if err := appendDurably(n.scriptsPath(s.dir), text); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// appendDurably adds lines after the last whole one of a file.
-func appendDurably(path string, lines []byte) (err error) {
+// appendDurably adds lines after the last whole one of a file, and returns where.
+func appendDurably(path string, lines []byte) (offset int64, err error) {
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	defer func() { err = errors.Join(err, file.Close()) }()
 	end, err := dropTornLine(file)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	if _, err := file.WriteAt(lines, end); err != nil {
-		return errors.Join(err, file.Truncate(end))
+		return end, errors.Join(err, file.Truncate(end))
 	}
 	if err := syncData(file); err != nil || end > 0 {
-		return err
+		return end, err
 	}
-	return syncPaths(filepath.Dir(path))
+	return end, syncPaths(filepath.Dir(path))
 }
 
+// dropTornLine removes an end that a crash cut short, and returns the size that is
+// left. Any other line that lacks its newline gets one, and stays to be read or reported.
 func dropTornLine(file *os.File) (end int64, err error) {
 	size, err := file.Seek(0, io.SeekEnd)
 	block := make([]byte, 4096)
@@ -106,12 +88,21 @@ func dropTornLine(file *os.File) (end int64, err error) {
 		start := max(0, end-int64(len(block)))
 		_, err = file.ReadAt(block[:end-start], start)
 		newline := bytes.LastIndexByte(block[:end-start], '\n')
-		if end = start + int64(newline) + 1; newline >= 0 {
+		end = start + int64(newline) + 1
+		if newline >= 0 {
 			break
 		}
 	}
 	if err != nil || end == size {
 		return end, err
 	}
-	return end, file.Truncate(end)
+	line, err := extent{end, int(size - end)}.read(file)
+	if err != nil {
+		return end, err
+	}
+	if _, whole := verified(append(line, '\n')); !whole && isCutShort(line, end) {
+		return end, file.Truncate(end)
+	}
+	_, err = file.WriteAt([]byte("\n"), size)
+	return size + 1, err
 }

@@ -4,7 +4,8 @@
 //	format              the version of everything below
 //	journal             changes to the live queue, oldest first
 //	history/N           jobs that left the queue, for families N*1024 to N*1024+1023
-//	history/N.scripts   their scripts
+//	history/N.scripts   their scripts, each stored once
+//	damaged-*/          the files that a repair replaced
 //
 // Every file but the first is a sequence of lines, each of which begins with a
 // checksum of the rest.

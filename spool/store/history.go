@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"maps"
@@ -9,7 +8,6 @@ import (
 	"slices"
 
 	"sloop/compat/job"
-	"sloop/spool/codec"
 	"sloop/spool/wire"
 )
 
@@ -89,8 +87,8 @@ func (h History) shelvesFor(q query) (map[shelf]bool, error) {
 // scan visits the keys of a shelf that may not exist, and then calls done with
 // the file still open. A last line without its end is being written, or torn.
 func (h History) scan(path string, visit func(key, extent), done func(*os.File) error) error {
-	file, err := os.Open(path)
-	if err != nil && !os.IsNotExist(err) {
+	file, err := openIfThere(path)
+	if err != nil {
 		return err
 	}
 	var damage error
@@ -99,7 +97,7 @@ func (h History) scan(path string, visit func(key, extent), done func(*os.File) 
 		err := eachLine(file, func(line []byte, at extent) error {
 			k, _, ok := parseKey(line[min(len(line), checksumBytes):])
 			switch {
-			case line[len(line)-1] != '\n':
+			case line[len(line)-1] != '\n' && isCutShort(line, at.offset):
 			case ok:
 				visit(k, at)
 			case damage == nil:
@@ -129,29 +127,4 @@ func (h History) readShelf(n shelf, onDisk bool, live []entry, l *listing) error
 	}, func(file *os.File) error {
 		return l.add(file, append(entries, live...))
 	})
-}
-
-// Payload returns what history keeps of a family's payload, or nil.
-func (h History) Payload(family job.ID) (*job.Payload, error) {
-	file, err := os.Open(shelfOf(family).scriptsPath(h.dir))
-	if os.IsNotExist(err) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	prefix := []byte(family.String() + " ")
-	var payload *job.Payload
-	err = eachLine(file, func(line []byte, _ extent) error {
-		if !bytes.HasPrefix(line[min(len(line), checksumBytes):], prefix) {
-			return nil
-		}
-		if text, ok := verified(line); ok {
-			payload = new(job.Payload)
-			return codec.Decode(text[len(prefix):], payload)
-		}
-		return nil
-	})
-	return payload, err
 }

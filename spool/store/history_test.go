@@ -96,3 +96,73 @@ func TestHistoryKeepsEnvironmentsOnlyIfAsked(t *testing.T) {
 		}
 	}
 }
+
+func archiveScript(t *testing.T, s *Store, family job.ID, script string) {
+	t.Helper()
+	check(t, s.Append(&Change{PayloadID: family, Payload: &job.Payload{Script: []byte(script)}, Meta: &Meta{}}))
+	check(t, s.ArchivePayloads(map[job.ID]job.ID{family: family}, false))
+}
+
+func expectScript(t *testing.T, s *Store, family job.ID, want string) {
+	t.Helper()
+	payload, err := s.History().Payload(family)
+	check(t, err)
+	if payload == nil {
+		payload = &job.Payload{}
+	}
+	if string(payload.Script) != want {
+		t.Errorf("job %d has the script %.20q, not %.20q", family, payload.Script, want)
+	}
+}
+
+func TestEqualScriptsAreStoredOnce(t *testing.T) {
+	dir, long := newDir(t), strings.Repeat("echo a\n", 1000)
+	s, _ := open(t, dir)
+	archiveScript(t, s, 1, long)
+	archiveScript(t, s, 2, "short")
+	archiveScript(t, s, 3, long)
+	s, _ = open(t, dir)
+	archiveScript(t, s, 4, long)
+	archiveScript(t, s, 1, long) // as after a crash
+	check(t, s.ArchivePayloads(map[job.ID]job.ID{5: 1, 6: 2, 2000: 1, 2001: 1}, false))
+	for family, want := range map[job.ID]string{1: long, 2: "short", 3: long, 4: long, 5: long, 6: "short", 7: "", 2001: long} {
+		expectScript(t, s, family, want)
+	}
+	for _, n := range []shelf{0, 1} {
+		if info, _ := os.Stat(n.scriptsPath(dir)); info.Size() > int64(2*len(long)) {
+			t.Errorf("the scripts of shelf %d take %d bytes", n, info.Size())
+		}
+	}
+}
+
+func TestPruningTakesOnlyWholeFamiliesThatNoOneNeeds(t *testing.T) {
+	s, _ := open(t, newDir(t))
+	late := task(5, 2501, 1)
+	late.EndTime = 9000
+	check(t, s.Archive([]*job.Job{
+		ended(1, 2000), ended(2, 9000), task(3, 3, 0), task(3, 3500, 1), task(5, 2500, 0), late, ended(7, 2000), task(8, 9, 0), ended(1500, 2000),
+	}))
+	for _, family := range []job.ID{1, 2, 3, 5, 1500} {
+		archiveScript(t, s, family, "shared")
+	}
+	waiting := &job.Job{ID: 4000, Request: job.Request{Dependency: &job.Dependency{Conditions: []job.Condition{{Job: 7}}}}}
+	live := []*job.Job{waiting, task(8, 8, 1)}
+	for _, trial := range []bool{true, false} {
+		if jobs, err := s.Prune(6000, live, trial); jobs != 4 || err != nil {
+			t.Fatalf("%d jobs were pruned: %v", jobs, err)
+		}
+	}
+	if got, err := listed(s, wire.HistoryFilter{}); err != nil || got != "7:CD 5_0:CD 5_1:CD 8_0:CD 2:CD" {
+		t.Errorf("left are %q, %v", got, err)
+	}
+	if got, err := listed(s, wire.HistoryFilter{Refs: []job.Ref{{ID: 2500}}}); err != nil || got != "5_0:CD" {
+		t.Errorf("by its raw id: %q, %v", got, err)
+	}
+	archiveScript(t, s, 10, "shared")
+	for family, want := range map[job.ID]string{1: "", 2: "shared", 3: "", 5: "shared", 10: "shared", 1500: ""} {
+		expectScript(t, s, family, want)
+	}
+	if files, _ := os.ReadDir(s.dir + "/history"); len(files) != 3 {
+		t.Errorf("the files are %v", files)
+	}
+}

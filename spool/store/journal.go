@@ -21,7 +21,7 @@ func (s *Store) Append(change *Change) error {
 		return err
 	}
 	w := lineWriter{file: s.journal, offset: s.size, buffer: s.buffer}
-	change.records(s.reshelved, w.add)
+	change.records(s.reshelved, &s.origin, w.add)
 	w.release(false)
 	if cap(w.buffer) <= 2*spillBytes {
 		s.buffer = w.buffer[:0]
@@ -48,6 +48,10 @@ func (s *Store) mend() error {
 		return nil
 	}
 	err := s.journal.Truncate(s.size)
+	if err == nil && s.size > 0 {
+		// The last change may have lacked only this.
+		_, err = s.journal.WriteAt([]byte("\n"), s.size-1)
+	}
 	s.torn = err != nil
 	return err
 }

@@ -151,6 +151,9 @@ func TestJournalCutAtEveryByte(t *testing.T) {
 		if queues[size] != nil {
 			whole = size
 		}
+		if queues[size+1] != nil && size%2 == 0 { // only the newline is missing
+			whole = size + 1
+		}
 		cut := slices.Concat(journal[:size], make([]byte, size%2*100))
 		replaceJournal(t, dir, cut)
 		s, state, err := Open(dir)
@@ -167,12 +170,11 @@ func TestJournalCutAtEveryByte(t *testing.T) {
 	}
 }
 
-func TestDamageInTheMiddleIsReportedAndKept(t *testing.T) {
+func TestDamageAnywhereIsReportedAndKept(t *testing.T) {
 	dir := newDir(t)
 	journal, _ := written(t, dir, 7)
 	path := filepath.Join(dir, "journal")
-	lastLine := bytes.LastIndexByte(journal[:len(journal)-1], '\n')
-	for at := range lastLine {
+	for at := range journal {
 		damaged := slices.Clone(journal)
 		damaged[at] ^= 0x04
 		replaceJournal(t, dir, damaged)
@@ -184,6 +186,51 @@ func TestDamageInTheMiddleIsReportedAndKept(t *testing.T) {
 		if kept, _ := os.ReadFile(path); !bytes.Equal(kept, damaged) {
 			t.Fatalf("byte %d: the file was changed", at)
 		}
+	}
+}
+
+func TestAnEditedEndIsDamageButAnUnwrittenBlockIsNot(t *testing.T) {
+	dir := newDir(t)
+	journal, _ := written(t, dir, 7)
+	hole := make([]byte, 512-len(journal)%512)
+	for name, c := range map[string]struct {
+		text    []byte
+		damaged bool
+	}{
+		"CRLF":          {bytes.ReplaceAll(journal, []byte("\n"), []byte("\r\n")), true},
+		"CR":            {bytes.ReplaceAll(journal, []byte("\n"), []byte("\r")), true},
+		"a few zeros":   {slices.Concat(journal[:len(journal)-9], make([]byte, 3), journal[len(journal)-6:]), true},
+		"a block":       {slices.Concat(journal, hole, []byte("the rest}\n")), false},
+		"a block first": {slices.Concat(journal, hole, []byte("the rest}\n"), journal), true},
+	} {
+		replaceJournal(t, dir, c.text)
+		s, _, err := Open(dir)
+		if _, damaged := errors.AsType[*DamageError](err); damaged != c.damaged {
+			t.Errorf("%s: got %v", name, err)
+		}
+		if err == nil {
+			check(t, s.Close())
+		}
+	}
+}
+
+func TestACopyKnowsItUntilTheDispatcherHasActed(t *testing.T) {
+	dir, copied, moved := newDir(t), newDir(t), newDir(t)
+	s, _ := open(t, dir)
+	check(t, errors.Join(s.Append(&Change{Meta: &Meta{}}), s.Rewrite(&State{}), os.CopyFS(copied, os.DirFS(dir)), os.Rename(dir, moved)))
+	if _, state := open(t, moved); state.Meta.Restored {
+		t.Error("a store that was moved is taken for a copy")
+	}
+	for _, acted := range []bool{false, true} {
+		s, state := open(t, copied)
+		if !state.Meta.Restored {
+			t.Fatal("the copy does not know it")
+		}
+		state.Meta.Restored = !acted
+		check(t, s.Append(&Change{Meta: &state.Meta}))
+	}
+	if _, state := open(t, copied); state.Meta.Restored {
+		t.Error("the copy never becomes a store of its own")
 	}
 }
 
@@ -202,7 +249,7 @@ func TestRewriteDeletesTheEnvironmentsOfForgottenJobs(t *testing.T) {
 	check(t, s.Append(m.submit()))
 	check(t, s.Rewrite(&State{Meta: Meta{LastID: m.last}}))
 	journal, err := os.ReadFile(s.journalPath())
-	if check(t, err); s.Payloads() != 0 || bytes.Contains(journal, []byte("Environment")) {
+	if check(t, err); s.Payloads() != 0 || bytes.Contains(journal, []byte(`"Environment"`)) {
 		t.Fatalf("the journal still holds a payload:\n%s", journal)
 	}
 }

@@ -41,6 +41,9 @@ type Meta struct {
 	LastID job.ID
 	// Boot identifies the boot of the host in which the spool was last used.
 	Boot string
+	// Restored is set by Open where the journal is a copy of the one that was written,
+	// so that its jobs may have run elsewhere. It lasts until a Meta is stored without it.
+	Restored bool
 	// Settings and Config are the last that described a valid cluster.
 	Settings wire.Settings
 	Config   []byte
@@ -67,6 +70,8 @@ type record struct {
 	Forget  []job.ID
 	Receipt *Receipt
 	Meta    *Meta
+	// Origin goes with each Meta.
+	Origin  *origin
 	Shelves map[shelf]period
 }
 
@@ -76,7 +81,7 @@ type storedPayload struct {
 }
 
 // records yields the lines of a change, or of a whole state.
-func (c *Change) records(shelves map[shelf]period, emit func(*record)) {
+func (c *Change) records(shelves map[shelf]period, file *origin, emit func(*record)) {
 	if c.Payload != nil {
 		emit(&record{Payload: &storedPayload{c.PayloadID, *c.Payload}})
 	}
@@ -100,7 +105,7 @@ func (c *Change) records(shelves map[shelf]period, emit func(*record)) {
 		emit(&record{Receipt: &c.Receipts[i]})
 	}
 	if c.Meta != nil {
-		emit(&record{Meta: c.Meta})
+		emit(&record{Meta: c.Meta, Origin: file})
 	}
 }
 

@@ -1,8 +1,12 @@
 package store
 
 import (
+	"bytes"
 	"fmt"
+	"log"
 	"maps"
+	"os"
+	"path/filepath"
 
 	"sloop/compat/job"
 	"sloop/spool/codec"
@@ -16,55 +20,120 @@ type DamageError struct {
 
 func (e *DamageError) Error() string {
 	return fmt.Sprintf("%s is damaged in the line that begins at byte %d; the file was left as it is, "+
-		"and deleting that line gives up only what it recorded", e.Path, e.Offset)
+		"and `sloop repair` saves all that can be read", e.Path, e.Offset)
 }
 
-// replay reads the journal. Bad lines at its end are a write that a crash cut
-// short, which was never acknowledged; a bad line before a good one is damage.
-func (s *Store) replay() (*State, error) {
-	state := &State{Jobs: map[job.ID]*job.Job{}}
-	type placed struct {
-		record
-		at extent
+// replayer makes a state from the lines of a store's journal.
+type replayer struct {
+	store *Store
+	state *State
+	// change holds the lines of one that is not yet whole.
+	change []placedRecord
+	// origin is the last that the journal gave.
+	origin *origin
+}
+
+type placedRecord struct {
+	record
+	at extent
+}
+
+func newReplayer(s *Store) *replayer {
+	return &replayer{store: s, state: &State{Jobs: map[job.ID]*job.Job{}}}
+}
+
+// add takes the text of a verified line.
+func (r *replayer) add(text []byte, at extent) error {
+	next := placedRecord{at: at}
+	if err := codec.Decode(text, &next.record); err != nil {
+		return err
 	}
-	var change []placed
-	var damage *DamageError
+	if next.Payload != nil {
+		next.Payload.Payload = job.Payload{}
+	}
+	r.change = append(r.change, next)
+	return nil
+}
+
+func (r *replayer) changeIsWhole() bool { return len(r.change) > 0 && !r.change[len(r.change)-1].More }
+
+func (r *replayer) applyChange() {
+	s := r.store
+	for i := range r.change {
+		line := &r.change[i]
+		r.state.apply(&line.record)
+		maps.Copy(s.shelves, line.Shelves)
+		if line.Payload != nil {
+			s.payloads[line.Payload.ID] = line.at
+		}
+		if line.Origin != nil {
+			r.origin = line.Origin
+		}
+		s.size = line.at.end()
+	}
+	s.lines += len(r.change)
+	r.change = r.change[:0]
+}
+
+// replay reads the journal. It drops an end that a crash cut short, which was
+// never acknowledged. Any other bad line is damage.
+func (s *Store) replay() (*State, error) {
+	r := newReplayer(s)
+	var size int64
+	var cut *DamageError
 	err := eachLine(s.journal, func(line []byte, at extent) error {
-		s.torn = true
+		size = at.end()
 		text, ok := verified(line)
+		if !ok && line[len(line)-1] != '\n' {
+			// All that is missing may be the newline.
+			text, ok = verified(append(line[:len(line):len(line)], '\n'))
+			at.length++
+		}
 		switch {
-		case !ok && damage == nil:
-			damage = &DamageError{s.journalPath(), at.offset}
+		case cut != nil && ok:
+			return cut
+		case cut != nil:
+			return nil
+		case !ok && isCutShort(line, at.offset):
+			cut = &DamageError{s.journalPath(), at.offset}
 			return nil
 		case !ok:
-			return nil
-		case damage != nil:
-			return damage
+			return &DamageError{s.journalPath(), at.offset}
 		}
-		next := placed{at: at}
-		if err := codec.Decode(text, &next.record); err != nil {
+		if err := r.add(text, at); err != nil {
 			return fmt.Errorf("%w: %w", &DamageError{s.journalPath(), at.offset}, err)
 		}
-		if next.Payload != nil {
-			next.Payload.Payload = job.Payload{}
+		if r.changeIsWhole() {
+			r.applyChange()
 		}
-		if change = append(change, next); next.More {
-			return nil
-		}
-		for i := range change {
-			state.apply(&change[i].record)
-			s.index(&change[i].record, change[i].at)
-		}
-		s.size, s.lines, s.torn = at.end(), s.lines+len(change), false
-		change = change[:0]
 		return nil
 	})
-	return state, err
+	switch {
+	case err != nil:
+		return nil, err
+	case s.size == 0 && hasHistory(s.dir):
+		return nil, &DamageError{s.journalPath(), 0}
+	case size > s.size:
+		log.Printf("dropping the last %d bytes of %s, a write that was cut short", size-s.size, s.journalPath())
+	}
+	s.torn = size != s.size
+	r.state.Meta.Restored = r.state.Meta.Restored || s.origin.isCopyOf(r.origin)
+	return r.state, nil
 }
 
-func (s *Store) index(r *record, at extent) {
-	if r.Payload != nil {
-		s.payloads[r.Payload.ID] = at
+// isCutShort reports whether a crash can have left a bad line: it is the beginning
+// of a line, or a block in it was never written and reads as zeros.
+func isCutShort(line []byte, offset int64) bool {
+	const sector = 512
+	if line[len(line)-1] != '\n' {
+		_, overwritten := verified(append(line[:len(line)-1:len(line)-1], '\n'))
+		return !bytes.ContainsRune(line, '\r') && (!overwritten || line[len(line)-1] == 0)
 	}
-	maps.Copy(s.shelves, r.Shelves)
+	first, last := int64(bytes.IndexByte(line, 0)), int64(bytes.LastIndexByte(line, 0))
+	return first >= 0 && (first == 0 || (offset+first)%sector == 0) && (offset+last+1)%sector == 0
+}
+
+func hasHistory(dir string) bool {
+	files, _ := os.ReadDir(filepath.Join(dir, "history")) // one that is missing holds none
+	return len(files) > 0
 }

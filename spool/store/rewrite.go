@@ -24,10 +24,12 @@ func (s *Store) Rewrite(state *State) error {
 		return err
 	}
 	w := lineWriter{file: file}
+	var next origin
+	next, w.err = originOf(path, s.journalPath())
 	whole := state.whole()
 	payloads := s.copyPayloads(&w, whole.Jobs)
 	// Each line stands alone, so that reading them back takes no more memory than they fill.
-	whole.records(s.shelves, func(r *record) {
+	whole.records(s.shelves, &next, func(r *record) {
 		w.buffer = appendLine(w.buffer, nil, r)
 		w.endLine()
 	})
@@ -46,10 +48,11 @@ func (s *Store) Rewrite(state *State) error {
 	}
 	s.journal.Close()
 	s.journal, s.size, s.lines, s.torn, s.payloads = file, w.offset, w.lines, false, payloads
-	s.compactLines = s.lines
+	s.compactLines, s.origin = s.lines, next
 	clear(s.reshelved)
 	err = syncPaths(s.dir)
-	if s.unsure.Store(err != nil); err == nil {
+	s.unsure.Store(err != nil)
+	if err == nil {
 		s.synced.Store(s.written.Load())
 	}
 	return err

@@ -23,12 +23,13 @@ type Position int64
 type Store struct {
 	dir     string
 	journal *os.File
+	origin  origin
 	// size is where the last whole change ends, and lines how many it has.
 	size  int64
 	lines int
 	// compactLines is how many it had when this process last rewrote it.
 	compactLines int
-	// torn is set while bytes of a failed write may lie beyond size.
+	// torn is set while the file may not end at size, with a newline.
 	torn   bool
 	buffer []byte
 
@@ -37,6 +38,8 @@ type Store struct {
 	shelves map[shelf]period
 	// reshelved holds what has changed in shelves since the last Append.
 	reshelved map[shelf]period
+	// scripts is that of the shelf that was last given any.
+	scripts *scriptIndex
 
 	written, synced atomic.Int64
 	// unsure is set after a failed sync, which may have dropped any of the pages
@@ -51,9 +54,13 @@ func Open(dir string) (*Store, *State, error) {
 	if err := checkFormat(dir); err != nil {
 		return nil, nil, err
 	}
-	s := &Store{dir: dir, payloads: map[job.ID]extent{}, shelves: map[shelf]period{}, reshelved: map[shelf]period{}}
+	s := newStore(dir)
 	var err error
-	if s.journal, err = os.OpenFile(s.journalPath(), os.O_RDWR, 0); err != nil {
+	s.origin, err = originOf(s.journalPath(), s.journalPath())
+	if err == nil {
+		s.journal, err = os.OpenFile(s.journalPath(), os.O_RDWR, 0)
+	}
+	if err != nil {
 		return nil, nil, err
 	}
 	state, err := s.replay()
@@ -63,6 +70,10 @@ func Open(dir string) (*Store, *State, error) {
 	// What a killed dispatcher wrote may be only in memory yet.
 	s.written.Store(1)
 	return s, state, nil
+}
+
+func newStore(dir string) *Store {
+	return &Store{dir: dir, payloads: map[job.ID]extent{}, shelves: map[shelf]period{}, reshelved: map[shelf]period{}}
 }
 
 // Close closes the store, without syncing it.

@@ -36,7 +36,8 @@ func (w *lineWriter) release(more bool) {
 		w.payload = extent{w.offset + int64(start), len(w.buffer) - start}
 	}
 	w.held = nil
-	if w.endLine(); !more {
+	w.endLine()
+	if !more {
 		w.spill()
 	}
 }
