@@ -32,7 +32,10 @@ func TestFullDiskAndRecovery(t *testing.T) {
 	if result := box.Try("sbatch --wrap true"); result.Status != 1 || result.Stdout != "" || !strings.Contains(result.Stderr, "cannot write to the spool") {
 		t.Errorf("a submission gave %+v", result)
 	}
-	box.Run("scancel 1")
+	// The job is killed, and the command says that this is not yet on disk.
+	if result := box.Try("scancel 1"); result.Status != 1 || !strings.Contains(result.Stderr, "a restart would undo it") {
+		t.Errorf("a cancellation gave %+v", result)
+	}
 	box.Await("squeue -h -t all -S i -o %T | paste -sd,", "CANCELLED,PENDING")
 	awaitGone(box, "sleep")
 

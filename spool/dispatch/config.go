@@ -2,68 +2,87 @@ package dispatch
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"log"
 	"os"
 	"slices"
+	"sync"
 
 	"sloop/compat/job"
+	"sloop/runner/choose"
+	"sloop/runner/gpu"
+	"sloop/runner/host"
 	"sloop/spool/cluster"
+	"sloop/spool/live"
 	"sloop/spool/wire"
 )
 
-// configure takes up a command's settings, which may be nil, and the file that
-// they name as it is now. If those are bad, the cluster stays as it was. It takes the lock.
-func (d *Dispatcher) configure(asked *wire.Settings) error {
-	var settings wire.Settings
-	var current []byte
-	var same bool
-	err := d.locked(func() error {
-		settings, current = d.mergeSettings(asked), d.meta.Config
-		same = settings == d.meta.Settings
-		return nil
-	})
-	if err != nil {
-		return err
+// machine is what the dispatcher finds out about the host when it starts.
+type machine struct {
+	cluster.Host
+	boot  string
+	build int64
+	// owner is the name of the user who runs the dispatcher.
+	owner   string
+	runners *runners
+}
+
+func (d *dispatcher) inspectHost(facts host.Facts, config live.Config) machine {
+	cpus := config.Rotated(facts.CPUs)[:facts.CPUCount]
+	slices.Sort(cpus)
+	m := machine{
+		Host: cluster.Host{Name: facts.Name, CPUs: cpus, Memory: job.Megabytes(facts.MemoryBytes >> 20)},
+		boot: host.BootID(), build: wire.Build(), runners: &runners{chosen: map[string]string{}},
+		owner: d.users.lookUp(job.UID(os.Geteuid()), job.GID(os.Getegid())).User,
 	}
-	text, err := d.readConfig(settings)
-	if err != nil || same && bytes.Equal(text, current) {
+	for _, device := range gpu.Discover(d.spool.GPUCache()) {
+		m.GPUs = append(m.GPUs, cluster.HostGPU{Type: device.Type, Memory: job.Megabytes(device.MemoryBytes >> 20)})
+	}
+	return m
+}
+
+// runners remembers the runner that each setting came to, as finding out is slow.
+type runners struct {
+	mu     sync.Mutex
+	chosen map[string]string
+}
+
+func (r *runners) choose(name string) (string, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if chosen, ok := r.chosen[name]; ok {
+		return chosen, nil
+	}
+	chosen, err := choose.Choose(name)
+	if err == nil {
+		r.chosen[name] = chosen
+	}
+	return chosen, err
+}
+
+// configure takes up a command's settings, which may be nil, and the file that
+// they name as it is now. If those are bad, the cluster stays as it was.
+func (d *dispatcher) configure(asked *wire.Settings) error {
+	var settings, before wire.Settings
+	var current []byte
+	d.inspect(func() {
+		settings = d.queue.MergeSettings(asked)
+		before, current = d.queue.Configuration()
+	})
+	text, err := readConfig(settings)
+	if err != nil || settings == before && bytes.Equal(text, current) {
 		return err
 	}
 	base, err := d.parseConfig(settings, text)
 	if err != nil {
 		return err
 	}
-	return d.event(func() error {
-		d.meta.Settings, d.meta.Config, d.metaChanged = settings, text, true
-		d.setCluster(base)
-		return nil
-	})
+	refusal, _ := d.event(func() error { d.queue.Configure(settings, text, base); return nil }) // a failed write is tried again
+	return refusal
 }
 
-// mergeSettings keeps, for as long as there are jobs, the settings that a
-// command does not mention: a plain squeue must not shrink the cluster under them.
-func (d *Dispatcher) mergeSettings(asked *wire.Settings) wire.Settings {
-	kept := d.meta.Settings
-	switch {
-	case asked == nil:
-		return kept
-	case d.unfinished == 0:
-		return *asked
-	}
-	return wire.Settings{
-		Config:        cmp.Or(asked.Config, kept.Config),
-		DefaultConfig: kept.DefaultConfig,
-		CPUs:          cmp.Or(asked.CPUs, kept.CPUs),
-		Memory:        cmp.Or(asked.Memory, kept.Memory),
-		Runner:        cmp.Or(asked.Runner, kept.Runner),
-		TimeScale:     cmp.Or(asked.TimeScale, kept.TimeScale),
-	}
-}
-
-// readConfig needs no lock. Only a file that was named has to exist.
-func (d *Dispatcher) readConfig(settings wire.Settings) ([]byte, error) {
+// readConfig reads a file that has to exist only if it was named.
+func readConfig(settings wire.Settings) ([]byte, error) {
 	text, err := cluster.ReadFile(settings.ConfigPath())
 	if os.IsNotExist(err) && settings.Config == "" {
 		return nil, nil
@@ -74,8 +93,7 @@ func (d *Dispatcher) readConfig(settings wire.Settings) ([]byte, error) {
 	return text, nil
 }
 
-// parseConfig needs no lock.
-func (d *Dispatcher) parseConfig(settings wire.Settings, text []byte) (*cluster.Cluster, error) {
+func (d *dispatcher) parseConfig(settings wire.Settings, text []byte) (*cluster.Cluster, error) {
 	c, err := cluster.Parse(cluster.Source{
 		Path: settings.ConfigPath(), Text: text, Host: d.host.Host, Shared: d.shared, Owner: d.host.owner,
 		CPUs: settings.CPUs, Memory: settings.Memory, Runner: settings.Runner, TimeScale: settings.TimeScale,
@@ -87,103 +105,55 @@ func (d *Dispatcher) parseConfig(settings wire.Settings, text []byte) (*cluster.
 	return c, err
 }
 
-// configureAsBefore starts from the cluster that the last dispatcher had, so
-// that a file that has gone bad since does not stop the queue.
-func (d *Dispatcher) configureAsBefore() error {
-	c, err := d.parseConfig(d.meta.Settings, d.meta.Config)
+// lastGoodConfig returns the cluster that the last dispatcher had, so that a file
+// that has gone bad since does not stop the queue. Nothing else runs yet.
+func (d *dispatcher) lastGoodConfig() (wire.Settings, []byte, *cluster.Cluster, error) {
+	settings, text := d.queue.Configuration()
+	base, err := d.parseConfig(settings, text)
 	if err != nil {
 		log.Printf("the last configuration no longer holds: %v", err)
-		d.meta.Settings, d.meta.Config = wire.Settings{}, nil
-		if c, err = d.parseConfig(d.meta.Settings, nil); err != nil {
-			return err
-		}
+		settings, text = wire.Settings{}, nil
+		base, err = d.parseConfig(settings, text)
 	}
-	d.setCluster(c)
-	return nil
+	return settings, text, base, err
 }
 
-// configureService falls back on the last good configuration, if there was one.
-func (d *Dispatcher) configureService(settings wire.Settings) error {
-	var c *cluster.Cluster
-	text, err := d.readConfig(settings)
+func (d *dispatcher) configureAsBefore() error {
+	settings, text, base, err := d.lastGoodConfig()
 	if err == nil {
-		c, err = d.parseConfig(settings, text)
+		d.queue.Configure(settings, text, base)
 	}
-	switch {
-	case err == nil:
-		d.meta.Config = text
-		d.setCluster(c)
-	case d.meta.Boot == "":
-		return err
-	default:
-		log.Printf("keeping the last good configuration: %v", err)
-		err = d.configureAsBefore()
-	}
-	d.meta.Settings, d.metaChanged = settings, true
 	return err
 }
 
-// setCluster puts a new base, or a new overlay, into effect.
-func (d *Dispatcher) setCluster(base *cluster.Cluster) {
-	c := d.meta.Overlay.Apply(base)
-	d.base, d.cluster, d.replan = base, c, true
-	d.setting = &wire.Setting{
-		ClusterName: c.Name, Open: c.Open, Shared: c.Shared, Policy: c.Policy, Host: c.Host, Runner: c.Runner, Site: c.Site,
+// configureService falls back on the last good configuration, unless the spool is
+// new. Nothing else runs yet.
+func (d *dispatcher) configureService(settings wire.Settings, newSpool bool) error {
+	var base *cluster.Cluster
+	text, err := readConfig(settings)
+	if err == nil {
+		base, err = d.parseConfig(settings, text)
 	}
-	down := map[string]bool{}
-	for _, node := range c.Nodes {
-		d.setting.NodeNames = append(d.setting.NodeNames, node.Name)
-		if slices.ContainsFunc(node.GRES, func(g cluster.GRES) bool { return g.Name == job.GPU }) {
-			d.setting.GPUNodes = append(d.setting.GPUNodes, node.Name)
-		}
-		down[node.Name] = node.Down
+	switch {
+	case err == nil:
+	case newSpool:
+		return err
+	default:
+		log.Printf("keeping the last good configuration: %v", err)
+		_, text, base, err = d.lastGoodConfig()
 	}
-	d.retireIdle(d.now)
-	for id, j := range d.jobs {
-		if !j.State.Ended() {
-			d.markForReview(id)
-		}
-		if j.State != job.Running && j.State != job.Suspended {
-			continue
-		}
-		for _, share := range j.Allocation.Shares {
-			if down[share.Node] && !d.jobs[id].Completing {
-				d.failNode(j, "node "+share.Node+" was set down")
-			}
-		}
+	if err == nil {
+		d.queue.Configure(settings, text, base)
 	}
+	return err
 }
 
-func (d *Dispatcher) reconfigure(c *caller, _ *wire.None) (*wire.None, error) {
+func (d *dispatcher) reconfigure(c *caller, _ *wire.None) (*wire.None, error) {
 	switch {
-	case !c.admin:
+	case !c.Admin:
 		return nil, job.ErrInvalidUser
 	case d.shared:
 		return &wire.None{}, d.configure(nil)
 	}
 	return &wire.None{}, c.configErr
-}
-
-// editCluster makes a change, if the caller administers all that it touches.
-func (d *Dispatcher) editCluster(c *caller, edits *cluster.Edits) (*wire.None, error) {
-	d.introduce(c)
-	if c.configErr != nil {
-		return nil, c.configErr
-	}
-	return &wire.None{}, d.durably(func() error {
-		if _, retried := d.receiptOf[c.token()]; retried {
-			return nil
-		}
-		if !c.admin && !d.cluster.Permits(c.name, edits) {
-			return job.ErrInvalidUser
-		}
-		overlay, err := d.meta.Overlay.With(d.base, edits)
-		if err != nil {
-			return err
-		}
-		d.firstTime(c)
-		d.meta.Overlay, d.metaChanged = overlay, true
-		d.setCluster(d.base)
-		return nil
-	})
 }

@@ -1,10 +1,19 @@
 package dispatch
 
-import (
-	"cmp"
-	"slices"
+// The calls that read. Records are immutable, so a query copies pointers under the
+// lock, and sorts, formats and sends them without it.
 
+import (
+	"bufio"
+	"cmp"
+	"io"
+	"math"
+	"slices"
+	"time"
+
+	"sloop/compat/accounting"
 	"sloop/compat/job"
+	"sloop/compat/queue"
 	"sloop/spool/cluster"
 	"sloop/spool/sched"
 	"sloop/spool/store"
@@ -12,56 +21,31 @@ import (
 )
 
 // snapshot returns the records that match, by id, with the cluster. Steps are
-// there whether or not they were asked for. It takes the lock.
-func (d *Dispatcher) snapshot(filter *wire.JobFilter) (jobs []*job.Job, _ *cluster.Cluster) {
-	defer func() { slices.SortFunc(jobs, byID) }() // outside the lock
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return d.matching(filter), d.cluster
+// there whether or not they were asked for.
+func (d *dispatcher) snapshot(filter *wire.JobFilter) (jobs []*job.Job, c *cluster.Cluster) {
+	d.inspect(func() { jobs, c = d.queue.Matching(filter), d.queue.Cluster() })
+	slices.SortFunc(jobs, func(a, b *job.Job) int { return cmp.Compare(a.ID, b.ID) })
+	return jobs, c
 }
 
-func (d *Dispatcher) matching(filter *wire.JobFilter) []*job.Job {
-	d.now = now()
-	d.rerankIfStale()
-	var forecast map[job.ID]sched.Booking
-	var jobs []*job.Job
-	keep := func(j *job.Job) {
-		if filter.Unfinished && j.Over() || filter.UIDs != nil && !slices.Contains(filter.UIDs, j.UID) {
-			return
-		}
-		if filter.Estimates && j.State == job.Pending && forecast == nil {
-			forecast = sched.Forecast(d.view(), d.now)
-		}
-		if booking, ok := forecast[j.ID]; ok {
-			j = j.Clone()
-			j.StartTime, j.PlannedNodes = booking.Start, booking.Nodes
-			j.Asked.LeastNodes = cmp.Or(len(booking.Nodes), j.Asked.LeastNodes)
-		} else if j.Begin > d.now && j.State == job.Pending && !j.Completing {
-			j = j.Clone()
-			j.StartTime = j.Begin
-		}
-		jobs = append(jobs, j)
+// list prints squeue's table.
+func (d *dispatcher) list(c *caller, query *queue.Query, out io.Writer) error {
+	layout := query.Layout()
+	jobs, cluster := d.snapshot(&wire.JobFilter{
+		Refs:       query.Roots(),
+		Unfinished: query.OnlyUnfinished(),
+		Steps:      query.Steps,
+		Estimates:  layout.NeedsEstimates(),
+	})
+	buffered := bufio.NewWriterSize(out, 32<<10)
+	site := cluster.QueueSite(job.TimeOf(time.Now()), c.UID == 0)
+	if err := query.Write(buffered, layout, jobs, site); err != nil {
+		return err
 	}
-	if filter.Refs == nil {
-		jobs = make([]*job.Job, 0, min(len(d.jobs), d.unfinished))
-		for _, j := range d.jobs {
-			keep(j)
-		}
-		return jobs
-	}
-	seen := map[job.ID]bool{}
-	for _, ref := range filter.Refs {
-		for _, j := range d.find(ref) {
-			if !seen[j.ID] {
-				seen[j.ID] = true
-				keep(j)
-			}
-		}
-	}
-	return jobs
+	return buffered.Flush()
 }
 
-func (d *Dispatcher) listJobs(_ *caller, filter *wire.JobFilter, send func(*job.Job) error) error {
+func (d *dispatcher) listJobs(_ *caller, filter *wire.JobFilter, send func(*job.Job) error) error {
 	jobs, _ := d.snapshot(filter)
 	send = withSteps(filter.Steps, send)
 	for _, j := range jobs {
@@ -84,58 +68,115 @@ func withSteps(wanted bool, send func(*job.Job) error) func(*job.Job) error {
 	}
 }
 
-func (d *Dispatcher) listHistory(_ *caller, filter *wire.HistoryFilter, send func(*job.Job) error) error {
+// account prints sacct's table, one record at a time.
+func (d *dispatcher) account(_ *caller, query *accounting.Query, out io.Writer) error {
+	var c *cluster.Cluster
+	d.inspect(func() { c = d.queue.Cluster() })
+	buffered := bufio.NewWriterSize(out, 32<<10)
+	err := query.Write(buffered, query.View(time.Now(), c.AccountingSite()), func(visit func(*job.Job) error) error {
+		return d.eachInHistory(wire.SourceOf(query), visit)
+	})
+	if err != nil {
+		return err
+	}
+	return buffered.Flush()
+}
+
+func (d *dispatcher) listHistory(_ *caller, filter *wire.HistoryFilter, send func(*job.Job) error) error {
 	return d.eachInHistory(filter, withSteps(filter.Steps, send))
 }
 
-// eachInHistory visits the jobs that match, live or not, without the lock.
-func (d *Dispatcher) eachInHistory(filter *wire.HistoryFilter, visit func(*job.Job) error) error {
-	var live []*job.Job
+// eachInHistory visits the jobs that match, live or not.
+func (d *dispatcher) eachInHistory(filter *wire.HistoryFilter, visit func(*job.Job) error) error {
+	var current []*job.Job
 	var history store.History
 	err := d.locked(func() error {
-		live = append(d.matching(&wire.JobFilter{Refs: filter.Refs, UIDs: filter.UIDs}), d.pastAttempts...)
+		current = append(d.queue.Matching(&wire.JobFilter{Refs: filter.Refs, UIDs: filter.UIDs}), d.queue.PastAttempts()...)
 		history = d.store.History()
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	return history.Each(filter, live, visit)
+	return history.Each(filter, current, visit)
 }
 
 // script returns a job's payload, which is empty if the job has none.
-func (d *Dispatcher) script(c *caller, ref *job.Ref) (*job.Payload, error) {
+func (d *dispatcher) script(c *caller, ref *job.Ref) (*job.Payload, error) {
+	var records []*job.Job
+	var err error
+	d.inspect(func() { records = d.queue.Find(*ref) })
+	if len(records) == 0 {
+		err = d.eachInHistory(&wire.HistoryFilter{Refs: []job.Ref{*ref}}, func(j *job.Job) error {
+			records = append(records[:0], j)
+			return nil
+		})
+	}
+	switch {
+	case len(records) == 0:
+		return nil, cmp.Or(err, error(job.ErrInvalidJobID))
+	case !c.Owns(records[0]):
+		return nil, job.ErrAccessDenied
+	case records[0].Kind != job.Batch:
+		return &job.Payload{}, nil
+	}
 	var payload *job.Payload
-	err := d.locked(func() (err error) {
-		records := d.recall(*ref)
-		if len(records) == 0 {
-			return job.ErrInvalidJobID
-		}
-		j := records[0]
-		switch {
-		case !c.owns(j):
-			return job.ErrAccessDenied
-		case j.PayloadID == 0:
-		case len(d.family(j.Family())) > 0:
-			payload, err = d.payload(j.PayloadID)
-		default:
-			payload, err = d.store.History().Payload(j.Family())
+	var history store.History
+	err = d.locked(func() (err error) {
+		history = d.store.History()
+		if id := d.queue.PayloadOf(records[0].Family()); id != 0 {
+			payload, err = d.store.Payload(id)
 		}
 		return err
 	})
-	if payload == nil {
-		payload = &job.Payload{}
+	if payload == nil && err == nil {
+		payload, err = history.Payload(records[0].Family())
 	}
-	return payload, err
+	return cmp.Or(payload, &job.Payload{}), err
 }
 
-func (d *Dispatcher) why(_ *caller, id *job.ID) (*sched.Explanation, error) {
+func (d *dispatcher) why(_ *caller, id *job.ID) (*sched.Explanation, error) {
 	var explanation sched.Explanation
-	err := d.locked(func() error {
-		if j := d.jobs[*id]; j != nil {
-			explanation = sched.Explain(d.view(), d.components(j)[0], d.now)
+	return &explanation, d.locked(func() error { explanation = d.queue.Explain(*id); return nil })
+}
+
+func (d *dispatcher) describeCluster(c *caller, _ *wire.None) (state *wire.ClusterState, err error) {
+	if c.configErr != nil {
+		return nil, c.configErr
+	}
+	err = d.locked(func() error { state = d.queue.ClusterState(); return nil })
+	return state, err
+}
+
+func (d *dispatcher) listShares(c *caller, _ *wire.None, send func(*wire.Share) error) error {
+	who := d.identify(c)
+	var shares []sched.Share
+	err := d.locked(func() error { shares = d.queue.Shares(who); return nil })
+	for i := 0; i < len(shares) && err == nil; i++ {
+		shares[i].LevelFS = min(shares[i].LevelFS, math.MaxFloat64)
+		err = send(&wire.Share{Share: shares[i], Mine: shares[i].User == who.User})
+	}
+	return err
+}
+
+func (d *dispatcher) listPriorities(_ *caller, filter *wire.JobFilter, send func(*wire.Priority) error) error {
+	jobs, _ := d.snapshot(filter)
+	// Taking the lock a batch at a time keeps a long queue from stalling everyone else.
+	const batch = 1024
+	for some := range slices.Chunk(jobs, batch) {
+		var rows []wire.Priority
+		err := d.locked(func() error {
+			for _, j := range some {
+				rows = d.queue.AppendPriorities(rows, j)
+			}
+			return nil
+		})
+		for i := 0; i < len(rows) && err == nil; i++ {
+			err = send(&rows[i])
 		}
-		return nil
-	})
-	return &explanation, err
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

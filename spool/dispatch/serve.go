@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"log"
 	"net"
 	"os"
@@ -12,11 +13,27 @@ import (
 	"time"
 
 	"sloop/compat/job"
+	"sloop/spool/live"
 	"sloop/spool/wire"
 )
 
 // requestWait is how long a command may take to say what it wants.
 const requestWait = 30 * time.Second
+
+// caller is a command that has connected. Its names and groups are set by identify.
+type caller struct {
+	live.Caller
+	conn *wire.Conn
+	// configErr is what is wrong with the configuration that the caller asked for.
+	configErr error
+}
+
+// identify returns the caller with the names by which the cluster knows it.
+func (d *dispatcher) identify(c *caller) *live.Caller {
+	account := d.users.lookUp(c.UID, c.GID)
+	c.Owner, c.Groups = account.Owner, account.groupNames
+	return &c.Caller
+}
 
 // accept serves each connection in a goroutine of its own, until the listener closes.
 func accept(listener *net.UnixListener, serve func(*wire.Conn)) {
@@ -37,13 +54,19 @@ func accept(listener *net.UnixListener, serve func(*wire.Conn)) {
 	}
 }
 
-func (d *Dispatcher) serve(conn *wire.Conn) {
+func (d *dispatcher) serve(conn *wire.Conn) {
 	defer func() {
-		// A request that nobody foresaw must not take every user's queue down.
-		if fault := recover(); fault != nil {
-			log.Printf("panic: %v\n%s", fault, debug.Stack())
-			refuse(conn, fmt.Errorf("internal error, see %s: %v", d.spool.Log(), fault))
+		fault := recover()
+		if fault == nil {
+			return
 		}
+		// The refusal keeps the command from making the same call of the next dispatcher.
+		refuse(conn, fmt.Errorf("internal error, see %s: %v", d.spool.Log(), fault))
+		if d.broken.Load() {
+			panic(fault)
+		}
+		// Outside the lock nothing has changed, and one bad request need not stop the others.
+		log.Printf("panic: %v\n%s", fault, debug.Stack())
 	}()
 	if err := d.answer(conn); err != nil {
 		refuse(conn, err)
@@ -54,13 +77,14 @@ func refuse(conn *wire.Conn, err error) {
 	_ = wire.Send(conn, wire.VerdictOf(err)) // the command may be gone
 }
 
-func (d *Dispatcher) answer(conn *wire.Conn) error {
+func (d *dispatcher) answer(conn *wire.Conn) error {
 	peer, err := conn.Peer()
 	if err != nil {
 		return err
 	}
-	c := &caller{conn: conn, uid: peer.UID, gid: peer.GID, admin: int(peer.UID) == os.Geteuid()}
-	if !c.admin && !d.shared {
+	c := &caller{conn: conn}
+	c.UID, c.GID, c.Admin = peer.UID, peer.GID, int(peer.UID) == os.Geteuid()
+	if !c.Admin && !d.shared {
 		return job.ErrAccessDenied
 	}
 	if err := d.admitCaller(c); err != nil {
@@ -70,18 +94,43 @@ func (d *Dispatcher) answer(conn *wire.Conn) error {
 	if err := conn.SetReadDeadline(time.Now().Add(requestWait)); err != nil {
 		return err
 	}
-	if err := cmp.Or(wire.Receive(conn, &c.header), c.header.Validate()); err != nil {
+	if err := cmp.Or(wire.Receive(conn, &c.Header), c.Header.Validate()); err != nil {
 		return err
 	}
 	if !d.shared {
 		// The newer binary's command then starts its own dispatcher.
-		if c.header.Build > d.host.build && d.leaveIf(func() bool { return true }) {
+		if c.Build > d.host.build && d.leaveIf(always, false) {
 			return wire.ErrLeaving
 		}
-		c.configErr = d.configure(c.header.Settings)
+		c.configErr = d.configure(c.Settings)
 	}
 	d.hearOwnJob(c)
-	return d.handlerFor(c.header.Method)(c)
+	return d.handlerFor(c.Method)(c)
+}
+
+// admitCaller counts a connection, unless its user has too many.
+func (d *dispatcher) admitCaller(c *caller) error {
+	return d.locked(func() error {
+		if err := d.queue.CheckConnection(&c.Caller, d.callers[c.UID]); err != nil {
+			return err
+		}
+		d.callers[c.UID]++
+		if most := d.queue.Cluster().PerUser.RequestBytes; most > 0 {
+			c.conn.Limit = int(most)
+		}
+		return nil
+	})
+}
+
+func (d *dispatcher) dismissCaller(c *caller) {
+	d.inspect(func() {
+		d.callers[c.UID]--
+		if d.callers[c.UID] == 0 {
+			delete(d.callers, c.UID)
+		}
+		d.lastCall = d.queue.Now()
+		d.setAlarm()
+	})
 }
 
 // connections lets the answers that are under way finish before the process exits.
@@ -117,4 +166,117 @@ func refuseAll(listener *net.UnixListener, reason error) {
 		refuse(wire.NewConn(socket), reason)
 		socket.Close()
 	}
+}
+
+// handler reads a request and writes its answer, or returns an error for the caller.
+type handler func(*caller) error
+
+func (d *dispatcher) handlerFor(method wire.Method) handler {
+	switch method {
+	case wire.Submit.Method:
+		return unary(wire.Submit, d.submit)
+	case wire.Await.Method:
+		return unary(wire.Await, d.await)
+	case wire.Act.Method:
+		return unary(wire.Act, d.act)
+	case wire.Update.Method:
+		return unary(wire.Update, d.update)
+	case wire.Jobs.Method:
+		return stream(wire.Jobs, d.listJobs)
+	case wire.Listing.Method:
+		return text(wire.Listing, d.list)
+	case wire.Accounting.Method:
+		return text(wire.Accounting, d.account)
+	case wire.History.Method:
+		return stream(wire.History, d.listHistory)
+	case wire.Script.Method:
+		return unary(wire.Script, d.script)
+	case wire.Cluster.Method:
+		return unary(wire.Cluster, d.describeCluster)
+	case wire.Edit.Method:
+		return unary(wire.Edit, d.editCluster)
+	case wire.Reconfigure.Method:
+		return unary(wire.Reconfigure, d.reconfigure)
+	case wire.ResumeHeld.Method:
+		return unary(wire.ResumeHeld, d.resumeHeld)
+	case wire.Watch.Method:
+		return unary(wire.Watch, d.watch)
+	case wire.Why.Method:
+		return unary(wire.Why, d.why)
+	case wire.Shares.Method:
+		return stream(wire.Shares, d.listShares)
+	case wire.Priorities.Method:
+		return stream(wire.Priorities, d.listPriorities)
+	case wire.ForgetUsage.Method:
+		return unary(wire.ForgetUsage, d.forgetUsage)
+	case wire.Stop.Method:
+		return unary(wire.Stop, d.stop)
+	}
+	return func(*caller) error {
+		return fmt.Errorf("the running dispatcher does not know the call %q; restart it", method)
+	}
+}
+
+// validator is a request that can be malformed in ways that its types allow.
+type validator interface{ Validate() error }
+
+func receive[Request any](c *caller) (*Request, error) {
+	request := new(Request)
+	if err := wire.Receive(c.conn, request); err != nil {
+		return nil, err
+	}
+	if v, ok := any(request).(validator); ok {
+		if err := v.Validate(); err != nil {
+			return nil, err
+		}
+	}
+	return request, c.conn.SetReadDeadline(time.Time{})
+}
+
+func unary[Request, Reply any](_ wire.Call[Request, Reply], handle func(*caller, *Request) (*Reply, error)) handler {
+	return func(c *caller) error {
+		request, err := receive[Request](c)
+		if err != nil {
+			return err
+		}
+		reply, err := handle(c, request)
+		if err != nil {
+			return err
+		}
+		return errors.Join(wire.Queue(c.conn, &wire.Verdict{}), wire.Send(c.conn, reply))
+	}
+}
+
+func stream[Request, Row any](_ wire.Stream[Request, Row], handle func(*caller, *Request, func(*Row) error) error) handler {
+	return framed(func(c *caller, request *Request) error {
+		return handle(c, request, func(row *Row) error { return wire.Queue(c.conn, row) })
+	})
+}
+
+func text[Request any](_ wire.Text[Request], handle func(*caller, *Request, io.Writer) error) handler {
+	return framed(func(c *caller, request *Request) error { return handle(c, request, textWriter{c.conn}) })
+}
+
+// framed answers with any number of frames, an empty one, and the true verdict.
+func framed[Request any](handle func(*caller, *Request) error) handler {
+	return func(c *caller) error {
+		request, err := receive[Request](c)
+		if err != nil {
+			return err
+		}
+		if err := wire.Queue(c.conn, &wire.Verdict{}); err != nil {
+			return err
+		}
+		verdict := wire.VerdictOf(handle(c, request))
+		return errors.Join(c.conn.QueueText(nil), wire.Send(c.conn, verdict))
+	}
+}
+
+type textWriter struct{ conn *wire.Conn }
+
+func (w textWriter) Write(text []byte) (int, error) {
+	if len(text) == 0 {
+		return 0, nil
+	}
+	return len(text), w.conn.QueueText(text)
 }

@@ -49,13 +49,6 @@ func (dir *directory) lookUp(uid job.UID, gid job.GID) account {
 	return found
 }
 
-// knownGroups names the groups that a user had at the last look-up.
-func (dir *directory) knownGroups(uid job.UID) []string {
-	dir.mu.Lock()
-	defer dir.mu.Unlock()
-	return dir.accounts[uid].groupNames
-}
-
 // readAccount reads the host's files and, as a static binary cannot load the
 // modules for LDAP and the like, asks the host's programs about the rest.
 func readAccount(uid job.UID, gid job.GID) account {

@@ -1,0 +1,108 @@
+package dispatch
+
+import (
+	"fmt"
+	"syscall"
+
+	"sloop/compat/job"
+	"sloop/spool/cluster"
+	"sloop/spool/commit"
+	"sloop/spool/live"
+	"sloop/spool/sched"
+	"sloop/spool/wire"
+)
+
+// The calls that change the queue or the cluster.
+
+// submit queues a job, and answers once it is on disk.
+func (d *dispatcher) submit(c *caller, submission *wire.Submission) (*wire.Receipt, error) {
+	if c.configErr != nil {
+		return nil, c.configErr
+	}
+	who := d.identify(c)
+	defer d.needHistory(live.NeedsOfSubmission(submission))()
+	var receipt *wire.Receipt
+	refusal, diskErr := d.event(func() (err error) {
+		receipt, err = d.writer.Submit(who, submission)
+		return err
+	})
+	if refusal != nil || submission.TestOnly {
+		return receipt, refusal
+	}
+	if diskErr != nil {
+		// The job's own record went first. Only what followed it may have failed.
+		if err := d.sync(d.store.Position()); err != nil {
+			refusal, _ = d.event(func() error { d.queue.FailUnstored(receipt.ID); return commit.CannotWrite(err) })
+			return nil, refusal
+		}
+	}
+	if submission.Payload == nil {
+		receipt.Supervisor = d.launchedBy(receipt.ID)
+		receipt.Started = receipt.Supervisor != ""
+	}
+	return receipt, nil
+}
+
+// launchedBy returns the supervisor of a job that has started, once that has been sent
+// its launch. It is empty for any other job, and if the launch has failed.
+func (d *dispatcher) launchedBy(id job.ID) job.SupervisorID {
+	current := func() (s job.SupervisorID) {
+		d.inspect(func() {
+			if j := d.queue.Job(id); j != nil && (j.State == job.Running || j.State == job.Suspended) {
+				s = j.Supervisor
+			}
+		})
+		return s
+	}
+	s := current()
+	if launched := d.supervisors.Launched(s); launched != nil {
+		select {
+		case <-launched:
+		case <-d.left:
+		}
+	}
+	if current() != s {
+		return ""
+	}
+	return s
+}
+
+func (d *dispatcher) act(c *caller, action *wire.Action) (*wire.Outcomes, error) {
+	who := d.identify(c)
+	var outcomes wire.Outcomes
+	change := func() error { outcomes = d.queue.Act(who, action); return nil }
+	if action.Verb != wire.Cancel && action.Verb != wire.Signal {
+		return &outcomes, d.durably(change)
+	}
+	// The job to be killed may be the one that has filled the disk.
+	refusal, diskErr := d.event(change)
+	if refusal == nil && diskErr != nil && (action.Verb == wire.Cancel || action.Signal == syscall.SIGKILL) {
+		return nil, fmt.Errorf("the cancellation is carried out, but a restart would undo it until the spool can be written: %w", diskErr)
+	}
+	return &outcomes, refusal
+}
+
+func (d *dispatcher) update(c *caller, change *wire.Change) (*wire.Outcomes, error) {
+	who := d.identify(c)
+	defer d.needHistory(live.NeedsOfUpdate(change))()
+	var outcomes wire.Outcomes
+	return &outcomes, d.durably(func() error { outcomes = d.queue.Update(who, change); return nil })
+}
+
+func (d *dispatcher) resumeHeld(c *caller, _ *wire.None) (*wire.Resumed, error) {
+	var resumed wire.Resumed
+	return &resumed, d.durably(func() error { resumed.Jobs = d.queue.ResumeHeld(&c.Caller); return nil })
+}
+
+func (d *dispatcher) editCluster(c *caller, edits *cluster.Edits) (*wire.None, error) {
+	if c.configErr != nil {
+		return nil, c.configErr
+	}
+	who := d.identify(c)
+	return &wire.None{}, d.durably(func() error { return d.queue.Edit(who, edits) })
+}
+
+func (d *dispatcher) forgetUsage(c *caller, payers *[]sched.Payer) (*wire.None, error) {
+	who := d.identify(c)
+	return &wire.None{}, d.durably(func() error { return d.queue.ForgetUsage(who, *payers) })
+}

@@ -1,0 +1,138 @@
+package live
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+
+	"sloop/compat/job"
+	"sloop/spool/cluster"
+	"sloop/spool/sched"
+	"sloop/spool/wire"
+)
+
+// Cluster is the cluster as it is now. It is immutable.
+func (q *Queue) Cluster() *cluster.Cluster { return q.cluster }
+
+// Configuration returns the last settings and text that described a valid cluster.
+func (q *Queue) Configuration() (wire.Settings, []byte) { return q.meta.Settings, q.meta.Config }
+
+// MergeSettings keeps, for as long as there are jobs, the settings that a
+// command does not mention: a plain squeue must not shrink the cluster under them.
+func (q *Queue) MergeSettings(asked *wire.Settings) wire.Settings {
+	kept := q.meta.Settings
+	switch {
+	case asked == nil:
+		return kept
+	case q.unfinished == 0:
+		return *asked
+	}
+	return wire.Settings{
+		Config:        cmp.Or(asked.Config, kept.Config),
+		DefaultConfig: kept.DefaultConfig,
+		CPUs:          cmp.Or(asked.CPUs, kept.CPUs),
+		Memory:        cmp.Or(asked.Memory, kept.Memory),
+		Runner:        cmp.Or(asked.Runner, kept.Runner),
+		TimeScale:     cmp.Or(asked.TimeScale, kept.TimeScale),
+	}
+}
+
+// Configure puts into effect the cluster that settings and text describe.
+func (q *Queue) Configure(settings wire.Settings, text []byte, base *cluster.Cluster) {
+	if settings != q.meta.Settings || !bytes.Equal(text, q.meta.Config) {
+		q.meta.Settings, q.meta.Config, q.metaChanged = settings, text, true
+	}
+	q.setCluster(base)
+}
+
+// setCluster puts a new base, or a new overlay, into effect.
+func (q *Queue) setCluster(base *cluster.Cluster) {
+	c := q.meta.Overlay.Apply(base)
+	q.base, q.cluster, q.replan = base, c, true
+	q.setting = &wire.Setting{
+		ClusterName: c.Name, Open: c.Open, Shared: c.Shared, Policy: c.Policy, Host: c.Host, Runner: c.Runner, Site: c.Site,
+	}
+	down := map[string]bool{}
+	for _, node := range c.Nodes {
+		q.setting.NodeNames = append(q.setting.NodeNames, node.Name)
+		if slices.ContainsFunc(node.GRES, func(g cluster.GRES) bool { return g.Name == job.GPU }) {
+			q.setting.GPUNodes = append(q.setting.GPUNodes, node.Name)
+		}
+		down[node.Name] = node.Down
+	}
+	q.retireIdle(q.now)
+	for _, j := range q.sortedJobs(func(j *job.Job) bool { return !j.State.Ended() }) {
+		q.markForReview(j.ID)
+	}
+	for _, j := range slices.Clone(q.running) {
+		for _, share := range j.Allocation.Shares {
+			if down[share.Node] && !q.jobs[j.ID].Completing {
+				q.failNode(j, "node "+share.Node+" was set down")
+			}
+		}
+	}
+}
+
+// Edit makes a change, if the caller administers all that it touches.
+func (q *Queue) Edit(c *Caller, edits *cluster.Edits) error {
+	if _, retried := q.receiptOf[c.token()]; retried {
+		return nil
+	}
+	if !c.Admin && !q.cluster.Permits(c.User, edits) {
+		return job.ErrInvalidUser
+	}
+	overlay, err := q.meta.Overlay.With(q.base, edits)
+	if err != nil {
+		return err
+	}
+	q.firstTime(c)
+	q.meta.Overlay, q.metaChanged = overlay, true
+	q.setCluster(q.base)
+	return nil
+}
+
+// ForgetUsage sets past usage to zero.
+func (q *Queue) ForgetUsage(c *Caller, payers []sched.Payer) error {
+	if !c.Admin && q.cluster.User(c.User).Level < cluster.Operator {
+		return job.ErrAccessDenied
+	}
+	q.meta.Usage.Forget(q.view(), payers, q.now)
+	q.metaChanged, q.replan = true, true
+	return nil
+}
+
+// ClusterState describes the cluster and what is in use.
+func (q *Queue) ClusterState() *wire.ClusterState {
+	state := &wire.ClusterState{Cluster: *q.cluster, Started: q.started, ConfigPath: q.meta.Settings.ConfigPath(), NextID: q.meta.LastID + 1}
+	state.Busy, state.Licenses = inUse(q.running)
+	return state
+}
+
+// inUse adds up what jobs hold. A suspended job keeps all but its CPUs.
+func inUse(running []*job.Job) (nodes []wire.NodeUse, licenses []job.License) {
+	index := map[string]int{}
+	for _, j := range running {
+		for _, share := range j.Allocation.Shares {
+			i, ok := index[share.Node]
+			if !ok {
+				i, index[share.Node] = len(nodes), len(nodes)
+				nodes = append(nodes, wire.NodeUse{Share: job.Share{Node: share.Node}})
+			}
+			use := &nodes[i]
+			if j.State != job.Suspended {
+				use.CPUs = append(use.CPUs, share.CPUs...)
+			}
+			use.Memory += share.Memory
+			use.GRES = append(use.GRES, share.GRES...)
+			use.Completing = use.Completing || j.Completing
+		}
+		for _, license := range j.LicensesUnder(j.Allocation) {
+			i := slices.IndexFunc(licenses, func(l job.License) bool { return l.Name == license.Name })
+			if i < 0 {
+				i, licenses = len(licenses), append(licenses, job.License{Name: license.Name})
+			}
+			licenses[i].Count += license.Count
+		}
+	}
+	return nodes, licenses
+}

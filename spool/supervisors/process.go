@@ -1,0 +1,148 @@
+package supervisors
+
+import (
+	"errors"
+	"os"
+	"syscall"
+	"time"
+
+	"sloop/compat/job"
+	"sloop/runner/tidy"
+	"sloop/spool/codec"
+	"sloop/spool/layout"
+	"sloop/spool/live"
+	"sloop/spool/supervise"
+	"sloop/spool/wire"
+)
+
+// attend looks after a supervisor from its start, or its adoption, to its end.
+func (p *Pool) attend(s *process, spawn bool) {
+	defer p.drop(s)
+	var spawnErr error
+	if spawn {
+		var link *wire.Conn
+		link, spawnErr = p.spawn(s.id)
+		if spawnErr == nil {
+			p.converse(s, link)
+		}
+	}
+	if spawnErr == nil && !p.follow(s) {
+		return
+	}
+	awaitUnlock(p.spool.Supervisor(s.id))
+	leader, err := p.dispatcher.Dismiss(s.id)
+	if err != nil {
+		return
+	}
+	exit := live.Exit{Supervisor: s.id, SpawnErr: spawnErr}
+	if leader != 0 && spawnErr == nil {
+		exit = p.Examine(s.id, leader, false)
+	}
+	if p.dispatcher.Exited(exit) == nil {
+		p.Remove(s.id)
+	}
+}
+
+// follow links up with a supervisor for as long as it listens. It reports false if
+// the dispatcher has left first.
+func (p *Pool) follow(s *process) bool {
+	for pause := time.Millisecond; ; pause = min(2*pause, time.Second) {
+		link, err := wire.Dial(p.spool.Supervisor(s.id).Socket())
+		if errors.Is(err, syscall.ECONNREFUSED) || errors.Is(err, syscall.ENOENT) {
+			return true
+		}
+		if err == nil && p.adopt(s, link) {
+			p.converse(s, link)
+			continue
+		}
+		select {
+		case <-p.closed:
+			return false
+		case <-time.After(pause):
+		}
+	}
+}
+
+func (p *Pool) spawn(id job.SupervisorID) (*wire.Conn, error) {
+	home := p.spool.Supervisor(id)
+	if err := os.Mkdir(string(home), 0o711); err != nil {
+		return nil, err
+	}
+	lock, err := wire.TryLock(home.Lock())
+	if err != nil {
+		return nil, err
+	}
+	defer lock.Close()
+	listener, err := wire.ListenFile(home.Socket(), p.socketMode)
+	if err != nil {
+		return nil, err
+	}
+	defer listener.Close()
+	link, theirs, err := wire.Pair()
+	if err != nil {
+		return nil, err
+	}
+	defer theirs.Close()
+	process, err := wire.Spawn(p.spool, wire.Self(), []string{wire.SupervisorName, string(p.spool), string(id)}, theirs, listener, lock)
+	if err == nil {
+		go process.Wait() //nolint:errcheck // only to reap it: its lock tells when it is gone
+		err = os.WriteFile(home.Launched(), nil, 0o600)
+	}
+	if err != nil {
+		return nil, errors.Join(err, link.Close()) // a process leaves when its link closes
+	}
+	return link, nil
+}
+
+// awaitUnlock returns when the supervisor is gone.
+func awaitUnlock(home layout.Supervisor) {
+	lock, err := os.Open(home.Lock())
+	if err != nil {
+		return
+	}
+	defer lock.Close()
+	for errors.Is(syscall.Flock(int(lock.Fd()), syscall.LOCK_SH), syscall.EINTR) {
+	}
+}
+
+// List returns the supervisors that have a directory, be they alive or not.
+func (p *Pool) List() ([]job.SupervisorID, error) {
+	homes, err := os.ReadDir(p.spool.Supervisors())
+	ids := make([]job.SupervisorID, len(homes))
+	for i, home := range homes {
+		ids[i] = job.SupervisorID(home.Name())
+	}
+	return ids, err
+}
+
+// Lives reports whether a supervisor has a process.
+func (p *Pool) Lives(id job.SupervisorID) bool {
+	lock, err := wire.TryLock(p.spool.Supervisor(id).Lock())
+	if err == nil {
+		lock.Close()
+	}
+	return errors.Is(err, wire.ErrLocked)
+}
+
+// Examine reads a dead supervisor's directory, and kills whatever has survived it of
+// the job that it had, which may be 0.
+func (p *Pool) Examine(id job.SupervisorID, leader job.ID, rebooted bool) live.Exit {
+	home := p.spool.Supervisor(id)
+	_, err := os.Stat(home.Launched())
+	exit := live.Exit{Supervisor: id, Launched: err == nil, Rebooted: rebooted}
+	var status wire.Status
+	if text, err := os.ReadFile(home.Farewell()); err == nil && codec.Decode(text, &status) == nil {
+		exit.LastStatus = &status
+	}
+	killed := !rebooted && exit.Launched && exit.LastStatus == nil
+	if killed && leader != 0 {
+		supervise.Sweep(p.spool, id, leader)
+	}
+	if (killed || rebooted) && leader != 0 {
+		supervise.RemoveTmpDir(leader, id)
+	}
+	return exit
+}
+
+// Remove deletes the directory of a dead supervisor, once its Exit is on disk.
+func (p *Pool) Remove(id job.SupervisorID) { tidy.RemoveAll(string(p.spool.Supervisor(id))) }
