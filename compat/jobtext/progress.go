@@ -61,6 +61,15 @@ func LastSchedEval(j *job.Job) job.Time {
 	return j.SubmitTime
 }
 
+// RunBeforeSuspension is how long the job had run at its last suspension, or 0.
+func RunBeforeSuspension(j *job.Job) job.Span {
+	if j.SuspendTime == 0 {
+		return 0
+	}
+	// A resumption moves SuspendTime on by as much as it adds to Suspended.
+	return max(0, j.SuspendTime.Whole().Sub(j.StartTime.Whole())-j.Suspended.Whole())
+}
+
 // Start is when the job started or is expected to, or 0. Slurm has a job that
 // was cancelled as it waited start and end at that moment.
 func Start(j *job.Job, now job.Time) job.Time {

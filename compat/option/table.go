@@ -138,7 +138,7 @@ var table = [...]row{
 		help: "generic resources on each node, as in gpu:a100:2", show: (*Options).showGRES},
 	{long: "gres-flags", arg: "FLAGS", in: all, env: "*_GRES_FLAGS", own: true, choices: "enforce-binding disable-binding",
 		set:  (*Options).setGRESFlags,
-		help: "how generic resources are tied to CPUs", records: "every GPU is equally near",
+		help: "enforce-binding: take all the CPUs beside the GPUs, unless tasks are counted",
 		show: func(o *Options) string { return cmp.Or(o.Notes[job.NoteGRESFlags], unset) }},
 	{long: "help", short: 'h', in: all},
 	{long: "het-group", arg: "GROUPS", in: Srun, own: true, set: (*Options).setHetGroups,

@@ -37,6 +37,8 @@ type Query struct {
 	NoHeader       bool
 	Unconverted    bool
 	ExpandPatterns bool
+	// Terminal escapes the control characters in values.
+	Terminal bool
 	// TaskLimit shortens the lists of waiting tasks. Without it, ids are cut too.
 	TaskLimit  *jobtext.TaskLimit
 	TimeFormat string
@@ -109,6 +111,7 @@ func (q *Query) Write(out *bufio.Writer, layout *Layout, jobs []*job.Job, site S
 	if err != nil {
 		return err
 	}
+	layout.Terminal = q.Terminal
 	if q.CountRecords && !q.OnlyState {
 		q.writeCount(out, jobs, site.Now)
 	}

@@ -20,6 +20,8 @@ type Style struct {
 	// NoDelimiter runs parsable values together, as an empty --delimiter does.
 	NoDelimiter bool
 	NoHeader    bool
+	// Terminal escapes the control characters in values.
+	Terminal bool
 }
 
 // Parsable is the choice between aligned columns, -p and -P.
@@ -102,7 +104,7 @@ func (g *Grid[Row]) WriteRow(out *bufio.Writer, row Row) error {
 	b := out.AvailableBuffer()
 	for i := range g.Columns {
 		field := g.Columns[i].Field
-		b = drain(out, g.finish(field.Value(b, row), len(b), i, field.Fit))
+		b = drain(out, g.finish(field.value(b, row, g.Terminal), len(b), i, field.Fit))
 	}
 	_, err := out.Write(append(b, '\n'))
 	return err

@@ -10,6 +10,8 @@ import (
 type Template[Row any] struct {
 	Prefix  string
 	Columns []Column[Row]
+	// Terminal escapes the control characters in values.
+	Terminal bool
 }
 
 // Null is what C prints for a missing string. It is left out of a column on the
@@ -144,7 +146,7 @@ func (t *Template[Row]) WriteRow(out *bufio.Writer, row Row) error {
 		column := &t.Columns[i]
 		if field := column.Field; field != nil {
 			start := len(b)
-			b = column.fit(field.Value(b, row), start)
+			b = column.fit(field.value(b, row, t.Terminal), start)
 		}
 		b = drain(out, append(b, column.Suffix...))
 	}

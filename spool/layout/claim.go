@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/sys/unix"
+
 	"sloop/compat/job"
 	"sloop/runner/tidy"
 )
@@ -49,6 +51,24 @@ func (s Spool) CheckPath() error {
 		return fmt.Errorf("the spool %s cannot be on a job's PATH, because its path has a colon; set %s to another place", s, SpoolVariable)
 	}
 	return nil
+}
+
+// CheckFitForJobs refuses a spool from which jobs could not be run. Its history can still be read.
+func (s Spool) CheckFitForJobs() error {
+	if !AllowsPrograms(string(s)) {
+		return fmt.Errorf("the spool %s is on a file system that is mounted noexec, and jobs' scripts are run from it; set %s to another place",
+			s, SpoolVariable)
+	}
+	return s.CheckPath()
+}
+
+// AllowsPrograms reports whether a program can be run from dir, which need not exist yet.
+func AllowsPrograms(dir string) bool {
+	var system unix.Statfs_t
+	for unix.Statfs(dir, &system) != nil && dir != filepath.Dir(dir) {
+		dir = filepath.Dir(dir)
+	}
+	return system.Flags&noExec == 0
 }
 
 func (s Spool) marked() bool {

@@ -33,6 +33,8 @@ type Header struct {
 	Strict bool
 	// Settings is nil inside a job.
 	Settings *Settings
+	// Powers is nil unless the command could start the next dispatcher.
+	Powers *Powers
 }
 
 // Settings is what a command's environment says about the cluster.

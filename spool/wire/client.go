@@ -18,6 +18,9 @@ import (
 // patience is how long a command keeps trying to reach a dispatcher.
 const patience = time.Minute
 
+// longestPause is the most that it waits between two tries.
+const longestPause = 200 * time.Millisecond
+
 // ErrLeaving is the answer of a dispatcher that has stopped work. The call is made again.
 var ErrLeaving = errors.New("the dispatcher is leaving")
 
@@ -117,7 +120,7 @@ func retryable(err error) error {
 
 func exchange[Request any](c *Client, method Method, request *Request, read func(*Conn) error) error {
 	if method == Submit.Method {
-		if err := c.Spool.CheckPath(); err != nil {
+		if err := c.Spool.CheckFitForJobs(); err != nil {
 			return err
 		}
 	}
@@ -129,14 +132,20 @@ func exchange[Request any](c *Client, method Method, request *Request, read func
 		Strict:   IsStrict(os.Getenv(StrictVariable)),
 		Settings: c.Settings,
 	}
+	if c.Settings != nil && !c.Passive {
+		header.Powers = ownPowers()
+	}
 	var deadline time.Time
-	for pause := time.Millisecond; ; pause = min(2*pause, 200*time.Millisecond) {
+	for pause := time.Millisecond; ; pause = min(2*pause, longestPause) {
 		began := time.Now()
 		err := attempt(c, header, request, read)
 		lost, again := errors.AsType[lostError](err)
 		if again && errors.Is(lost.error, ErrLeaving) && c.inside.Supervisor != "" {
 			// The next dispatcher is the supervisor's choice, and may be no newer.
 			header.Build = 0
+		}
+		if pause >= longestPause {
+			header.Powers = nil // other commands keep starting the next dispatcher first
 		}
 		switch {
 		case !again:

@@ -11,7 +11,8 @@ import (
 
 // fill gives every field under v a value of its own.
 func fill(v reflect.Value, n *int) {
-	switch *n = *n%100 + 1; {
+	*n = *n%100 + 1
+	switch {
 	case !v.CanSet():
 	case v.CanInt():
 		v.SetInt(int64(*n))

@@ -35,6 +35,8 @@ type Call struct {
 	// Out is flushed when the command returns, and before each message.
 	Out *bufio.Writer
 	Err io.Writer
+	// stdout and stderr lie under those, where they are the process's own.
+	stdout, stderr *stream
 }
 
 // Printf writes to standard output.

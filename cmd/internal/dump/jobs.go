@@ -229,7 +229,7 @@ func (d *Document) jobScheduling(j *job.Job) {
 	d.before(v45).Words("power.flags")
 	d.moment("preempt_time", j.PreemptTime)
 	d.moment("preemptable_time", 0)
-	d.given("pre_sus_time", runBeforeSuspension(j).Seconds())
+	d.given("pre_sus_time", jobtext.RunBeforeSuspension(j).Seconds())
 	d.priority(jobtext.Priority(j), !jobtext.EndedOnSubmit(j))
 	d.priorityByPartition(j)
 	d.Words("profile", strings.Split(strings.ToUpper(cmp.Or(j.Notes[job.NoteProfile], "NOT_SET")), ",")...)
@@ -292,13 +292,6 @@ func (d *Document) priority(priority uint32, known bool) {
 func (d *Document) segment(j *job.Job) {
 	size, _, _ := unit.LeadingInt(j.Notes[job.NoteSegment])
 	d.since(v43).Int("segment_size", size)
-}
-
-func runBeforeSuspension(j *job.Job) job.Span {
-	if j.SuspendTime == 0 {
-		return 0
-	}
-	return max(0, j.SuspendTime.Sub(j.StartTime)-j.Suspended)
 }
 
 func (d *Document) jobFiles(j *job.Job) {

@@ -69,6 +69,8 @@ func (s *settings) report(call *cli.Call, operands []string) error {
 	case s.script || s.environment:
 		return h.each(func(r accounting.Row, _ []accounting.Row) error { return h.printPayload(r.Job) })
 	}
+	s.Style.Terminal = call.OnTerminal()
+	call.AllowControls()
 	return wire.Accounting.Copy(client, &s.Query, call.Out)
 }
 

@@ -1,5 +1,5 @@
-// Package serve owns the commands that start and end a dispatcher: the one that
-// runs on demand, `sloop serve`, `sloop stop` and `sloop resume`.
+// Package serve owns the commands that look after a spool: the dispatcher that runs
+// on demand, and `sloop serve`, `stop`, `resume`, `repair` and `prune`.
 package serve
 
 import (

@@ -30,9 +30,11 @@ func Stop() *cli.Command {
 
 // Resume is `sloop resume`.
 func Resume() *cli.Command {
-	return withoutArguments(cli.Command{Name: "resume", Summary: "release the jobs that a reboot held"},
+	return withoutArguments(cli.Command{Name: "resume", Summary: "release the jobs that a reboot, a restore or a repair held"},
 		"Release the jobs that were pending when the machine went down, and those that were running with --requeue. "+
-			"Until then they wait with the reason HeldAfterReboot.",
+			"Until then they wait with the reason HeldAfterReboot.\n\n"+
+			"It also releases the jobs that wait with the reason HeldAfterRestore: those of a spool that was copied "+
+			"or restored from a backup, and those that `sloop repair` was unsure of.",
 		func(call *cli.Call) error {
 			client, err := wire.NewClient()
 			if err != nil {

@@ -109,6 +109,8 @@ func (s *settings) printPreamble(call *cli.Call, c *cluster.Cluster, now time.Ti
 }
 
 func (s *settings) printRows(call *cli.Call, rows []*row, template *report.Template[*row]) {
+	template.Terminal = call.OnTerminal()
+	call.AllowControls()
 	fit(template, rows)
 	if !s.noHeader {
 		template.WriteHeader(call.Out)

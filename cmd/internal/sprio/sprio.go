@@ -65,6 +65,8 @@ func (s *settings) show(call *cli.Call) error {
 	if unknown != nil { // sprio drops such a piece of the format, which squeue prints
 		template.Columns = slices.DeleteFunc(template.Columns, func(c report.Column[row]) bool { return c.Field == nil })
 	}
+	template.Terminal = call.OnTerminal()
+	call.AllowControls()
 	if !s.noHeader {
 		template.WriteHeader(call.Out)
 	}

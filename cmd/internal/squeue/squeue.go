@@ -95,6 +95,8 @@ func (s *settings) print(call *cli.Call, client *wire.Client) int {
 		}
 		return 0
 	}
+	s.Terminal = call.OnTerminal()
+	call.AllowControls()
 	return s.watch(call, client, layout, heading)
 }
 
@@ -117,7 +119,8 @@ func (s *settings) watch(call *cli.Call, client *wire.Client, layout *queue.Layo
 		if s.interval == 0 {
 			return 0
 		}
-		if call.Printf("\n"); call.Out.Flush() != nil {
+		call.Printf("\n")
+		if call.Out.Flush() != nil {
 			return 1
 		}
 		time.Sleep(s.interval.Duration())

@@ -5,27 +5,19 @@ import (
 	"strconv"
 	"syscall"
 
-	"golang.org/x/sys/unix"
-
 	"sloop/compat/job"
 	"sloop/compat/option"
+	"sloop/spool/wire"
 )
 
 // Limits returns the soft resource limits of this process that o passes on.
 func Limits(o *option.Options) []job.Rlimit {
 	restoreFileLimit()
 	var limits []job.Rlimit
-	for _, known := range [...]struct {
-		name     string
-		resource int
-	}{
-		{"AS", unix.RLIMIT_AS}, {"CORE", unix.RLIMIT_CORE}, {"CPU", unix.RLIMIT_CPU}, {"DATA", unix.RLIMIT_DATA},
-		{"FSIZE", unix.RLIMIT_FSIZE}, {"MEMLOCK", unix.RLIMIT_MEMLOCK}, {"NOFILE", unix.RLIMIT_NOFILE},
-		{"NPROC", unix.RLIMIT_NPROC}, {"RSS", unix.RLIMIT_RSS}, {"STACK", unix.RLIMIT_STACK},
-	} {
+	for _, known := range wire.Resources {
 		var limit syscall.Rlimit
-		if o.Propagates(known.name) && syscall.Getrlimit(known.resource, &limit) == nil {
-			limits = append(limits, job.Rlimit{Resource: known.resource, Soft: limit.Cur})
+		if o.Propagates(known.Name) && syscall.Getrlimit(known.Number, &limit) == nil {
+			limits = append(limits, job.Rlimit{Resource: known.Number, Soft: limit.Cur})
 		}
 	}
 	return limits

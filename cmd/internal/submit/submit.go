@@ -15,6 +15,7 @@ import (
 	"sloop/cmd/internal/cli"
 	"sloop/compat/message"
 	"sloop/compat/option"
+	"sloop/spool/wire"
 )
 
 // NewCaller describes this process, as a call of command with args.
@@ -34,7 +35,7 @@ func NewCaller(command option.Command, args []string) (*option.Caller, error) {
 	}
 	return &option.Caller{
 		Command: command, Line: strings.Join(append([]string{program}, args...), " "), Environment: os.Environ(),
-		Dir: dir, Host: host, Session: session, Nice: Niceness(), Root: os.Getuid() == 0, Now: cli.Now(), ReadFile: ReadFile,
+		Dir: dir, Host: host, Session: session, Nice: wire.Niceness(), Root: os.Getuid() == 0, Now: cli.Now(), ReadFile: ReadFile,
 	}, err
 }
 

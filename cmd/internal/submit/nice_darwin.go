@@ -1,9 +1,0 @@
-package submit
-
-import "syscall"
-
-// Niceness is this process's nice value.
-func Niceness() int {
-	priority, _ := syscall.Getpriority(syscall.PRIO_PROCESS, 0) // it cannot fail for the caller itself
-	return priority
-}

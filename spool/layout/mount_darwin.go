@@ -1,0 +1,5 @@
+package layout
+
+import "golang.org/x/sys/unix"
+
+const noExec = unix.MNT_NOEXEC

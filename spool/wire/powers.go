@@ -1,0 +1,122 @@
+package wire
+
+import (
+	"slices"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"sloop/compat/job"
+)
+
+// Powers is what a process has from whoever started it, and cannot get back once
+// it has lost it. A personal dispatcher can give a job no more than its own, so it
+// makes way for a command that has more.
+type Powers struct {
+	Nice int
+	// Ceilings are the hard limits of Resources, in that order.
+	Ceilings []uint64
+	// View tells one mount namespace from another. A container's command must not
+	// take the queue into its container.
+	View uint64
+
+	// The groups are the kernel's word, as a user namespace may number them otherwise.
+	gid    job.GID
+	groups []job.GID
+}
+
+// ownPowers leaves out the groups.
+func ownPowers() *Powers {
+	p := &Powers{Nice: Niceness(), View: mountNamespace()}
+	for _, known := range Resources {
+		var limit syscall.Rlimit
+		_ = syscall.Getrlimit(known.Number, &limit) // every system has these
+		p.Ceilings = append(p.Ceilings, limit.Max)
+	}
+	return p
+}
+
+// OwnPowers returns those of this process.
+func OwnPowers() *Powers {
+	p := ownPowers()
+	p.gid = job.GID(syscall.Getegid())
+	groups, _ := syscall.Getgroups() // it fails only for want of room, which it has made
+	for _, group := range groups {
+		p.groups = append(p.groups, job.GID(group))
+	}
+	return p
+}
+
+// PeerPowers returns those of the command that sent header, or nil if it claims none.
+func (c *Conn) PeerPowers(header *Header) *Powers {
+	if header.Powers == nil || len(header.Powers.Ceilings) != len(Resources) {
+		return nil
+	}
+	p := *header.Powers
+	raw, err := c.SyscallConn()
+	if err != nil {
+		return nil
+	}
+	var peer Peer
+	controlErr := raw.Control(func(fd uintptr) {
+		peer, err = peerOf(int(fd))
+		p.gid, p.groups = peer.GID, peerGroups(int(fd))
+	})
+	if controlErr != nil || err != nil {
+		return nil
+	}
+	return &p
+}
+
+// covers reports whether p has all that other has.
+func (p *Powers) covers(other *Powers) bool {
+	for i, ceiling := range other.Ceilings {
+		if ceiling > p.Ceilings[i] {
+			return false
+		}
+	}
+	lacks := func(group job.GID) bool { return group != p.gid && !slices.Contains(p.groups, group) }
+	return p.Nice <= other.Nice && !lacks(other.gid) && !slices.ContainsFunc(other.groups, lacks)
+}
+
+// YieldsTo reports whether a dispatcher with p should make way for a command with
+// other, which may be nil. Where each has something that the other lacks, it does so
+// only if it can trade: the command brings a job, and no other job is waiting.
+func (p *Powers) YieldsTo(other *Powers, trade bool) bool {
+	switch {
+	case other == nil || other.View != p.View:
+		return false
+	case trade:
+		return !p.covers(other) || p.gid != other.gid
+	}
+	return !p.covers(other) && other.covers(p) && p.gid == other.gid
+}
+
+// Lacking names a limit that a job was submitted with, that would end it if it were
+// lower, and that p cannot give. It returns "" if there is none.
+func (p *Powers) Lacking(limits []job.Rlimit) string {
+	for i, known := range Resources {
+		tooHigh := func(limit job.Rlimit) bool { return limit.Resource == known.Number && limit.Soft > p.Ceilings[i] }
+		if known.Fatal && slices.ContainsFunc(limits, tooHigh) {
+			return "RLIMIT_" + known.Name
+		}
+	}
+	return ""
+}
+
+// Resource is a kind of limit that a job inherits.
+type Resource struct {
+	// Name is as --propagate spells it.
+	Name   string
+	Number int
+	// Fatal marks those that end a program which reaches them, and that a login leaves unlimited.
+	Fatal bool
+}
+
+// Resources lists them.
+var Resources = [...]Resource{
+	{"AS", unix.RLIMIT_AS, true}, {"CORE", unix.RLIMIT_CORE, false}, {"CPU", unix.RLIMIT_CPU, true},
+	{"DATA", unix.RLIMIT_DATA, true}, {"FSIZE", unix.RLIMIT_FSIZE, true}, {"MEMLOCK", unix.RLIMIT_MEMLOCK, false},
+	{"NOFILE", unix.RLIMIT_NOFILE, false}, {"NPROC", unix.RLIMIT_NPROC, false}, {"RSS", unix.RLIMIT_RSS, false},
+	{"STACK", unix.RLIMIT_STACK, false},
+}
