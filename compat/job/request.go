@@ -1,6 +1,9 @@
 package job
 
-import "syscall"
+import (
+	"cmp"
+	"syscall"
+)
 
 // Request is what sbatch, salloc or srun asks of the cluster. A zero field was
 // not asked for.
@@ -21,6 +24,9 @@ type Request struct {
 	Begin     Time
 	Deadline  Time
 	Nice      int32
+	// TimeScale is how many seconds of the job's limits and delays pass in a real
+	// one. Admission fills in the cluster's.
+	TimeScale float32
 	// FixedPriority replaces the computed priority.
 	FixedPriority uint32
 	StartHeld     bool
@@ -58,6 +64,12 @@ type Request struct {
 	// Notes holds the rarer options, which are mostly just shown back.
 	Notes map[Note]string
 }
+
+// Scale is TimeScale, or 1 for a job that has none.
+func (r *Request) Scale() float64 { return float64(cmp.Or(r.TimeScale, 1)) }
+
+// Real is how long s of the job's own time lasts on the clock.
+func (r *Request) Real(s Span) Span { return Span(float64(s) / r.Scale()) }
 
 // Resources is the part of a request that jobs and steps have in common.
 type Resources struct {

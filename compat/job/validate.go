@@ -25,7 +25,7 @@ func (r *Request) Validate() error {
 	case slices.Min(counts) < 0 || slices.Max(counts) > math.MaxUint32 || r.Memory < 0 || r.TmpDisk < 0 ||
 		slices.ContainsFunc(r.GRES, func(g GRESRequest) bool { return g.Count < 0 }):
 		return errors.New("the request has a count that is out of range")
-	case r.Kind > Srun || r.MemoryPer > PerJob || !r.NodeCounts.wellFormed():
+	case r.Kind > Srun || r.TimeScale < 0 || r.MemoryPer > PerJob || !r.NodeCounts.wellFormed():
 		return errors.New("the request is malformed")
 	case r.TextBytes() > maxTextBytes:
 		return errors.New("the request is too large")
