@@ -19,4 +19,7 @@ require (
 	golang.org/x/text v0.45.0
 )
 
-require github.com/segmentio/asm v1.1.3 // indirect
+require (
+	github.com/segmentio/asm v1.1.3 // indirect
+	mvdan.cc/sh/v3 v3.14.1 // indirect
+)

@@ -102,6 +102,8 @@ type Job struct {
 	CancelledBy UID
 	// Cause says in plain words why the job ended, where its state does not.
 	Cause string
+	// Findings is what went wrong inside the attempt, once that has ended.
+	Findings *Findings
 
 	Adaptations  []Adaptation
 	AdminComment string

@@ -106,3 +106,11 @@ func (d *dispatcher) forgetUsage(c *caller, payers *[]sched.Payer) (*wire.None, 
 	who := d.identify(c)
 	return &wire.None{}, d.durably(func() error { return d.queue.ForgetUsage(who, *payers) })
 }
+
+func (d *dispatcher) halt(c *caller, _ *wire.None) (*wire.None, error) {
+	if !c.Admin {
+		return nil, job.ErrInvalidUser
+	}
+	refusal, _ := d.event(func() error { d.queue.Halt(); return nil }) // it stores nothing
+	return &wire.None{}, refusal
+}

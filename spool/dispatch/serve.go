@@ -197,6 +197,8 @@ func (d *dispatcher) handlerFor(method wire.Method) handler {
 		return unary(wire.Edit, d.editCluster)
 	case wire.Reconfigure.Method:
 		return unary(wire.Reconfigure, d.reconfigure)
+	case wire.Halt.Method:
+		return unary(wire.Halt, d.halt)
 	case wire.ResumeHeld.Method:
 		return unary(wire.ResumeHeld, d.resumeHeld)
 	case wire.Watch.Method:

@@ -138,7 +138,7 @@ func (q *Queue) nextAttempt(j *job.Job) {
 	q.clearAttempt(j)
 	setState(j, job.Pending, false)
 	j.AttemptEnd, j.SubmitTime, j.EligibleTime, j.EndTime = "", q.now, 0, 0
-	j.Exit, j.DerivedExit, j.CancelledBy, j.Cause = 0, 0, 0, ""
+	j.Exit, j.DerivedExit, j.CancelledBy, j.Cause, j.Findings = 0, 0, 0, "", nil
 }
 
 // clearAttempt removes from a record what it got by starting.
@@ -236,6 +236,9 @@ func (q *Queue) recordResult(j *job.Job, result *wire.Result) {
 	}
 	setState(j, j.State, false)
 	j.Cause = cmp.Or(j.Cause, result.Cause)
+	if j.Leads() {
+		j.Findings = result.Findings
+	}
 	j.Exit = result.Exit
 	if result.Batch != nil && j.Leads() {
 		q.addStep(j, result.Batch)

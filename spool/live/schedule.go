@@ -13,6 +13,8 @@ import (
 
 // scheduling is the queue's side of package sched.
 type scheduling struct {
+	// halted is set once a rehearsal is ending.
+	halted bool
 	// schedulable holds the jobs that wait for nothing but resources and limits.
 	schedulable *sched.Queue
 	// replan is set when the scheduler's answer may have changed, and planWake is
@@ -38,7 +40,10 @@ func (q *Queue) view() sched.View {
 }
 
 // mayStart is false while a start could not be stored or launched.
-func (q *Queue) mayStart() bool { return q.writeErr == nil && q.launchRetry == 0 }
+func (q *Queue) mayStart() bool { return q.writeErr == nil && q.launchRetry == 0 && !q.halted }
+
+// Halt starts no more jobs, for as long as this queue lives.
+func (q *Queue) Halt() { q.halted = true }
 
 // carryOut commits the scheduler's plan.
 func (q *Queue) carryOut(plan sched.Plan) {

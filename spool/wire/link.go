@@ -153,6 +153,8 @@ type Result struct {
 	Exit    job.Exit
 	Cause   string
 	EndTime job.Time
+	// Findings is nil where there are none.
+	Findings *job.Findings
 	// Batch is the batch step, ended.
 	Batch *job.Step
 	// StderrTail is the end of the job's error log, where mail was asked for and

@@ -5,6 +5,10 @@ import "sloop/compat/job"
 // Watch waits for news of the whole queue.
 var Watch = Call[Watching, Progress]{"watch"}
 
+// Halt has the queue start no more jobs, so that a rehearsal can end jobs that
+// submit themselves. It is for an administrator.
+var Halt = Call[None, None]{"halt"}
+
 // Watching asks to be answered when Pause has passed and the queue differs from Seen.
 type Watching struct {
 	Seen  Progress
