@@ -5,13 +5,17 @@ package check
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"os"
+	"slices"
+	"strings"
 
 	"sloop/cmd/internal/cli"
 	"sloop/cmd/internal/offline"
 	"sloop/compat/directive"
 	"sloop/compat/getopt"
+	"sloop/compat/message"
 )
 
 // Command is `sloop check`.
@@ -26,13 +30,24 @@ const (
 type settings struct {
 	cluster string
 	json    bool
+	least   Severity
 }
 
 var options = []getopt.Option[settings]{
 	{Long: "cluster", Arg: "FILE|PRESET", Complete: getopt.Files, Help: "check against this cluster, and not the current one",
 		Set: func(s *settings, v string) error { s.cluster = v; return nil }},
 	{Long: "json", Help: "print the findings as a JSON array", Set: func(s *settings, _ string) error { s.json = true; return nil }},
+	{Long: "severity", Arg: "LEVEL", Choices: []string{"error", "warning", "note"}, Set: setSeverity,
+		Help: "report only what is at least an error, a warning (the default) or a note"},
 	{Long: "help", Short: 'h'},
+}
+
+func setSeverity(s *settings, value string) error {
+	s.least = Severity(strings.ToLower(value))
+	if !slices.Contains(severities, s.least) {
+		return fmt.Errorf("--severity takes error, warning or note, not %q", value)
+	}
+	return nil
 }
 
 var syntax = cli.Syntax[settings]{Options: options, Manual: manual, Status: statusTrouble}
@@ -42,6 +57,9 @@ func manual() *getopt.Manual {
 		Synopsis: []string{"[OPTION]... SCRIPT..."},
 		Description: `Report, by file and line, what Slurm would refuse in each SCRIPT (an error) and what it would get wrong
 without a word (a warning), and how to fix it. Nothing is run or queued. A SCRIPT of - is standard input.
+
+Both the directives and the commands are read. The comment "# sloop: ignore" excuses the command or the directive on its
+line or, alone on a line, the next one.
 
 The exit status is 0 with no findings, 1 with any, and 2 if a file cannot be read. SBATCH_* variables are not consulted.`,
 		Options: getopt.Rows(options),
@@ -54,7 +72,7 @@ The exit status is 0 with no findings, 1 with any, and 2 if a file cannot be rea
 }
 
 func run(call *cli.Call) int {
-	var s settings
+	s := settings{least: Warning}
 	paths, status, done := syntax.Parse(call, &s)
 	if done {
 		return status
@@ -73,7 +91,7 @@ func run(call *cli.Call) int {
 			status = syntax.Report(call, err)
 			continue
 		}
-		findings = append(findings, Script(path, text, target)...)
+		findings = append(findings, AtLeast(s.least, Script(path, text, target))...)
 	}
 	if s.json {
 		encoder := json.NewEncoder(call.Out)
@@ -82,7 +100,7 @@ func run(call *cli.Call) int {
 		_ = encoder.Encode(findings) // A failed write comes out when the output is flushed.
 	} else {
 		for _, f := range findings {
-			call.Printf("%s:%d: %s: %s [%s]\n  fix: %s\n", f.File, f.Line, f.Severity, f.Message, f.Rule, f.Fix)
+			call.Printf("%s:%d: %s: %s [%s]\n  fix: %s\n", f.File, f.Line, f.Severity, message.Printable(f.Message), f.Rule, message.Printable(f.Fix))
 		}
 	}
 	if len(findings) > 0 {

@@ -33,11 +33,15 @@ func (r *review) admit(o *option.Options) error {
 	return sched.Admit(view, j, sched.Admission{}, j.SubmitTime)
 }
 
-func (r *review) addClusterRefusal(o *option.Options, err error) {
-	message := err.Error()
+func describeRefusal(err error) string {
 	if refusal, ok := errors.AsType[*job.Refusal](err); ok && len(refusal.Details) > 0 {
-		message += ": " + strings.Join(refusal.Details, "; ")
+		return err.Error() + ": " + strings.Join(refusal.Details, "; ")
 	}
+	return err.Error()
+}
+
+func (r *review) addClusterRefusal(o *option.Options, err error) {
+	message := describeRefusal(err)
 	code, _ := errors.AsType[job.Code](err)
 	suspects, fix := r.advise(o, code)
 	if strings.Contains(message, "Memory") {
@@ -57,11 +61,8 @@ func (r *review) addClusterRefusal(o *option.Options, err error) {
 // advise names the options that are likeliest to have caused a refusal, and what the cluster offers instead.
 func (r *review) advise(o *option.Options, code job.Code) (suspects, fix string) {
 	c := r.cluster
-	among := func(names []string) string {
-		if len(names) == 0 {
-			return "remove it: the cluster has none"
-		}
-		return "choose among " + strings.Join(names, ", ")
+	if suspects, fix := r.adviseOnName(code); suspects != "" {
+		return suspects, fix
 	}
 	switch code {
 	case job.ErrInvalidArray:
@@ -80,6 +81,27 @@ func (r *review) advise(o *option.Options, code job.Code) (suspects, fix string)
 		return "comment job-name output error chdir", "keep names within 1,024 bytes, and paths within 4,096"
 	case job.ErrNotSupported:
 		return "requeue external dependency", "remove it"
+	case sched.ErrInvalidNodeName, sched.ErrNotInPartition:
+		return "nodelist exclude", "`sinfo -N` lists the nodes of each partition"
+	case sched.ErrPolicy:
+		return "qos time", "ask for less, or for another QOS; `sacctmgr show qos` lists their limits"
+	case job.ErrInvalidTimeLimit, sched.ErrTimeMin:
+		return "time deadline time-min", "ask for less: " + r.describePartitions(o, func(p *cluster.Partition) string { return "allows " + unit.Limit(p.MaxTime) })
+	}
+	return "gres gpus gpus-per-node gpus-per-task cpus-per-task ntasks ntasks-per-node nodes constraint",
+		"ask for what the nodes have: " + r.describePartitions(o, r.describeNodes)
+}
+
+// adviseOnName is advise for a name that the cluster lacks. For any other error it returns "".
+func (r *review) adviseOnName(err error) (suspects, fix string) {
+	c := r.cluster
+	among := func(names []string) string {
+		if len(names) == 0 {
+			return "remove it: the cluster has none"
+		}
+		return "choose among " + strings.Join(names, ", ")
+	}
+	switch code, _ := errors.AsType[job.Code](err); code {
 	case sched.ErrInvalidPartition, sched.ErrNoPartition:
 		return "partition", among(offline.Partitions(c))
 	case sched.ErrInvalidAccount:
@@ -92,15 +114,8 @@ func (r *review) advise(o *option.Options, code job.Code) (suspects, fix string)
 		return "licenses", among(offline.Licenses(c))
 	case sched.ErrInvalidReservation, sched.ErrReservationAccess:
 		return "reservation", among(offline.Reservations(c))
-	case sched.ErrInvalidNodeName, sched.ErrNotInPartition:
-		return "nodelist exclude", "`sinfo -N` lists the nodes of each partition"
-	case sched.ErrPolicy:
-		return "qos time", "ask for less, or for another QOS; `sacctmgr show qos` lists their limits"
-	case job.ErrInvalidTimeLimit, sched.ErrTimeMin:
-		return "time deadline time-min", "ask for less: " + r.describePartitions(o, func(p *cluster.Partition) string { return "allows " + unit.Limit(p.MaxTime) })
 	}
-	return "gres gpus gpus-per-node gpus-per-task cpus-per-task ntasks ntasks-per-node nodes constraint",
-		"ask for what the nodes have: " + r.describePartitions(o, r.describeNodes)
+	return "", ""
 }
 
 // describePartitions says something of the partitions that the job names, or else of the default one.

@@ -75,7 +75,8 @@ func (r *review) checkLine(line directive.Line, o *option.Options, refusal error
 	}
 	switch {
 	case refusal != nil:
-		r.add(line.Number, Error, ruleOption, oneLine(refusal), fixFor(refusal, line.Words, o))
+		severity, fix := judgeRefusal(option.Sbatch, refusal, line.Words, o)
+		r.add(line.Number, severity, ruleOption, oneLine(refusal), fix)
 	case o.OldOption != nil:
 		r.add(line.Number, Error, ruleOption, o.OldOption.Message, "only older Slurms take this; "+modernize(o))
 	case line.Marker == directive.Slurm:

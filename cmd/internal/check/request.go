@@ -12,7 +12,7 @@ import (
 )
 
 // checkRequest looks at the job that the directives come to.
-func (r *review) checkRequest(components []*option.Options, body []command) {
+func (r *review) checkRequest(components []*option.Options) {
 	for _, o := range components {
 		err := o.NewJob()
 		if _, broken := option.ParseDependency(o.Text("dependency")); err == nil {
@@ -36,7 +36,7 @@ func (r *review) checkRequest(components []*option.Options, body []command) {
 		}
 	}
 	r.checkSharedOutput(components[0])
-	r.checkLauncher(components[0], body)
+	r.checkExport(r.lineOf["export"], components[0])
 }
 
 func (r *review) checkSharedOutput(o *option.Options) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"sloop/cmd/internal/shell"
 	"sloop/spool/cluster"
 )
 
@@ -24,11 +25,21 @@ type Severity string
 
 // The severities.
 const (
-	// Error is a mistake for which Slurm refuses the job.
+	// Error is a mistake for which Slurm refuses the job or a step, or the shell a command.
 	Error Severity = "error"
 	// Warning is one with which the job runs, but not as it was meant to.
 	Warning Severity = "warning"
+	// Note is what is a mistake at some sites or with some command lines, and right with others.
+	Note Severity = "note"
 )
+
+// severities runs from the least to the gravest.
+var severities = []Severity{Note, Warning, Error}
+
+// AtLeast keeps the findings that are as grave as least, or graver.
+func AtLeast(least Severity, findings []Finding) []Finding {
+	return slices.DeleteFunc(findings, func(f Finding) bool { return slices.Index(severities, f.Severity) < slices.Index(severities, least) })
+}
 
 // Rule names a kind of mistake.
 type Rule string
@@ -52,6 +63,21 @@ const (
 	ruleNoLauncher   Rule = "no-launcher"
 	ruleOwnPath      Rule = "own-path"
 	ruleCluster      Rule = "cluster"
+	ruleExportComma  Rule = "export-comma"
+	ruleSyntax       Rule = "syntax"
+	ruleNotBash      Rule = "not-bash"
+	ruleNoProgram    Rule = "not-a-program"
+	ruleStepSize     Rule = "step-size"
+	ruleCopies       Rule = "task-count"
+	ruleUnset        Rule = "unset-variable"
+	ruleRank         Rule = "early-rank"
+	ruleLocalFile    Rule = "node-local-file"
+	ruleNoWait       Rule = "no-wait"
+	rulePipe         Rule = "hidden-failure"
+	ruleLoopInput    Rule = "loop-input"
+	ruleConda        Rule = "conda-activate"
+	ruleSignal       Rule = "signal"
+	ruleLateTrap     Rule = "late-trap"
 )
 
 // review is the check of one script.
@@ -62,26 +88,47 @@ type review struct {
 	lines    []string
 	cluster  *cluster.Cluster
 	findings []Finding
+	seen     map[Finding]bool
+	found    map[Rule]bool
+	// spacedDirectives counts the lines that begin with "# SBATCH".
+	spacedDirectives int
+	// mentioned is filled by mentions.
+	mentioned map[string]bool
+	// commands is nil where the body could not be read.
+	commands []*shell.Command
 	// lineOf has the last line that gives an option, by its long name.
 	lineOf map[string]int
 }
 
 // Script returns the mistakes in a script that is meant for a cluster, in the order of their lines.
 func Script(name string, text []byte, target *cluster.Cluster) []Finding {
-	r := &review{name: name, text: text, cluster: target, lineOf: map[string]int{}}
+	r := &review{name: name, text: text, cluster: target, lineOf: map[string]int{}, seen: map[Finding]bool{}, found: map[Rule]bool{}}
 	if r.checkFormat() {
-		body := r.checkLayout()
-		r.checkOwnPath(body)
-		if components := r.checkDirectives(); components != nil {
-			r.checkRequest(components, body)
+		components := r.checkDirectives()
+		r.checkLayout()
+		if components != nil {
+			r.checkRequest(components)
 		}
+		r.checkBody(components)
 	}
 	slices.SortStableFunc(r.findings, func(a, b Finding) int { return cmp.Compare(a.Line, b.Line) })
 	return r.findings
 }
 
 func (r *review) add(line int, severity Severity, rule Rule, message, fix string) {
-	r.findings = append(r.findings, Finding{r.name, line, severity, rule, message, fix})
+	// The body of a function is looked at for each call.
+	f := Finding{r.name, line, severity, rule, message, fix}
+	if !r.seen[f] {
+		r.seen[f], r.found[rule] = true, true
+		r.findings = append(r.findings, f)
+	}
+}
+
+// addOnce is add for a mistake that one change mends throughout the script.
+func (r *review) addOnce(line int, severity Severity, rule Rule, message, fix string) {
+	if !r.found[rule] {
+		r.add(line, severity, rule, message, fix)
+	}
 }
 
 // lineAt is the number of the line that holds the first occurrence of part.

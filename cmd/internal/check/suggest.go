@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -39,36 +40,53 @@ func modernize(o *option.Options) string {
 	return "remove it"
 }
 
-// fixFor advises on the refusal of one directive, which got as far as o.
-func fixFor(refusal error, words []string, o *option.Options) string {
+// pluginOptions are added by plug-ins that many sites have: Shifter, uenv, EAR, Cray's and the container engine of CSCS.
+const pluginOptions = "image volume module uenv uenv-file uenv-mount view environment ear ear-policy ear-verbose ear-user-db ccm"
+
+// judgeRefusal advises on the refusal of a directive or a call, which got as far as o, if anywhere.
+func judgeRefusal(command option.Command, refusal error, words []string, o *option.Options) (Severity, string) {
+	if mistake, ok := errors.AsType[*getopt.SyntaxError](refusal); ok {
+		if name, _, _ := strings.Cut(strings.TrimLeft(mistake.Word, "-"), "="); slices.Contains(strings.Fields(pluginOptions), name) {
+			return Note, "remove it, unless your site has the plug-in that adds it"
+		}
+	}
+	return Error, fixFor(command, refusal, words, cmp.Or(o, &option.Options{}))
+}
+
+func fixFor(command option.Command, refusal error, words []string, o *option.Options) string {
+	help := "`" + command.String() + " --help` shows how each option is written"
 	mistake, misspelled := errors.AsType[*getopt.SyntaxError](refusal)
 	spacedSign := strings.Contains(strings.Join(words, " "), " =") || strings.Contains(strings.Join(words, " "), "= ")
 	switch last, applied := o.Last(); {
 	case spacedSign:
 		return "leave no space around the ="
 	case misspelled && strings.HasPrefix(mistake.Message, "unrecognized"):
-		return suggest(mistake.Word)
+		return suggest(command, mistake.Word)
 	case misspelled:
-		return "`sbatch --help` shows how each option is written"
+		return help
 	case strings.HasPrefix(refusal.Error(), "Invalid directive"):
 		return "begin each option with its dashes, quote a value that has spaces, and put # before a comment"
 	case applied:
 		return "write " + last.Spelling() + ": " + last.Help
 	}
-	return "`sbatch --help` shows how each option is written"
+	return help
 }
 
-// suggest advises on an option that sbatch does not have.
-func suggest(word string) string {
+// suggest advises on an option that a command does not have.
+func suggest(command option.Command, word string) string {
 	const longest = 64
 	name, _, _ := strings.Cut(strings.TrimLeft(word, "-"), "=")
-	if slices.ContainsFunc(option.Srun.Rows(), func(row getopt.Row) bool { return row.Long == name }) {
+	isIt := func(row getopt.Row) bool { return row.Long == name }
+	switch {
+	case slices.ContainsFunc(option.Srun.Rows(), isIt):
 		return "--" + name + " is an option of srun: give it to srun, in the script's body"
+	case slices.ContainsFunc(option.Sbatch.Rows(), isIt):
+		return "--" + name + " is an option of sbatch: give it in a directive"
 	}
 	name = strings.ReplaceAll(strings.ToLower(name[:min(len(name), longest)]), "_", "-")
 	nearest := map[string]string{"walltime": "time", "memory": "mem", "queue": "partition", "name": "job-name"}[name]
 	if nearest == "" {
-		nearest = nearestOption(name)
+		nearest = nearestOption(command, name)
 	}
 	if nearest == "" {
 		return "remove it, unless a plug-in of your site adds it"
@@ -77,9 +95,9 @@ func suggest(word string) string {
 }
 
 // nearestOption returns the option that name is a slip for, or "".
-func nearestOption(name string) (nearest string) {
+func nearestOption(command option.Command, name string) (nearest string) {
 	least := 1 + (len(name)+1)/4
-	for _, row := range option.Sbatch.Rows() {
+	for _, row := range command.Rows() {
 		if d := distance(name, row.Long); d < least && !row.Hidden {
 			nearest, least = row.Long, d
 		}

@@ -109,7 +109,7 @@ func (i *interview) ask(questions []question) error {
 		}
 		if q.usual != none || answer != none && answer != "0" {
 			header := i.header + "#SBATCH --" + q.long + "=" + directive.Quote(answer) + "\n"
-			if findings := check.Script("", []byte(header), i.cluster); len(findings) > 0 {
+			if findings := check.AtLeast(check.Warning, check.Script("", []byte(header), i.cluster)); len(findings) > 0 {
 				i.call.Sayf("  %s\n  fix: %s", findings[0].Message, findings[0].Fix)
 				continue
 			}

@@ -70,7 +70,7 @@ func run(call *cli.Call) int {
 	if err != nil {
 		return call.Fail("", err)
 	}
-	for _, f := range check.Script(path, script, target) {
+	for _, f := range check.AtLeast(check.Warning, check.Script(path, script, target)) {
 		call.Infof("line %d: %s; %s", f.Line, f.Message, f.Fix)
 	}
 	call.Printf("Wrote %s. Submit it with sbatch, and watch it with squeue.\n", path)

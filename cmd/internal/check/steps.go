@@ -1,0 +1,241 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"sloop/cmd/internal/shell"
+	"sloop/compat/job"
+	"sloop/compat/option"
+	"sloop/compat/unit"
+)
+
+// mostNodes is the most that the job may get, or 0 where the cluster decides.
+func mostNodes(o *option.Options) int {
+	if o.MinNodes > 0 {
+		return max(o.MinNodes, o.MaxNodes)
+	}
+	if o.TasksPerNode > 0 && o.Tasks > 0 {
+		return (o.Tasks + o.TasksPerNode - 1) / o.TasksPerNode
+	}
+	if o.Given("gpus") {
+		return o.Tasks
+	}
+	return max(o.Tasks, 1)
+}
+
+// tasksOf is the number of tasks that options come to on so many nodes.
+func tasksOf(o *option.Options, nodes int) int { return cmp.Or(o.Tasks, nodes*max(o.TasksPerNode, 1)) }
+
+// gpusOf counts the GPUs that options ask for.
+func gpusOf(o *option.Options, nodes, tasks int) int {
+	shape := job.StepShape{Resources: o.Resources}
+	shape.MinNodes, shape.MaxNodes, shape.Tasks = nodes, nodes, tasks
+	return shape.GPUCount()
+}
+
+// size is what a job has or a step takes. A zero is not known.
+type size struct{ nodes, tasks, cpus int }
+
+func (b *body) jobSize() size {
+	s := size{nodes: mostNodes(b.job)}
+	s.tasks = tasksOf(b.job, s.nodes)
+	sizedOtherwise := slices.ContainsFunc(strings.Fields("exclusive mincpus cpus-per-gpu ntasks-per-gpu extra-node-info "+
+		"sockets-per-node cores-per-socket ntasks-per-socket overcommit"), b.job.Given)
+	if !sizedOtherwise {
+		s.cpus = max(s.tasks, s.nodes*b.job.TasksPerNode) * max(b.job.CPUsPerTask, 1)
+	}
+	return s
+}
+
+// stepSize is the least that a step takes.
+func (b *body) stepSize(step *call) size {
+	unknown := func(long string) bool { return slices.Contains(step.unknown, long) }
+	s := size{nodes: max(step.MinNodes, 1), tasks: step.Tasks}
+	if unknown("nodes") || unknown("nodelist") {
+		s.nodes = 1
+	}
+	switch {
+	case unknown("ntasks") || !step.typed("ntasks") && (unknown("nodes") || unknown("ntasks-per-node")):
+		s.tasks = 1
+	case !step.typed("ntasks") && step.typed("nodes") && step.TasksPerNode > 0:
+		s.tasks = s.nodes * step.TasksPerNode
+	}
+	s.tasks = cmp.Or(s.tasks, s.nodes*max(step.TasksPerNode, 1))
+	s.nodes, s.cpus = min(s.nodes, s.tasks), s.tasks
+	if !unknown("cpus-per-task") {
+		s.cpus *= max(step.CPUsPerTask, 1)
+	}
+	return s
+}
+
+// checkStepSize finds a step that asks for more than its job has.
+func (b *body) checkStepSize(c *shell.Command, step *call) {
+	has, wants := b.jobSize(), b.stepSize(step)
+	report := func(sure bool, wanted, held, longs string) {
+		severity := Error
+		if !sure || c.Branch {
+			severity = Note
+		}
+		b.add(c.Line, severity, ruleStepSize, fmt.Sprintf("the step asks for %s, and the job has %s", wanted, held),
+			"ask for less here, or for more with #SBATCH "+longs)
+	}
+	jobGPUs, stepGPUs := gpusOf(b.job, has.nodes, has.tasks), gpusOf(step.Options, wants.nodes, wants.tasks)
+	switch {
+	case step.typed("nodes") && has.nodes > 0 && wants.nodes > has.nodes:
+		report(true, unit.Counted(wants.nodes, "node"), fmt.Sprint(has.nodes), "--nodes")
+	case has.cpus > 0 && wants.cpus > has.cpus && !step.Overcommit && !step.ExternalLauncher:
+		// Some sites give whole nodes, and their scripts count nodes and leave the CPUs to srun.
+		countsCPUs := !b.job.Given("nodes") || b.job.Tasks > 0 && wants.tasks > has.tasks || b.job.CPUsPerTask > 0 && (b.job.Tasks > 0 || step.CPUsPerTask > has.cpus/has.nodes)
+		report(countsCPUs, unit.Counted(wants.cpus, "CPU")+" in "+unit.Counted(wants.tasks, "task"), unit.Counted(has.cpus, "CPU"), "--ntasks or --cpus-per-task")
+	case has.cpus > 0 && b.job.TasksPerNode > 0 && wants.cpus > wants.nodes*has.cpus/has.nodes && step.typed("nodes") && step.MaxNodes <= step.MinNodes && !step.Overcommit:
+		report(b.job.Given("cpus-per-task") || step.CPUsPerTask <= 1, unit.Counted(wants.cpus, "CPU")+" on "+unit.Counted(wants.nodes, "node"),
+			fmt.Sprintf("%d on each", has.cpus/has.nodes), "--ntasks-per-node or --cpus-per-task")
+	case stepGPUs > jobGPUs && has.nodes > 0 && !b.job.Given("exclusive") && b.job.TasksPerGPU == 0:
+		// A whole node comes with its GPUs.
+		report(jobGPUs > 0 || !b.job.Given("nodes"), unit.Counted(stepGPUs, "GPU"), fmt.Sprint(jobGPUs), "--gpus or --gres")
+	default:
+		if wanted, held := memoryOf(step.Options, wants), memoryOf(b.job, has); held > 0 && wanted > held {
+			report(true, unit.Memory(wanted)+" of memory", unit.Memory(held), "--mem")
+		}
+	}
+}
+
+// memoryOf is the memory that options ask for in all, or 0 where that is not known.
+func memoryOf(o *option.Options, s size) job.Megabytes {
+	switch o.MemoryPer {
+	case job.PerNode:
+		return o.Memory * job.Megabytes(s.nodes)
+	case job.PerCPU:
+		return o.Memory * job.Megabytes(s.cpus)
+	}
+	return 0
+}
+
+// checkCopies finds a step that has CPUs for each task and no number of tasks, and so fills the job with copies.
+func (b *body) checkCopies(c *shell.Command, step *call) {
+	const counts = "ntasks ntasks-per-node tasks-per-node ntasks-per-gpu ntasks-per-socket ntasks-per-core multi-prog"
+	each := step.CPUsPerTask
+	if each == 0 || step.Tasks > 0 || step.given(counts+" mpi") || slices.ContainsFunc(strings.Fields(counts), b.job.Given) ||
+		slices.Contains(step.unknown, "cpus-per-task") || b.Sets["SLURM_NTASKS"] {
+		return
+	}
+	// A larger task may be meant to fill its node.
+	const largestPartOfANode = 16
+	held := max(b.job.CPUsPerTask, b.job.MinCPUsPerNode)
+	copies := ""
+	switch {
+	case b.job.Sharing == job.Exclusive && each <= largestPartOfANode:
+		copies = "as many copies as the nodes' CPUs hold"
+	case held >= 2*each:
+		copies = fmt.Sprintf("%d copies on each node", held/each)
+	default:
+		return
+	}
+	b.add(c.Line, Warning, ruleCopies, "with --cpus-per-task and no number of tasks, srun starts "+copies, "give --ntasks=1, or the number that you mean")
+}
+
+// spread tells whether a command starts tasks on several nodes, and several tasks.
+func (b *body) spread(c *shell.Command) (nodes, tasks bool) {
+	if !c.Is(launchers) || c.Function {
+		return false, false
+	}
+	jobNodes := max(b.job.MinNodes, 1)
+	if b.job.TasksPerNode > 0 {
+		jobNodes = max(jobNodes, b.job.Tasks/b.job.TasksPerNode)
+	}
+	step := b.steps[c]
+	if step == nil {
+		alone := slices.Contains([]string{"-n 1", "-np 1"}, strings.Join(shell.Texts(c.Args()[:min(2, len(c.Args()))]), " "))
+		return jobNodes > 1 && !alone, tasksOf(b.job, jobNodes) > 1 && !alone
+	}
+	count := b.stepSize(step).tasks
+	if slices.ContainsFunc(step.unknown, func(long string) bool { return strings.HasPrefix(long, "ntasks") || long == "nodes" }) && !step.typed("ntasks") {
+		count = max(count, tasksOf(b.job, jobNodes))
+	}
+	return jobNodes > 1 && count > 1 && (!step.typed("nodes") || step.MinNodes > 1), count > 1
+}
+
+// checkRanks finds a task's own variable that the batch shell expands, for all tasks alike.
+func (b *body) checkRanks() {
+	const ofTask, ofNode = "SLURM_PROCID SLURM_LOCALID ", "SLURM_NODEID "
+	var exported []shell.Word
+	for _, c := range b.Commands {
+		if c.Is("export") {
+			exported = append(exported, slices.DeleteFunc(slices.Clone(c.Args()), func(w shell.Word) bool { return !namesRank(w) })...)
+			exported = exported[max(0, len(exported)-16):]
+		}
+		names := ""
+		switch nodes, tasks := b.spread(c); {
+		case nodes:
+			names = ofTask + ofNode
+		case tasks:
+			names = ofTask
+		default:
+			continue
+		}
+		if reading, ok := firstReading(slices.Concat(c.Args(), c.Env, exported), names); ok && !b.Sets[reading.Name] {
+			b.add(reading.Line, Warning, ruleRank, fmt.Sprintf("the batch shell expands $%s before %s starts, so every task is told 0", reading.Name, c.Name()),
+				fmt.Sprintf("let each task expand it, as in %s bash -c 'program --rank=$%s'", c.Name(), reading.Name))
+		}
+	}
+}
+
+func namesRank(assignment shell.Word) bool {
+	_, ok := assignment.Reading("SLURM_PROCID SLURM_LOCALID SLURM_NODEID")
+	return ok
+}
+
+// mayLaunch errs towards yes: a script that reads its own size, runs things side
+// by side or calls another script is taken to know what it is doing.
+func mayLaunch(c *shell.Command) bool {
+	const others = " jsrun charmrun torchrun horovodrun ssh pdsh clush parallel xargs ray dask deepspeed accelerate launcher distributed " +
+		"snakemake nextflow make spark pyspark hadoop flux cromwell toil sbatch mpi mpirun mpiexec runmpi lmp orca g09 g16 cp2k turbomole " +
+		"abaqus ansys fluent comsol starccm molpro nwchem qchem"
+	for _, word := range c.AllWords() {
+		for _, part := range words(strings.ToLower(word.Text)) {
+			if slices.Contains(strings.Fields(launchers+others), part) || containsAny(part, "mpirun", "mpiexec") {
+				return true
+			}
+		}
+		for _, reading := range word.Reads {
+			if strings.HasPrefix(reading.Name, "SLURM_") && containsAny(reading.Name, "TASKS", "NPROCS", "NODE") && !c.Is(printers) {
+				return true
+			}
+		}
+	}
+	return c.Background != nil || strings.Contains(c.Name(), "$") || strings.HasSuffix(c.Name(), ".sh") || c.Is("sh bash eval")
+}
+
+// setsParallelism reports whether a command tells its program how many threads or processes to use.
+func setsParallelism(c *shell.Command) bool {
+	return slices.ContainsFunc(slices.Concat(c.Env, c.Args()), func(w shell.Word) bool {
+		name, _, _ := strings.Cut(strings.ToLower(w.Text), "=")
+		isOption := strings.HasPrefix(name, "-") || c.Is("export") || len(c.Env) > 0
+		return isOption && containsAny(name, "thread", "cpu", "core", "worker", "proc", "jobs") || strings.HasPrefix(name, "+p") ||
+			slices.Contains([]string{"-nt", "-ntmpi", "-ntomp", "-np", "-j", "-@"}, name)
+	})
+}
+
+func (b *body) checkLauncher() {
+	o := b.job
+	if !slices.ContainsFunc(b.Commands, works) || slices.ContainsFunc(b.Commands, mayLaunch) {
+		return
+	}
+	switch tasks := b.lineOfAny("ntasks", "ntasks-per-node"); {
+	case o.MinNodes > 1:
+		b.add(cmp.Or(b.lineOfAny("nodes", "nodelist"), 1), Warning, ruleNoLauncher,
+			fmt.Sprintf("the job has %d nodes, but nothing starts a program on any but the first", o.MinNodes),
+			"start the program with srun or mpirun, or ask for one node")
+	case o.Tasks > 1 && tasks != 0 && !slices.ContainsFunc(b.Commands, setsParallelism):
+		// On one node, the script has the CPUs of all the tasks.
+		severity := Warning
+		if mostNodes(o) == 1 {
+			severity = Note
+		}
+		b.add(tasks, severity, ruleNoLauncher, fmt.Sprintf("the job has %d tasks, but its commands run only once, on one node", o.Tasks),
+			fmt.Sprintf("start the program with srun or mpirun; for one program with threads, ask for --cpus-per-task=%d", o.Tasks*max(o.CPUsPerTask, 1)))
+	}
+}

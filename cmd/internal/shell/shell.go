@@ -1,0 +1,168 @@
+// Package shell reads a shell script without running it, and lists the commands
+// that it would run, in their order, with what can be known of their words.
+//
+// It follows variables whose values the script spells out, and calls of the
+// script's own functions. It opens no file, so what is sourced stays unknown.
+package shell
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Script is what a script would do.
+type Script struct {
+	Interpreter Interpreter
+	Commands    []*Command
+	// Assignments are those that stay in force, as NAME=value.
+	Assignments []Word
+	// Sets has the variables that the script gives a value, anywhere.
+	Sets map[string]bool
+	// Functions has the names of its functions.
+	Functions map[string]bool
+	// Tests has the variables of which it asks whether they are set, or which it gives a default.
+	Tests map[string]bool
+
+	file *syntax.File
+}
+
+// Interpreter is what a #! line says.
+type Interpreter struct {
+	// Name is the program's, as in "bash".
+	Name    string
+	Options []string
+}
+
+// InterpreterOf reads a script's first line. Without a #!, the script is taken for bash's.
+func InterpreterOf(text []byte) Interpreter {
+	first, _, _ := bytes.Cut(text, []byte("\n"))
+	line, found := strings.CutPrefix(string(first), "#!")
+	words := strings.Fields(line)
+	if found && len(words) > 0 && path.Base(words[0]) == "env" {
+		words = words[1:]
+		for len(words) > 0 && (words[0][0] == '-' || strings.Contains(words[0], "=")) {
+			words = words[1:]
+		}
+	}
+	if !found || len(words) == 0 {
+		return Interpreter{Name: "bash"}
+	}
+	return Interpreter{path.Base(words[0]), words[1:]}
+}
+
+// POSIX reports whether the script can count on no more than POSIX's shell.
+func (i Interpreter) POSIX() bool { return i.Name == "sh" || i.Name == "dash" }
+
+// Has reports whether the #! line has a one-letter option. --login counts as l.
+func (i Interpreter) Has(letter rune) bool {
+	return slices.ContainsFunc(i.Options, func(option string) bool {
+		if strings.HasSuffix(option, "-login") {
+			return letter == 'l'
+		}
+		return strings.HasPrefix(option, "-") && !strings.HasPrefix(option, "--") && strings.ContainsRune(option, letter)
+	})
+}
+
+// ErrUnreadable is for a script that may be right, and that this package cannot read.
+var ErrUnreadable = errors.New("the script is not one that can be read without running it")
+
+// SyntaxError is text that bash cannot read.
+type SyntaxError struct {
+	Line    int
+	Problem string
+}
+
+func (e *SyntaxError) Error() string { return e.Problem }
+
+// Read parses a script. Its error is ErrUnreadable or a *SyntaxError.
+func Read(text []byte) (*Script, error) {
+	s := &Script{Interpreter: InterpreterOf(text), Sets: map[string]bool{}, Tests: map[string]bool{}, Functions: map[string]bool{}}
+	// On most clusters sh is bash.
+	bash := s.Interpreter.Name == "bash" || s.Interpreter.POSIX()
+	if !bash && s.Interpreter.Name != "zsh" && s.Interpreter.Name != "ksh" {
+		return nil, ErrUnreadable
+	}
+	// A shell takes any bytes, and the parser only UTF-8.
+	text = bytes.ToValidUTF8(text, []byte("?"))
+	file, err := parse(text)
+	switch {
+	case err != nil && bash:
+		return nil, explain(err, text)
+	case err != nil || tooDeep(file):
+		return nil, ErrUnreadable
+	}
+	s.file = file
+	newWalker(s).walkScript()
+	return s, nil
+}
+
+// parse stops where a shell would: what follows an exit is never read, and is often notes or data.
+func parse(text []byte) (*syntax.File, error) {
+	file := &syntax.File{}
+	for stmt, err := range syntax.NewParser().StmtsSeq(shallowReader{bytes.NewReader(text)}) {
+		if err != nil {
+			return nil, err
+		}
+		file.Stmts = append(file.Stmts, stmt)
+		if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 && call.Args[0].Lit() == "exit" {
+			break
+		}
+	}
+	return file, nil
+}
+
+func explain(err error, text []byte) error {
+	if mistake, ok := errors.AsType[syntax.LangError](err); ok {
+		return &SyntaxError{int(mistake.Pos.Line()), "bash has no " + mistake.Feature}
+	}
+	mistake, ok := errors.AsType[syntax.ParseError](err)
+	// The parser takes for arithmetic what bash may take for nested subshells, or for the key of an array.
+	doubtful := func(part string) bool { return strings.Contains(mistake.Text, part) }
+	if !ok || slices.ContainsFunc([]string{"arithmetic", "((`", "an expression", "ternary", "must follow a name"}, doubtful) {
+		return ErrUnreadable
+	}
+	before := text[:min(int(mistake.Pos.Offset()), len(text))]
+	line := before[bytes.LastIndexByte(before, '\n')+1:]
+	if bytes.Contains(before, []byte(" -A ")) && (bytes.Contains(line, []byte("[")) || doubtful("`[`")) {
+		return ErrUnreadable
+	}
+	return &SyntaxError{int(mistake.Pos.Line()), mistake.Text}
+}
+
+// deepest bounds nesting, since a Go program cannot recover from the end of its stack.
+const deepest = 5000
+
+// shallowReader fails once the parser that calls it has recursed too far.
+type shallowReader struct{ io.Reader }
+
+func (r shallowReader) Read(p []byte) (int, error) {
+	if runtime.Callers(deepest, make([]uintptr, 1)) > 0 {
+		return 0, ErrUnreadable
+	}
+	return r.Reader.Read(p)
+}
+
+// tooDeep finds the chains of operators that the parser builds without recursion.
+func tooDeep(file *syntax.File) (deep bool) {
+	depth := 0
+	syntax.Walk(file, func(node syntax.Node) bool {
+		switch {
+		case node == nil:
+			depth--
+		case depth == deepest:
+			deep = true
+			return false
+		default:
+			depth++
+		}
+		return true
+	})
+	return deep
+}
