@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"sloop/cmd/internal/cli"
 	"sloop/cmd/internal/offline"
 	"sloop/compat/job"
 	"sloop/compat/option"
@@ -24,13 +23,11 @@ func (r *review) admit(o *option.Options) error {
 	if o.SiteRefusal != nil && !r.cluster.Open {
 		return o.SiteRefusal
 	}
-	j := &job.Job{ID: 1, Request: o.Request, Owner: offline.Me(), State: job.Pending, SubmitTime: job.TimeOf(cli.Now())}
-	j.StartHeld = false
-	view := sched.View{
-		Cluster: r.cluster, Queue: sched.NewQueue(), Usage: &sched.Usage{}, Tally: &sched.Tally{},
-		Job: func(job.ID) *job.Job { return nil }, Groups: func(job.UID) []string { return offline.MyGroups() },
-	}
-	return sched.Admit(view, j, sched.Admission{}, j.SubmitTime)
+	return offline.Admit(r.cluster, newJob(o))
+}
+
+func newJob(o *option.Options) *job.Job {
+	return &job.Job{ID: 1, Request: o.Request, Owner: offline.Me(), State: job.Pending}
 }
 
 func describeRefusal(err error) string {
@@ -88,8 +85,11 @@ func (r *review) advise(o *option.Options, code job.Code) (suspects, fix string)
 	case job.ErrInvalidTimeLimit, sched.ErrTimeMin:
 		return "time deadline time-min", "ask for less: " + r.describePartitions(o, func(p *cluster.Partition) string { return "allows " + unit.Limit(p.MaxTime) })
 	}
-	return "gres gpus gpus-per-node gpus-per-task cpus-per-task ntasks ntasks-per-node nodes constraint",
-		"ask for what the nodes have: " + r.describePartitions(o, r.describeNodes)
+	fix = "ask for what the nodes have: " + r.describePartitions(o, r.describeNodes)
+	if others := offline.OtherPartitions(c, newJob(o)); others != nil {
+		fix = "write --partition=" + strings.Join(others, " or ") + ", which takes the job, or " + fix
+	}
+	return "gres gpus gpus-per-node gpus-per-task cpus-per-task ntasks ntasks-per-node nodes constraint", fix
 }
 
 // adviseOnName is advise for a name that the cluster lacks. For any other error it returns "".

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sloop/cmd/internal/shell"
+	"sloop/compat/directive"
 	"sloop/spool/cluster"
 )
 
@@ -100,9 +101,13 @@ type review struct {
 	lineOf map[string]int
 }
 
+func newReview(name string, text []byte, target *cluster.Cluster) *review {
+	return &review{name: name, text: text, cluster: target, lineOf: map[string]int{}, seen: map[Finding]bool{}, found: map[Rule]bool{}}
+}
+
 // Script returns the mistakes in a script that is meant for a cluster, in the order of their lines.
 func Script(name string, text []byte, target *cluster.Cluster) []Finding {
-	r := &review{name: name, text: text, cluster: target, lineOf: map[string]int{}, seen: map[Finding]bool{}, found: map[Rule]bool{}}
+	r := newReview(name, text, target)
 	if r.checkFormat() {
 		components := r.checkDirectives()
 		r.checkLayout()
@@ -143,4 +148,18 @@ func (r *review) line(number int) string {
 		r.lines = strings.Split(string(r.text), "\n")
 	}
 	return r.lines[number-1]
+}
+
+// IgnoredDirectives returns the lines of a script that were meant for directives, and that sbatch passes over.
+func IgnoredDirectives(name string, text []byte) []Finding {
+	r := newReview(name, text, nil)
+	lines, _ := directive.Read(text) // sbatch has taken the script.
+	for _, line := range lines {
+		o, _ := newParser().ReadDirective(line.Words)
+		for _, use := range o.Uses() {
+			r.lineOf[use.Long] = line.Number
+		}
+	}
+	r.checkLayout()
+	return AtLeast(Warning, r.findings)
 }

@@ -118,22 +118,26 @@ func parse(text []byte) (*syntax.File, error) {
 	return file, nil
 }
 
+// explain blames the script for what the parser refuses, unless that may be what the parser takes
+// for arithmetic, and bash for nested subshells or for the key of an array.
 func explain(err error, text []byte) error {
-	if mistake, ok := errors.AsType[syntax.LangError](err); ok {
-		return &SyntaxError{int(mistake.Pos.Line()), "bash has no " + mistake.Feature}
-	}
-	mistake, ok := errors.AsType[syntax.ParseError](err)
-	// The parser takes for arithmetic what bash may take for nested subshells, or for the key of an array.
-	doubtful := func(part string) bool { return strings.Contains(mistake.Text, part) }
-	if !ok || slices.ContainsFunc([]string{"arithmetic", "((`", "an expression", "ternary", "must follow a name"}, doubtful) {
+	var at syntax.Pos
+	var problem string
+	if foreign, ok := errors.AsType[syntax.LangError](err); ok {
+		at, problem = foreign.Pos, "bash has no "+foreign.Feature
+	} else if mistake, ok := errors.AsType[syntax.ParseError](err); ok {
+		at, problem = mistake.Pos, mistake.Text
+	} else {
 		return ErrUnreadable
 	}
-	before := text[:min(int(mistake.Pos.Offset()), len(text))]
+	says := func(part string) bool { return strings.Contains(problem, part) }
+	before := text[:min(int(at.Offset()), len(text))]
 	line := before[bytes.LastIndexByte(before, '\n')+1:]
-	if bytes.Contains(before, []byte(" -A ")) && (bytes.Contains(line, []byte("[")) || doubtful("`[`")) {
+	inKey := bytes.Contains(before, []byte(" -A ")) && (bytes.Contains(line, []byte("[")) || says("`[`"))
+	if inKey || slices.ContainsFunc([]string{"arithmetic", "((`", "an expression", "ternary", "must follow a name"}, says) {
 		return ErrUnreadable
 	}
-	return &SyntaxError{int(mistake.Pos.Line()), mistake.Text}
+	return &SyntaxError{int(at.Line()), problem}
 }
 
 // deepest bounds nesting, since a Go program cannot recover from the end of its stack.

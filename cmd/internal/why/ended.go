@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"sloop/cmd/internal/offline"
 	"sloop/compat/job"
 	"sloop/compat/jobtext"
 	"sloop/compat/unit"
@@ -40,9 +41,17 @@ func (t *teller) elapsed(j *job.Job) []byte { return unit.AppendShortSpan(nil, j
 func (t *teller) tellEnd(j *job.Job) {
 	if j.Allocation == nil {
 		t.say("%s never started: %s.", name(j), cmp.Or(j.Cause, neverStarted(j)))
+		if j.State == job.Failed {
+			t.tellGPUPartitions(j)
+		}
 		return
 	}
 	what, advice := outcome(j)
+	if warned := t.warningAdvice(j); warned != "" {
+		advice = warned
+	} else if scaled := t.scaleAdvice(j); scaled != "" {
+		advice = scaled
+	}
 	if j.Cause != "" {
 		what += ": " + j.Cause
 	}
@@ -104,6 +113,47 @@ func outcome(j *job.Job) (what, advice string) {
 		return "failed", ""
 	}
 	return "failed with " + exit(j.Exit), shellAdvice(j.Exit)
+}
+
+// scale is how many seconds of the job's time limit pass in a real one.
+func (t *teller) scale(*job.Job) float64 { return t.cluster.TimeScale }
+
+// timeUsed is how much of its time limit a job has used.
+func (t *teller) timeUsed(j *job.Job) job.Span {
+	return job.Span(float64(j.EndTime.Sub(j.StartTime)-j.Suspended) * t.scale(j))
+}
+
+// scaleAdvice is for a job that reached its time limit early, because time was made to pass faster.
+func (t *teller) scaleAdvice(j *job.Job) string {
+	limit, scale := j.TimeLimit.Span(), t.scale(j)
+	if j.State != job.Timeout || scale <= 1 || !j.TimeLimit.Finite() || t.timeUsed(j) < limit*9/10 {
+		return ""
+	}
+	return fmt.Sprintf("Time passed %g times as fast, so that limit was %v of real time. Lower the time scale (SLOOP_TIME_SCALE, --time-scale or time_scale), or raise --time.",
+		scale, job.Span(float64(limit)/scale).Duration())
+}
+
+// warningAdvice is for a job that the signal of its own --signal killed.
+func (t *teller) warningAdvice(j *job.Job) string {
+	w := j.Warning
+	if w == nil || j.State != job.Failed && j.State != job.Completed {
+		return ""
+	}
+	diedOfIt := func(e job.Exit) bool { return e.ShellStatus() == job.KilledBy(w.Signal).ShellStatus() }
+	if !diedOfIt(j.Exit) && !slices.ContainsFunc(j.Steps, func(s *job.Step) bool { return diedOfIt(s.Exit) }) {
+		return ""
+	}
+	signal := unit.SignalName(w.Signal)
+	text := fmt.Sprintf("%s was the job's own warning, which --signal sends %s before the time limit.", signal, unit.Counted(int(w.Before.Seconds()), "second"))
+	if !j.TimeLimit.Finite() || t.timeUsed(j) < (j.TimeLimit.Span()-w.Before)*9/10 {
+		text = signal + " is the signal of the job's own --signal, but it came early: someone sent it, or injected a time limit."
+	} else if scale := t.scale(j); scale > 1 {
+		text += fmt.Sprintf(" Time passed %g times as fast.", scale)
+	}
+	if w.BatchOnly {
+		return text + " It kills a script that has no trap for it, and ends a `wait` with this status."
+	}
+	return text + " It kills a step whose program does not handle it; with B: it goes to the script."
 }
 
 func byJob(id job.ID) string {
@@ -170,5 +220,21 @@ func (t *teller) tellLog(j *job.Job) {
 			line = strings.TrimRight(line, "\r")
 			t.say("  | %s", line[strings.LastIndexByte(line, '\r')+1:])
 		}
+		t.tellMissingGPU(j, strings.ToLower(strings.Join(lines, "\n")))
+	}
+}
+
+// tellMissingGPU is for a job that asked for no GPU, and whose log speaks of one.
+func (t *teller) tellMissingGPU(j *job.Job, log string) {
+	speaks := func(words string) bool { return strings.Contains(log, words) }
+	if len(j.GRES) > 0 || !slices.ContainsFunc([]string{"no cuda", "cuda-capable", "cuda error", "cuda is not available", "cuda_error", "nvidia", "no gpu", "no devices were found"}, speaks) {
+		return
+	}
+	switch names := offline.GPUPartitions(t.cluster); {
+	case names == nil:
+	case slices.Contains(names, j.Partitions[0]) || t.cluster.AnyPartition:
+		t.say("It asked for no GPU, and so saw none: add --gpus=1.")
+	default:
+		t.say("It asked for no GPU, and so saw none. %s them: add --partition=%s --gpus=1.", partitionsHave(names), names[0])
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"sloop/cmd/internal/offline"
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
 	"sloop/compat/jobtext"
@@ -106,6 +107,7 @@ func (t *teller) tellQueued(j *job.Job, e *sched.Explanation) {
 		}
 	case e.Unplaceable:
 		t.say("%s will never start: Slurm cannot place %s.", name(j), unplaceable(j))
+		t.tellGPUPartitions(j)
 		return
 	case j.Reason == job.ReasonPriority:
 		t.say("%s waits behind other jobs in %s. It needs %s.", name(j), partition, need(j))
@@ -123,6 +125,9 @@ func (t *teller) tellQueued(j *job.Job, e *sched.Explanation) {
 	}
 	if j.Reason == job.ReasonResources || j.Reason == sched.ReasonNodeNotAvailable {
 		t.tellUnavailable(j)
+	}
+	if j.Reason == job.ReasonBadConstraints || j.Reason == sched.ReasonPartitionConfig || j.Reason == sched.ReasonNodeNotAvailable || j.Reason == job.ReasonResources {
+		t.tellGPUPartitions(j)
 	}
 	if e.Expected != nil && e.Expected.Start > t.now {
 		t.say("It should start by %s, on %s.", t.moment(e.Expected.Start), hostlist.Compress(e.Expected.Nodes))
@@ -256,6 +261,37 @@ func (t *teller) tellUnavailable(j *job.Job) {
 		reaches := !j.TimeLimit.Finite() || t.now.Add(t.cluster.Real(j.TimeLimit.Span())) > r.Start
 		if len(nodes) > 0 && j.Reservation == "" && r.End > t.now && reaches {
 			t.say("Reservation %s has %s from %s to %s.", r.Name, hostlist.Compress(nodes), t.dates.Format(r.Start), t.dates.Format(r.End))
+			t.tellAccess(j, r.Name)
 		}
 	}
+}
+
+// tellAccess says how to use a reservation, if it would take the job.
+func (t *teller) tellAccess(j *job.Job, reservation string) {
+	inside := j.Clone()
+	inside.Reservation = reservation
+	if offline.Admit(t.cluster, inside) == nil {
+		t.say("The job may use it: `scontrol update job=%s ReservationName=%s`, or submit with --reservation=%[2]s.", j.Ref(), reservation)
+	}
+}
+
+// tellGPUPartitions names the other partitions that have the GPUs that a job asks for.
+func (t *teller) tellGPUPartitions(j *job.Job) {
+	if !slices.ContainsFunc(j.GRES, func(g job.GRESRequest) bool { return g.Name == job.GPU }) {
+		return
+	}
+	switch others := offline.OtherPartitions(t.cluster, j); {
+	case others == nil:
+	case j.State == job.Pending:
+		t.say("%s such GPUs: `scontrol update job=%s Partition=%s` moves it there.", partitionsHave(others), j.Ref(), others[0])
+	default:
+		t.say("%s such GPUs: submit it with --partition=%s.", partitionsHave(others), others[0])
+	}
+}
+
+func partitionsHave(names []string) string {
+	if len(names) == 1 {
+		return "Partition " + names[0] + " has"
+	}
+	return "Partitions " + strings.Join(names, ", ") + " have"
 }

@@ -3,12 +3,15 @@
 package why
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
+	"sloop/cmd/internal/check"
 	"sloop/cmd/internal/cli"
 	"sloop/compat/getopt"
 	"sloop/compat/job"
@@ -27,13 +30,16 @@ var syntax = cli.Syntax[struct{}]{Options: options, Manual: manual}
 
 func manual() *getopt.Manual {
 	return &getopt.Manual{
-		Synopsis: []string{"JOB..."},
+		Synopsis: []string{"[JOB]..."},
 		Description: "Say why a job waits, who is in its way and until when; or why it ended, and which option to change.\n\n" +
+			"With no JOB, take the last that you submitted. What went wrong inside a job is told even if it completed, " +
+			"and so are the #SBATCH lines that sbatch passed over.\n\n" +
 			"Each way in which the job was adapted to this host is listed too. " +
 			"For an array, the tasks are counted by state, and the first in each state is explained.",
 		Options: getopt.Rows(options),
 		Operand: getopt.Jobs,
 		Examples: []getopt.Example{
+			{Command: "sloop why", Help: "Explain your last job."},
 			{Command: "sloop why 12", Help: "Explain job 12."},
 			{Command: "sloop why 12_3", Help: "Explain one task of an array."},
 		},
@@ -56,9 +62,6 @@ func run(call *cli.Call) int {
 	if done {
 		return status
 	}
-	if len(operands) == 0 {
-		return call.Fail("", errors.New("name a job, as in: sloop why 12"))
-	}
 	client, err := wire.NewClient()
 	if err != nil {
 		return call.Fail("", err)
@@ -68,12 +71,39 @@ func run(call *cli.Call) int {
 		return call.Fail("", err)
 	}
 	t := teller{call: call, client: client, cluster: &state.Cluster, dates: call.DateFormat(), now: job.TimeOf(cli.Now())}
+	if len(operands) == 0 {
+		last, err := t.lastJob()
+		if err != nil {
+			return call.Fail("", err)
+		}
+		operands = []string{last.String()}
+	}
 	for _, operand := range operands {
 		if err := t.tellAbout(operand); err != nil {
 			status = call.Fail("", err)
 		}
 	}
 	return status
+}
+
+// lastJob finds the user's latest submission. It looks further back only if it must, as history can be long.
+func (t *teller) lastJob() (job.ID, error) {
+	var last *job.Job
+	for _, since := range []job.Time{t.now.Add(-job.Day), t.now.Add(-30 * job.Day), 0} {
+		err := wire.History.Each(t.client, &wire.HistoryFilter{UIDs: []job.UID{job.UID(os.Geteuid())}, Since: since}, func(j *job.Job) error {
+			if last == nil || j.Family() > last.Family() {
+				last = j
+			}
+			return nil
+		})
+		if err != nil {
+			return 0, err
+		}
+		if last != nil && last.SubmitTime >= since {
+			return last.Family(), nil
+		}
+	}
+	return 0, errors.New("you have submitted no job yet")
 }
 
 // cohort is the records of one array that are in one state, or else a single job.
@@ -107,7 +137,21 @@ func (t *teller) tellAbout(operand string) error {
 			return err
 		}
 	}
+	t.tellIgnoredDirectives(cohorts[0].first)
 	return nil
+}
+
+func (t *teller) tellIgnoredDirectives(j *job.Job) {
+	payload, err := wire.Script.Do(t.client, &job.Ref{ID: j.Family()})
+	if err != nil || j.Kind != job.Batch || j.Command == "" && bytes.Contains(payload.Script, []byte("created by sbatch --wrap")) {
+		return // Only a job's owner may read its script.
+	}
+	for i, f := range check.IgnoredDirectives(cmp.Or(j.Command, "the script"), payload.Script) {
+		if i == 0 {
+			t.say("Some of its #SBATCH lines had no effect:")
+		}
+		t.say("  - %s:%d: %s; %s", f.File, f.Line, f.Message, f.Fix)
+	}
 }
 
 func (t *teller) cohorts(ref job.Ref) ([]cohort, error) {

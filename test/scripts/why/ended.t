@@ -11,7 +11,7 @@ $ sbatch -Q -W -J typo --mail-type=FAIL --mail-user=me@example.org --wrap 'print
   Its mail is not sent to me@example.org, but kept in ...
 $ sbatch -Q -W -t 1 --wrap 'gate never'; why 2 | head -n 2
   Job 2 (wrap) ran for ... and was stopped at its time limit of 00:01:00.
-  Raise --time, or have --signal warn the job so that it can save its work.
+  Time passed 240 times as fast, so that limit was 250ms of real time. Lower the time scale (SLOOP_TIME_SCALE, --time-scale or time_scale), or raise --time.
 $ sbatch -Q -W --mem=20M --wrap 'head -c 300M /dev/zero | tail'; sloop why 3 | head -n 3
   Job 3 (wrap) ran for ... and was killed for using more memory than it may.
   Its memory peaked at ..., against a limit of 20M.
