@@ -36,7 +36,7 @@ func (r *review) checkBody(components []*option.Options) {
 		return
 	}
 	b := &body{review: r, Script: script, steps: map[*shell.Command]*call{}}
-	r.commands = script.Commands
+	r.spans = script.Spans()
 	if len(components) == 1 && len(r.lineOf) > 0 {
 		b.job = components[0]
 	}

@@ -196,3 +196,20 @@ func TestHostileScriptsEnd(t *testing.T) {
 		t.Log(name, time.Since(start))
 	}
 }
+
+func TestACommentExcusesOneCommand(t *testing.T) {
+	target := openCluster(t)
+	for commands, want := range map[string]string{
+		"srun cd a # sloop: ignore¶srun cd b":                      "4 error not-a-program",
+		"# sloop: ignore¶¶srun cd a¶srun cd b":                     "6 error not-a-program",
+		"./fit \\¶$SLURM_ARRAY_TASK_ID \\¶--fast # sloop: ignore":  "",
+		"# sloop: ignore¶./fit \\¶$SLURM_ARRAY_TASK_ID":            "",
+		"srun ./a |¶tee a # sloop: ignore¶srun ./b | tee b":        "5 warning hidden-failure",
+		"#SBATCH --mem=16 # sloop: ignore¶#SBATCH --mem-per-gpu=x": "4 error option",
+		"# sloop: ignore¶#SBATCH --site-option¶srun cd a":          "5 error not-a-program",
+	} {
+		if got := summary(Script("job.sh", script("-t 5", commands), target)); got != want {
+			t.Errorf("%s: got %q, want %q", commands, got, want)
+		}
+	}
+}

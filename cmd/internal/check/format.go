@@ -38,7 +38,8 @@ func (r *review) checkFormat() bool {
 }
 
 func (r *review) checkShebang() {
-	interpreter, ok := strings.CutPrefix(r.line(1), "#!")
+	first, _, _ := bytes.Cut(r.text, []byte("\n"))
+	interpreter, ok := strings.CutPrefix(string(first), "#!")
 	switch words := strings.Fields(interpreter); {
 	case !ok && bytes.Contains(r.text, []byte("#!/")):
 		r.add(r.lineAt("#!/"), Error, ruleShebang, "the #! line is not at the very start of the file", "remove all that comes before it")

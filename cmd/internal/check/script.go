@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"sloop/cmd/internal/shell"
 	"sloop/compat/directive"
+	"sloop/compat/finding"
 	"sloop/spool/cluster"
 )
 
@@ -95,8 +95,10 @@ type review struct {
 	spacedDirectives int
 	// mentioned is filled by mentions.
 	mentioned map[string]bool
-	// commands is nil where the body could not be read.
-	commands []*shell.Command
+	// excuses is set once the text is mended, if it may have a comment that excuses a line.
+	excuses bool
+	// spans has the first and last lines of the command that each line is a part of, where those differ.
+	spans map[int][2]int
 	// lineOf has the last line that gives an option, by its long name.
 	lineOf map[string]int
 }
@@ -109,6 +111,7 @@ func newReview(name string, text []byte, target *cluster.Cluster) *review {
 func Script(name string, text []byte, target *cluster.Cluster) []Finding {
 	r := newReview(name, text, target)
 	if r.checkFormat() {
+		r.readExcuses()
 		components := r.checkDirectives()
 		r.checkLayout()
 		if components != nil {
@@ -123,7 +126,7 @@ func Script(name string, text []byte, target *cluster.Cluster) []Finding {
 func (r *review) add(line int, severity Severity, rule Rule, message, fix string) {
 	// The body of a function is looked at for each call.
 	f := Finding{r.name, line, severity, rule, message, fix}
-	if !r.seen[f] {
+	if !r.seen[f] && !r.excused(line) {
 		r.seen[f], r.found[rule] = true, true
 		r.findings = append(r.findings, f)
 	}
@@ -136,6 +139,17 @@ func (r *review) addOnce(line int, severity Severity, rule Rule, message, fix st
 	}
 }
 
+func (r *review) readExcuses() {
+	r.excuses = bytes.Contains(bytes.ToLower(r.text), []byte("sloop"))
+	r.lines = strings.Split(string(r.text), "\n")
+}
+
+// excused reports whether a comment excuses the command or the directive that a line is a part of.
+func (r *review) excused(line int) bool {
+	span := cmp.Or(r.spans[line], [2]int{line, line})
+	return r.excuses && finding.Excused(r.lines, span[0], span[1])
+}
+
 // lineAt is the number of the line that holds the first occurrence of part.
 func (r *review) lineAt(part string) int {
 	before, _, _ := bytes.Cut(r.text, []byte(part))
@@ -143,16 +157,12 @@ func (r *review) lineAt(part string) int {
 }
 
 // line is the text of a line, without its end.
-func (r *review) line(number int) string {
-	if r.lines == nil {
-		r.lines = strings.Split(string(r.text), "\n")
-	}
-	return r.lines[number-1]
-}
+func (r *review) line(number int) string { return r.lines[number-1] }
 
 // IgnoredDirectives returns the lines of a script that were meant for directives, and that sbatch passes over.
 func IgnoredDirectives(name string, text []byte) []Finding {
 	r := newReview(name, text, nil)
+	r.readExcuses()
 	lines, _ := directive.Read(text) // sbatch has taken the script.
 	for _, line := range lines {
 		o, _ := newParser().ReadDirective(line.Words)

@@ -9,8 +9,7 @@ import (
 // Command is one simple command. Tests, declarations and the heads of for and case
 // are listed as commands too, under the names "[[", "((", "export", "for" and so on.
 type Command struct {
-	// Line and LastLine are where it begins and ends, here-documents aside.
-	Line, LastLine int
+	Line int
 	// Words leave out wrappers such as time, env and nohup. There is at least one.
 	Words []Word
 	// Env has the assignments ahead of it, as NAME=value.

@@ -170,3 +170,35 @@ func tooDeep(file *syntax.File) (deep bool) {
 	})
 	return deep
 }
+
+// Spans gives the first and last lines of each command or pipeline that has several, under each of its lines.
+func (s *Script) Spans() map[int][2]int {
+	spans := map[int][2]int{}
+	syntax.Walk(s.file, func(node syntax.Node) bool {
+		stmt, ok := node.(*syntax.Stmt)
+		if !ok || !isSimple(stmt) {
+			return true
+		}
+		first, last := int(stmt.Pos().Line()), int(stmt.Cmd.End().Line())
+		for _, redirect := range stmt.Redirs {
+			last = max(last, int(redirect.Word.End().Line()))
+		}
+		for line := first; line <= last && first < last; line++ {
+			spans[line] = [2]int{first, last}
+		}
+		return false
+	})
+	return spans
+}
+
+func isSimple(stmt *syntax.Stmt) bool {
+	switch cmd := stmt.Cmd.(type) {
+	case *syntax.CallExpr, *syntax.DeclClause:
+		return true
+	case *syntax.TimeClause:
+		return cmd.Stmt != nil && isSimple(cmd.Stmt)
+	case *syntax.BinaryCmd:
+		return isSimple(cmd.Y) && isSimple(cmd.X)
+	}
+	return false
+}

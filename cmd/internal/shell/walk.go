@@ -107,7 +107,7 @@ func (w *walker) stmt(stmt *syntax.Stmt, at Context) {
 	w.outputs = outer
 	if len(stmt.Redirs) > 0 {
 		// The files are named, whatever the commands are.
-		w.listSyntax(&Command{Line: c.Line, Context: c.Context, Inputs: c.Inputs, Outputs: c.Outputs}, ":", nil, stmt.Redirs[0])
+		w.listSyntax(&Command{Line: c.Line, Context: c.Context, Inputs: c.Inputs, Outputs: c.Outputs}, ":", nil)
 	}
 }
 
@@ -133,12 +133,8 @@ func (w *walker) redirect(c *Command, redirects []*syntax.Redirect) {
 }
 
 // listSyntax lists a part of the shell's own syntax as a command.
-func (w *walker) listSyntax(c *Command, name string, words []Word, node syntax.Node) {
+func (w *walker) listSyntax(c *Command, name string, words []Word) {
 	c.Words = append([]Word{{Text: name, Line: c.Line}}, words...)
-	c.LastLine = max(c.Line, int(node.Pos().Line()))
-	for _, word := range words {
-		c.LastLine = max(c.LastLine, word.Line)
-	}
 	w.script.Commands = append(w.script.Commands, c)
 }
 
@@ -164,7 +160,7 @@ func (w *walker) compound(c *Command, cmd syntax.Command) {
 			w.stmts(cmd.Then, branch)
 		}
 	case *syntax.CaseClause:
-		w.listSyntax(c, "case", []Word{w.word(cmd.Word, at)}, cmd)
+		w.listSyntax(c, "case", []Word{w.word(cmd.Word, at)})
 		for _, item := range cmd.Items {
 			w.stmts(item.Stmts, branch)
 		}
@@ -178,18 +174,18 @@ func (w *walker) compound(c *Command, cmd syntax.Command) {
 			w.script.Functions[cmd.Name.Value] = true
 		}
 	case *syntax.DeclClause:
-		w.listSyntax(c, cmd.Variant.Value, w.assign(cmd.Args, at), cmd)
+		w.listSyntax(c, cmd.Variant.Value, w.assign(cmd.Args, at))
 	case *syntax.TestClause:
-		w.listSyntax(c, "[[", w.test(cmd.X, at), cmd)
+		w.listSyntax(c, "[[", w.test(cmd.X, at))
 		w.noteTests(c)
 	case *syntax.ArithmCmd:
-		w.listSyntax(c, "((", []Word{w.arithmetic(cmd.X, at)}, cmd)
+		w.listSyntax(c, "((", []Word{w.arithmetic(cmd.X, at)})
 	case *syntax.LetClause:
 		var words []Word
 		for _, expr := range cmd.Exprs {
 			words = append(words, w.arithmetic(expr, at))
 		}
-		w.listSyntax(c, "let", words, cmd)
+		w.listSyntax(c, "let", words)
 	}
 }
 
@@ -234,14 +230,14 @@ func (w *walker) loop(c *Command, cmd *syntax.ForClause) {
 	switch head := cmd.Loop.(type) {
 	case *syntax.WordIter:
 		items := w.fields(head.Items, at)
-		w.listSyntax(c, "for", items, cmd)
+		w.listSyntax(c, "for", items)
 		var all Word
 		for _, item := range items {
 			all.append(Word{Reads: item.Reads})
 		}
 		w.forget(head.Name.Value, all)
 	case *syntax.CStyleLoop:
-		w.listSyntax(c, "for", []Word{w.arithmetic(head.Init, at), w.arithmetic(head.Cond, at), w.arithmetic(head.Post, at)}, cmd)
+		w.listSyntax(c, "for", []Word{w.arithmetic(head.Init, at), w.arithmetic(head.Cond, at), w.arithmetic(head.Post, at)})
 	}
 	at.Repeated = true
 	w.stmts(cmd.Do, at)
@@ -285,7 +281,6 @@ func (w *walker) simple(c *Command, call *syntax.CallExpr) {
 	for _, assign := range call.Assigns {
 		c.Env = append(c.Env, entry(assign, w.word(assign.Value, c.Context)))
 	}
-	c.LastLine = int(call.End().Line())
 	if c.Words = w.fields(call.Args, c.Context); len(c.Words) == 0 {
 		return
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sloop/cmd/internal/offline"
+	"sloop/compat/finding"
 	"sloop/compat/job"
 	"sloop/compat/jobtext"
 	"sloop/compat/unit"
@@ -28,11 +29,12 @@ func (t *teller) tellRun(j *job.Job) {
 		t.say("%s was suspended by an administrator, who can continue it with `scontrol resume %s`.", name(j), j.Ref())
 		return
 	}
+	t.tellFindings(j)
 	if j.PreemptedBy != 0 {
 		t.say("It must make way for job %d, and is in its grace time.", j.PreemptedBy)
 	}
 	if j.TimeLimit.Finite() {
-		t.say("It reaches its time limit at %s.", t.moment(j.StartTime.Add(j.Suspended+t.cluster.Real(j.TimeLimit.Span()))))
+		t.say("It reaches its time limit at %s.", t.moment(j.StartTime.Add(j.Suspended+j.Real(j.TimeLimit.Span()))))
 	}
 }
 
@@ -59,9 +61,11 @@ func (t *teller) tellEnd(j *job.Job) {
 	if j.Completing {
 		t.say("Some of its processes have yet to end.")
 	}
+	t.tellFindings(j)
 	t.tellMemory(j)
+	toldOfStep := slices.ContainsFunc(j.Findings.All(), func(f job.Finding) bool { return f.Kind == job.FailedStep })
 	for _, step := range j.Steps {
-		if step.ID.Numbered() && step.State.Ended() && step.State != job.Completed && step.State != job.Cancelled {
+		if !toldOfStep && step.ID.Numbered() && step.State.Ended() && step.State != job.Completed && step.State != job.Cancelled {
 			t.say("Step %s (%s) ended %s, with %s.", step.ID, step.Name, step.State, exit(step.Exit))
 			break
 		}
@@ -70,6 +74,29 @@ func (t *teller) tellEnd(j *job.Job) {
 		t.say("%s", advice)
 	}
 	t.tellLog(j)
+}
+
+// tellFindings says what went wrong inside a job, which its state may not show.
+func (t *teller) tellFindings(j *job.Job) {
+	switch {
+	case len(j.Findings.All()) == 0:
+		return
+	case len(j.Findings.Faults()) == 0:
+		t.say("Worth knowing:")
+	case j.State == job.Completed:
+		t.say("That tells only of its script's exit status. On the way:")
+	default:
+		t.say("What went wrong in it:")
+	}
+	for _, f := range j.Findings.All() {
+		t.say("  - %s", finding.Describe(f))
+		if f.Fix != "" {
+			t.say("    fix: %s", f.Fix)
+		}
+	}
+	if j.Findings.More > 0 {
+		t.say("  - and %d more", j.Findings.More)
+	}
 }
 
 func neverStarted(j *job.Job) string {
@@ -115,17 +142,14 @@ func outcome(j *job.Job) (what, advice string) {
 	return "failed with " + exit(j.Exit), shellAdvice(j.Exit)
 }
 
-// scale is how many seconds of the job's time limit pass in a real one.
-func (t *teller) scale(*job.Job) float64 { return t.cluster.TimeScale }
-
 // timeUsed is how much of its time limit a job has used.
 func (t *teller) timeUsed(j *job.Job) job.Span {
-	return job.Span(float64(j.EndTime.Sub(j.StartTime)-j.Suspended) * t.scale(j))
+	return job.Span(float64(j.EndTime.Sub(j.StartTime)-j.Suspended) * j.Scale())
 }
 
 // scaleAdvice is for a job that reached its time limit early, because time was made to pass faster.
 func (t *teller) scaleAdvice(j *job.Job) string {
-	limit, scale := j.TimeLimit.Span(), t.scale(j)
+	limit, scale := j.TimeLimit.Span(), j.Scale()
 	if j.State != job.Timeout || scale <= 1 || !j.TimeLimit.Finite() || t.timeUsed(j) < limit*9/10 {
 		return ""
 	}
@@ -147,7 +171,7 @@ func (t *teller) warningAdvice(j *job.Job) string {
 	text := fmt.Sprintf("%s was the job's own warning, which --signal sends %s before the time limit.", signal, unit.Counted(int(w.Before.Seconds()), "second"))
 	if !j.TimeLimit.Finite() || t.timeUsed(j) < (j.TimeLimit.Span()-w.Before)*9/10 {
 		text = signal + " is the signal of the job's own --signal, but it came early: someone sent it, or injected a time limit."
-	} else if scale := t.scale(j); scale > 1 {
+	} else if scale := j.Scale(); scale > 1 {
 		text += fmt.Sprintf(" Time passed %g times as fast.", scale)
 	}
 	if w.BatchOnly {
@@ -210,7 +234,7 @@ func (t *teller) tellMemory(j *job.Job) {
 func (t *teller) tellLog(j *job.Job) {
 	streams := jobtext.Streams(j, true)
 	path := cmp.Or(streams.Stderr, streams.Stdout)
-	if j.State == job.Completed && j.DerivedExit == 0 {
+	if j.State == job.Completed && j.DerivedExit == 0 && len(j.Findings.Faults()) == 0 {
 		return
 	}
 	if lines := logtail.Lines(path, tailLines); len(lines) > 0 {

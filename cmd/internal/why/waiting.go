@@ -79,7 +79,9 @@ func (t *teller) condition(j *job.Job, c job.Condition) (string, error) {
 	cohorts, err := t.cohorts(ref)
 	var states []string
 	for _, c := range cohorts {
-		states = append(states, string(c.first.State))
+		if !slices.Contains(states, string(c.first.State)) {
+			states = append(states, string(c.first.State))
+		}
 	}
 	must := "end"
 	switch c.Type {
@@ -258,7 +260,7 @@ func (t *teller) tellUnavailable(j *job.Job) {
 	}
 	for _, r := range t.cluster.Reservations {
 		nodes := slices.DeleteFunc(slices.Clone(r.Nodes), outside)
-		reaches := !j.TimeLimit.Finite() || t.now.Add(t.cluster.Real(j.TimeLimit.Span())) > r.Start
+		reaches := !j.TimeLimit.Finite() || t.now.Add(j.Real(j.TimeLimit.Span())) > r.Start
 		if len(nodes) > 0 && j.Reservation == "" && r.End > t.now && reaches {
 			t.say("Reservation %s has %s from %s to %s.", r.Name, hostlist.Compress(nodes), t.dates.Format(r.Start), t.dates.Format(r.End))
 			t.tellAccess(j, r.Name)

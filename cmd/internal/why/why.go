@@ -106,11 +106,14 @@ func (t *teller) lastJob() (job.ID, error) {
 	return 0, errors.New("you have submitted no job yet")
 }
 
-// cohort is the records of one array that are in one state, or else a single job.
+// cohort is the records of one array that are in one state and alike in being faulty, or else a single job.
 type cohort struct {
 	first *job.Job
 	count int
 }
+
+// faulty reports whether a job looks better than it went.
+func faulty(j *job.Job) bool { return j.State == job.Completed && len(j.Findings.Faults()) > 0 }
 
 func (t *teller) tellAbout(operand string) error {
 	ref, err := job.ParseRef(operand)
@@ -127,7 +130,11 @@ func (t *teller) tellAbout(operand string) error {
 	if first := cohorts[0]; first.first.ArrayID != 0 && (len(cohorts) > 1 || first.count > 1) {
 		var counts []string
 		for _, c := range cohorts {
-			counts = append(counts, fmt.Sprintf("%d %s", c.count, c.first.State))
+			count := fmt.Sprintf("%d %s", c.count, c.first.State)
+			if faulty(c.first) {
+				count += " with findings"
+			}
+			counts = append(counts, count)
 		}
 		t.paragraph()
 		t.say("Job %d is an array. Its tasks: %s.", first.first.ArrayID, strings.Join(counts, ", "))
@@ -161,7 +168,7 @@ func (t *teller) cohorts(ref job.Ref) ([]cohort, error) {
 		if j.Unsplit && ref.Tasks != nil {
 			j.ArrayTasks, _ = ref.Tasks.Split(j.ArrayTasks)
 		}
-		i := slices.IndexFunc(cohorts, func(c cohort) bool { return j.ArrayID != 0 && c.first.State == j.State })
+		i := slices.IndexFunc(cohorts, func(c cohort) bool { return j.ArrayID != 0 && c.first.State == j.State && faulty(c.first) == faulty(j) })
 		if i < 0 {
 			i, cohorts = len(cohorts), append(cohorts, cohort{first: j})
 		}
@@ -172,6 +179,7 @@ func (t *teller) cohorts(ref job.Ref) ([]cohort, error) {
 }
 
 func (t *teller) tell(j *job.Job) error {
+	j.TimeScale = cmp.Or(j.TimeScale, float32(t.cluster.TimeScale)) // An older record has none.
 	t.paragraph()
 	switch {
 	case j.State == job.Pending:

@@ -44,3 +44,13 @@ $ sloop check missing.sh - <<<'echo hi'
     fix: make #!/bin/bash its first line
 ! sloop check: error: open missing.sh: no such file or directory
 ? 2
+
+# The threshold decides what is reported, and so the status.
+$ printf '#!/bin/bash\n#SBATCH -N1 -n4\n./fit | tee log\n' >fit.sh
+$ sloop check --severity=error fit.sh
+$ sloop check --severity=note fit.sh | grep -v fix:
+  fit.sh:2: note: the job has 4 tasks, but its commands run only once, on one node [no-launcher]
+  fit.sh:3: warning: a pipeline's status is that of tee, so a failure of fit goes unseen [hidden-failure]
+$ sloop check --severity=grave fit.sh
+! sloop check: error: --severity takes error, warning or note, not "grave"
+? 2
