@@ -12,6 +12,8 @@ import (
 	"errors"
 	"syscall"
 	"time"
+
+	"sloop/runner/view"
 )
 
 // Kind names a runner.
@@ -69,9 +71,6 @@ type Spec struct {
 	Fence   bool
 	// Owner runs the job's processes. Nil is this process's own user.
 	Owner *syscall.Credential
-	// LocalNames are host names that should resolve to this machine for the
-	// processes that have a Command.Hostname.
-	LocalNames []string
 }
 
 // Limits bound a set of processes. A zero value is no bound.
@@ -87,6 +86,9 @@ type Limits struct {
 // Job is the confinement of all of one job's processes.
 type Job interface {
 	NewGroup(GroupSpec) (Group, error)
+	// Furnish readies the hosts that later commands may name. An error that wraps
+	// view.ErrForbidden leaves the job as it was.
+	Furnish(View) error
 	// Pause begins a suspension. Where some process handles SIGTSTP, it sends
 	// that to all, and reports true. Freeze completes it.
 	Pause() (warned bool)
@@ -154,9 +156,30 @@ type Command struct {
 	CPUs []int
 	// Terminal makes descriptor 0 its controlling terminal.
 	Terminal bool
-	// Hostname, if set, gives it private UTS and mount namespaces, with this
-	// name and with Spec.LocalNames. Where the host forbids that, it runs without.
+	// Hostname, if set, is the host of the job's View on which it runs.
 	Hostname string
+	// TmpDir, if set, is a directory that it makes first, if it can.
+	TmpDir string
+}
+
+// View is what a job's processes see in place of this host.
+type View struct {
+	// Plan is what they all have in common, and Helper makes it.
+	view.Plan
+	Helper view.Helper
+	// HostsFile, if set, stands in place of /etc/hosts.
+	HostsFile string
+	Hosts     map[string]Host
+}
+
+// Host is a pretend one. If the View needs no Helper and namespaces are forbidden, its processes run on the real one.
+type Host struct {
+	// Name, if set, replaces the real host's.
+	Name string
+	// Number is its place in the Plan's network.
+	Number int
+	// Mounts are its own, of directories on directories that exist.
+	Mounts []view.Mount
 }
 
 // Rlimit is a soft resource limit. One above the hard limit is lowered to it.

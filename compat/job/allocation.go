@@ -170,4 +170,5 @@ const (
 	RuleOldOption Rule = "old-option"
 	RuleSiteValue Rule = "site-value"
 	RuleDirectory Rule = "directory"
+	RuleNetwork   Rule = "network"
 )

@@ -13,9 +13,11 @@ type Site struct {
 	Profile string
 	// Maps are in order: of two for the same path, the later one counts.
 	Maps []PathMap
-	// Directories are the top-level ones, such as /scratch, that the job names
-	// and this host lacks.
+	// Directories are named by the job, and lie under a top-level one, such as
+	// /scratch, that this host lacks. Each is made for it.
 	Directories []string
+	// Wrappers is the last directory on the submitter's PATH that has a wrapper for one of Slurm's commands.
+	Wrappers string
 
 	// Variables are NAME=value entries.
 	Variables []string
@@ -43,6 +45,8 @@ func (m PathMap) Check() error {
 		return errors.New("the site's path must be absolute")
 	case m.Here != "" && !isCleanPath(m.Here):
 		return errors.New("the path on this machine must be absolute")
+	case strings.ContainsAny(m.Path, "=\n") || strings.Contains(m.Here, "\n"):
+		return errors.New("a path that holds = or a newline cannot be mapped")
 	case top == "" || top == "proc" || top == "sys" || top == "dev":
 		return errors.New(m.Path + " cannot be mapped")
 	}
@@ -78,7 +82,7 @@ func (s *Site) texts() []string {
 	if s == nil {
 		return nil
 	}
-	texts := []string{s.Profile}
+	texts := []string{s.Profile, s.Wrappers}
 	for _, list := range [][]string{s.Directories, s.Variables, s.Sources} {
 		texts = append(texts, list...)
 	}

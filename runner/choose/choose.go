@@ -11,7 +11,7 @@ import (
 
 const likeNohup = "as under nohup, they have no terminal"
 
-// Namespaces says what forbids the namespaces of a runner.Command's Hostname, if anything.
+// Namespaces says what forbids the namespaces of a runner.View, if anything.
 func Namespaces() error { return spawn.ProbeNamespaces() }
 
 // Choose returns the named runner, or why it cannot work here. For an empty name

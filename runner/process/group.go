@@ -76,10 +76,8 @@ func (g *group) request(command runner.Command) spawn.Request {
 	} else if j.spec.Marker != "" && proc.MarkResource >= 0 {
 		request.Rlimits = append(slices.Clip(request.Rlimits), runner.Rlimit{Resource: proc.MarkResource, Soft: markOf(j.spec.Marker)})
 	}
-	if command.Hostname != "" {
-		if request.Hosts = j.hosts.path(j.runner.options.Dir, j.spec.LocalNames); request.Hosts == "" {
-			request.Hostname = ""
-		}
+	if host, pretend := j.view.Hosts[command.Hostname]; pretend {
+		request.Host, request.Namespaces, request.HostsFile = &host, j.view.namespaces, j.view.HostsFile
 	}
 	return request
 }

@@ -1,51 +1,38 @@
 package process
 
 import (
-	"os"
-	"path/filepath"
-	"slices"
-	"strings"
+	"sloop/runner"
+	"sloop/runner/internal/spawn"
 )
 
-// hostsFile is a job's own /etc/hosts, written when it is first needed.
-type hostsFile struct {
-	decided bool
-	file    string
+// furnished is a job's view, with the namespaces that were made for it, if any.
+type furnished struct {
+	runner.View
+	namespaces *spawn.Namespaces
 }
 
-// path returns the file, or "" where namespaces would add nothing or cannot be had.
-func (h *hostsFile) path(dir string, names []string) string {
-	if h.decided {
-		return h.file
+func (j *job) Furnish(plan runner.View) error {
+	j.runner.mu.Lock()
+	defer j.runner.mu.Unlock()
+	needsHelper := len(plan.Mounts)+len(plan.Network) > 0
+	for _, host := range plan.Hosts {
+		// Root must not mount where another user says.
+		needsHelper = needsHelper || j.spec.Owner != nil && len(host.Mounts) > 0
 	}
-	h.decided = true
-	system, _ := os.ReadFile("/etc/hosts") // without one, the mount fails
-	missing := Unlisted(string(system), names)
-	if len(missing) == 0 {
-		return ""
-	}
-	var text strings.Builder
-	text.WriteString(string(system) + "\n")
-	for _, name := range missing {
-		text.WriteString("127.0.0.1 " + name + "\n")
-	}
-	file := filepath.Join(dir, "hosts")
-	// The job's owner reads it, whatever our umask is.
-	if os.WriteFile(file, []byte(text.String()), 0o600) == nil && os.Chmod(file, 0o644) == nil {
-		h.file = file
-	}
-	return h.file
-}
-
-// Unlisted returns the names that the text of a hosts file does not give an address.
-// DNS is not asked: a pretend node may be named after a real one, far away.
-func Unlisted(hosts string, names []string) []string {
-	listed := map[string]bool{}
-	for line := range strings.Lines(hosts) {
-		line, _, _ = strings.Cut(line, "#")
-		for _, name := range strings.Fields(line) {
-			listed[strings.ToLower(name)] = true
+	made := furnished{View: plan}
+	if needsHelper {
+		var err error
+		if made.namespaces, err = spawn.Found(plan.Helper, plan.Plan, j.spec.Owner); err != nil {
+			return err
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return listed[strings.ToLower(name)] })
+	j.view.close()
+	j.view = made
+	return nil
+}
+
+func (f *furnished) close() {
+	if f.namespaces != nil {
+		f.namespaces.Close()
+	}
 }

@@ -27,7 +27,7 @@ type job struct {
 	members map[int]member
 	frozen  bool
 	closed  bool
-	hosts   hostsFile
+	view    furnished
 	sampling
 }
 
@@ -118,6 +118,7 @@ func (j *job) Close() error {
 	if j.cell != nil {
 		errs = append(errs, j.cell.Remove())
 	}
+	j.view.close()
 	j.leavePool()
 	r.job = nil
 	return errors.Join(errs...)

@@ -184,12 +184,22 @@ func TestOwnerEntersTheDirectory(t *testing.T) {
 	}
 }
 
+// withPretendHosts opens a job that has two.
+func withPretendHosts(t *testing.T) *fixture {
+	f, hosts := confine(t, runner.Spec{}), t.TempDir()+"/hosts"
+	plan := runner.View{HostsFile: hosts, Hosts: map[string]runner.Host{"pretend1": {Name: "pretend1"}, "pretend2": {Name: "pretend2"}}}
+	if err := errors.Join(os.WriteFile(hosts, []byte("127.0.0.1 pretend1\n"), 0o644), f.Job.Furnish(plan)); err != nil {
+		t.Fatal(err)
+	}
+	return f
+}
+
 func TestPretendHost(t *testing.T) {
 	want := "pretend2 127.0.0.1 pretend1\n"
 	if spawn.ProbeNamespaces() != nil {
 		want = must(os.Hostname()) + "\n"
 	}
-	f := confine(t, runner.Spec{LocalNames: []string{"pretend1", "pretend2"}})
+	f := withPretendHosts(t)
 	command := f.shell("echo $(uname -n) $(grep pretend1 /etc/hosts)")
 	command.Hostname = "pretend2"
 	if f.finish(must(f.group(runner.GroupSpec{}).Start(command))); f.output() != want {
@@ -198,7 +208,7 @@ func TestPretendHost(t *testing.T) {
 }
 
 func TestPretendHostsCanReadEachOther(t *testing.T) {
-	f := confine(t, runner.Spec{LocalNames: []string{"pretend1", "pretend2"}})
+	f := withPretendHosts(t)
 	g, first := f.group(runner.GroupSpec{}), f.shell("sleep 999")
 	first.Hostname = "pretend1"
 	second := f.shell(fmt.Sprintf("readlink /proc/%d/fd/1", must(g.Start(first))))

@@ -117,7 +117,7 @@ type Runner struct {
 	PretendGPUs bool
 	// GPUsFromZero numbers each job's pretend GPUs from 0, as Slurm's ConstrainDevices does.
 	GPUsFromZero bool
-	// Namespaces lets the names of a described cluster's nodes resolve.
+	// Namespaces lets nodes differ, and a site's paths be mounted.
 	Namespaces bool
 	// MaxProcesses caps the processes and threads of each job.
 	MaxProcesses int

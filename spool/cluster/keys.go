@@ -55,7 +55,7 @@ func (d *draft) runnerKeys() []key {
 		{"backend", wordSlot(&r.Backend, "auto", "systemd", "cgroup", "process"), "`auto`", "How jobs are confined. `SLOOP_RUNNER` overrides it."},
 		{"gpus", choiceSlot(&r.PretendGPUs, option[bool]{"real", false}, option[bool]{"pretend", true}), "`real`", "Whether jobs get the host's GPUs, or only the numbers that Slurm would give them."},
 		{"gpus_from_zero", flagSlot(&r.GPUsFromZero), "`false`", "Number each job's pretend GPUs from 0 in `CUDA_VISIBLE_DEVICES`, as on a cluster that hides the others."},
-		{"namespaces", flagSlot(&r.Namespaces), "`true` with `[[nodes]]`", "Make node names resolve inside jobs. It breaks `sudo` in a job that root does not run."},
+		{"namespaces", flagSlot(&r.Namespaces), "`true`", "Use them for [a site's paths and pretend nodes](site.md). They break `sudo` in a job that root does not run."},
 		{"max_processes", countSlot(&r.MaxProcesses), "none; service: 4096", "The most processes and threads in one job."},
 		{"total_memory", memorySlot(&r.TotalMemory), "the host's, less a tenth or 4G", "The most memory that all jobs hold together."},
 		{"container_engine", wordSlot(&r.ContainerEngine, "auto", "enroot", "apptainer", "singularity", "podman", "docker"), "`auto`", "What runs a `--container-image`."},

@@ -90,7 +90,7 @@ func newDraft(s Source, declares func(section string) bool) *draft {
 				MaxArraySize: 1001, MaxJobCount: 1_000_000, Backfill: true, TimeScale: 1,
 			},
 			Priority: Priority{MaxAge: 7 * job.Day, DecayHalfLife: 7 * job.Day},
-			Runner:   Runner{Namespaces: !open, TotalMemory: s.Host.Memory - min(s.Host.Memory/10, 4<<10)},
+			Runner:   Runner{Namespaces: true, TotalMemory: s.Host.Memory - min(s.Host.Memory/10, 4<<10)},
 		},
 		shardsPerGPU: 8,
 		origins:      map[entryID]*value{},

@@ -10,6 +10,8 @@ import (
 	"syscall"
 
 	"sloop/compat/job"
+	"sloop/compat/sitepath"
+	"sloop/runner/view"
 )
 
 // tmpPrefix begins the name of a job's private directory.
@@ -49,13 +51,16 @@ type Tmp struct {
 	Root string
 	// Made is false where no place could be written. Root then names nothing.
 	Made bool
-	// Nodes counts the nodes if each has its own TMPDIR, and is 0 otherwise.
-	Nodes int
+	// Nodes names the nodes if each has its own TMPDIR. With just the first, all use that one's.
+	Nodes []string
 }
 
+// first is where the other nodes see the first one's directory.
+const first = "/first"
+
 // MakeTmp makes the first of roots that it can, with a TMPDIR for each of nodes,
-// which may be 0. Where someone has taken a name, it picks another.
-func MakeTmp(roots []string, nodes int) Tmp {
+// if there are any. Where someone has taken a name, it picks another.
+func MakeTmp(roots, nodes []string) Tmp {
 	for _, root := range roots {
 		err := os.Mkdir(root, 0o700)
 		if errors.Is(err, os.ErrExist) {
@@ -65,11 +70,14 @@ func MakeTmp(roots []string, nodes int) Tmp {
 			continue
 		}
 		t := Tmp{Root: root, Made: true, Nodes: nodes}
-		for node := range nodes {
-			if os.MkdirAll(t.nodeRoot(node)+"/tmp", 0o700) != nil {
-				t.Nodes = 0 // the disk is full: the nodes share
-				break
-			}
+		if len(nodes) > 0 {
+			err = os.Mkdir(root+first, 0o700)
+		}
+		for node := 0; node < len(nodes) && err == nil; node++ {
+			err = errors.Join(os.Mkdir(t.nodeRoot(node), 0o700), os.Mkdir(t.nodeRoot(node)+"/tmp", 0o700))
+		}
+		if err != nil {
+			t.Nodes = nil // the disk is full
 		}
 		return t
 	}
@@ -78,13 +86,39 @@ func MakeTmp(roots []string, nodes int) Tmp {
 
 // Dir is the value of TMPDIR.
 func (t Tmp) Dir() string {
-	if t.Nodes == 0 {
+	if len(t.Nodes) == 0 {
 		return t.Root
 	}
 	return t.nodeRoot(0) + "/tmp"
 }
 
 func (t Tmp) nodeRoot(node int) string { return t.Root + "/" + strconv.Itoa(node) }
+
+// Share has all the nodes use one TMPDIR.
+func (t *Tmp) Share() { t.Nodes = t.Nodes[:min(1, len(t.Nodes))] }
+
+// Mounts are those that give a node its own TMPDIR.
+func (t Tmp) Mounts(node string) []view.Mount {
+	index := slices.Index(t.Nodes, node)
+	if index <= 0 {
+		return nil
+	}
+	return []view.Mount{{Source: t.nodeRoot(0), Target: t.Root + first}, {Source: t.nodeRoot(index), Target: t.nodeRoot(0)}}
+}
+
+// OnNode returns the path by which a process on the node from reaches what is an
+// absolute path on the node to. Outside the job, from may be empty.
+func (t Tmp) OnNode(path, from, to string) string {
+	here, there := max(0, slices.Index(t.Nodes, from)), max(0, slices.Index(t.Nodes, to))
+	if here == there || !sitepath.Within(filepath.Clean(path), t.nodeRoot(0)) {
+		return path
+	}
+	rest := filepath.Clean(path)[len(t.nodeRoot(0)):]
+	if there == 0 {
+		return t.Root + first + rest
+	}
+	return t.nodeRoot(there) + rest
+}
 
 // IsOwnDir reports whether path is a directory of this process's user, and no link to one.
 func IsOwnDir(path string) bool {

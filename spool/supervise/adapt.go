@@ -22,7 +22,7 @@ func (a *attempt) announceAdaptations() {
 
 // noteMovedOutput adapts the job's record to the files that its output has fallen back on.
 func (a *attempt) noteMovedOutput() {
-	asked, used := filename.Paths(a.job()), a.log.paths
+	asked, used := resolveStreams(a.places.Maps, filename.Paths(a.job())), a.log.paths
 	if used.Stdout != asked.Stdout {
 		moved := wire.Adapted{Adaptation: movedOutput(asked.Stdout, used.Stdout), Stdout: filename.Literal(used.Stdout)}
 		if a.job().Stderr != "" && asked.Stderr == asked.Stdout {

@@ -4,6 +4,7 @@ import (
 	"os"
 
 	"sloop/compat/job"
+	"sloop/compat/sitepath"
 	"sloop/runner"
 	"sloop/spool/site"
 	"sloop/spool/steps"
@@ -45,7 +46,10 @@ type attempt struct {
 	errand runner.Group
 	// chores numbers the groups of errands, prologs and epilogs.
 	chores int
+	nodes  nodes
 	places site.Places
+	// rewritten are the maps that are followed by changing commands, for want of mounts.
+	rewritten sitepath.Maps
 	// tmpDir is the directory that goes with the job, if one was made.
 	tmpDir string
 	log    jobLog

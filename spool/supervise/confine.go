@@ -32,9 +32,6 @@ func (a *attempt) confine() (err error) {
 	if devices := a.realGPUs(); len(devices) > 0 {
 		spec.Devices, spec.Fence = gpu.Files(devices, a.heldGPUs()), true
 	}
-	if a.namespaces() {
-		spec.LocalNames = setting.NodeNames
-	}
 	if setting.Shared {
 		spec.Owner = a.credential()
 	}
@@ -50,16 +47,6 @@ func (a *attempt) credential() *syscall.Credential {
 	return owner
 }
 
-func (a *attempt) namespaces() bool { return !a.setting.Open && a.setting.Runner.Namespaces }
-
-// hostname is the name that a process on node should have a namespace for, or "".
-func (a *attempt) hostname(node string) string {
-	if a.namespaces() {
-		return node
-	}
-	return ""
-}
-
 // openStepGroup opens the group of a step that has these shares of component c,
 // and returns it with the name that marks its processes.
 func (a *attempt) openStepGroup(c *component, id job.StepID, shares []job.Share, w watcher) (runner.Group, string, error) {
@@ -72,11 +59,15 @@ func (a *attempt) openStepGroup(c *component, id job.StepID, shares []job.Share,
 	return group, name, err
 }
 
-// contain has a command run in a container, if one was asked for.
+// contain has a command run in a container, if one was asked for, and else among the job's paths.
 func (a *attempt) contain(command runner.Command, container *job.Container, step *job.Step, name string) runner.Command {
+	if container == nil && a.places.Unmounted {
+		return a.relocate(command)
+	}
 	if container == nil {
 		return command
 	}
+	command.Dir, container = a.places.Maps.ResolveOutput(command.Dir), a.relocateMounts(*container)
 	size := job.Total(step.Shares)
 	plan := contain.Step{
 		Engine: a.setting.Runner.ContainerEngine,

@@ -23,6 +23,3 @@ func (a *attempt) addOwnVariables(env *jobenv.Env, node string) {
 		env.Set(standin.ModulesVariable, standin.SiteModules)
 	}
 }
-
-// pretend reports whether a node has another name than the host.
-func (a *attempt) pretend(node string) bool { return node != a.setting.Host.Name }

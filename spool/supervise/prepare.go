@@ -2,6 +2,7 @@ package supervise
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"os"
 
@@ -14,7 +15,10 @@ import (
 // preparation is the errand that comes before a job's first process.
 type preparation struct {
 	TmpRoots []string
-	Queue    site.Queue
+	// Nodes are those that get a TMPDIR each.
+	Nodes []string
+	Queue site.Queue
+	Paths *pathPlan
 	// The rest is for a job that has a script.
 	Streams *streamPlan
 	Login   *login
@@ -50,7 +54,11 @@ func (a *attempt) prepare() {
 
 func (a *attempt) preparation() *preparation {
 	j, payload := a.job(), a.launch.Payload
-	plan := &preparation{TmpRoots: site.TmpRoots(a.id, j.ID, string(a.dir)), Queue: a.queue()}
+	plan := &preparation{TmpRoots: site.TmpRoots(a.id, j.ID, string(a.dir)), Queue: a.queue(), Paths: a.planPaths()}
+	a.planNodes()
+	if a.nodes.separate {
+		plan.Nodes = a.nodes.names
+	}
 	if payload == nil {
 		return plan
 	}
@@ -80,9 +88,21 @@ func lookUp(env job.Environment, name string) string {
 
 func (p *preparation) do() (ready *prepared, streams []*os.File, err error) {
 	ready = &prepared{}
+	places := &ready.Places
+	places.Scratch = p.Queue.MakeScratch()
+	if p.Paths != nil {
+		restore := setUmask(cmp.Or(p.Umask, 0o022))
+		places.Maps, err = site.Provide(p.Paths.Site, places.Scratch, p.Paths.Needed)
+		restore()
+		if err != nil {
+			return nil, nil, err
+		}
+	}
 	if p.Streams != nil {
+		plan := *p.Streams
+		plan.Paths = resolveStreams(places.Maps, plan.Paths)
 		restore := setUmask(p.Umask)
-		ready.Paths, streams, err = p.Streams.open()
+		ready.Paths, streams, err = plan.open()
 		restore()
 		if err != nil {
 			return nil, nil, err
@@ -92,9 +112,9 @@ func (p *preparation) do() (ready *prepared, streams []*os.File, err error) {
 		ready.Login = p.Login.environment()
 	}
 	if p.UserTmpDir != "" {
-		ready.TmpDirError = makeUserTmpDir(p.WorkDir, p.UserTmpDir)
+		ready.TmpDirError = makeUserTmpDir(places.Maps.Resolve(filename.Under(p.WorkDir, p.UserTmpDir)), p.UserTmpDir)
 	}
-	ready.Places = site.Places{Tmp: site.MakeTmp(p.TmpRoots, 0), Scratch: p.Queue.MakeScratch()}
+	places.Tmp = site.MakeTmp(p.TmpRoots, p.Nodes)
 	return ready, streams, nil
 }
 
@@ -116,7 +136,7 @@ func (a *attempt) onPrepared(done outcome) {
 		a.failLaunch(errors.New(clip(done.Error)))
 	case a.launch.Payload == nil:
 		closeAll(done.files)
-		a.run(ready, nil)
+		a.furnishAndRun(ready, nil)
 	default:
 		a.runScript(ready, done.files)
 	}
@@ -129,9 +149,18 @@ func (a *attempt) runScript(ready *prepared, streams []*os.File) {
 	if a.setting.Open {
 		a.noteMovedOutput()
 	}
-	a.run(ready, streams)
+	a.furnishAndRun(ready, streams)
 	streams[0].Close()
 	if streams[1] != streams[2] {
 		streams[1].Close()
 	}
+}
+
+func (a *attempt) furnishAndRun(ready *prepared, streams []*os.File) {
+	if err := a.furnish(); err != nil {
+		a.say("sloop: " + clip(err.Error()) + ".\n")
+		a.failLaunch(errors.New(clip(err.Error())))
+		return
+	}
+	a.run(ready, streams)
 }

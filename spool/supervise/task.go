@@ -1,7 +1,9 @@
 package supervise
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"syscall"
 
@@ -56,6 +58,12 @@ func (s *step) startTask(start *wire.TaskStart, files []*os.File) {
 	command := s.taskCommand(start)
 	command.Files = descriptors(files)
 	pid, err := s.group.Start(s.attempt.contain(command, s.request.Container, s.record, s.name))
+	// srun has tried the directory on one node only.
+	if failure, ok := errors.AsType[*fs.PathError](err); ok && failure.Op == "chdir" {
+		s.logTaskError(start.Rank, steplog.ChdirFailure(command.Dir, err))
+		command.Dir = steplog.FallbackDir
+		pid, err = s.group.Start(s.attempt.contain(command, s.request.Container, s.record, s.name))
+	}
 	if err != nil {
 		fail(errnoOf(err))
 		return
@@ -91,6 +99,7 @@ func (s *step) taskCommand(start *wire.TaskStart) runner.Command {
 		Rlimits:     withMemory(rlimits(start.Limits), share.Memory),
 		CPUs:        hostCPUs(allocation, node, place.CPUs),
 		Terminal:    start.Terminal,
+		TmpDir:      env.Get("TMPDIR"),
 		Hostname:    a.hostname(share.Node),
 	}
 }

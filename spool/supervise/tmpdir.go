@@ -6,7 +6,6 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"sloop/compat/filename"
 	"sloop/compat/job"
 	"sloop/compat/message"
 	"sloop/runner/tidy"
@@ -24,9 +23,8 @@ func RemoveTmpDir(id job.ID, supervisor job.SupervisorID) {
 	}
 }
 
-// makeUserTmpDir returns Slurm's complaint where dir cannot serve as TMPDIR, or else "".
-func makeUserTmpDir(workDir, dir string) string {
-	path := filename.Under(workDir, dir)
+// makeUserTmpDir returns Slurm's complaint where dir, which is at path, cannot serve as TMPDIR, or else "".
+func makeUserTmpDir(path, dir string) string {
 	madeErr := os.Mkdir(path, 0o700)
 	switch info, err := os.Stat(path); {
 	case err != nil:

@@ -90,7 +90,7 @@ func (c *Client) dial(path string) (*Conn, error) {
 		return nil, err
 	}
 	peer, err := conn.Peer()
-	if err == nil && peer.UID != 0 && int(peer.UID) != os.Geteuid() {
+	if err == nil && peer.UID != 0 && int(peer.UID) != os.Geteuid() && !c.isHiddenRoot(peer.UID) {
 		err = foreignSpool(c.Spool, peer.UID)
 	}
 	if err != nil {
@@ -98,6 +98,14 @@ func (c *Client) dial(path string) (*Conn, error) {
 		return nil, err
 	}
 	return conn, nil
+}
+
+// isHiddenRoot reports whether uid is what root looks like from a job's user namespace.
+// So does every other user, so it counts only for the job's own spool and for the service's.
+func (c *Client) isHiddenRoot(uid job.UID) bool {
+	_, inside := c.Spool.Enclosing()
+	info, err := os.Stat("/proc")
+	return (inside || c.Spool == layout.ServiceSpool) && err == nil && info.Sys().(*syscall.Stat_t).Uid == uint32(uid)
 }
 
 func foreignSpool(spool layout.Spool, owner job.UID) error {

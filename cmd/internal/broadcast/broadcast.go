@@ -1,5 +1,5 @@
 // Package broadcast copies a file to a job's nodes, for sbcast and srun --bcast.
-// The nodes share one file system, so the file is written once.
+// The nodes share all files but their TMPDIRs, so most are written once.
 package broadcast
 
 import (
@@ -16,6 +16,9 @@ import (
 
 // SystemLibraries are the directories whose libraries every node is taken to have.
 const SystemLibraries = "/lib,/usr/lib,/lib64,/usr/lib64"
+
+// LibrariesSuffix makes the name of the directory for the libraries of a program's copy.
+const LibrariesSuffix = "_libs"
 
 // ErrSameFile refuses a copy that would replace its own source.
 var ErrSameFile = errors.New("the destination is the source itself, as all nodes share this machine's files")
@@ -76,12 +79,12 @@ func (o Options) resolve(source fs.FileInfo, destination string) (string, error)
 }
 
 // CopyLibraries copies the shared libraries that program needs to a directory
-// beside its copy, which it returns. Those under the directories that excluded
+// beside its copy. Those under the directories that excluded
 // lists, between commas, are left out.
-func (o Options) CopyLibraries(program, destination, excluded string) (string, error) {
-	dir := destination + "_libs"
+func (o Options) CopyLibraries(program, destination, excluded string) error {
+	dir := destination + LibrariesSuffix
 	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", err
+		return err
 	}
 	listing, _ := exec.Command("ldd", program).Output() // it fails for a program that needs none
 	for word := range strings.FieldsSeq(string(listing)) {
@@ -92,10 +95,10 @@ func (o Options) CopyLibraries(program, destination, excluded string) (string, e
 			continue
 		}
 		if err := o.CopyPath(word, filepath.Join(dir, filepath.Base(word))); err != nil {
-			return "", err
+			return err
 		}
 	}
-	return dir, nil
+	return nil
 }
 
 // CopyPath is Copy for a source that is not open yet.

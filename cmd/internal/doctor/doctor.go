@@ -21,7 +21,7 @@ var Command = &cli.Command{Name: "doctor", Summary: "show what is enforced here,
 
 func manual() *getopt.Manual {
 	return cli.BareManual("Show the spool, the configuration and the runner in use, which limits are really enforced, the GPUs, " +
-		"and whether node names resolve. Under each shortfall stands the command that would fix it.\n\n" +
+		"whether node names resolve, and whether a site's paths can be mounted. Under each shortfall stands the command that would fix it.\n\n" +
 		"The limits are read back from an empty job's confinement, which is made for the purpose and is in no queue. " +
 		"The exit status is 1 where jobs cannot run at all.")
 }
@@ -66,9 +66,9 @@ func examine() ([]finding, error) {
 		}
 	}
 	devices, gpus := examineGPUs(c, client.Spool)
-	names := examineNames(c)
+	names := examineNamespaces(c)
 	limits, err := examineRunner(c, client.Spool, len(devices) > 0) // last, as it takes over waiting for children
-	return slices.Concat(findings, limits, gpus, []finding{names}), err
+	return slices.Concat(findings, limits, gpus, names), err
 }
 
 func describeConfig(path string) string {

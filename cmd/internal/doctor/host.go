@@ -9,9 +9,10 @@ import (
 
 	"sloop/runner/choose"
 	"sloop/runner/gpu"
-	"sloop/runner/process"
+	"sloop/runner/view"
 	"sloop/spool/cluster"
 	"sloop/spool/layout"
+	"sloop/spool/site"
 )
 
 // examineGPUs asks the driver afresh, and returns the devices that jobs get.
@@ -36,32 +37,36 @@ func examineGPUs(c *cluster.Cluster, spool layout.Spool) ([]gpu.Device, []findin
 	return devices, findings
 }
 
-func examineNames(c *cluster.Cluster) finding {
-	f := finding{topic: "Node names"}
-	var names []string
-	for _, node := range c.Nodes {
-		names = append(names, node.Name)
-	}
-	hosts, _ := os.ReadFile("/etc/hosts") // with none, no name is listed
-	missing := process.Unlisted(string(hosts), names)
+// examineNamespaces tells of what needs them: a site's paths, and nodes that differ.
+func examineNamespaces(c *cluster.Cluster) []finding {
+	paths, names := finding{topic: "Site paths", text: "are mounted, in private namespaces"}, examineNames(c)
+	obstacle := choose.Namespaces()
 	switch {
-	case len(missing) == 0 || c.Open && resolves(c.Host.Name):
-		f.text = "resolve"
-		return f
-	case c.Open:
-		f.text = c.Host.Name + " does not resolve"
 	case !c.Runner.Namespaces:
-		f.text = "do not resolve, as namespaces are turned off"
-	default:
-		err := choose.Namespaces()
-		if err == nil || c.Shared && os.Geteuid() != 0 {
-			f.text = "resolve inside jobs, in private namespaces"
-			return f
-		}
-		f.text = "do not resolve, as the host forbids namespaces: " + err.Error()
+		paths.text = "are only rewritten in scripts, and nodes share one TMPDIR, as namespaces are turned off"
+	case obstacle != nil && (!c.Shared || os.Geteuid() == 0): // the service makes them as root
+		paths.text, paths.fix = "are only rewritten in scripts, and nodes share one TMPDIR, as "+obstacle.Error(), view.Cure()
+	case names.fix != "" && !c.Open:
+		names = finding{topic: names.topic, text: "resolve inside jobs, in private namespaces"}
 	}
-	f.fix = `sinfo -hN -o '127.0.0.1 %N' | sort -u | sudo tee -a /etc/hosts`
-	return f
+	return []finding{names, paths}
+}
+
+// examineNames says whether they resolve with no namespace.
+func examineNames(c *cluster.Cluster) finding {
+	system, _ := os.ReadFile("/etc/hosts") // with none, no name is listed
+	hosts := site.Hosts{System: string(system)}
+	for _, node := range c.Nodes {
+		hosts.Names = append(hosts.Names, node.Name)
+	}
+	const fix = `sinfo -hN -o %N | sort -u | awk '{ print "127.1." int(NR / 250) "." NR % 250 + 1, $1 }' | sudo tee -a /etc/hosts`
+	switch {
+	case len(hosts.Additions()) == 0 || c.Open && resolves(c.Host.Name):
+		return finding{topic: "Node names", text: "resolve"}
+	case c.Open:
+		return finding{"Node names", c.Host.Name + " does not resolve", fix}
+	}
+	return finding{"Node names", "do not resolve without namespaces", fix}
 }
 
 // resolves asks the C library, as jobs do: Go's resolver knows few of its sources.

@@ -12,7 +12,10 @@ import (
 
 	"sloop/compat/job"
 	"sloop/compat/jobenv"
+	"sloop/runner/choose"
 	"sloop/runner/term"
+	"sloop/spool/site"
+	"sloop/spool/supervise"
 	"sloop/spool/wire"
 )
 
@@ -24,7 +27,7 @@ func (s *session) runCommand(argv []string) int {
 	interactive := console.Foreground()
 	restore, _ := console.Save() // without a terminal there is nothing to restore
 	if err == nil {
-		err = command.Start()
+		err = s.start(command, len(argv) > 0)
 	}
 	if err != nil {
 		s.call.Errorf("_fork_command: Unable to find command %q", command.Args[0])
@@ -45,6 +48,23 @@ func (s *session) runCommand(argv []string) int {
 	return exitStatus(exit)
 }
 
+// start starts a command, which beside salloc needs mounts of its own for the job's paths.
+func (s *session) start(command *exec.Cmd, beside bool) error {
+	places := &s.held.Places
+	if !beside || len(places.Maps) == 0 {
+		return command.Start()
+	}
+	command.Dir = s.siteDir
+	if places.Unmounted || choose.Namespaces() != nil {
+		rewritten := places.Rewritable(strings.Join(command.Args, " "))
+		command.Path, command.Dir = places.Maps.Resolve(command.Path), places.Maps.Resolve(command.Dir)
+		command.Args, command.Env = rewritten.RewriteArguments(command.Args), rewritten.RewriteEnvironment(command.Env)
+	} else {
+		supervise.ViewHelper().Wrap(command, site.Mounts(places.Maps))
+	}
+	return command.Start()
+}
+
 func exitStatus(exit job.Exit) int {
 	switch exit.Signal() {
 	case 0, syscall.SIGHUP, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGKILL: // the usual ways to leave a shell
@@ -57,8 +77,15 @@ func (s *session) command(argv []string) (*exec.Cmd, error) {
 	env := s.environment()
 	command := &exec.Cmd{Args: argv, Env: env.Entries(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
 	if len(argv) == 0 {
-		command.Path = wire.Self()
-		command.Args = []string{"srun", "--interactive", "--preserve-env", "--pty", cmp.Or(os.Getenv("SHELL"), "/bin/sh")}
+		command.Path, command.Args = wire.Self(), []string{"srun", "--interactive", "--preserve-env", "--pty"}
+		if s.siteDir != "" {
+			command.Args = append(command.Args, "--chdir="+s.siteDir)
+		}
+		command.Args = append(command.Args, cmp.Or(os.Getenv("SHELL"), "/bin/sh"))
+		return command, nil
+	}
+	if _, mapped := s.held.Places.Maps.Find(argv[0]); mapped {
+		command.Path = argv[0]
 		return command, nil
 	}
 	err := os.Setenv("PATH", env.Get("PATH"))

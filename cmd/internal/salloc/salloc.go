@@ -4,6 +4,7 @@ package salloc
 import (
 	"errors"
 	"os"
+	"path"
 	"time"
 
 	"sloop/cmd/internal/allocate"
@@ -14,8 +15,10 @@ import (
 	"sloop/compat/job"
 	"sloop/compat/message"
 	"sloop/compat/option"
+	"sloop/compat/sitepath"
 	"sloop/runner/term"
 	"sloop/spool/layout"
+	"sloop/spool/site"
 	"sloop/spool/wire"
 )
 
@@ -35,6 +38,8 @@ type session struct {
 	spool      layout.Spool
 	held       *allocate.Held
 	revoked    bool
+	// siteDir is the working directory, where that exists only among the job's paths.
+	siteDir string
 }
 
 func run(call *cli.Call) int {
@@ -59,7 +64,10 @@ func run(call *cli.Call) int {
 		last.Command = command[0]
 	}
 	if dir := s.options.WorkDir; dir != "" {
-		if err := os.Chdir(dir); err != nil {
+		err := os.Chdir(dir)
+		if err != nil && path.IsAbs(dir) && site.IsLacking(sitepath.Top(dir)) {
+			s.siteDir = dir
+		} else if err != nil {
 			call.Errorf("chdir(%s): %s", dir, message.Strerror(err))
 			return 1
 		}

@@ -6,6 +6,7 @@ import (
 	"sloop/cmd/internal/broadcast"
 	"sloop/cmd/internal/cli"
 	"sloop/compat/getopt"
+	"sloop/spool/site"
 )
 
 type settings struct {
@@ -15,6 +16,7 @@ type settings struct {
 	libraries  bool
 	excluded   string
 	verbose    bool
+	places     site.Places
 }
 
 const noNetwork = "nothing crosses a network"
@@ -83,7 +85,8 @@ func manual() *getopt.Manual {
 	return &getopt.Manual{
 		Synopsis: []string{"[OPTION]... SOURCE DESTINATION"},
 		Description: "Copy a file to the nodes of a running job.\n\n" +
-			"All nodes share this machine's files, so the copy is written once, and renamed into place when it is whole. " +
+			"Each node gets a copy in its own TMPDIR. They share all other files, so there it is written once. " +
+			"A copy is renamed into place when it is whole. " +
 			"A destination that is the source itself is refused.",
 		Options:  getopt.Rows(options),
 		Operand:  getopt.Files,

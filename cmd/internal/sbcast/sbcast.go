@@ -4,6 +4,7 @@ package sbcast
 import (
 	"cmp"
 	"errors"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -58,7 +59,7 @@ func (s *settings) findNodes() (nodes []string, status int) {
 		s.call.Infof("fatal: %v", err)
 		return nil, 1
 	}
-	nodes, err = nodesOf(ref)
+	nodes, err = s.nodesOf(ref)
 	switch {
 	case errors.Is(err, job.ErrInvalidJobID) && ref.Step == nil && ref.HetOffset == nil:
 		s.call.Errorf("Failed to load JobId=%s: '%v'", s.job, err)
@@ -77,7 +78,7 @@ func (s *settings) findNodes() (nodes []string, status int) {
 	return wanted, 0
 }
 
-func nodesOf(ref job.Ref) ([]string, error) {
+func (s *settings) nodesOf(ref job.Ref) ([]string, error) {
 	client, err := wire.NewClient()
 	if err != nil {
 		return nil, err
@@ -86,6 +87,7 @@ func nodesOf(ref job.Ref) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.places = found.Places
 	if ref.Step == nil {
 		return job.NodeNames(found.Record().Allocation.Shares), nil
 	}
@@ -110,15 +112,31 @@ func (s *settings) send(path, destination string, nodes []string) int {
 	if s.verbose {
 		s.call.Infof("source     = %s\nsbcast: dest       = %s\nsbcast: node_list  = %s", path, destination, hostlist.Compress(nodes))
 	}
-	if err = s.Copy(source, destination); err == nil && s.libraries {
-		_, err = s.CopyLibraries(path, destination, s.excluded)
-	}
-	if err == nil {
-		return 0
-	}
+	status, outcomes := 0, map[string]error{}
 	for _, node := range nodes {
-		s.call.Errorf("REQUEST_FILE_BCAST(%s): %s", node, message.Strerror(err))
+		target := s.places.Reach(destination, node)
+		err, done := outcomes[target]
+		if !done {
+			err = s.copy(source, target)
+			outcomes[target] = err
+		}
+		// Where the nodes have a TMPDIR each, one of them may hold the source.
+		if err != nil && (!errors.Is(err, broadcast.ErrSameFile) || s.places.Reach(destination, nodes[0]) == s.places.Reach(destination, nodes[len(nodes)-1])) {
+			s.call.Errorf("REQUEST_FILE_BCAST(%s): %s", node, message.Strerror(err))
+			errno, _ := errors.AsType[syscall.Errno](err)
+			status = cmp.Or(int(errno), 1)
+		}
 	}
-	errno, _ := errors.AsType[syscall.Errno](err)
-	return cmp.Or(int(errno), 1)
+	return status
+}
+
+func (s *settings) copy(source *os.File, destination string) error {
+	_, err := source.Seek(0, io.SeekStart)
+	if err == nil {
+		err = s.Copy(source, destination)
+	}
+	if err == nil && s.libraries {
+		err = s.CopyLibraries(source.Name(), destination, s.excluded)
+	}
+	return err
 }

@@ -19,7 +19,7 @@ import (
 // settleCommands gives each task its command, and a directory to run it in.
 func (s *step) settleCommands() error {
 	for _, p := range s.parts {
-		if err := enterable(p.dir); err != nil {
+		if err := enterable(s.reach(p.dir, p.tasks[0])); err != nil {
 			s.logChdirFailure(p, err)
 			p.dir = steplog.FallbackDir
 		}
@@ -27,15 +27,15 @@ func (s *step) settleCommands() error {
 		if err != nil {
 			return err
 		}
-		paths := map[string]string{}
+		paths, copies := map[string]string{}, map[string]bool{}
 		for i, t := range p.tasks {
 			if t.argv = commands[i]; p.Given("bcast") {
-				if err := s.broadcast(t, paths); err != nil {
+				if err := s.broadcast(t, copies); err != nil {
 					return err
 				}
 			}
 			if paths[t.argv[0]] == "" {
-				paths[t.argv[0]] = p.locate(t.argv[0])
+				paths[t.argv[0]] = s.locate(t, t.argv[0])
 			}
 			t.path = paths[t.argv[0]]
 		}
@@ -53,7 +53,14 @@ func (s *step) logChdirFailure(p *part, err error) {
 	})
 }
 
-func (p *part) locate(name string) string { return locate(name, p.dir, p.env.Get("PATH")) }
+// reach returns the path by which srun reads what a task calls path.
+func (s *step) reach(path string, t *task) string {
+	return s.job.Places.ReachInput(path, t.node)
+}
+
+func (s *step) locate(t *task, name string) string {
+	return locateWith(func(path string) bool { return executable(s.reach(path, t)) }, name, t.part.dir, t.part.env.Get("PATH"))
+}
 
 // commands returns that of each of the part's tasks.
 func (p *part) commands() ([][]string, error) {
@@ -86,7 +93,7 @@ func readMultiProg(o *option.Options) (*multiprog.File, error) {
 }
 
 // broadcast has a task run a copy of its program, and makes the copy unless it is among made.
-func (s *step) broadcast(t *task, made map[string]string) error {
+func (s *step) broadcast(t *task, made map[string]bool) error {
 	p := t.part
 	copyPath := p.Text("bcast")
 	if !strings.HasPrefix(copyPath, "/") { // Slurm passes over a relative path
@@ -96,15 +103,19 @@ func (s *step) broadcast(t *task, made map[string]string) error {
 		copyPath += fmt.Sprintf("slurm_bcast_%d.%s_%s", p.record.ID, s.id, t.node)
 	}
 	source := locate(t.argv[0], s.caller.Dir, os.Getenv("PATH"))
-	if t.argv = append([]string{copyPath}, t.argv[1:]...); made[copyPath] != "" {
+	t.argv = append([]string{copyPath}, t.argv[1:]...)
+	destination := s.job.Places.Reach(copyPath, t.node)
+	if made[destination] {
 		return nil
 	}
+	made[destination] = true
 	copier := broadcast.Options{Force: true}
-	err := copier.CopyPath(source, copyPath)
+	err := copier.CopyPath(source, destination)
 	if err == nil && p.Given("send-libs") && !strings.HasPrefix(strings.ToLower(p.Text("send-libs")), "n") {
-		var dir string
-		dir, err = copier.CopyLibraries(source, copyPath, cmp.Or(p.Text("bcast-exclude"), broadcast.SystemLibraries))
-		p.env.Set("LD_LIBRARY_PATH", strings.TrimSuffix(dir+":"+p.env.Get("LD_LIBRARY_PATH"), ":"))
+		err = copier.CopyLibraries(source, destination, cmp.Or(p.Text("bcast-exclude"), broadcast.SystemLibraries))
+		if dir, others := copyPath+broadcast.LibrariesSuffix, p.env.Get("LD_LIBRARY_PATH"); !strings.HasPrefix(others+":", dir+":") {
+			p.env.Set("LD_LIBRARY_PATH", strings.TrimSuffix(dir+":"+others, ":"))
+		}
 	}
 	if err != nil && !errors.Is(err, broadcast.ErrSameFile) {
 		s.call.Errorf("REQUEST_FILE_BCAST(%s): %s", t.node, message.Strerror(err))

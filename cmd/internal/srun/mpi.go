@@ -124,9 +124,9 @@ func (s *step) needsPMIx() (homes []string, needed bool) {
 		for i, word := range first.argv[:min(len(first.argv), wrappedPrograms)] {
 			path := first.path
 			if i > 0 {
-				path = p.locate(word)
+				path = s.locate(first, word)
 			}
-			path = filename.Under(p.dir, path)
+			path = s.reach(filename.Under(p.dir, path), first)
 			// One Python is a world of one in any case, and need not wait for a server.
 			if !executable(path) || len(s.tasks) == 1 && strings.HasPrefix(filepath.Base(path), "python") {
 				continue
@@ -149,6 +149,9 @@ func (s *step) borrowPMIx(homes []string) error {
 		return err
 	}
 	launch := pmix.Launch{Launcher: launcher, Self: self, Role: StandIn.Name, Ranks: len(s.tasks), Environment: os.Environ()}
+	if tmp := s.job.Places.Tmp; len(tmp.Nodes) > 1 { // the ranks of every node read the server's files
+		launch.Environment = append(launch.Environment, "TMPDIR="+tmp.Root)
+	}
 	server, err := launch.Start()
 	if err != nil {
 		return err
@@ -188,7 +191,7 @@ func (s *step) joinMPI(t *task) (variables []string, link *os.File, err error) {
 	case m.server != nil:
 		return m.server.Environment(t.rank), nil, nil
 	case slices.Contains([]string{"orted", "prted"}, filepath.Base(t.argv[0])):
-		variables, err = s.mpi.houseDaemon()
+		variables, err = s.mpi.houseDaemon(s.job.Places.Tmp.Root)
 		return variables, nil, err
 	case m.world == nil:
 		return nil, nil, nil
@@ -203,8 +206,8 @@ func (s *step) joinMPI(t *task) (variables []string, link *os.File, err error) {
 
 // houseDaemon gives a daemon of Open MPI a directory of its own for the shared
 // memory of its ranks. That is named after the host, which pretend nodes may share.
-func (m *mpi) houseDaemon() (variables []string, err error) {
-	home, err := os.MkdirTemp("", "sloop-node-")
+func (m *mpi) houseDaemon(parent string) (variables []string, err error) {
+	home, err := os.MkdirTemp(parent, "node-")
 	if err != nil {
 		return nil, err
 	}

@@ -15,6 +15,10 @@ import (
 // locate returns the path that a task in dir runs for name. A name that is not
 // on searchPath is left as it is, and so is looked for in dir.
 func locate(name, dir, searchPath string) string {
+	return locateWith(executable, name, dir, searchPath)
+}
+
+func locateWith(executable func(path string) bool, name, dir, searchPath string) string {
 	if strings.HasPrefix(name, ".") {
 		return filename.Under(dir, name)
 	}

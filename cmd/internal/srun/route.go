@@ -58,9 +58,9 @@ func (r route) leavesOut(t *task) bool {
 func (s *step) pathOf(r route, t *task) string {
 	subject := filename.Subject{Job: t.part.record, Step: s.id, Node: t.node, NodeIndex: t.place.Node, Rank: t.rank}
 	if r.kind == oneFile {
-		return subject.Expand(r.pattern)
+		return s.job.Places.Maps.ResolveOutput(subject.Expand(r.pattern))
 	}
-	return filename.Under(t.part.dir, subject.Expand(r.pattern))
+	return s.job.Places.Reach(filename.Under(t.part.dir, subject.Expand(r.pattern)), t.node)
 }
 
 // outlet is where a stream of a task ends up.

@@ -36,6 +36,7 @@ func Send(client *wire.Client, submission *wire.Submission) (*wire.Receipt, erro
 	if submission.TestOnly && len(submission.Components) > 1 {
 		return testEach(client, *submission)
 	}
+	survey(client.Spool, submission)
 	receipt, err := wire.Submit.Do(client, submission)
 	if old := submission.OldOptionRefusal; old != nil && errors.Is(err, old.Code) {
 		return nil, &getopt.SyntaxError{Message: string(old.Code)}

@@ -7,6 +7,7 @@ import (
 	"sloop/cmd/internal/cli"
 	"sloop/compat/job"
 	"sloop/runner/tree"
+	"sloop/runner/view"
 	"sloop/spool/layout"
 	"sloop/spool/supervise"
 	"sloop/spool/wire"
@@ -30,7 +31,11 @@ func run(call *cli.Call) int {
 }
 
 func runErrand(call *cli.Call) int {
-	if err := supervise.RunErrand(); err != nil {
+	run := supervise.RunErrand
+	if len(call.Args) == 1 {
+		run = func() error { return view.Serve(call.Args[0]) }
+	}
+	if err := run(); err != nil {
 		return call.Fail("", err)
 	}
 	return 0

@@ -14,8 +14,10 @@ type Request struct {
 	Owner *syscall.Credential
 	// Cgroup is the directory of the cgroup to start in, if any.
 	Cgroup string
-	// Hosts is the file to put in place of /etc/hosts, where there is a Hostname.
-	Hosts string
+	// Host, if set, is where it runs. Namespaces, which may be nil, and HostsFile are those of its job.
+	Host       *runner.Host
+	Namespaces *Namespaces
+	HostsFile  string
 }
 
 // softLimit returns our own limit with the soft one wanted, as far as the hard one allows.

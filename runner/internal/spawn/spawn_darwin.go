@@ -1,7 +1,6 @@
 package spawn
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -10,6 +9,8 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"sloop/runner/view"
 )
 
 // Start starts a process through sh, which sets what the fork cannot and then
@@ -26,6 +27,9 @@ func Start(request Request) (int, error) {
 	}
 	if err := unix.Access(program, unix.X_OK); err != nil {
 		return 0, &fs.PathError{Op: "exec", Path: request.Path, Err: err}
+	}
+	if request.TmpDir != "" && request.Owner == nil {
+		_ = os.Mkdir(request.TmpDir, 0o700) // it is usually there
 	}
 	pid, err := syscall.ForkExec("/bin/sh", append([]string{"sh", "-c", preamble(request), program}, request.Argv...),
 		&syscall.ProcAttr{
@@ -62,5 +66,16 @@ func preamble(request Request) string {
 	return text + `shift; exec "$0" "$@"`
 }
 
-// ProbeNamespaces says why a Hostname has no effect.
-func ProbeNamespaces() error { return errors.New("macOS has no namespaces") }
+// Namespaces are never made.
+type Namespaces struct{}
+
+// Close has nothing to do.
+func (*Namespaces) Close() {}
+
+// ProbeNamespaces says why a Host has no effect.
+func ProbeNamespaces() error { return fmt.Errorf("%w (macOS has none)", view.ErrForbidden) }
+
+// Found fails.
+func Found(view.Helper, view.Plan, *syscall.Credential) (*Namespaces, error) {
+	return nil, ProbeNamespaces()
+}

@@ -16,8 +16,8 @@ import (
 // Start starts a process. Nothing may reap children meanwhile.
 func Start(request Request) (int, error) {
 	pid, err := start(request)
-	if _, ok := errors.AsType[namespaceError](err); ok {
-		request.Hostname = ""
+	if _, ok := errors.AsType[namespaceError](err); ok && request.Namespaces == nil {
+		request.Host = nil
 		return start(request)
 	}
 	return pid, err
@@ -94,9 +94,14 @@ func compose(request Request) (*script, error) {
 	if request.Cgroup != "" {
 		s.write(joinsCgroup, request.Cgroup+"/cgroup.procs", "0")
 	}
-	if request.Hostname != "" {
-		if err := s.pretend(request.Hostname, request.Hosts); err != nil {
+	var empowered bool
+	if request.Host != nil {
+		var err error
+		if empowered, err = s.enter(request); err != nil {
 			return nil, namespaceError{err}
+		}
+		if !empowered {
+			s.mount(request)
 		}
 	}
 	if owner := request.Owner; owner != nil {
@@ -105,11 +110,19 @@ func compose(request Request) (*script, error) {
 		s.add(call{op: "setgid", trap: unix.SYS_SETGID, args: arguments{uintptr(owner.Gid)}})
 		s.add(call{op: "setuid", trap: unix.SYS_SETUID, args: arguments{uintptr(owner.Uid)}})
 	}
+	if empowered {
+		s.mount(request)
+		s.dropPowers()
+	}
 	if request.Terminal {
 		s.add(call{op: "take the terminal", trap: unix.SYS_IOCTL, args: arguments{0, unix.TIOCSCTTY}})
 	}
 	if request.Dir != "" {
 		s.add(call{op: "chdir", path: request.Dir, trap: unix.SYS_CHDIR, args: arguments{s.text(request.Dir)}})
+	}
+	if request.TmpDir != "" {
+		here := unix.AT_FDCWD
+		s.add(call{role: optional, trap: unix.SYS_MKDIRAT, args: arguments{uintptr(here), s.text(request.TmpDir), 0o700}})
 	}
 	s.limit(request)
 	s.exec(request)
