@@ -238,5 +238,5 @@ func (j *Job) ExpectedEnd() Time {
 	if j.EndTime != 0 || j.StartTime == 0 || !j.TimeLimit.Finite() {
 		return j.EndTime
 	}
-	return j.StartTime.Add(j.TimeLimit.Span() + j.Suspended)
+	return j.StartTime.Add(j.Real(j.TimeLimit.Span()) + j.Suspended)
 }

@@ -82,7 +82,7 @@ func Start(j *job.Job, now job.Time) job.Time {
 // End is when the job ended or will reach its limit, or 0.
 func End(j *job.Job, now job.Time) job.Time {
 	if start := Start(j, now); start != 0 && j.StartTime == 0 && j.EndTime == 0 && j.TimeLimit.Finite() {
-		return start.Add(j.TimeLimit.Span())
+		return start.Add(j.Real(j.TimeLimit.Span()))
 	}
 	return j.ExpectedEnd()
 }

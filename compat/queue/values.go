@@ -150,7 +150,7 @@ func timeLeft(r Row) job.Span {
 	if !r.TimeLimit.Finite() {
 		return timeLimit(r)
 	}
-	return timeLimit(r) - timeUsed(r)
+	return r.Real(timeLimit(r)).Whole() - timeUsed(r)
 }
 
 func secondsPending(r Row) int64 {

@@ -68,12 +68,9 @@ type Policy struct {
 	Preempt            PreemptType
 	// PreemptMode holds for a QOS that has none of its own.
 	PreemptMode PreemptMode
-	// TimeScale is how many seconds of limits and delays pass in a real one.
+	// TimeScale is that of a job whose submitter gives none, and the pace at which usage fades.
 	TimeScale float64
 }
-
-// Real is how long s lasts on the clock, under TimeScale.
-func (p Policy) Real(s job.Span) job.Span { return job.Span(float64(s) / p.TimeScale) }
 
 // PreemptType is what decides who may preempt whom.
 type PreemptType string

@@ -33,7 +33,7 @@ func (d *draft) clusterKeys() []key {
 		{"any_account", flagSlot(&d.AnyAccount), "`true` with no `[[accounts]]`", "Accept every account name."},
 		{"any_qos", flagSlot(&d.AnyQOS), "`true` with no `[[qos]]`", "Accept every QOS name. An unknown one behaves as `normal`."},
 		{"keep_job_environment", flagSlot(&d.KeepJobEnvironment), "`false`", "Keep the environments of ended jobs, secrets included, for `sacct --env-vars`."},
-		{"time_scale", factorSlot(&d.TimeScale, 0.001), "1", "How many seconds of time limits pass in a real second. `SLOOP_TIME_SCALE` overrides it."},
+		{"time_scale", factorSlot(&d.TimeScale, leastTimeScale), "1", "How many seconds of time limits pass in a real second. `SLOOP_TIME_SCALE` overrides it for the jobs that a command submits."},
 	}
 }
 

@@ -111,6 +111,16 @@ func newDraft(s Source, declares func(section string) bool) *draft {
 // evenShare stands for a default memory that is worked out once the nodes are known.
 const evenShare job.Megabytes = -1
 
+const leastTimeScale = 0.001
+
+// ParseTimeScale reads the value of SLOOP_TIME_SCALE.
+func ParseTimeScale(text string) (scale float64, err error) {
+	if err := factorSlot(&scale, leastTimeScale).read(&value{text: text}); err != nil {
+		return 0, fmt.Errorf("SLOOP_TIME_SCALE: %w", err)
+	}
+	return scale, nil
+}
+
 // override reads the environment's settings with the rules of their keys.
 func (d *draft) override(s Source) error {
 	keys := slices.Concat(d.clusterKeys(), d.hostKeys(), d.runnerKeys())

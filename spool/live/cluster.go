@@ -25,7 +25,9 @@ func (q *Queue) MergeSettings(asked *wire.Settings) wire.Settings {
 	case asked == nil:
 		return kept
 	case q.unfinished == 0:
-		return *asked
+		whole := *asked
+		whole.TimeScale = "" // it is for the command's own jobs
+		return whole
 	}
 	return wire.Settings{
 		Config:        cmp.Or(asked.Config, kept.Config),
@@ -33,7 +35,6 @@ func (q *Queue) MergeSettings(asked *wire.Settings) wire.Settings {
 		CPUs:          cmp.Or(asked.CPUs, kept.CPUs),
 		Memory:        cmp.Or(asked.Memory, kept.Memory),
 		Runner:        cmp.Or(asked.Runner, kept.Runner),
-		TimeScale:     cmp.Or(asked.TimeScale, kept.TimeScale),
 	}
 }
 

@@ -76,7 +76,7 @@ func (q *Queue) judge(j *job.Job, c job.Condition) (verdict, job.Time) {
 	c = q.narrowed(j, c)
 	switch {
 	case c.Type == job.After:
-		return q.judgeStart(c)
+		return q.judgeStart(j, c)
 	case q.unfinishedTarget(c):
 		return unfulfilled, 0
 	case !asksHowItEnded(c):
@@ -133,7 +133,7 @@ func (q *Queue) endOf(c job.Condition) targetEnd {
 	return endUnknown
 }
 
-func (q *Queue) judgeStart(c job.Condition) (verdict, job.Time) {
+func (q *Queue) judgeStart(j *job.Job, c job.Condition) (verdict, job.Time) {
 	if a := q.arrays[c.Job]; a != nil && c.WholeArray && a.pending > 0 {
 		return unfulfilled, 0
 	}
@@ -144,7 +144,7 @@ func (q *Queue) judgeStart(c job.Condition) (verdict, job.Time) {
 		}
 		started = max(started, target.began)
 	}
-	if due := started.Add(q.cluster.Real(c.Delay.Span())); c.Delay != 0 && due > q.now {
+	if due := started.Add(j.Real(c.Delay.Span())); c.Delay != 0 && due > q.now {
 		return unfulfilled, due
 	}
 	return met, 0

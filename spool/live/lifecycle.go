@@ -126,7 +126,7 @@ func (q *Queue) nextAttempt(j *job.Job) {
 	j.Restarts++
 	if j.Restarts > freeRestarts && j.Allocation != nil && j.EndTime.Sub(j.StartTime) < quickAttempt {
 		delay := min(job.Second<<min(j.Restarts-freeRestarts-1, 10), longestDelay)
-		j.Begin = q.now.Add(q.cluster.Real(delay))
+		j.Begin = q.now.Add(j.Real(delay))
 	}
 	if j.State != job.Pending {
 		j.Reason, j.ReasonDetail = "", ""

@@ -96,7 +96,7 @@ func (q *Queue) mailNearLimit(j *job.Job) (next job.Time) {
 		if (j.MailType&^j.Mailed)&mark.flag == 0 {
 			continue
 		}
-		if due := j.StartTime.Add(j.Suspended + q.cluster.Real(j.TimeLimit.Span()*mark.percent/100)); due > q.now {
+		if due := j.StartTime.Add(j.Suspended + j.Real(j.TimeLimit.Span()*mark.percent/100)); due > q.now {
 			return due
 		}
 		j = j.Clone()

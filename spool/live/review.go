@@ -187,7 +187,7 @@ func isOwnReason(reason job.Reason) bool {
 // latestStart is the last moment at which a job can start and meet its deadline.
 func (q *Queue) latestStart(j *job.Job) job.Time {
 	if limit := cmp.Or(j.TimeMin, j.TimeLimit); limit.Finite() {
-		return j.Deadline.Add(-q.cluster.Real(limit.Span()))
+		return j.Deadline.Add(-j.Real(limit.Span()))
 	}
 	return j.Deadline
 }

@@ -235,7 +235,7 @@ func (q *Queue) preempt(victim *job.Job, how sched.Preemption) {
 	if j.PreemptTime != victim.PreemptTime || j.PreemptedBy != victim.PreemptedBy {
 		q.put(j)
 	}
-	if due := j.PreemptTime.Add(q.cluster.Real(how.Grace)); due > q.now {
+	if due := j.PreemptTime.Add(j.Real(how.Grace)); due > q.now {
 		q.planWake = soonest(q.planWake, due)
 		return
 	}

@@ -9,6 +9,7 @@ import (
 
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
+	"sloop/spool/cluster"
 	"sloop/spool/sched"
 	"sloop/spool/sched/feature"
 	"sloop/spool/store"
@@ -120,11 +121,15 @@ func (q *Queue) draftAll(c *Caller, submission *wire.Submission, receipt *wire.R
 	if q.meta.LastID > math.MaxUint32-job.ID(q.cluster.MaxJobCount+len(submission.Components)) {
 		return nil, job.Refuse(errBusy, "this spool has used up its job ids")
 	}
+	scale, err := q.timeScaleFor(c)
+	if err != nil {
+		return nil, err
+	}
 	receipt.ID = q.meta.LastID + 1
 	parts := make([]*job.Job, len(submission.Components))
 	q.joinComponents(submission.Components)
 	for i, request := range submission.Components {
-		request.StartHeld = request.StartHeld && !submission.TestOnly
+		request.StartHeld, request.TimeScale = request.StartHeld && !submission.TestOnly, scale
 		j := q.draft(c, request, receipt.ID+job.ID(i))
 		j.Owner, j.Adaptations = c.Owner, slices.Clone(submission.Adaptations)
 		if len(parts) > 1 {
@@ -140,6 +145,23 @@ func (q *Queue) draftAll(c *Caller, submission *wire.Submission, receipt *wire.R
 		return nil, err
 	}
 	return parts, q.checkRoom(parts, submission.Payload)
+}
+
+// timeScaleFor returns that of a caller's new job: the caller's own, that of the job
+// that it runs in, or the cluster's. The service's users cannot stretch their limits so.
+func (q *Queue) timeScaleFor(c *Caller) (scale float32, err error) {
+	wanted := q.cluster.TimeScale
+	switch parent := q.jobs[c.Inside]; {
+	case q.config.Shared:
+	case c.Settings != nil && c.Settings.TimeScale != "":
+		wanted, err = cluster.ParseTimeScale(c.Settings.TimeScale)
+	case parent != nil:
+		wanted = parent.Scale()
+	}
+	if wanted == 1 {
+		return 0, err // which takes no room in the spool
+	}
+	return float32(wanted), err
 }
 
 // joinComponents changes the requests of a heterogeneous job for each other's
@@ -179,16 +201,16 @@ func (q *Queue) draft(c *Caller, request job.Request, id job.ID) *job.Job {
 	if j.StartHeld {
 		j.Hold = job.HeldByUser
 	}
-	j.Begin, j.Deadline = q.onClock(j.Begin), q.onClock(j.Deadline)
+	j.Begin, j.Deadline = q.onClock(j, j.Begin), q.onClock(j, j.Deadline)
 	return j
 }
 
-// onClock brings a time of the future nearer, by the cluster's time scale.
-func (q *Queue) onClock(t job.Time) job.Time {
+// onClock brings a time of the future nearer, by the job's time scale.
+func (q *Queue) onClock(j *job.Job, t job.Time) job.Time {
 	if t <= q.now {
 		return t
 	}
-	return q.now.Add(q.cluster.Real(t.Sub(q.now)))
+	return q.now.Add(j.Real(t.Sub(q.now)))
 }
 
 // check applies every rule to a draft, in the order in which Slurm does.

@@ -269,7 +269,7 @@ func (a *jobUpdate) setDeadline(deadline job.Time) error {
 	case deadline < a.q.now:
 		return job.ErrInvalidTime
 	default:
-		a.job.Deadline = a.q.onClock(deadline)
+		a.job.Deadline = a.q.onClock(a.job, deadline)
 	}
 	return nil
 }
@@ -282,13 +282,13 @@ func (a *jobUpdate) setEndTime(end job.Time) error {
 	case end < now.Whole():
 		return job.ErrInvalidTime
 	}
-	used := float64(now.Sub(j.StartTime)-j.Suspended) * a.q.cluster.TimeScale
+	used := float64(now.Sub(j.StartTime)-j.Suspended) * j.Scale()
 	minutes := math.Round((used + float64(end.Sub(now))) / float64(job.Minute))
 	return a.setTimeLimit(job.Minutes(min(max(minutes, 1), float64(job.Unlimited))))
 }
 
 func (a *jobUpdate) setBegin(begin job.Time) error {
-	a.job.Begin = max(a.q.onClock(begin), a.q.now)
+	a.job.Begin = max(a.q.onClock(a.job, begin), a.q.now)
 	a.job.EligibleTime = a.job.Begin
 	return nil
 }

@@ -76,7 +76,7 @@ func (a *admission) checkTimes() error {
 	if least := cmp.Or(j.TimeMin, j.TimeLimit); j.Deadline != 0 {
 		end := max(a.now, j.Begin)
 		if least.Finite() {
-			end = end.Add(a.length(least))
+			end = end.Add(length(j, least))
 		}
 		if end.Whole() > j.Deadline || !least.Finite() {
 			return job.Refuse(job.ErrInvalidTimeLimit)

@@ -70,7 +70,7 @@ func (s *site) belowThreshold(v View, j *job.Job, now job.Time) bool {
 // lapsedTerms returns why a queued job may no longer run under its QOS, if that is so.
 func (p *pass) lapsedTerms(j *job.Job, partitionName string) obstacle {
 	if p.belowThreshold(p.view, j, p.now) {
-		p.recheck = true
+		p.recheckFor(j)
 		return obstacle{reason: ReasonUsageThreshold, scope: ofGroup}
 	}
 	if p.AnyQOS {
@@ -101,7 +101,7 @@ func (s *site) deservesPromise(v View, j *job.Job, partitionName string) bool {
 func (s *site) exemptUntil(j *job.Job, partitionName string) job.Time {
 	for _, qos := range s.governingQOS(j, partitionName) {
 		if qos.PreemptExemptTime != nil {
-			return j.StartTime.Add(s.Real(*qos.PreemptExemptTime))
+			return j.StartTime.Add(j.Real(*qos.PreemptExemptTime))
 		}
 	}
 	return 0

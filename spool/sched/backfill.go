@@ -23,7 +23,7 @@ const (
 // fitAll returns entries for r and the other components of its job, if they can all
 // start at t once the victims have given way.
 func (p *pass) fitAll(r *request, t job.Time, limit job.Minutes, victims victimModes) []*entry {
-	o := outlook{p.windowFrom(t, limit), victims}
+	o := outlook{windowFrom(r.job, t, limit), victims}
 	leader := r.entry(p.fit(r, o, nil), o.window)
 	if leader == nil {
 		return nil
@@ -49,7 +49,7 @@ func (p *pass) fitComponent(j *job.Job, o outlook, siblings []*entry) *entry {
 		if p.barrier(r).reason != "" {
 			continue
 		}
-		o.window = p.windowFrom(o.from, r.timeLimit)
+		o.window = windowFrom(r.job, o.from, r.timeLimit)
 		if a := trial.fit(r, o, siblings); a != nil {
 			return r.entry(a, o.window)
 		}
@@ -64,17 +64,17 @@ func (p *pass) fitNow(r *request) []*entry {
 	limit := r.timeLimit
 	if j.TimeMin > 0 && j.Deadline > p.now {
 		// A deadline is in whole seconds, so count from the start of this one.
-		limit = max(j.TimeMin, min(limit, p.minutesUntil(j.Deadline.Add(p.now.Sub(p.now.Whole())))))
+		limit = max(j.TimeMin, min(limit, p.minutesUntil(j, j.Deadline.Add(p.now.Sub(p.now.Whole())))))
 	}
 	if entries := p.fitAll(r, p.now, limit, nil); entries != nil || j.TimeMin == 0 {
 		return entries
 	}
 	var gaps []job.Minutes
 	for _, promise := range p.promises {
-		gaps = append(gaps, p.minutesUntil(promise.from))
+		gaps = append(gaps, p.minutesUntil(j, promise.from))
 	}
 	for _, change := range p.reservationChanges(p.now) {
-		gaps = append(gaps, p.minutesUntil(change))
+		gaps = append(gaps, p.minutesUntil(j, change))
 	}
 	slices.Sort(gaps)
 	for _, gap := range slices.Backward(slices.Compact(gaps)) {
@@ -87,9 +87,9 @@ func (p *pass) fitNow(r *request) []*entry {
 	return nil
 }
 
-// minutesUntil is the longest time limit that ends by t.
-func (p *pass) minutesUntil(t job.Time) job.Minutes {
-	return job.Minutes(max(0, min(float64(t.Sub(p.now))*p.TimeScale, float64(year))) / float64(job.Minute))
+// minutesUntil is the longest time limit of j that ends by t.
+func (p *pass) minutesUntil(j *job.Job, t job.Time) job.Minutes {
+	return job.Minutes(max(0, min(float64(t.Sub(p.now))*j.Scale(), float64(year))) / float64(job.Minute))
 }
 
 // fitInLine is fitNow for a job that may be behind others. They are given their
@@ -167,7 +167,7 @@ func (p *pass) book(e *entry) {
 	p.add(e)
 }
 
-func (p *pass) dueSoon(e *entry) bool { return e.from.Sub(p.now) <= p.Real(nearTerm) }
+func (p *pass) dueSoon(e *entry) bool { return e.from.Sub(p.now) <= e.job.Real(nearTerm) }
 
 // earliest fits a job at the first time, from notBefore on, at which one of its
 // requests has room for its least time limit. It returns nil if there is no such time.

@@ -118,7 +118,7 @@ func (p *pass) use(l Limit, sharers []*entry, j *job.Job, a *job.Allocation) int
 		sum := l.claim(j, a)
 		for _, e := range sharers {
 			if l.Measure == RunMinutes {
-				sum += l.minutesOf(e.job, e.allocation, p.minutesUntil(e.until))
+				sum += l.minutesOf(e.job, e.allocation, p.minutesUntil(e.job, e.until))
 			} else {
 				sum += l.claim(e.job, e.allocation)
 			}
@@ -159,7 +159,7 @@ func (p *pass) brokenLimit(j *job.Job, partitionName string, a *job.Allocation) 
 	case limit.Reason == "":
 		return obstacle{}
 	case limit.Measure.fades():
-		p.recheck = true
+		p.recheckFor(j)
 		return obstacle{reason: limit.Reason, scope: ofJob}
 	case limit.Measure == RunningJobs:
 		return obstacle{reason: limit.Reason, scope: ofGroup}

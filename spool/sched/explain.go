@@ -45,7 +45,7 @@ func Explain(v View, j *job.Job, now job.Time) Explanation {
 	r := requests[0]
 	limit, sharers := p.firstBroken(j, r.partitionName, nil)
 	if limit.Reason == "" {
-		limit, sharers = p.firstBroken(j, r.partitionName, p.fit(r, outlook{window: p.windowFrom(now, r.timeLimit)}, nil))
+		limit, sharers = p.firstBroken(j, r.partitionName, p.fit(r, outlook{window: windowFrom(r.job, now, r.timeLimit)}, nil))
 	}
 	if limit.Reason != "" {
 		return Explanation{Limit: &limit, Holders: holdersOf(sharers)}

@@ -109,7 +109,7 @@ func (l *ledger) expectedEnd(j *job.Job) job.Time {
 	if j.Completing {
 		return l.now + 1
 	}
-	end := j.StartTime.Add(l.length(j.TimeLimit) + j.Suspended)
+	end := j.StartTime.Add(length(j, j.TimeLimit) + j.Suspended)
 	if j.State == job.Suspended {
 		end = end.Add(l.now.Sub(j.SuspendTime))
 	}

@@ -55,7 +55,7 @@ func (p *pass) borrow(r *request) (*entry, []job.Adaptation) {
 		adaptations = append(adaptations, shrink(&a, cpus, memory)...)
 	}
 	a.BorrowedCPUs, a.BorrowedMemory = min(a.HostCPUCount, spareCPUs), min(a.HostMemory, spareMemory)
-	w := p.windowFrom(p.now, r.timeLimit)
+	w := windowFrom(r.job, p.now, r.timeLimit)
 	license, ok := p.pickLicenses(r, p.free, w)
 	if !ok || !r.allows(w) {
 		return nil, nil

@@ -122,7 +122,7 @@ func (p *pass) claim(positions []int) {
 // outage tells whether more than running jobs keep r from the nodes that pass the test.
 // It returns noRoom if not.
 func (p *pass) outage(r *request, test func(position int) bool) obstacle {
-	w := p.windowFrom(p.now, r.timeLimit)
+	w := windowFrom(r.job, p.now, r.timeLimit)
 	usable := func(position int) bool { return test(position) && p.available(position, r, w) }
 	switch {
 	case p.fitsIdle(r, usable):

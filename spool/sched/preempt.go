@@ -62,7 +62,7 @@ func (p *pass) preemptable(r *request) []victim {
 			continue
 		}
 		if v.mode != cluster.PreemptSuspend && !e.job.Completing && p.now < p.exemptUntil(e.job, e.partition) {
-			p.recheck = true
+			p.recheckFor(e.job)
 			continue
 		}
 		if e.job.Completing {

@@ -86,7 +86,7 @@ func (s *site) ageFactor(v View, j *job.Job, now job.Time) float64 {
 	if since == 0 {
 		return 0
 	}
-	return ratio(float64(now.Sub(since))*s.TimeScale, float64(s.Priority.MaxAge))
+	return ratio(float64(now.Sub(since))*j.Scale(), float64(s.Priority.MaxAge))
 }
 
 // sizeFactor is the mean of the job's parts of the cluster's nodes and of its CPUs.

@@ -90,7 +90,7 @@ func (p *pass) barrier(r *request) obstacle {
 // lateBarrier returns what Slurm finds out only about a job that is first in its line.
 func (p *pass) lateBarrier(r *request) obstacle {
 	var why obstacle
-	if _, ok := p.pickLicenses(r, p.free, p.windowFrom(p.now, r.timeLimit)); !ok {
+	if _, ok := p.pickLicenses(r, p.free, windowFrom(r.job, p.now, r.timeLimit)); !ok {
 		why = obstacle{reason: ReasonLicenses}
 	} else if !p.Open && r.demand.NeverStarts() {
 		why = obstacle{reason: job.ReasonResources, scope: ofJob}

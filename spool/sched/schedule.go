@@ -1,6 +1,7 @@
 package sched
 
 import (
+	"cmp"
 	"slices"
 
 	"sloop/compat/job"
@@ -23,8 +24,8 @@ func Schedule(v View, now job.Time) Plan {
 	p.explainUnseen(due)
 	p.resume()
 	wakes := p.reservationChanges(now)
-	if p.recheck {
-		wakes = append(wakes, now.Add(p.Real(job.Minute)))
+	if p.recheck != 0 {
+		wakes = append(wakes, now.Add(p.recheck))
 	}
 	if len(wakes) > 0 {
 		p.plan.Wake = slices.Min(wakes)
@@ -47,8 +48,8 @@ type pass struct {
 	// planner makes the promises. It starts only when a job could overtake another,
 	// which on a full cluster is never.
 	planner *planner
-	// recheck is set once a job waits for a limit that time alone may lift.
-	recheck bool
+	// recheck is how soon to plan again, once a job waits for a limit that time alone may lift.
+	recheck job.Span
 }
 
 func newPass(v View, s *site, now job.Time) *pass {
@@ -216,6 +217,12 @@ func (r *request) entry(a *job.Allocation, w window) *entry {
 	return &entry{job: r.job, partition: r.partitionName, allocation: a, window: w, timeLimit: r.timeLimit}
 }
 
-func (s *site) windowFrom(start job.Time, limit job.Minutes) window {
-	return window{start, start.Add(s.length(limit))}
+func windowFrom(j *job.Job, start job.Time, limit job.Minutes) window {
+	return window{start, start.Add(length(j, limit))}
+}
+
+// recheckFor has the plan made again in a minute of j's time, as what holds it up passes with time.
+func (p *pass) recheckFor(j *job.Job) {
+	minute := max(1, j.Real(job.Minute))
+	p.recheck = min(cmp.Or(p.recheck, minute), minute)
 }

@@ -108,11 +108,11 @@ func (s *site) locate(names []string) (positions []int, all bool) {
 const year = 365 * job.Day
 
 // length is how long a time limit lasts on the clock.
-func (s *site) length(limit job.Minutes) job.Span {
+func length(j *job.Job, limit job.Minutes) job.Span {
 	if !limit.Finite() {
 		return year
 	}
-	return max(1, s.Real(limit.Span()))
+	return max(1, j.Real(limit.Span()))
 }
 
 func has(positions []int, position int) bool {

@@ -78,7 +78,7 @@ func (a *admission) nodesToShow(r *request, shares []job.Share) int {
 	if len(a.Reservations) == 0 || len(shares) == r.demand.MinNodes {
 		return len(shares)
 	}
-	w := a.windowFrom(a.now, r.timeLimit)
+	w := windowFrom(r.job, a.now, r.timeLimit)
 	unreserved := a.placeIdle(r, func(position int) bool { return a.reservedFrom(r, a.nodes[position], w) == nil })
 	return cmp.Or(len(unreserved), len(shares))
 }

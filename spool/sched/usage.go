@@ -184,6 +184,7 @@ func billedSeconds(c *cluster.Cluster, j *job.Job, rate float64, now job.Time) f
 	if rate > 0 {
 		seconds = -math.Expm1(-rate*seconds) / rate
 	}
+	seconds *= j.Scale() / c.TimeScale
 	if qos := c.FindQOS(strings.ToLower(j.QOS)); qos != nil {
 		seconds *= qos.UsageFactor
 	}

@@ -36,7 +36,7 @@ func (c *runClock) read() time.Duration {
 	return c.before + time.Since(c.since)
 }
 
-func (a *attempt) real(span job.Span) time.Duration { return a.setting.Real(span).Duration() }
+func (a *attempt) real(span job.Span) time.Duration { return a.job().Real(span).Duration() }
 
 // timeLeft is how far the clock is from the least of the job's time limits, if it has any.
 func (a *attempt) timeLeft() (left time.Duration, limited bool) {

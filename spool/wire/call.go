@@ -45,7 +45,8 @@ type Settings struct {
 	CPUs          string
 	Memory        string
 	Runner        string
-	TimeScale     string
+	// TimeScale is that of the command's own jobs or, for `sloop serve`, the cluster's.
+	TimeScale string
 }
 
 // ConfigPath is the file that describes the cluster, which need exist only if it was named.

@@ -51,7 +51,7 @@ func (s *site) countRunning(client *wire.Client) error {
 		for _, account := range s.Chain(j.Account) {
 			payers = append(payers, sched.Payer{Account: account.Name})
 		}
-		left := max(0, j.TimeLimit.Span()-j.Elapsed(now)).Seconds()
+		left := max(0, j.Real(j.TimeLimit.Span())-j.Elapsed(now)).Seconds()
 		for _, payer := range payers {
 			s.runSeconds[payer] = s.runSeconds[payer].Plus(cluster.TRESOf(job.Total(j.Allocation.Shares)), left)
 		}

@@ -18,3 +18,19 @@ $ sbatch -Q -W -t 4 --wrap 'sleep 600'; touch go; scontrol resume 2; settle; sac
 
 # A limit that is lowered takes effect at once.
 $ sbatch -Q -t 600 --wrap 'sleep 600'; await 4 RUNNING; scontrol update JobId=4 TimeLimit=1; await 4 TIMEOUT
+
+# A job is told the time that it really has left, and so is a job that it submits.
+$ left='echo $((SLURM_JOB_END_TIME - SLURM_JOB_START_TIME))'; sbatch -Q -W -t 600 -o out --export=NONE --wrap "$left; sbatch -Q -W -t 1200 -o inner --wrap '$left'"; cat out inner
+  600
+  1200
+$ sbatch -Q -H -t 90 --wrap true; squeue -h -j 7 -o '%l %L'
+  1:30:00 1:30
+
+# The scale is that of the command's own jobs, whatever else is queued.
+$ SLOOP_TIME_SCALE= sbatch -Q -H -t 90 --wrap true; SLOOP_TIME_SCALE=5400 sbatch -Q -H -t 90 --wrap true; squeue -h -S i -o %L
+  1:30
+  1:30:00
+  0:01
+$ SLOOP_TIME_SCALE=fast sbatch --wrap true
+! sbatch: error: ...SLOOP_TIME_SCALE: ...
+? 1
