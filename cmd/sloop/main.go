@@ -3,7 +3,6 @@
 package main
 
 import (
-	"bufio"
 	"os"
 	"path/filepath"
 
@@ -12,7 +11,7 @@ import (
 
 func main() {
 	command, call := choose(filepath.Base(os.Args[0]), os.Args[1:])
-	call.Out, call.Err = bufio.NewWriterSize(os.Stdout, 32<<10), os.Stderr
+	call.UseStandardStreams()
 	status := command.Run(call)
 	if err := call.Out.Flush(); err != nil && status == 0 {
 		status = call.Fail("", err)

@@ -86,7 +86,8 @@ func (q *Queue) terminate(j *job.Job, state job.State, edit func(*job.Job)) {
 
 func (q *Queue) stopClock(j *job.Job) {
 	if j.State == job.Suspended {
-		j.Suspended += q.now.Sub(j.SuspendTime)
+		// As in a resumption, so that the time before the suspension stays what it was.
+		j.Suspended, j.SuspendTime = j.Suspended+q.now.Sub(j.SuspendTime), q.now
 	}
 	if !j.Completing {
 		j.EndTime = q.now

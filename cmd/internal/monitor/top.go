@@ -95,6 +95,7 @@ const printedWidth = 110
 func watch(call *cli.Call, b *board, interval time.Duration) error {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, syscall.SIGWINCH, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGINT)
+	call.AllowControls() // styled has replaced those of jobs and logs
 	screen, err := openTerminal(call.Out)
 	if err != nil {
 		return err

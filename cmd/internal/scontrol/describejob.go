@@ -67,10 +67,6 @@ func (s *session) describeTimes(r *record, j *job.Job) {
 	if j.Allocation != nil && j.Allocation.Backfilled {
 		scheduler = "Backfill"
 	}
-	var beforeSuspension job.Span
-	if j.SuspendTime != 0 {
-		beforeSuspension = min(j.Elapsed(j.SuspendTime), j.SuspendTime.Sub(j.StartTime))
-	}
 	r.add("RunTime=%s TimeLimit=%s TimeMin=%s", unit.Span(j.Elapsed(now())), unit.Limit(cmp.Or(j.TimeLimit, job.Unlimited)), least)
 	r.add("SubmitTime=%s EligibleTime=%s", s.date(j.SubmitTime), s.date(jobtext.Eligible(j)))
 	r.add("AccrueTime=%s", s.date(jobtext.AccrueTime(j)))
@@ -79,7 +75,7 @@ func (s *session) describeTimes(r *record, j *job.Job) {
 		r.add("PreemptEligibleTime=%s PreemptTime=%s", s.date(j.StartTime), s.date(j.PreemptTime))
 	}
 	r.add("SuspendTime=%s SecsPreSuspend=%d LastSchedEval=%s Scheduler=%s",
-		s.dateOr(j.SuspendTime, "None"), beforeSuspension.Seconds(), s.date(jobtext.LastSchedEval(j)), scheduler)
+		s.dateOr(j.SuspendTime, "None"), jobtext.RunBeforeSuspension(j).Seconds(), s.date(jobtext.LastSchedEval(j)), scheduler)
 }
 
 func (s *session) describePlacement(r *record, j *job.Job) {
