@@ -152,6 +152,8 @@ type Command struct {
 	Privileged bool
 	Umask      uint32
 	Rlimits    []Rlimit
+	// Nice, if above 0, is its nice value, unless this process is nicer still.
+	Nice int
 	// CPUs narrows the job's CPUs for this process.
 	CPUs []int
 	// Terminal makes descriptor 0 its controlling terminal.

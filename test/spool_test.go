@@ -178,3 +178,23 @@ func TestSpoolOfAnotherUserIsLeftAlone(t *testing.T) {
 	}
 	box.Expect("find $SLOOP_SPOOL -user root; squeue -h -o %i", "1")
 }
+
+func TestJobHasTheGroupsOfItsSubmitter(t *testing.T) {
+	t.Parallel()
+	if os.Geteuid() != 0 {
+		t.Skip("needs root, to change groups")
+	}
+	box := harness.New(t)
+	box.Run("squeue")
+	// A login after being added to a group, and then `newgrp`.
+	for _, c := range []struct {
+		gid  int
+		want string
+	}{{box.User.GID, fmt.Sprint(box.User.GID, " 4003")}, {4003, "4003"}} {
+		command := box.Command("srun", "id", "-G")
+		command.SysProcAttr.Credential.Gid, command.SysProcAttr.Credential.Groups = uint32(c.gid), []uint32{4003}
+		if got, err := command.Output(); err != nil || strings.TrimSpace(string(got)) != c.want {
+			t.Errorf("got the groups %q, %v; want %s", got, err, c.want)
+		}
+	}
+}

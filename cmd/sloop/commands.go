@@ -48,7 +48,7 @@ func ownCommands() []*cli.Command {
 	return []*cli.Command{
 		rehearse.NewCommand(slurmNames), check.Command, newscript.Command, why.Command, inject.Command, monitor.Command,
 		doctor.Command, initialize.Command, export.Command, module.Command,
-		serve.Serve(slurmNames), serve.Stop(), serve.Resume(),
+		serve.Serve(slurmNames), serve.Stop(), serve.Resume(), serve.Repair(), serve.Prune(),
 		complete.New(func() []*cli.Command { return slices.Concat(slurmCommands, ownCommands()) }),
 		{Name: "commands", Summary: "list the Slurm commands that sloop provides", Run: printSlurmNames},
 		{Name: "version", Summary: "print sloop's own version", Run: printVersion},

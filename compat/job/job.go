@@ -162,6 +162,12 @@ const (
 	HeldByReboot
 	// HeldByReservation is for a job whose reservation ended before it started.
 	HeldByReservation
+	// HeldByRestore is for a job that may have run already, as its spool is a copy
+	// or was repaired. It lasts until `sloop resume`.
+	HeldByRestore
+	// HeldByLimits is for a job that the dispatcher cannot give its submitter's
+	// limits or priority. It lasts until the next dispatcher, or `sloop resume`.
+	HeldByLimits
 )
 
 // Clone returns a copy whose fields may be assigned. Slices, maps and pointers

@@ -14,6 +14,8 @@ type Payload struct {
 	Environment Environment
 	Umask       uint32
 	Limits      []Rlimit
+	// Nice is that of the process that submitted the job.
+	Nice int
 	// LoginEnvironment puts the user's login environment under Environment, as
 	// --get-user-env and --export=NONE do.
 	LoginEnvironment bool
@@ -22,7 +24,8 @@ type Payload struct {
 // Equal reports whether two jobs could share one payload.
 func (p *Payload) Equal(other *Payload) bool {
 	return bytes.Equal(p.Script, other.Script) && bytes.Equal(p.Environment, other.Environment) &&
-		p.Umask == other.Umask && slices.Equal(p.Limits, other.Limits) && p.LoginEnvironment == other.LoginEnvironment
+		p.Umask == other.Umask && p.Nice == other.Nice &&
+		slices.Equal(p.Limits, other.Limits) && p.LoginEnvironment == other.LoginEnvironment
 }
 
 // Rlimit is a soft resource limit that a job inherits.

@@ -91,7 +91,19 @@ func (d *dispatcher) update(c *caller, change *wire.Change) (*wire.Outcomes, err
 
 func (d *dispatcher) resumeHeld(c *caller, _ *wire.None) (*wire.Resumed, error) {
 	var resumed wire.Resumed
+	d.makeDo.Store(true)
 	return &resumed, d.durably(func() error { resumed.Jobs = d.queue.ResumeHeld(&c.Caller); return nil })
+}
+
+func (d *dispatcher) prune(c *caller, pruning *wire.Pruning) (*wire.Pruned, error) {
+	if !c.Admin {
+		return nil, job.ErrAccessDenied
+	}
+	var pruned wire.Pruned
+	return &pruned, d.locked(func() (err error) {
+		pruned.Jobs, err = d.store.Prune(now().Add(-pruning.Age), d.queue.Matching(&wire.JobFilter{}), pruning.Trial)
+		return err
+	})
 }
 
 func (d *dispatcher) editCluster(c *caller, edits *cluster.Edits) (*wire.None, error) {

@@ -70,6 +70,10 @@ type dispatcher struct {
 	store       *store.Store
 	supervisors *supervisors.Pool
 	mailer      mailer
+	// powers are the most that a job can be given. makeDo is set once the user has
+	// said, by `sloop resume`, that jobs may start with less than they were submitted with.
+	powers *wire.Powers
+	makeDo atomic.Bool
 	// left is closed once the dispatcher has stopped changing the spool, and unlocked
 	// once a successor could start.
 	left, unlocked chan struct{}
@@ -120,7 +124,7 @@ func Run(options Options) error {
 func open(options Options) (*dispatcher, error) {
 	d := &dispatcher{
 		spool: options.Spool, shared: options.Service != nil, left: make(chan struct{}), unlocked: make(chan struct{}),
-		watchers: map[job.ID][]chan struct{}{}, callers: map[job.UID]int{}, lastCall: now(),
+		watchers: map[job.ID][]chan struct{}{}, callers: map[job.UID]int{}, lastCall: now(), powers: wire.OwnPowers(),
 	}
 	var state *store.State
 	var err error
@@ -180,7 +184,8 @@ func (d *dispatcher) restore(state *store.State) error {
 		if d.supervisors.Lives(id) {
 			alive = append(alive, id)
 		} else {
-			exits = append(exits, d.supervisors.Examine(id, jobOf[id], d.queue.Rebooted(d.host.boot)))
+			exit := live.Exit{Supervisor: id, Rebooted: d.queue.Rebooted(d.host.boot), Restored: d.queue.Restored()}
+			exits = append(exits, d.supervisors.Examine(exit, jobOf[id]))
 		}
 	}
 	attend := d.supervisors.Expect(alive)

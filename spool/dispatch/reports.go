@@ -1,6 +1,8 @@
 package dispatch
 
 import (
+	"errors"
+
 	"sloop/compat/job"
 	"sloop/spool/live"
 	"sloop/spool/store"
@@ -37,6 +39,10 @@ func (d *dispatcher) completeLaunch(launch *wire.Launch) error {
 			_ = d.stored(func() error { d.queue.ScriptUnreadable(j.ID, err); return nil }) // the next launch finds the same
 			return err
 		}
+	}
+	if lacking := d.powers.Lacking(launch.Payload); lacking != "" && !d.shared && !d.makeDo.Load() {
+		_ = d.stored(func() error { d.queue.HoldForLimits(j.ID, lacking); return nil }) // as above
+		return errors.New("the job needs a higher " + lacking)
 	}
 	if launch.Payload.LoginEnvironment {
 		launch.Shell = loginShell(j.UID)

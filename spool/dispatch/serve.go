@@ -98,14 +98,26 @@ func (d *dispatcher) answer(conn *wire.Conn) error {
 		return err
 	}
 	if !d.shared {
-		// The newer binary's command then starts its own dispatcher.
-		if c.Build > d.host.build && d.leaveIf(always, false) {
+		if d.makeWayFor(c) {
 			return wire.ErrLeaving
 		}
 		c.configErr = d.configure(c.Settings)
 	}
 	d.hearOwnJob(c)
 	return d.handlerFor(c.Method)(c)
+}
+
+// makeWayFor leaves, so that the command starts its own dispatcher, if that would be
+// a newer binary or could give jobs more.
+func (d *dispatcher) makeWayFor(c *caller) (left bool) {
+	powers := c.conn.PeerPowers(&c.Header)
+	switch {
+	case c.Build > d.host.build, d.powers.YieldsTo(powers, false):
+		return d.leaveIf(always, false)
+	case c.Method == wire.Submit.Method && d.powers.YieldsTo(powers, true):
+		return d.leaveIf(func() bool { _, pending := d.queue.Counts(); return pending == 0 }, false)
+	}
+	return false
 }
 
 // admitCaller counts a connection, unless its user has too many.
@@ -201,6 +213,8 @@ func (d *dispatcher) handlerFor(method wire.Method) handler {
 		return unary(wire.Halt, d.halt)
 	case wire.ResumeHeld.Method:
 		return unary(wire.ResumeHeld, d.resumeHeld)
+	case wire.Prune.Method:
+		return unary(wire.Prune, d.prune)
 	case wire.Watch.Method:
 		return unary(wire.Watch, d.watch)
 	case wire.Why.Method:

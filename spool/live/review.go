@@ -15,8 +15,12 @@ import (
 // claimWait is how long a pending salloc or srun job outlives its command.
 const claimWait = 10 * job.Second
 
-// reasonReboot is sloop's own. It has no blanks, which would break tools.
-const reasonReboot job.Reason = "HeldAfterReboot"
+// These reasons are sloop's own. They have no blanks, which would break tools.
+const (
+	reasonReboot  job.Reason = "HeldAfterReboot"
+	reasonRestore job.Reason = "HeldAfterRestore"
+	reasonLimits  job.Reason = "HeldForLimits"
+)
 
 // timers is the work that is waiting, for the end of the event or for a time.
 type timers struct {
@@ -162,6 +166,10 @@ func (q *Queue) ownReason(j *job.Job, never bool) job.Reason {
 		return job.ReasonReservationDeleted
 	case j.Hold == job.HeldByReboot:
 		return reasonReboot
+	case j.Hold == job.HeldByRestore:
+		return reasonRestore
+	case j.Hold == job.HeldByLimits:
+		return reasonLimits
 	case never:
 		return job.ReasonNeverSatisfied
 	case j.Dependency != nil:
@@ -177,8 +185,8 @@ func (q *Queue) ownReason(j *job.Job, never bool) job.Reason {
 // isOwnReason tells the reasons of ownReason from those of the scheduler.
 func isOwnReason(reason job.Reason) bool {
 	switch reason {
-	case job.ReasonHeldByUser, job.ReasonHeldByAdmin, reasonReboot, job.ReasonReservationDeleted, job.ReasonNeverSatisfied,
-		job.ReasonDependency, job.ReasonBeginTime, job.ReasonArrayTaskLimit:
+	case job.ReasonHeldByUser, job.ReasonHeldByAdmin, reasonReboot, reasonRestore, reasonLimits, job.ReasonReservationDeleted,
+		job.ReasonNeverSatisfied, job.ReasonDependency, job.ReasonBeginTime, job.ReasonArrayTaskLimit:
 		return true
 	}
 	return false

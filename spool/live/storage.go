@@ -209,6 +209,9 @@ func (q *Queue) Restore(stored Stored) map[job.SupervisorID]job.ID {
 // Rebooted reports whether the host has been restarted since the spool was last used.
 func (q *Queue) Rebooted(boot string) bool { return q.meta.Boot != "" && q.meta.Boot != boot }
 
+// Restored reports whether the spool is a copy that has yet to Recover.
+func (q *Queue) Restored() bool { return q.meta.Restored }
+
 // Recover is the first event after Restore. It takes the supervisors that have died
 // meanwhile, and what identifies this boot of the host.
 func (q *Queue) Recover(exits []Exit, boot string) {
@@ -217,6 +220,13 @@ func (q *Queue) Recover(exits []Exit, boot string) {
 	}
 	for _, exit := range exits {
 		q.SupervisorExited(exit)
+	}
+	// This dispatcher may have the limits that the last one lacked.
+	q.changeHolds(job.HeldByLimits, job.NotHeld, &Caller{Admin: true})
+	if q.meta.Restored {
+		// The original may have run these jobs since, and has told their owners.
+		q.changeHolds(job.NotHeld, job.HeldByRestore, &Caller{Admin: true})
+		q.meta.Restored, q.metaChanged, q.effects.Mail = false, true, nil
 	}
 	if q.Rebooted(boot) && !q.config.Shared {
 		// Last month's work must not start because someone typed squeue.
@@ -227,8 +237,13 @@ func (q *Queue) Recover(exits []Exit, boot string) {
 	}
 }
 
-// ResumeHeld releases the caller's jobs that a reboot held, and counts them.
-func (q *Queue) ResumeHeld(c *Caller) int { return q.changeHolds(job.HeldByReboot, job.NotHeld, c) }
+// ResumeHeld releases the caller's jobs that sloop itself held, and counts them.
+func (q *Queue) ResumeHeld(c *Caller) (released int) {
+	for _, hold := range []job.Hold{job.HeldByReboot, job.HeldByRestore, job.HeldByLimits} {
+		released += q.changeHolds(hold, job.NotHeld, c)
+	}
+	return released
+}
 
 func (q *Queue) changeHolds(from, to job.Hold, c *Caller) (changed int) {
 	for _, old := range q.sortedJobs(func(j *job.Job) bool { return j.State == job.Pending && j.Hold == from && c.Owns(j) }) {

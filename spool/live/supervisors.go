@@ -269,6 +269,8 @@ type Exit struct {
 	Launched bool
 	// Rebooted is set if the host has been restarted since it ran.
 	Rebooted bool
+	// Restored is set if the spool is a copy, so that it may still run in the original.
+	Restored bool
 	// SpawnErr is why it never had a process.
 	SpawnErr error
 }
@@ -290,6 +292,8 @@ func (q *Queue) SupervisorExited(exit Exit) {
 			return
 		}
 		j, cause = q.jobs[j.ID], "its supervisor left without a result"
+	case exit.Restored:
+		cause = "the spool was copied or restored while the job ran, so its end is not known here"
 	case exit.Rebooted:
 		cause = "the host was restarted while the job ran"
 	case exit.LastStatus == nil && exit.Launched:
@@ -316,6 +320,23 @@ func (q *Queue) pauseLaunches(err error) {
 	if q.launchRetry == 0 {
 		q.launchPause = min(max(2*q.launchPause, firstLaunchPause), longestLaunchPause)
 		q.launchRetry = q.now.Add(q.launchPause)
+	}
+}
+
+// HoldForLimits holds a job whose launch is being given up, and the tasks of its
+// array that wait. The exit of its supervisor then takes the start back.
+func (q *Queue) HoldForLimits(id job.ID, lacking string) {
+	launching := q.jobs[id]
+	if launching == nil {
+		return
+	}
+	q.logf("job %d is held, as the command that started this dispatcher had a lower %s", id, lacking)
+	for _, old := range q.family(launching.Family()) {
+		if old.Hold == job.NotHeld && (old.ID == id || old.Unsplit) && !old.State.Ended() {
+			j := old.Clone()
+			j.Hold = job.HeldByLimits
+			q.put(j)
+		}
 	}
 }
 

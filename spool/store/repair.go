@@ -314,7 +314,7 @@ func (r *repairer) settleUnsure() {
 			r.fail(j)
 			r.Scriptless = append(r.Scriptless, id)
 		case stale || j.Dependency != nil && len(r.Lost) > 0:
-			j.Hold, j.Priority = cmp.Or(j.Hold, job.HeldByReboot), 0
+			j.Hold, j.Priority = cmp.Or(j.Hold, job.HeldByRestore), 0
 			r.Held = append(r.Held, id)
 		}
 		if j.PayloadID != 0 && !hasPayload {

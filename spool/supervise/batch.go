@@ -91,6 +91,7 @@ func (a *attempt) batchCommand(ready *prepared) (runner.Command, error) {
 		PIDVariable: jobenv.TaskPID,
 		Dir:         j.WorkDir,
 		Umask:       payload.Umask,
+		Nice:        payload.Nice,
 		Rlimits:     withMemory(rlimits(payload.Limits), share.Memory),
 		CPUs:        hostCPUs(j.Allocation, 0, share.CPUs),
 		Hostname:    a.hostname(share.Node),

@@ -96,6 +96,7 @@ func (s *step) taskCommand(start *wire.TaskStart) runner.Command {
 		PIDVariable: jobenv.TaskPID,
 		Dir:         start.Dir,
 		Umask:       start.Umask,
+		Nice:        start.Nice,
 		Rlimits:     withMemory(rlimits(start.Limits), share.Memory),
 		CPUs:        hostCPUs(allocation, node, place.CPUs),
 		Terminal:    start.Terminal,

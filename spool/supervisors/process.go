@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"sloop/compat/job"
-	"sloop/runner/tidy"
 	"sloop/spool/codec"
 	"sloop/spool/layout"
 	"sloop/spool/live"
@@ -36,7 +35,7 @@ func (p *Pool) attend(s *process, spawn bool) {
 	}
 	exit := live.Exit{Supervisor: s.id, SpawnErr: spawnErr}
 	if leader != 0 && spawnErr == nil {
-		exit = p.Examine(s.id, leader, false)
+		exit = p.Examine(live.Exit{Supervisor: s.id}, leader)
 	}
 	if p.dispatcher.Exited(exit) == nil {
 		p.Remove(s.id)
@@ -106,14 +105,7 @@ func awaitUnlock(home layout.Supervisor) {
 }
 
 // List returns the supervisors that have a directory, be they alive or not.
-func (p *Pool) List() ([]job.SupervisorID, error) {
-	homes, err := os.ReadDir(p.spool.Supervisors())
-	ids := make([]job.SupervisorID, len(homes))
-	for i, home := range homes {
-		ids[i] = job.SupervisorID(home.Name())
-	}
-	return ids, err
-}
+func (p *Pool) List() ([]job.SupervisorID, error) { return p.spool.ListSupervisors() }
 
 // Lives reports whether a supervisor has a process.
 func (p *Pool) Lives(id job.SupervisorID) bool {
@@ -125,11 +117,12 @@ func (p *Pool) Lives(id job.SupervisorID) bool {
 }
 
 // Examine reads a dead supervisor's directory, and kills whatever has survived it of
-// the job that it had, which may be 0.
-func (p *Pool) Examine(id job.SupervisorID, leader job.ID, rebooted bool) live.Exit {
+// the job that it had, which may be 0. It completes an exit that says what else is known.
+func (p *Pool) Examine(exit live.Exit, leader job.ID) live.Exit {
+	id, rebooted := exit.Supervisor, exit.Rebooted
 	home := p.spool.Supervisor(id)
 	_, err := os.Stat(home.Launched())
-	exit := live.Exit{Supervisor: id, Launched: err == nil, Rebooted: rebooted}
+	exit.Launched = err == nil
 	var status wire.Status
 	if text, err := os.ReadFile(home.Farewell()); err == nil && codec.Decode(text, &status) == nil {
 		exit.LastStatus = &status
@@ -138,11 +131,14 @@ func (p *Pool) Examine(id job.SupervisorID, leader job.ID, rebooted bool) live.E
 	if killed && leader != 0 {
 		supervise.Sweep(p.spool, id, leader)
 	}
-	if (killed || rebooted) && leader != 0 {
+	// A sweep goes by the spool's path, but a copy has the TMPDIRs of the original.
+	if (killed || rebooted) && leader != 0 && !exit.Restored {
 		supervise.RemoveTmpDir(leader, id)
 	}
 	return exit
 }
 
 // Remove deletes the directory of a dead supervisor, once its Exit is on disk.
-func (p *Pool) Remove(id job.SupervisorID) { tidy.RemoveAll(string(p.spool.Supervisor(id))) }
+func (p *Pool) Remove(id job.SupervisorID) {
+	_ = p.spool.Supervisor(id).Remove() // the next dispatcher tries again
+}

@@ -92,12 +92,15 @@ func (p *Powers) YieldsTo(other *Powers, trade bool) bool {
 	return !p.covers(other) && other.covers(p) && p.gid == other.gid
 }
 
-// Lacking names a limit that a job was submitted with, that would end it if it were
-// lower, and that p cannot give. It returns "" if there is none.
-func (p *Powers) Lacking(limits []job.Rlimit) string {
+// Lacking names what a job was submitted with, and p cannot give: a limit that
+// would end it, or an ordinary priority. It returns "" if there is nothing.
+func (p *Powers) Lacking(payload *job.Payload) string {
+	if p.Nice > max(payload.Nice, 0) {
+		return "priority"
+	}
 	for i, known := range Resources {
 		tooHigh := func(limit job.Rlimit) bool { return limit.Resource == known.Number && limit.Soft > p.Ceilings[i] }
-		if known.Fatal && slices.ContainsFunc(limits, tooHigh) {
+		if known.Fatal && slices.ContainsFunc(payload.Limits, tooHigh) {
 			return "RLIMIT_" + known.Name
 		}
 	}

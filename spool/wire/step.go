@@ -177,6 +177,7 @@ type TaskStart struct {
 	Environment job.Environment
 	Umask       uint32
 	Limits      []job.Rlimit
+	Nice        int
 	// Terminal makes descriptor 0 the task's controlling terminal.
 	Terminal bool
 	// Epilog is a program to run after the task, in its environment and with no

@@ -100,7 +100,7 @@ func (b *batch) complete(path string) error {
 	}
 	submission.Payload = &job.Payload{
 		Script: b.script.Text, Environment: job.PackEnvironment(environment), LoginEnvironment: login,
-		Umask: umask, Limits: submit.Limits(first),
+		Umask: umask, Limits: submit.Limits(first), Nice: wire.Niceness(),
 	}
 	b.submission = submission
 	return nil

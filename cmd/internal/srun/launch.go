@@ -88,7 +88,7 @@ func (s *step) start(t *task) error {
 	p.env.Add(variables...)
 	start := &wire.TaskStart{
 		Rank: t.rank - p.firstRank, Path: t.path, Argv: t.argv, Dir: p.dir, Environment: job.PackEnvironment(p.env.Entries()),
-		Umask: s.view.Umask, Limits: p.limits, Terminal: s.terminal != nil && t.rank == 0, Epilog: p.TaskEpilog,
+		Umask: s.view.Umask, Limits: p.limits, Nice: s.caller.Nice, Terminal: s.terminal != nil && t.rank == 0, Epilog: p.TaskEpilog,
 	}
 	if p.TaskProlog != "" {
 		start.Argv = append([]string{TaskProlog.Name, p.TaskProlog}, start.Argv...)

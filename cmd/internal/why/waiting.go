@@ -23,6 +23,11 @@ func (t *teller) tellWait(j *job.Job) error {
 		t.say("%s has been requeued, and waits for its old processes to end.", name(j))
 	case j.Hold == job.HeldByReboot:
 		t.say("%s is held because this machine has restarted. `sloop resume` releases it.", name(j))
+	case j.Hold == job.HeldByRestore:
+		t.say("%s is held because this spool was copied, restored or repaired, so it may have run already. `sloop resume` releases it.", name(j))
+	case j.Hold == job.HeldByLimits:
+		t.say("%s is held because the queue was started by a command with lower limits (ulimit) or priority (nice) than the job's.", name(j))
+		t.say("Any command from a shell without them releases it, and `sloop resume` starts it as things are.")
 	case j.Hold == job.HeldByReservation:
 		t.say("%s is held because its reservation has ended. `scontrol release %s` lets it run outside.", name(j), j.Ref())
 	case j.Hold == job.HeldByAdmin:

@@ -60,6 +60,9 @@ func preamble(request Request) string {
 			text += fmt.Sprintf("ulimit -S -%c %s 2>/dev/null\n", option.letter, value)
 		}
 	}
+	if request.Nice > 0 {
+		text += fmt.Sprintf("/usr/bin/renice %d $$ >/dev/null 2>&1\n", request.Nice)
+	}
 	if request.PIDVariable != "" {
 		text += "export " + request.PIDVariable + "=$$\n"
 	}

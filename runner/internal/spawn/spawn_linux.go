@@ -142,6 +142,9 @@ func (s *script) limit(request Request) {
 		// Where these CPUs were all taken away from us, the child runs on those that are left.
 		s.add(call{role: optional, trap: unix.SYS_SCHED_SETAFFINITY, args: arguments{0, uintptr(8 * len(mask)), s.address(unsafe.Pointer(&mask[0]))}})
 	}
+	if request.Nice > 0 {
+		s.add(call{role: optional, trap: unix.SYS_SETPRIORITY, args: arguments{unix.PRIO_PROCESS, 0, uintptr(request.Nice)}})
+	}
 	for _, want := range request.Rlimits {
 		if limit, ok := softLimit(want); ok {
 			s.add(call{role: optional, trap: unix.SYS_PRLIMIT64, args: arguments{0, uintptr(want.Resource), s.address(unsafe.Pointer(&limit))}})
