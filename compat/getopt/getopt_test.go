@@ -33,6 +33,8 @@ func TestParseAsGlibcDoes(t *testing.T) {
 		"-t5 --time 6 --time=7":    "time=5 time=6 time=7 |",
 		"-t=5 -test.x":             "time==5 time=est.x |",
 		"-Hkoff -k off":            "hold= no-kill=off no-kill= | off",
+		"-t -koff -t -H=1 -- -t=5": "time=-koff time=-H=1 | -t=5",
+		"-H=1":                     "invalid option -- '='",
 		"-Ht -H":                   "hold= time=-H |",
 		"a --hold - -- -t":         "hold= | a - -t",
 		"--time-m 1 --clu x":       "time-min=1 clusters=x |",
@@ -91,7 +93,7 @@ Options:
 	}
 }
 
-// No command line may get past the pre-pass to one of pflag's own errors.
+// No command line may end in one of pflag's own errors.
 func FuzzParse(f *testing.F) {
 	f.Add("-Hkoff --time 5 a -- --x", true)
 	f.Add("--=x -\xff", false)

@@ -57,9 +57,9 @@ func (o *Option[T]) Spelling() string {
 	text, joint := "--"+o.Long, "="
 	switch {
 	case o.Long == "" && o.Optional:
-		text, joint = "-"+o.name(), ""
+		text, joint = "-"+string(rune(o.Short)), ""
 	case o.Long == "":
-		text, joint = "-"+o.name(), " "
+		text, joint = "-"+string(rune(o.Short)), " "
 	case o.Short != 0:
 		text = "-" + string(rune(o.Short)) + ", " + text
 	}

@@ -3,8 +3,6 @@ package getopt
 import (
 	"errors"
 	"strings"
-
-	"github.com/spf13/pflag"
 )
 
 // Order tells where the options of a command line end.
@@ -81,34 +79,11 @@ func Parse[T any](table []Option[T], order Order, args []string, into *T) (opera
 // Scan is Parse for a caller that sets the options itself: visit gets each one's
 // index in the table, and its value.
 func Scan[T any](table []Option[T], order Order, args []string, visit func(row int, value string) error) ([]string, error) {
-	s := speller[T]{table: table, rest: args}
-	syntaxErr := s.spellAll(order)
-
-	// Only the rows in use are registered, which keeps a long table cheap.
-	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
-	flags.SetInterspersed(order == Permute)
-	rows := make(map[string]int, len(s.used))
-	for _, row := range s.used {
-		name := table[row].name()
-		if _, known := rows[name]; !known {
-			rows[name] = row
-			flags.String(name, "", "")
-		}
+	flags := newFlagSet(table, order, args)
+	err := flags.parse(visit)
+	operands := flags.Args()
+	for i, operand := range operands {
+		operands[i] = unmarked(operand)
 	}
-	err := flags.ParseAll(s.spelled, func(flag *pflag.Flag, value string) error {
-		return visit(rows[flag.Name], value)
-	})
-	if err != nil {
-		return nil, err
-	}
-	// getopt acts on the options that precede a mistake, so their errors come first.
-	return flags.Args(), syntaxErr
-}
-
-// name is what pflag knows o by.
-func (o *Option[T]) name() string {
-	if o.Long != "" {
-		return o.Long
-	}
-	return string(rune(o.Short))
+	return operands, err
 }
