@@ -3,6 +3,7 @@
 package check
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,9 +14,11 @@ import (
 
 	"sloop/cmd/internal/cli"
 	"sloop/cmd/internal/offline"
+	"sloop/cmd/internal/profile"
 	"sloop/compat/directive"
 	"sloop/compat/getopt"
 	"sloop/compat/message"
+	"sloop/spool/cluster"
 )
 
 // Command is `sloop check`.
@@ -31,10 +34,12 @@ type settings struct {
 	cluster string
 	json    bool
 	least   Severity
+	// clusters has those that were read, by the names given.
+	clusters map[string]*cluster.Cluster
 }
 
 var options = []getopt.Option[settings]{
-	{Long: "cluster", Arg: "FILE|PRESET", Complete: getopt.Files, Help: "check against this cluster, and not the current one",
+	{Long: "cluster", Arg: "FILE|PRESET", Complete: getopt.Files, Help: "check against this cluster, and not that of sloop.toml or the current one",
 		Set: func(s *settings, v string) error { s.cluster = v; return nil }},
 	{Long: "json", Help: "print the findings as a JSON array", Set: func(s *settings, _ string) error { s.json = true; return nil }},
 	{Long: "severity", Arg: "LEVEL", Choices: []string{"error", "warning", "note"}, Set: setSeverity,
@@ -61,7 +66,8 @@ without a word (a warning), and how to fix it. Nothing is run or queued. A SCRIP
 Both the directives and the commands are read. The comment "# sloop: ignore" excuses the command or the directive on its
 line or, alone on a line, the next one.
 
-The exit status is 0 with no findings, 1 with any, and 2 if a file cannot be read. SBATCH_* variables are not consulted.`,
+The exit status is 0 with no findings, 1 with any, and 2 if a file cannot be read. Of SBATCH_* variables, only those of the
+script's sloop.toml are consulted.`,
 		Options: getopt.Rows(options),
 		Operand: getopt.Files,
 		Examples: []getopt.Example{
@@ -72,7 +78,7 @@ The exit status is 0 with no findings, 1 with any, and 2 if a file cannot be rea
 }
 
 func run(call *cli.Call) int {
-	s := settings{least: Warning}
+	s := settings{least: Warning, clusters: map[string]*cluster.Cluster{}}
 	paths, status, done := syntax.Parse(call, &s)
 	if done {
 		return status
@@ -80,18 +86,25 @@ func run(call *cli.Call) int {
 	if len(paths) == 0 {
 		return syntax.Report(call, errors.New("name a script to check"))
 	}
-	target, err := offline.Named(s.cluster)
-	if err != nil {
-		return syntax.Report(call, err)
+	if s.cluster != "" {
+		if _, err := s.describe(s.cluster); err != nil {
+			return syntax.Report(call, err)
+		}
 	}
-	findings := []Finding{}
+	findings, told := []Finding{}, map[string]bool{}
 	for _, path := range paths {
-		text, err := read(path)
-		if err != nil {
-			status = syntax.Report(call, err)
+		found, err := s.check(path)
+		findings = append(findings, found...)
+		// Many scripts share one profile, and so its trouble.
+		if err == nil || told[err.Error()] {
 			continue
 		}
-		findings = append(findings, AtLeast(s.least, Script(path, text, target))...)
+		told[err.Error()] = true
+		if _, ignored := errors.AsType[*profile.Ignored](err); ignored {
+			call.Infof("%v", err)
+		} else {
+			status = syntax.Report(call, err)
+		}
 	}
 	if s.json {
 		encoder := json.NewEncoder(call.Out)
@@ -107,6 +120,31 @@ func run(call *cli.Call) int {
 		return max(status, statusFindings)
 	}
 	return status
+}
+
+// check reads a script and its profile. It has findings even after a *profile.Ignored.
+func (s *settings) check(path string) ([]Finding, error) {
+	text, err := read(path)
+	if err != nil {
+		return nil, err
+	}
+	site, trouble := profile.For(path)
+	if _, ignored := errors.AsType[*profile.Ignored](trouble); trouble != nil && !ignored {
+		return nil, trouble
+	}
+	site = cmp.Or(site, &profile.Profile{})
+	target, err := s.describe(cmp.Or(s.cluster, site.Cluster))
+	if err != nil {
+		return nil, err
+	}
+	return AtLeast(s.least, Script(path, text, target, site.Variables...)), trouble
+}
+
+func (s *settings) describe(fileOrPreset string) (target *cluster.Cluster, err error) {
+	if s.clusters[fileOrPreset] == nil {
+		s.clusters[fileOrPreset], err = offline.Named(fileOrPreset)
+	}
+	return s.clusters[fileOrPreset], err
 }
 
 func read(path string) (text []byte, err error) {

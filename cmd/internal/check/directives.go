@@ -14,9 +14,9 @@ import (
 	"sloop/compat/option"
 )
 
-// newParser reads options as sbatch does, with none of the caller's variables.
-func newParser() *option.Parser {
-	return option.NewParser(&option.Caller{Command: option.Sbatch, Dir: ".", Now: cli.Now(), ReadFile: submit.ReadFile})
+// newParser reads options as sbatch does, with these variables in place of the caller's.
+func newParser(variables ...string) *option.Parser {
+	return option.NewParser(&option.Caller{Command: option.Sbatch, Dir: ".", Environment: variables, Now: cli.Now(), ReadFile: submit.ReadFile})
 }
 
 func readsAsDirective(text string) bool {
@@ -26,7 +26,7 @@ func readsAsDirective(text string) bool {
 
 // checkDirectives returns what the script asks for, or nil if sbatch would not get that far.
 func (r *review) checkDirectives() []*option.Options {
-	parser := newParser()
+	parser := newParser(r.variables...)
 	components, refusal := parser.ReadBatch(option.Script{Name: r.name, Text: r.text}, []option.Part{{}})
 	lines, err := directive.Read(r.text)
 	refused := false

@@ -85,12 +85,13 @@ const (
 type review struct {
 	name string
 	// text has had its faults of format mended, so that they hide no others.
-	text     []byte
-	lines    []string
-	cluster  *cluster.Cluster
-	findings []Finding
-	seen     map[Finding]bool
-	found    map[Rule]bool
+	text      []byte
+	lines     []string
+	cluster   *cluster.Cluster
+	variables []string
+	findings  []Finding
+	seen      map[Finding]bool
+	found     map[Rule]bool
 	// spacedDirectives counts the lines that begin with "# SBATCH".
 	spacedDirectives int
 	// mentioned is filled by mentions.
@@ -108,8 +109,10 @@ func newReview(name string, text []byte, target *cluster.Cluster) *review {
 }
 
 // Script returns the mistakes in a script that is meant for a cluster, in the order of their lines.
-func Script(name string, text []byte, target *cluster.Cluster) []Finding {
+// The variables, as NAME=value, are those that the site sets.
+func Script(name string, text []byte, target *cluster.Cluster, variables ...string) []Finding {
 	r := newReview(name, text, target)
+	r.variables = variables
 	if r.checkFormat() {
 		r.readExcuses()
 		components := r.checkDirectives()

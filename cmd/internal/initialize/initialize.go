@@ -1,5 +1,5 @@
 // Package initialize is `sloop init`, which writes a cluster.toml: a preset, or
-// the twin of a real cluster.
+// the twin of a real cluster. With --site it drafts a sloop.toml.
 package initialize
 
 import (
@@ -19,19 +19,20 @@ import (
 )
 
 // Command is `sloop init`.
-var Command = &cli.Command{Name: "init", Summary: "describe a cluster: a preset, or the twin of a real one", Manual: manual, Run: run}
+var Command = &cli.Command{Name: "init", Summary: "describe a cluster, or draft the profile of a project's site", Manual: manual, Run: run}
 
 type settings struct {
 	from         []string
 	user, output string
-	force        bool
+	force, site  bool
 }
 
 var options = []getopt.Option[settings]{
 	{Long: "from", Arg: "PATH", Complete: getopt.Files, Help: "make a twin from this file or directory; may be repeated", Set: func(s *settings, v string) error { s.from = append(s.from, v); return nil }},
+	{Long: "site", Help: "draft a sloop.toml from what the scripts name", Set: func(s *settings, _ string) error { s.site = true; return nil }},
 	{Long: "user", Short: 'u', Arg: "NAME", Help: "give everyone the accounts that this user has on the real cluster", Set: func(s *settings, v string) error { s.user = v; return nil }},
 	{Long: "output", Short: 'o', Arg: "FILE", Complete: getopt.Files, Help: "write to this file, or to standard output for -", Set: func(s *settings, v string) error { s.output = v; return nil }},
-	{Long: "force", Short: 'f', Help: "replace a file that is there, and keep it as FILE.bak", Set: func(s *settings, _ string) error { s.force = true; return nil }},
+	{Long: "force", Short: 'f', Help: "replace a file that is there, and keep it as FILE.bak, or FILE.bak2 and so on", Set: func(s *settings, _ string) error { s.force = true; return nil }},
 	{Long: "help", Short: 'h'},
 }
 
@@ -39,14 +40,18 @@ var syntax = cli.Syntax[settings]{Options: options, Manual: manual}
 
 func manual() *getopt.Manual {
 	m := &getopt.Manual{
-		Synopsis: []string{"[OPTION]... PRESET", "[OPTION]... --from=PATH"},
+		Synopsis: []string{"[OPTION]... PRESET", "[OPTION]... --from=PATH", "[--output=FILE] --site SCRIPT..."},
 		Description: "Write the cluster.toml that your commands use: a commented preset, or the twin of a real cluster. Without either, list the presets.\n\n" +
 			"A twin is made from a slurm.conf, with its includes and its gres.conf, or from what scontrol and sacctmgr print. " +
-			"What has no counterpart is listed, here and at the top of the file.",
+			"What has no counterpart is listed, here and at the top of the file.\n\n" +
+			"With --site, draft a sloop.toml from the paths, variables, environments and programs that the scripts name and this machine lacks. " +
+			"It goes to the top of their repository, or else beside the first, and never replaces a file.",
+		Operand: getopt.Files,
 		Options: getopt.Rows(options),
 		Examples: []getopt.Example{
 			{Command: "sloop init first-course", Help: "Practise on a small cluster."},
 			{Command: "ssh CLUSTER '" + saveCommand + "' >real.txt; sloop init --from real.txt", Help: "Make a twin, with no privileges on the cluster."},
+			{Command: "sloop init --site jobs/*.sh", Help: "Draft the project's sloop.toml."},
 		},
 	}
 	for _, name := range preset.Names() {
@@ -62,6 +67,12 @@ func run(call *cli.Call) int {
 	operands, status, done := syntax.Parse(call, &s)
 	if done {
 		return status
+	}
+	if s.site {
+		if err := s.draftProfile(call, operands); err != nil {
+			return call.Fail("", err)
+		}
+		return 0
 	}
 	if len(operands) == 0 && s.from == nil {
 		for _, name := range preset.Names() {
@@ -143,7 +154,7 @@ func (s *settings) write(call *cli.Call, text string) error {
 		if !s.force || !old.Mode().IsRegular() {
 			return fmt.Errorf("%s exists: --force replaces it, and --output writes elsewhere", path)
 		}
-		if err := os.Rename(path, path+".bak"); err != nil {
+		if err := os.Rename(path, unusedBackup(path)); err != nil {
 			return err
 		}
 	}
@@ -155,6 +166,16 @@ func (s *settings) write(call *cli.Call, text string) error {
 	}
 	call.Printf("Wrote %s\n", path)
 	return nil
+}
+
+func unusedBackup(path string) string {
+	name := path + ".bak"
+	for n := 2; ; n++ {
+		if _, err := os.Lstat(name); err != nil {
+			return name
+		}
+		name = fmt.Sprint(path, ".bak", n)
+	}
 }
 
 // destination is the file that this user's commands would read.

@@ -5,9 +5,11 @@ import (
 	"strings"
 
 	"sloop/cmd/internal/cli"
+	"sloop/cmd/internal/profile"
 	"sloop/cmd/internal/submit"
 	"sloop/compat/directive"
 	"sloop/compat/job"
+	"sloop/compat/jobenv"
 	"sloop/compat/option"
 	"sloop/spool/wire"
 )
@@ -17,6 +19,8 @@ type batch struct {
 	script     option.Script
 	components []*option.Options
 	submission *wire.Submission
+	// profile is nil where the script has none.
+	profile *profile.Profile
 }
 
 // first is the component in which the script runs.
@@ -41,6 +45,9 @@ func prepare(c *cli.Call) (*batch, error) {
 	path, err := b.load(caller, parts)
 	b.mentionEncoding(c)
 	if err != nil {
+		return b, failure(err)
+	}
+	if b.profile, err = submit.AdoptProfile(c, caller, path); err != nil {
 		return b, failure(err)
 	}
 	header := b.script
@@ -81,6 +88,7 @@ func (b *batch) complete(path string) error {
 			o.Name = "wrap"
 		}
 	}
+	submit.GiveProfile(b.profile, b.components)
 	submission, err := submit.NewSubmission(b.components)
 	if err != nil {
 		return err
@@ -93,6 +101,12 @@ func (b *batch) complete(path string) error {
 		return job.Refuse(job.ErrTooLong)
 	case len(b.components) > 1 && b.last().Array != nil:
 		return job.Refuse(job.ErrInvalidArray) // Slurm sees that before any component takes an id.
+	}
+	if b.profile != nil && !b.last().Export().All {
+		// On the site, the login would set these even under --export=NONE.
+		env := jobenv.NewEnv(b.profile.Entries())
+		env.Add(environment...)
+		environment = env.Entries()
 	}
 	umask := submit.Umask()
 	if first.Umask != nil {

@@ -1,0 +1,272 @@
+package profile
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path"
+	"slices"
+	"strings"
+
+	"sloop/cmd/internal/shell"
+	"sloop/compat/directive"
+	"sloop/compat/message"
+	"sloop/compat/option"
+	"sloop/compat/sitepath"
+	"sloop/spool/supervise/standin"
+)
+
+// Draft gathers what scripts name and this machine lacks.
+type Draft struct {
+	// Dir is where the profile will be.
+	Dir string
+	// Each table has, for a name, the first place that names it, as "job.sh:7".
+	paths, entered, sourced, programs, variables, environments, commands places
+	// removes is the first place that removes or moves files.
+	removes string
+}
+
+type places map[string]string
+
+func (p *places) add(name, place string) {
+	if *p == nil {
+		*p = places{}
+	}
+	if _, known := (*p)[name]; !known {
+		(*p)[name] = place
+	}
+}
+
+// Read adds what a script names. After an error, it has only the script's paths.
+func (d *Draft) Read(name string, text []byte) error {
+	text = []byte(strings.ReplaceAll(strings.TrimPrefix(string(text), directive.ByteOrderMark), "\r\n", "\n"))
+	at := func(line int) string { return fmt.Sprintf("%s:%d", name, line) }
+	lines, _ := directive.Read(text) // sloop check tells of a broken one.
+	for _, line := range lines {
+		d.addPaths(strings.ReplaceAll("sbatch "+strings.Join(line.Words, " "), "%", "$"), at(line.Number))
+		if o, err := option.NewParser(&option.Caller{Command: option.Sbatch, Dir: ".", ReadFile: os.ReadFile}).ReadDirective(line.Words); err == nil && isMissing(o.WorkDir) {
+			d.entered.add(path.Clean(o.WorkDir), at(line.Number))
+		}
+	}
+	script, err := shell.Read(text)
+	if err != nil {
+		d.addPaths(string(text), name)
+		d.removes = name // It may.
+		return err
+	}
+	for _, assignment := range script.Assignments {
+		d.addPaths(assignment.Text, at(assignment.Line))
+	}
+	for _, c := range script.Commands {
+		d.readCommand(c, at(c.Line))
+		for _, word := range c.AllWords() {
+			for _, reading := range word.Reads {
+				if !script.Sets[reading.Name] && !script.Tests[reading.Name] && isSiteVariable(reading.Name) {
+					d.variables.add(reading.Name, at(reading.Line))
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (d *Draft) addPaths(text, place string) {
+	for mention := range sitepath.Scan(strings.ReplaceAll(text, shell.Unknown, "$_")) {
+		if mention.Use != sitepath.Probed && isMissing(mention.Path) {
+			d.paths.add(mention.Path, place)
+		}
+	}
+}
+
+// isMissing reports whether text is a site's path that is spelt out, and is not here.
+func isMissing(text string) bool {
+	if !path.IsAbs(text) || strings.ContainsAny(text, "$*?%") || exists(text) {
+		return false
+	}
+	top := sitepath.Top(text)
+	return sitepath.CanProvide(top) || top == "/usr" || top == "/etc"
+}
+
+func (d *Draft) readCommand(c *shell.Command, place string) {
+	operands := shell.Texts(c.Operands())
+	if c.Is("rm rmdir mv shred") || c.Has("-delete --delete --remove-source-files rm") || c.Is("git") && c.Has("clean") {
+		d.removes = cmp.Or(d.removes, place)
+	}
+	switch {
+	case len(operands) > 1 && (c.Is("conda mamba micromamba source .") && path.Base(operands[0]) == "activate"):
+		if !strings.Contains(operands[1], "$") {
+			d.environments.add(operands[1], place)
+		}
+		return
+	case len(operands) > 0 && c.Is("source ."):
+		// A site's conda.sh needs no map: this machine's conda takes its place.
+		if isMissing(operands[0]) && !slices.Contains([]string{"conda.sh", "mamba.sh"}, path.Base(operands[0])) {
+			d.sourced.add(path.Clean(operands[0]), place)
+		}
+		return
+	case len(operands) > 0 && c.Is("cd pushd") && isMissing(operands[0]):
+		d.entered.add(path.Clean(operands[0]), place)
+	}
+	program := c.Words[0].Text
+	if c.Is("srun mpirun mpiexec") {
+		program = launched(c)
+	}
+	switch _, err := exec.LookPath(program); {
+	case err == nil || c.Function:
+	case isMissing(program):
+		d.programs.add(path.Clean(program), place)
+	case standin.IsCommandName(program) && !isProvided(program):
+		d.commands.add(program, place)
+	}
+	d.addPaths(strings.Join(shell.Texts(slices.Concat(c.Words, c.Outputs)), " "), place)
+}
+
+// launched guesses the program of a launcher: the first word that is no option, and no option's value.
+func launched(c *shell.Command) string {
+	for i, word := range c.Args() {
+		before := c.Words[i].Text
+		isValue := strings.HasPrefix(before, "-") && !strings.Contains(before, "=") && strings.IndexAny(word.Text, "0123456789$") == 0
+		if !strings.HasPrefix(word.Text, "-") && !isValue {
+			return word.Text
+		}
+	}
+	return ""
+}
+
+// isProvided reports whether a job has a command that is not on this shell's PATH.
+func isProvided(name string) bool {
+	const names = `: [ [[ alias bg break builtin case cd command continue declare dirs disown eval exec exit export fg for getopts hash jobs let local
+		mapfile popd pushd read readarray readonly return set shift shopt time trap type typeset ulimit umask unalias unset wait
+		module ml conda mamba micromamba deactivate nvidia-smi
+		sacct sacctmgr salloc sattach sbatch sbcast scancel scontrol seff sgather sinfo sprio squeue sreport srun sshare sstat`
+	return slices.Contains(strings.Fields(names), name)
+}
+
+// isSiteVariable reports whether only a site would set a variable.
+func isSiteVariable(name string) bool {
+	const own = "HOME USER LOGNAME PWD OLDPWD SHELL HOSTNAME TMPDIR SCRATCH RANDOM SECONDS UID EUID PPID IFS LINENO PIPESTATUS FUNCNAME OPTARG OPTIND REPLY"
+	for _, prefix := range []string{"SLURM", "SLOOP_", "BASH", "CONDA_", "CUDA_VISIBLE", "OMP_"} {
+		if strings.HasPrefix(name, prefix) {
+			return false
+		}
+	}
+	return shell.IsName(name) && name == strings.ToUpper(name) && name != "_" && !strings.HasSuffix(name, "PATH") && !slices.Contains(strings.Fields(own), name)
+}
+
+// entry is a line of a table.
+type entry struct {
+	value, note string
+	// open marks one that is left to the user, as a comment.
+	open bool
+}
+
+// Text is the profile, with what can only be guessed left in comments.
+func (d *Draft) Text() string {
+	paths, variables := d.mapPaths(), map[string]entry{}
+	for name, place := range d.variables {
+		switch lower := strings.ToLower(name); {
+		case name == "PBS_O_WORKDIR":
+			variables[name] = entry{value: "${PWD}", note: place}
+		case slices.ContainsFunc([]string{"work", "store", "scratch", "project", "data", "archive"}, func(end string) bool { return strings.HasSuffix(lower, end) }):
+			variables[name] = entry{value: "/site/" + lower, note: place}
+			paths["/site/"+lower] = entry{note: "$" + name}
+		default:
+			variables[name] = entry{note: place, open: true}
+		}
+	}
+	environments, commands := map[string]entry{}, map[string]entry{}
+	for name, place := range d.environments {
+		environments[name] = entry{path.Base(name), place, true}
+	}
+	for name, place := range d.commands {
+		if _, err := exec.LookPath(name + "3"); err == nil {
+			commands[name] = entry{name + "3", place, false}
+		} else {
+			commands[name] = entry{"true", place, true}
+		}
+	}
+	return "# What stands in on this machine for the site that the scripts were written for.\n" +
+		"# Lines that begin with # are left for you to fill in. Relative paths start from this file.\n\n" +
+		"# cluster = \"cluster.toml\"  # for sloop run and sloop check; a preset will do\n" +
+		"# source = [\"site.sh\"]      # read by the job's shell before the script\n" +
+		table("variables", "What the site's login sets.", variables) +
+		table("paths", `The site's path, and what it shows here. "" is an empty directory that lasts from job to job.`, paths) +
+		table("conda", "The site's environment, and the name or directory of one here. One of the same name needs no line.", environments) +
+		table("commands", `Programs that are not here. Install them, or say what runs in their place; "true" does nothing.`, commands)
+}
+
+func (d *Draft) mapPaths() map[string]entry {
+	entries := map[string]entry{}
+	for name, place := range d.sourced {
+		entries[name] = entry{value: os.DevNull, note: place + " sources it; name a file if it sets anything that is needed"}
+	}
+	for name, place := range d.programs {
+		here, err := exec.LookPath(path.Base(name))
+		entries[name] = entry{cmp.Or(here, "/path/to/"+path.Base(name)), place + " runs it", err != nil}
+	}
+	all := maps.Clone(d.paths)
+	for name, place := range d.entered {
+		all.add(name, place)
+	}
+	var projects []string
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		project := d.projectIn(name)
+		switch _, known := entries[project]; {
+		case project == "" || known:
+		case d.removes != "":
+			entries[project] = entry{note: all[name] + `; "." would show this project, but ` + d.removes + " may remove files there"}
+		default:
+			entries[project], projects = entry{value: ".", note: all[name] + " names this project"}, append(projects, project)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		_, known := entries[name]
+		if known && !entries[name].open && entries[name].value != "" || slices.ContainsFunc(projects, func(project string) bool { return sitepath.Within(name, project) }) {
+			continue
+		}
+		place := all[name]
+		if _, entered := d.entered[name]; entered && !known {
+			entries[name] = entry{note: place + " enters it"}
+		}
+		// A missing top-level directory is provided anyway, but empty.
+		root := above(name, func(dir string) bool { return exists(path.Dir(dir)) })
+		if _, known := entries[root]; !known && d.programs[name] == "" {
+			entries[root] = entry{note: place + " names " + name, open: root == sitepath.Top(root)}
+		}
+	}
+	return entries
+}
+
+// projectIn returns the start of a site's path that is a copy of this project, or "".
+func (d *Draft) projectIn(name string) string {
+	for at := len(sitepath.Top(name)) + 1; at < len(name); at++ {
+		if name[at] == '/' && (path.Base(name[:at]) == path.Base(d.Dir) || exists(d.Dir+name[at:])) && !exists(name[:at]) {
+			return name[:at]
+		}
+	}
+	if path.Base(name) == path.Base(d.Dir) && name != sitepath.Top(name) {
+		return name
+	}
+	return ""
+}
+
+func table(name, meaning string, entries map[string]entry) string {
+	text := fmt.Sprintf("\n# %s\n[%s]\n", meaning, name)
+	for _, key := range slices.Sorted(maps.Keys(entries)) {
+		e := entries[key]
+		if e.open {
+			text += "# "
+		}
+		if !shell.IsName(key) {
+			key = quote(key)
+		}
+		text += fmt.Sprintf("%s = %s  # %s\n", key, quote(e.value), message.Printable(strings.ReplaceAll(e.note, "\n", " ")))
+	}
+	return text
+}
+
+func quote(text string) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(message.Printable(text)) + `"`
+}
