@@ -26,6 +26,7 @@ const (
 	ErrTaskMemory        Code = "Memory required by task is not available"
 	ErrTooManyCPUs       Code = "More processors requested than permitted"
 	ErrTooLong           Code = "Pathname of a file, directory or other parameter too long"
+	ErrUnspecified       Code = "Unspecified error"
 	ErrReservationInUse  Code = "Requested reservation is in use"
 )
 

@@ -1,10 +1,10 @@
 package cluster
 
-// Edits is one change by command, as scontrol and sacctmgr send it. It is made
-// whole or not at all.
+// Edits is one change by command, as packages admin and accounts work it out. It is
+// made whole or not at all.
 //
-// An entry is put whole: copy it from the current Cluster, change the copy and
-// send that. A new name creates an entry. Putting a default partition, or a
+// An entry is put whole: copy it from the current Cluster, and change the copy.
+// A new name creates an entry. Putting a default partition, or a
 // user's default association, unmarks the one before.
 type Edits struct {
 	Nodes        []Node

@@ -63,7 +63,8 @@ func (c checker) mendTerms(t *Terms) {
 
 // keep returns the names that are in s, or nil.
 func (s nameSet) keep(names []string) []string {
-	if names = slices.DeleteFunc(slices.Clone(names), s.lacks); len(names) == 0 {
+	names = slices.DeleteFunc(slices.Clone(names), s.lacks)
+	if len(names) == 0 {
 		return nil
 	}
 	return names

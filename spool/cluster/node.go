@@ -3,6 +3,7 @@ package cluster
 import (
 	"fmt"
 	"iter"
+	"slices"
 
 	"sloop/compat/job"
 )
@@ -78,3 +79,8 @@ func SizeOf(nodes ...Node) job.Size {
 
 // NodeNames lists the nodes in Slurm's order.
 func (c *Cluster) NodeNames() []string { return keysOf(c.Nodes) }
+
+// AvailableFeatures lists a node's features, whether they are active or not.
+func (n *Node) AvailableFeatures() []string {
+	return slices.Concat(n.InactiveFeatures, n.Features)
+}

@@ -45,3 +45,15 @@ func (r Reservation) recursOn(day time.Weekday) bool {
 	return r.Has("DAILY") || r.Has("WEEKDAY") && !weekend || r.Has("WEEKEND") && weekend ||
 		r.Has("WEEKLY") && day == r.Start.Time().Weekday()
 }
+
+// ReservationsAt returns the present or next occurrence of each reservation that is not over.
+func (c *Cluster) ReservationsAt(now job.Time) []Reservation {
+	var live []Reservation
+	for _, r := range c.Reservations {
+		r = r.At(now)
+		if r.End > now {
+			live = append(live, r)
+		}
+	}
+	return live
+}

@@ -5,10 +5,10 @@ import (
 	"syscall"
 
 	"sloop/compat/job"
-	"sloop/spool/cluster"
+	"sloop/spool/accounts"
+	"sloop/spool/admin"
 	"sloop/spool/commit"
 	"sloop/spool/live"
-	"sloop/spool/sched"
 	"sloop/spool/wire"
 )
 
@@ -106,17 +106,21 @@ func (d *dispatcher) prune(c *caller, pruning *wire.Pruning) (*wire.Pruned, erro
 	})
 }
 
-func (d *dispatcher) editCluster(c *caller, edits *cluster.Edits) (*wire.None, error) {
+func (d *dispatcher) administer(c *caller, request *admin.Request) (*admin.Reply, error) {
+	return changeCluster(d, c, request, d.queue.Administer)
+}
+
+func (d *dispatcher) changeAccounts(c *caller, request *accounts.Request) (*accounts.Reply, error) {
+	return changeCluster(d, c, request, d.queue.ChangeAccounts)
+}
+
+func changeCluster[Request, Reply any](d *dispatcher, c *caller, request *Request, decide func(*live.Caller, *Request) Reply) (*Reply, error) {
 	if c.configErr != nil {
 		return nil, c.configErr
 	}
 	who := d.identify(c)
-	return &wire.None{}, d.durably(func() error { return d.queue.Edit(who, edits) })
-}
-
-func (d *dispatcher) forgetUsage(c *caller, payers *[]sched.Payer) (*wire.None, error) {
-	who := d.identify(c)
-	return &wire.None{}, d.durably(func() error { return d.queue.ForgetUsage(who, *payers) })
+	var reply Reply
+	return &reply, d.durably(func() error { reply = decide(who, request); return nil })
 }
 
 func (d *dispatcher) halt(c *caller, _ *wire.None) (*wire.None, error) {

@@ -205,8 +205,8 @@ func (d *dispatcher) handlerFor(method wire.Method) handler {
 		return unary(wire.Script, d.script)
 	case wire.Cluster.Method:
 		return unary(wire.Cluster, d.describeCluster)
-	case wire.Edit.Method:
-		return unary(wire.Edit, d.editCluster)
+	case wire.Administer.Method:
+		return unary(wire.Administer, d.administer)
 	case wire.Reconfigure.Method:
 		return unary(wire.Reconfigure, d.reconfigure)
 	case wire.Halt.Method:
@@ -223,8 +223,8 @@ func (d *dispatcher) handlerFor(method wire.Method) handler {
 		return stream(wire.Shares, d.listShares)
 	case wire.Priorities.Method:
 		return stream(wire.Priorities, d.listPriorities)
-	case wire.ForgetUsage.Method:
-		return unary(wire.ForgetUsage, d.forgetUsage)
+	case wire.Accounts.Method:
+		return unary(wire.Accounts, d.changeAccounts)
 	case wire.Stop.Method:
 		return unary(wire.Stop, d.stop)
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"sloop/compat/job"
+	"sloop/spool/accounts"
+	"sloop/spool/admin"
 	"sloop/spool/cluster"
 	"sloop/spool/sched"
 	"sloop/spool/wire"
@@ -74,11 +76,36 @@ func (q *Queue) setCluster(base *cluster.Cluster) {
 	}
 }
 
-// Edit makes a change, if the caller administers all that it touches.
-func (q *Queue) Edit(c *Caller, edits *cluster.Edits) error {
-	if _, retried := q.receiptOf[c.token()]; retried {
-		return nil
+// Administer decides a change to nodes, a partition or a reservation, and makes it.
+func (q *Queue) Administer(c *Caller, request *admin.Request) admin.Reply {
+	if q.isRetry(c) {
+		return admin.Reply{}
 	}
+	return admin.Do(admin.State{
+		Cluster: q.cluster, Now: q.now, Unfinished: q.unfinishedJobs, Caller: c.Owner,
+		Edit: func(edits *cluster.Edits) error { return q.editCluster(c, edits) },
+	}, request)
+}
+
+// ChangeAccounts decides a change to accounts, users or QOS, and makes or proposes it.
+func (q *Queue) ChangeAccounts(c *Caller, request *accounts.Request) accounts.Reply {
+	if q.isRetry(c) {
+		return accounts.Reply{}
+	}
+	user := q.cluster.User(c.User)
+	return accounts.Do(accounts.State{
+		Cluster: q.cluster, Unfinished: q.unfinishedJobs, Privileged: c.Admin || user.Level != cluster.NoAdmin || user.Coordinates != nil,
+		Edit:        func(edits *cluster.Edits) error { return q.editCluster(c, edits) },
+		ForgetUsage: func(payers []sched.Payer) error { return q.forgetUsage(c, payers) },
+	}, request)
+}
+
+func (q *Queue) unfinishedJobs() []*job.Job {
+	return q.sortedJobs(func(j *job.Job) bool { return !j.Over() })
+}
+
+// editCluster makes a change, if the caller administers all that it touches.
+func (q *Queue) editCluster(c *Caller, edits *cluster.Edits) error {
 	if !c.Admin && !q.cluster.Permits(c.User, edits) {
 		return job.ErrInvalidUser
 	}
@@ -92,8 +119,8 @@ func (q *Queue) Edit(c *Caller, edits *cluster.Edits) error {
 	return nil
 }
 
-// ForgetUsage sets past usage to zero.
-func (q *Queue) ForgetUsage(c *Caller, payers []sched.Payer) error {
+// forgetUsage sets past usage to zero.
+func (q *Queue) forgetUsage(c *Caller, payers []sched.Payer) error {
 	if !c.Admin && q.cluster.User(c.User).Level < cluster.Operator {
 		return job.ErrAccessDenied
 	}

@@ -115,10 +115,16 @@ type token struct {
 
 func (c *Caller) token() token { return token{c.UID, c.Token} }
 
+// isRetry reports whether a call has been carried out already.
+func (q *Queue) isRetry(c *Caller) bool {
+	_, done := q.receiptOf[c.token()]
+	return done
+}
+
 // firstTime reports whether a call has yet to be carried out, and if so has it
 // remembered as done along with the current event.
 func (q *Queue) firstTime(c *Caller) bool {
-	if _, done := q.receiptOf[c.token()]; done {
+	if q.isRetry(c) {
 		return false
 	}
 	receipt := store.Receipt{Token: c.Token, UID: c.UID, Time: q.now}

@@ -51,7 +51,8 @@ func (a *admission) findQOS(terms cluster.Terms) error {
 		if qos == nil || slices.Contains(earlier, name) || !a.AllowsQOS(terms, qos.Name) || qos.RequiresReservation && j.Reservation == "" {
 			return job.Refuse(ErrInvalidQOS)
 		}
-		if earlier = append(earlier, name); best == nil || qos.Priority > best.Priority {
+		earlier = append(earlier, name)
+		if best == nil || qos.Priority > best.Priority {
 			best, j.QOS = qos, name
 		}
 	}
@@ -119,7 +120,8 @@ func (s *site) governingQOS(j *job.Job, partitionName string) []*cluster.QOS {
 		all = append(all, s.FindQOS(p.QOS))
 	}
 	own := s.qosOf(j)
-	if all = append(all, own); own != nil && own.OverPartQOS {
+	all = append(all, own)
+	if own != nil && own.OverPartQOS {
 		slices.Reverse(all)
 	}
 	return slices.DeleteFunc(all, func(q *cluster.QOS) bool { return q == nil })

@@ -59,7 +59,8 @@ func Explain(v View, j *job.Job, now job.Time) Explanation {
 			break
 		}
 		if slices.ContainsFunc(ahead.Partitions, func(name string) bool { return p.partition(name) == r.partition }) {
-			if e.AheadCount++; e.AheadCount <= aheadShown {
+			e.AheadCount++
+			if e.AheadCount <= aheadShown {
 				e.Ahead = append(e.Ahead, ahead.Ref())
 			}
 		}

@@ -229,7 +229,8 @@ func (r *ranking) rank(siblings []*shareNode, tied bool) {
 	for _, level := range slices.Backward(slices.Sorted(maps.Keys(levels))) {
 		var merged []*shareNode
 		for _, n := range levels[level] {
-			if merged = append(merged, n.rivals()...); n.User != "" {
+			merged = append(merged, n.rivals()...)
+			if n.User != "" {
 				if !tied {
 					r.current = r.left
 				}

@@ -128,7 +128,8 @@ func (l *ledger) hasFreeCPUs(p *partition, cpus int) bool {
 	}
 	for _, position := range p.nodes {
 		if free := l.books[position].room.CPUs(); free > 0 && l.isUp(position) {
-			if cpus -= free; cpus <= 0 {
+			cpus -= free
+			if cpus <= 0 {
 				return true
 			}
 		}

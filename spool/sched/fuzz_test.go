@@ -56,7 +56,8 @@ func FuzzWildJobs(f *testing.F) {
 		s.Cluster.Reservations = []cluster.Reservation{{Name: "class", Start: s.now + 50, End: s.now + 80, Nodes: []string{s.Cluster.Nodes[0].Name}}}
 		for range 100 {
 			s.now++
-			if s.offer(wildJob(random)); len(s.Running) > 0 && random.IntN(3) == 0 {
+			s.offer(wildJob(random))
+			if len(s.Running) > 0 && random.IntN(3) == 0 {
 				s.end(s.Running[0])
 			}
 			if j := s.jobs[s.lastID]; j != nil && random.IntN(20) == 0 {

@@ -75,11 +75,13 @@ func TestAJobWithoutAPromiseIsOvertaken(t *testing.T) {
 func TestAnExemptJobIsNotYetPreempted(t *testing.T) {
 	s := newSim(t, twoNodes+"preempt = 'qos'\n[[qos]]\nname = 'normal'\npreempt_exempt_time = '5m'\n[[qos]]\nname = 'high'\npreempts = ['normal']")
 	s.submit(nodes(2), exclusive)
-	if s.submit(qos("high")); len(s.last.Preempt) > 0 || s.last.Wake == 0 {
+	s.submit(qos("high"))
+	if len(s.last.Preempt) > 0 || s.last.Wake == 0 {
 		t.Errorf("at once: %+v", s.last)
 	}
 	s.now = s.now.Add(5 * job.Minute)
-	if s.schedule(); len(s.last.Preempt) != 1 {
+	s.schedule()
+	if len(s.last.Preempt) != 1 {
 		t.Errorf("after five minutes: %+v", s.last)
 	}
 }

@@ -108,7 +108,8 @@ func (p *pass) behind(r *request) obstacle {
 
 // block makes r the first in its line.
 func (p *pass) block(r *request) {
-	if p.blocked = append(p.blocked, r.line()); r.reservation == nil {
+	p.blocked = append(p.blocked, r.line())
+	if r.reservation == nil {
 		p.claim(r.partition.nodes)
 	}
 }

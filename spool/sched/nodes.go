@@ -23,7 +23,8 @@ func (s *site) candidates(r *request, room func(position int) (place.Room, bool)
 					c.Tasks++
 				}
 			}
-			if candidates = append(candidates, c); c.Required {
+			candidates = append(candidates, c)
+			if c.Required {
 				required++
 			}
 		}
@@ -120,7 +121,8 @@ func everyNode(int) bool { return true }
 func (s *site) lacksOnlyNodes(r *request) bool {
 	spread, bare := *r, *r
 	var ok bool
-	if spread.demand, ok = r.demand.DevicesAlone(); !ok || len(r.required) >= r.demand.MaxNodes {
+	spread.demand, ok = r.demand.DevicesAlone()
+	if !ok || len(r.required) >= r.demand.MaxNodes {
 		return false
 	}
 	bare.demand.Needs = nil

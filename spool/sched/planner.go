@@ -52,7 +52,8 @@ func (pl *planner) next(p *pass, before *job.Job) []*request {
 // advance takes the next record in hand.
 func (pl *planner) advance(p *pass) bool {
 	at, ok := pl.walk.next()
-	if pl.left--; !ok || pl.left < 0 {
+	pl.left--
+	if !ok || pl.left < 0 {
 		return false
 	}
 	var why obstacle

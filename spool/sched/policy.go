@@ -28,7 +28,8 @@ func (a *admission) checkLimits() error {
 			return cmp.Or(cmp.Compare(x.level, y.level), cmp.Compare(x.submissionRank(), y.submissionRank()))
 		})
 		for _, limit := range limits {
-			if a.shortenFor(limit); a.refusedBy(limit) {
+			a.shortenFor(limit)
+			if a.refusedBy(limit) {
 				return job.Refuse(ErrPolicy, string(limit.Reason))
 			}
 		}

@@ -118,7 +118,8 @@ func TestNothingIsOverbookedAndEveryJobRuns(t *testing.T) {
 func (s *sim) checkBookings() {
 	c, used := s.Cluster, map[string]int64{}
 	book := func(what string, amount, capacity int64) {
-		if used[what] += amount; used[what] > capacity {
+		used[what] += amount
+		if used[what] > capacity {
 			s.Fatalf("%s is booked %d times over %d", what, used[what], capacity)
 		}
 	}
@@ -175,7 +176,8 @@ func TestBackfillDelaysNoJobAhead(t *testing.T) {
 			before := s.promised(j)
 			start()
 			for i, after := range s.promised(j) {
-				if passed++; after.from > before[i].from {
+				passed++
+				if after.from > before[i].from {
 					s.Fatalf("job %d delays job %d by %d ms", j.ID, after.job.ID, after.from-before[i].from)
 				}
 			}
@@ -224,7 +226,8 @@ func TestNoBigJobStarves(t *testing.T) {
 			}
 			s.now = s.now.Add(job.Second)
 			small()
-			if small(); unlimited {
+			small()
+			if unlimited {
 				s.end(s.Running[random.IntN(len(s.Running))])
 			} else {
 				s.endNext()
@@ -247,7 +250,8 @@ func TestEveryReasonIsTrue(t *testing.T) {
 			}
 			ahead := 0
 			for j := range s.Queue.All() {
-				if given[j.Reason] = true; !s.isTrue(j, ahead) {
+				given[j.Reason] = true
+				if !s.isTrue(j, ahead) {
 					s.Fatalf("job %d waits for %s %s, behind %d others", j.ID, j.Reason, j.ReasonDetail, ahead)
 				}
 				ahead++
@@ -283,7 +287,8 @@ func (s *sim) disturb(random *rand.Rand) {
 func (s *sim) isTrue(j *job.Job, ahead int) bool {
 	few, matlab := 0, licenseCount(j.Licenses, "matlab")
 	for _, other := range s.Running {
-		if matlab += licenseCount(other.Licenses, "matlab"); other.QOS == "few" {
+		matlab += licenseCount(other.Licenses, "matlab")
+		if other.QOS == "few" {
 			few++
 		}
 	}

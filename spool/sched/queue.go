@@ -111,7 +111,8 @@ func (q *Queue) Remove(id job.ID) {
 func (q *Queue) detach(leaf *branch) {
 	j, class := leaf.first, leaf.above
 	group := class.above
-	if q.children[j.Parent]--; q.children[j.Parent] == 0 {
+	q.children[j.Parent]--
+	if q.children[j.Parent] == 0 {
 		delete(q.children, j.Parent)
 	}
 	leaf.leave()

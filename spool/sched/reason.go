@@ -118,7 +118,8 @@ func (p *pass) explainUnseen(ids []job.ID) {
 func (p *pass) reasonAtTheBack(requests []*request) obstacle {
 	var why obstacle
 	for _, r := range requests {
-		if why = p.barrier(r); why.reason == "" && !r.optional() {
+		why = p.barrier(r)
+		if why.reason == "" && !r.optional() {
 			return p.behind(r)
 		}
 	}

@@ -80,7 +80,8 @@ func (p *pass) walkQueue() {
 		if why.reason == "" || p.record(at.first, why) && len(p.plan.Wait) <= changeDepth {
 			continue
 		}
-		if left--; p.stalled() {
+		left--
+		if p.stalled() {
 			stalledLeft--
 		}
 		if why.scope == ofClass && !p.mayFindRoom(requests) {
@@ -147,8 +148,10 @@ func (p *pass) startOne(requests []*request) obstacle {
 	var why obstacle
 	var waiting []*request
 	for _, r := range requests {
-		if why = p.barrier(r); why.reason == "" {
-			if why = p.start(r); why.reason == "" {
+		why = p.barrier(r)
+		if why.reason == "" {
+			why = p.start(r)
+			if why.reason == "" {
 				return why
 			}
 		}

@@ -116,7 +116,8 @@ func (s *sim) schedule() {
 	}
 	for _, preemption := range s.last.Preempt {
 		j := s.jobs[preemption.Job]
-		if j.PreemptedBy = preemption.By; preemption.Mode == cluster.PreemptSuspend {
+		j.PreemptedBy = preemption.By
+		if preemption.Mode == cluster.PreemptSuspend {
 			j.State, j.SuspendTime = job.Suspended, s.now
 		}
 	}
@@ -149,7 +150,8 @@ func (s *sim) splitTask(rest *job.Job) *job.Job {
 	s.lastID++
 	task.ID, task.Unsplit, task.ArrayTasks = s.lastID, false, job.Single(rest.ArrayTasks.First())
 	s.jobs[task.ID] = task
-	if rest.ArrayTasks = rest.ArrayTasks.Rest(); len(rest.ArrayTasks) > 0 {
+	rest.ArrayTasks = rest.ArrayTasks.Rest()
+	if len(rest.ArrayTasks) > 0 {
 		s.Queue.Put(rest)
 	}
 	return task

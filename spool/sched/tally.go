@@ -14,7 +14,8 @@ func (t *Tally) Add(j *job.Job, sign int) {
 		t.counts = map[membership]int{}
 	}
 	key := membershipOf(j)
-	if t.counts[key] += sign * max(1, j.ArrayTasks.Len()); t.counts[key] == 0 {
+	t.counts[key] += sign * max(1, j.ArrayTasks.Len())
+	if t.counts[key] == 0 {
 		delete(t.counts, key)
 	}
 }

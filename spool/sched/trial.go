@@ -103,7 +103,8 @@ func (a *admission) misfit(r *request) []string {
 		if !r.mayUse(a.nodes[position]) {
 			continue
 		}
-		if lack = r.demand.Lacks(a.nodes[position]); lack == place.LacksNothing {
+		lack = r.demand.Lacks(a.nodes[position])
+		if lack == place.LacksNothing {
 			break
 		}
 	}

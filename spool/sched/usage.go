@@ -149,7 +149,7 @@ func (b *Balance) add(j *job.Job, seconds float64) {
 	b.Others[wallTime] += seconds
 	b.Others["node"] += seconds * float64(size.Nodes)
 	b.Others[cluster.MemoryTRES] += seconds * float64(size.Memory)
-	for _, license := range j.Licenses {
+	for _, license := range j.LicensesUnder(j.Allocation) {
 		b.Others["license/"+license.Name] += seconds * float64(license.Count)
 	}
 	for _, share := range j.Allocation.Shares {

@@ -49,7 +49,8 @@ func (w *walk) next() (visit, bool) {
 			continue
 		}
 		for w.expand(at); len(at.below) > 0; w.expand(at) {
-			if at.branch = at.below[0]; at.group == nil {
+			at.branch = at.below[0]
+			if at.group == nil {
 				at.group = new(groupDepth * try)
 			} else {
 				at.class = new(classDepth * try)

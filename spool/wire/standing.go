@@ -12,8 +12,6 @@ var (
 	// Priorities lists the pending jobs that could start, by id, once for each
 	// of their partitions.
 	Priorities = Stream[JobFilter, Priority]{"priorities"}
-	// ForgetUsage sets past usage to zero. Only an administrator may make the call.
-	ForgetUsage = Call[[]sched.Payer, None]{"forget-usage"}
 )
 
 // Share is the standing of an account or a user. An infinite LevelFS, which JSON

@@ -123,7 +123,7 @@ func (d *Document) groupTraits(group []*nodeview.Node, p *cluster.Partition) {
 	d.given("memory.free.maximum", int64(nodeview.Host().FreeMemory))
 	d.Int("memory.allocated", int64(last.UsedMemory()))
 	span("weight", func(n *nodeview.Node) int { return n.Weight })
-	d.joined("features.total", nodeview.AvailableFeatures(n.Node))
+	d.joined("features.total", n.AvailableFeatures())
 	d.joined("features.active", n.Features)
 	d.Text("gres.total", n.GRESText())
 	d.Text("gres.used", n.UsedGRESText())

@@ -42,7 +42,7 @@ func (d *Document) nodeHardware(n *nodeview.Node) {
 	d.before(v45).empty("external_sensors")
 	d.Text("extra", n.Extra)
 	d.before(v45).empty("power")
-	d.Words("features", nodeview.AvailableFeatures(n.Node)...)
+	d.Words("features", n.AvailableFeatures()...)
 	d.Words("active_features", n.Features...)
 	d.Blank("gpu_spec")
 	d.Text("gres", n.GRESText())

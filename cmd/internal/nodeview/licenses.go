@@ -16,7 +16,7 @@ func Licenses(state *wire.ClusterState, now job.Time) []License {
 	var licenses []License
 	for _, l := range state.Cluster.Licenses {
 		counted := License{Name: l.Name, Total: l.Count, Used: count(state.Licenses, l.Name)}
-		for _, r := range Reservations(&state.Cluster, now) {
+		for _, r := range state.Cluster.ReservationsAt(now) {
 			if active(&r, now) {
 				counted.Reserved += count(r.Licenses, l.Name)
 			}

@@ -44,7 +44,7 @@ func Of(state *wire.ClusterState, now job.Time) []*Node {
 	for i := range c.Partitions {
 		each(c.Partitions[i].Nodes, func(node *Node) { node.Partitions = append(node.Partitions, &c.Partitions[i]) })
 	}
-	for _, reservation := range Reservations(c, now) {
+	for _, reservation := range c.ReservationsAt(now) {
 		if active(&reservation, now) {
 			each(reservation.Nodes, func(node *Node) { node.reserve(&reservation) })
 		}
@@ -97,11 +97,6 @@ func (n *Node) UsedCPUs() int { return min(len(n.Used.CPUs), n.CPUs) }
 
 // UsedMemory is the memory that jobs hold.
 func (n *Node) UsedMemory() job.Megabytes { return min(n.Used.Memory, n.Memory) }
-
-// AvailableFeatures lists a node's features, whether they are active or not.
-func AvailableFeatures(n *cluster.Node) []string {
-	return slices.Concat(n.InactiveFeatures, n.Features)
-}
 
 // CoresPerSocket is the middle one of the node's sockets, cores and threads.
 func (n *Node) CoresPerSocket() int { return n.CPUs / max(1, n.Sockets*n.ThreadsPerCore) }

@@ -7,11 +7,12 @@ import (
 	"strconv"
 	"strings"
 
-	"sloop/cmd/internal/clause"
 	"sloop/cmd/internal/dump"
+	"sloop/compat/clause"
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
 	"sloop/compat/report"
+	"sloop/spool/accounts"
 	"sloop/spool/cluster"
 )
 
@@ -19,8 +20,8 @@ import (
 // is blank where it does not apply.
 type row struct {
 	cluster     *cluster.Cluster
-	association *association
-	member      *member
+	association *accounts.Association
+	member      *accounts.Member
 	account     *cluster.Account
 	isCluster   bool
 	qos         cluster.QOS
@@ -108,31 +109,31 @@ func hasNodes(r *row) bool      { return isCluster(r) || isReservation(r) }
 func identityFields() []field {
 	return []field{
 		{"Acc|ount Acct", "Account", 10, "the account", accountName},
-		{adminLevelWord, "Admin", 9, "whether the user administers the cluster", when(isMember, func(r *row) string { return r.member.Level.String() })},
+		{accounts.AdminLevelWord, "Admin", 9, "whether the user administers the cluster", when(isMember, func(r *row) string { return r.member.Level.String() })},
 		{"Cl|uster", "", 10, "the cluster's name", when(func(r *row) bool {
 			return hasTerms(r) || isReservation(r) || r.problem != "" && isAccount(r) && !r.account.Detached
 		}, func(r *row) string { return r.cluster.Name })},
 		{"ClusterN|odes", "Cluster Nodes", 20, "the cluster's nodes", when(isCluster, nodeNames)},
 		{"ControlH|ost", "", 15, "where the dispatcher runs", when(isCluster, always(dump.ControlHost))},
 		{"ControlP|ort", "", 12, "Slurm's usual port, on which nothing listens", when(isCluster, always(strconv.Itoa(dump.ControlPort)))},
-		{commentWord, "", 20, "a note on the association", func(r *row) string { return r.terms.Comment }},
-		{coordinatorWord, "Coord Accounts", 20, "an account's coordinators, or the accounts that a user coordinates", func(r *row) string { return sortedList(r.coordination) }},
-		{defaultAccountWord, "Def Acct", 10, "the account of the user's jobs that name none", when(isMember, func(r *row) string { return r.member.usual.Account })},
+		{accounts.CommentWord, "", 20, "a note on the association", func(r *row) string { return r.terms.Comment }},
+		{accounts.CoordinatorWord, "Coord Accounts", 20, "an account's coordinators, or the accounts that a user coordinates", func(r *row) string { return accounts.SortedList(r.coordination) }},
+		{accounts.DefaultAccountWord, "Def Acct", 10, "the account of the user's jobs that name none", when(isMember, func(r *row) string { return r.member.Usual.Account })},
 		{"DefaultQ|OS", "Def QOS", 9, "the QOS of jobs that name none", func(r *row) string { return r.terms.DefaultQOS }},
 		{"Des|cription", "Descr", 20, "a note on the account or the QOS", description},
 		{"En|d TimeE|nd", "TimeEnd", 19, "when the reservation ends", func(r *row) string { return r.end }},
-		{"Fa|irshare S|hare", "Share", 9, "the shares, relative to the others under the same account", when(hasTerms, func(r *row) string { return sharesText(&r.terms) })},
+		{"Fa|irshare S|hare", "Share", 9, "the shares, relative to the others under the same account", when(hasTerms, func(r *row) string { return accounts.SharesText(&r.terms) })},
 		{"FedS|tate", "", 12, "NA, as there is no federation", when(isCluster, always("NA"))},
 		{"ID", "", 6, "the entry's number", id},
 		{"L|ineage", "", -20, "the path from the root account", when(isAssociation, func(r *row) string { return r.cluster.Lineage(r.association.Association) })},
 		{"Na|me", "", 10, "the name of the QOS, resource or reservation", func(r *row) string { return r.name }},
 		{"NodeC|ount", "", 9, "how many nodes there are", when(hasNodes, func(r *row) string { return strconv.Itoa(r.size.Nodes) })},
 		{"O|rganization", "Org", 20, "a second note on the account", when(isAccount, func(r *row) string { return r.account.Organization })},
-		{"ParentI|D", "", 8, "the number of the account above", when(isAssociation, func(r *row) string { return strconv.Itoa(r.cluster.AssociationNumber(r.association.above, "", "")) })},
-		{"ParentN|ame", "", 10, "the account above an account", when(func(r *row) bool { return isAssociation(r) && r.user == "" }, func(r *row) string { return r.association.above })},
+		{"ParentI|D", "", 8, "the number of the account above", when(isAssociation, func(r *row) string { return strconv.Itoa(r.cluster.AssociationNumber(r.association.Above, "", "")) })},
+		{"ParentN|ame", "", 10, "the account above an account", when(func(r *row) bool { return isAssociation(r) && r.user == "" }, func(r *row) string { return r.association.Above })},
 		{"Part|ition", "", 10, "the partition that the association is confined to", when(isAssociation, func(r *row) string { return r.association.Partition })},
 		{"P|roblem", "", 40, "what is wrong with the entry", func(r *row) string { return r.problem }},
-		{"QOS|Level", "QOS", 20, "the QOS that jobs may use", func(r *row) string { return sortedList(r.terms.QOS) }},
+		{"QOS|Level", "QOS", 20, "the QOS that jobs may use", func(r *row) string { return accounts.SortedList(r.terms.QOS) }},
 		{"QOSR|awLevel", "QOS_RAW", 10, "the numbers of those QOS", qosNumbers},
 		{"RP|C", "", 5, "the protocol version of Slurm 26.05", when(isCluster, always(strconv.Itoa(dump.ProtocolVersion)))},
 		{"Star|t TimeS|tart", "TimeStart", 19, "when the reservation begins", func(r *row) string { return r.start }},
@@ -179,7 +180,7 @@ func resources(r *row) string {
 	for _, name := range r.cluster.TrackedTRES() {
 		counted[name] = size[name]
 	}
-	return tresText(counted)
+	return accounts.TresText(counted)
 }
 
 func qosNumbers(r *row) string {
@@ -187,5 +188,5 @@ func qosNumbers(r *row) string {
 	for _, name := range r.terms.QOS {
 		numbers = append(numbers, strconv.Itoa(r.cluster.QOSNumber(name)))
 	}
-	return sortedList(numbers)
+	return accounts.SortedList(numbers)
 }

@@ -3,79 +3,37 @@ package sacctmgr
 import (
 	"fmt"
 
-	"sloop/cmd/internal/clause"
 	"sloop/compat/unit"
+	"sloop/spool/accounts"
 	"sloop/spool/cluster"
-)
-
-// The words that are both fields and settings.
-const (
-	groupCPUsWord       clause.Keyword = "GrpCPU|s"
-	groupTRESWord       clause.Keyword = "GrpTRES"
-	groupWallWord       clause.Keyword = "GrpW|all"
-	thresholdWord       clause.Keyword = "MinP|rioThresh"
-	groupAccrueWord     clause.Keyword = "GrpJobsA|ccrue"
-	maxAccrueWord       clause.Keyword = "MaxJobsA|ccrue"
-	accountAccrueWord   clause.Keyword = "MaxJobsAccruePerA|ccount MaxJobsAccruePerAcct MaxJobsAccruePA"
-	userAccrueWord      clause.Keyword = "MaxJobsAccruePerU|ser MaxJobsAccruePU"
-	priorityWord        clause.Keyword = "Pri|ority"
-	commentWord         clause.Keyword = "Com|ment"
-	exemptWord          clause.Keyword = "PreemptE|xemptTime"
-	usageThresholdWord  clause.Keyword = "UsageT|hreshold"
-	limitFactorWord     clause.Keyword = "LimitF|actor"
-	accountRunWord      clause.Keyword = "MaxTRESRunMinsPerA|ccount MaxTRESRunMinsPerAcct MaxTRESRunMinsP|A"
-	userRunWord         clause.Keyword = "MaxTRESR|unMinsPerUser MaxTRESRunMinsPU"
-	groupJobsWord       clause.Keyword = "GrpJ|obs"
-	groupMemoryWord     clause.Keyword = "GrpM|emory"
-	groupNodesWord      clause.Keyword = "GrpN|odes"
-	groupSubmitWord     clause.Keyword = "GrpS|ubmitJobs"
-	groupCPUMinutesWord clause.Keyword = "GrpCPUM|ins"
-	groupCPURunWord     clause.Keyword = "GrpCPUR|unMins"
-	groupMinutesWord    clause.Keyword = "GrpTRESM|ins"
-	groupRunWord        clause.Keyword = "GrpTRESR|unMins"
-	maxCPUMinutesWord   clause.Keyword = "MaxCPUM|insPerJob"
-	maxMinutesWord      clause.Keyword = "MaxTRESM|insPerJob MaxTRESMinsPJ"
-	maxCPUsWord         clause.Keyword = "MaxCPUs|PerJob"
-	maxNodesWord        clause.Keyword = "MaxN|odesPerJob"
-	maxTRESWord         clause.Keyword = "MaxTRES|PerJob MaxTRESPJ"
-	maxTRESPerNodeWord  clause.Keyword = "MaxTRESPerN|ode MaxTRESPN"
-	maxWallWord         clause.Keyword = "MaxW|allDurationPerJob"
-	userCPUsWord        clause.Keyword = "MaxCPUsPerU|ser MaxCPUsPU"
-	userNodesWord       clause.Keyword = "MaxNodesPerU|ser MaxNodesPU"
-	userTRESWord        clause.Keyword = "MaxTRESPerU|ser MaxTRESPU"
-	accountTRESWord     clause.Keyword = "MaxTRESPerA|ccount MaxTRESPerAcct MaxTRESPA"
-	accountJobsWord     clause.Keyword = "MaxJobsPerA|ccount MaxJobsPerAcct MaxJobsPA"
-	accountSubmitWord   clause.Keyword = "MaxSubmitJobsPerA|ccount MaxSubmitJobsPerAcct MaxSubmitJobsPA"
-	minCPUsWord         clause.Keyword = "MinCPUs|PerJob"
-	minTRESWord         clause.Keyword = "MinTRES|PerJob"
 )
 
 func limitFields() []field {
 	return []field{
-		{groupCPUsWord, "", 8, "the most CPUs that the jobs hold together", func(r *row) string { return amountText(r.terms.GroupTRES, "cpu") }},
-		{groupJobsWord, "", 7, "the most jobs that run at once, together", func(r *row) string { return countText(r.terms.GroupJobs) }},
-		{groupMemoryWord, "GrpMem", 7, "the most megabytes that the jobs hold together", func(r *row) string { return amountText(r.terms.GroupTRES, cluster.MemoryTRES) }},
-		{groupNodesWord, "", 8, "the most nodes that the jobs hold together", func(r *row) string { return amountText(r.terms.GroupTRES, "node") }},
-		{groupSubmitWord, "GrpSubmit", 9, "the most jobs in the queue, together", func(r *row) string { return countText(r.terms.GroupSubmitJobs) }},
-		{groupTRESWord, "", 13, "the most that the jobs hold together", func(r *row) string { return tresText(r.terms.GroupTRES) }},
-		{groupCPUMinutesWord, "", 11, "the CPU-minutes that the jobs may use up together", func(r *row) string { return amountText(r.terms.Budget(), "cpu") }},
-		{groupMinutesWord, "", 13, "the same, as a list of resources", func(r *row) string { return tresText(r.terms.Budget()) }},
-		{groupCPURunWord, "", 13, "the most CPU-minutes that the running jobs have left", func(r *row) string { return amountText(r.terms.GroupTRESRunMinutes, "cpu") }},
-		{groupRunWord, "", 13, "the most that the running jobs hold, times the minutes left", func(r *row) string { return tresText(r.terms.GroupTRESRunMinutes) }},
-		{maxCPUMinutesWord, "MaxCPUMins", 11, "the most CPUs of a job, times its time limit", func(r *row) string { return amountText(r.terms.MaxTRESMinutes, "cpu") }},
-		{maxMinutesWord, "MaxTRESMins", 13, "the most that a job holds, times its time limit", func(r *row) string { return tresText(r.terms.MaxTRESMinutes) }},
-		{maxCPUsWord, "MaxCPUs", 8, "the most CPUs of a job", func(r *row) string { return amountText(r.terms.MaxTRESPerJob, "cpu") }},
-		{"MaxJ|obs", "", 7, "the most jobs that each user runs at once", func(r *row) string { return countText(r.terms.MaxJobs) }},
-		{maxNodesWord, "MaxNodes", 8, "the most nodes of a job", func(r *row) string { return amountText(r.terms.MaxTRESPerJob, "node") }},
-		{"MaxS|ubmitJobs", "MaxSubmit", 9, "the most jobs that each user has in the queue", func(r *row) string { return countText(r.terms.MaxSubmitJobs) }},
-		{maxTRESWord, "MaxTRES", 13, "the most that a job holds", func(r *row) string { return tresText(r.terms.MaxTRESPerJob) }},
-		{maxTRESPerNodeWord, "", 14, "the most that a job holds of each node", func(r *row) string { return tresText(r.terms.MaxTRESPerNode) }},
-		{maxWallWord, "MaxWall", 11, "the longest time limit", func(r *row) string { return minutesText(r.terms.Wall()) }},
-		{groupWallWord, "", 11, "the time that the jobs may run in all", func(r *row) string { return minutesText(r.terms.GroupWall) }},
-		{groupAccrueWord, "", 13, "the most jobs that gain priority by age, together", func(r *row) string { return countText(r.terms.GroupJobsAccrue) }},
-		{maxAccrueWord, "", 13, "the same for each user", when(hasTerms, func(r *row) string { return countText(r.terms.MaxJobsAccrue) })},
-		{"MinP|rioThreshold", "MinPrioThres", 12, "the priority below which other jobs may delay a waiting one", func(r *row) string { return countText(r.terms.MinPriorityThreshold) }},
-		{priorityWord, "", 10, "the part of the QOS or the association in a job's priority", func(r *row) string { return countText(r.terms.Priority) }},
+		{accounts.GroupCPUsWord, "", 8, "the most CPUs that the jobs hold together", func(r *row) string { return accounts.AmountText(r.terms.GroupTRES, "cpu") }},
+		{accounts.GroupJobsWord, "", 7, "the most jobs that run at once, together", func(r *row) string { return accounts.CountText(r.terms.GroupJobs) }},
+		{accounts.GroupMemoryWord, "GrpMem", 7, "the most megabytes that the jobs hold together", func(r *row) string { return accounts.AmountText(r.terms.GroupTRES, cluster.MemoryTRES) }},
+		{accounts.GroupNodesWord, "", 8, "the most nodes that the jobs hold together", func(r *row) string { return accounts.AmountText(r.terms.GroupTRES, "node") }},
+		{accounts.GroupSubmitWord, "GrpSubmit", 9, "the most jobs in the queue, together", func(r *row) string { return accounts.CountText(r.terms.GroupSubmitJobs) }},
+		{accounts.GroupTRESWord, "", 13, "the most that the jobs hold together", func(r *row) string { return accounts.TresText(r.terms.GroupTRES) }},
+		{accounts.GroupCPUMinutesWord, "", 11, "the CPU-minutes that the jobs may use up together", func(r *row) string { return accounts.AmountText(r.terms.Budget(), "cpu") }},
+		{accounts.GroupMinutesWord, "", 13, "the same, as a list of resources", func(r *row) string { return accounts.TresText(r.terms.Budget()) }},
+		{accounts.GroupCPURunWord, "", 13, "the most CPU-minutes that the running jobs have left", func(r *row) string { return accounts.AmountText(r.terms.GroupTRESRunMinutes, "cpu") }},
+		{accounts.GroupRunWord, "", 13, "the most that the running jobs hold, times the minutes left", func(r *row) string { return accounts.TresText(r.terms.GroupTRESRunMinutes) }},
+		{accounts.MaxCPUMinutesWord, "MaxCPUMins", 11, "the most CPUs of a job, times its time limit", func(r *row) string { return accounts.AmountText(r.terms.MaxTRESMinutes, "cpu") }},
+		{accounts.MaxMinutesWord, "MaxTRESMins", 13, "the most that a job holds, times its time limit", func(r *row) string { return accounts.TresText(r.terms.MaxTRESMinutes) }},
+		{accounts.MaxCPUsWord, "MaxCPUs", 8, "the most CPUs of a job", func(r *row) string { return accounts.AmountText(r.terms.MaxTRESPerJob, "cpu") }},
+		{"MaxJ|obs", "", 7, "the most jobs that each user runs at once", func(r *row) string { return accounts.CountText(r.terms.MaxJobs) }},
+		{accounts.MaxNodesWord, "MaxNodes", 8, "the most nodes of a job", func(r *row) string { return accounts.AmountText(r.terms.MaxTRESPerJob, "node") }},
+		{"MaxS|ubmitJobs", "MaxSubmit", 9, "the most jobs that each user has in the queue", func(r *row) string { return accounts.CountText(r.terms.MaxSubmitJobs) }},
+		{accounts.MaxTRESWord, "MaxTRES", 13, "the most that a job holds", func(r *row) string { return accounts.TresText(r.terms.MaxTRESPerJob) }},
+		{accounts.MaxTRESPerNodeWord, "", 14, "the most that a job holds of each node", func(r *row) string { return accounts.TresText(r.terms.MaxTRESPerNode) }},
+		{accounts.MaxWallWord, "MaxWall", 11, "the longest time limit", func(r *row) string { return accounts.MinutesText(r.terms.Wall()) }},
+		{accounts.GroupWallWord, "", 11, "the time that the jobs may run in all", func(r *row) string { return accounts.MinutesText(r.terms.GroupWall) }},
+		{accounts.GroupAccrueWord, "", 13, "the most jobs that gain priority by age, together", func(r *row) string { return accounts.CountText(r.terms.GroupJobsAccrue) }},
+		{accounts.MaxAccrueWord, "", 13, "the same for each user", when(hasTerms, func(r *row) string { return accounts.CountText(r.terms.MaxJobsAccrue) })},
+		{"MinP|rioThreshold", "MinPrioThres", 12, "the priority below which other jobs may delay a waiting one", func(r *row) string { return accounts.CountText(r.terms.MinPriorityThreshold) }},
+		{accounts.PriorityWord, "", 10, "the part of the QOS or the association in a job's priority", func(r *row) string { return accounts.CountText(r.terms.Priority) }},
 	}
 }
 
@@ -83,33 +41,33 @@ func flags(r *row) string {
 	if isAssociation(r) && r.user != cluster.RootUser {
 		return "None"
 	}
-	return flagsText(&r.qos.QOSFlags)
+	return accounts.FlagsText(&r.qos.QOSFlags)
 }
 
 func qosFields() []field {
 	return []field{
 		{"Fl|ags", "", 20, "the QOS's flags", flags},
 		{"Gra|ceTime", "", 10, "the notice that a preempted job gets", when(isQOS, func(r *row) string { return unit.Span(r.qos.GraceTime) })},
-		{userCPUsWord, "MaxCPUsPU", 9, "the most CPUs that each user holds", func(r *row) string { return amountText(r.qos.MaxTRESPerUser, "cpu") }},
-		{accountJobsWord, "MaxJobsPA", 9, "the most jobs that each account runs at once", func(r *row) string { return countText(r.qos.MaxJobsPerAccount) }},
-		{"MaxJobsPerU|ser MaxJobsPU", "MaxJobsPU", 9, "the most jobs that each user runs at once", func(r *row) string { return countText(r.qos.MaxJobs) }},
-		{userNodesWord, "MaxNodesPU", 10, "the most nodes that each user holds", func(r *row) string { return amountText(r.qos.MaxTRESPerUser, "node") }},
-		{accountSubmitWord + " MaxSubmitPA", "MaxSubmitPA", 11, "the most jobs that each account has in the queue", func(r *row) string { return countText(r.qos.MaxSubmitJobsPerAccount) }},
-		{"MaxSubmitJobsP|erUser MaxSubmitJobsPU MaxSubmitP|U", "MaxSubmitPU", 11, "the most jobs that each user has in the queue", func(r *row) string { return countText(r.qos.MaxSubmitJobs) }},
-		{accountTRESWord, "MaxTRESPA", 13, "the most that each account holds", func(r *row) string { return tresText(r.qos.MaxTRESPerAccount) }},
-		{userTRESWord, "MaxTRESPU", 13, "the most that each user holds", func(r *row) string { return tresText(r.qos.MaxTRESPerUser) }},
-		{minCPUsWord, "MinCPUs", 8, "the fewest CPUs of a job", func(r *row) string { return amountText(r.qos.MinTRESPerJob, "cpu") }},
-		{minTRESWord, "MinTRES", 13, "the least that a job asks for", func(r *row) string { return tresText(r.qos.MinTRESPerJob) }},
-		{"Preempt", "", 10, "the QOS whose jobs give way", func(r *row) string { return sortedList(r.qos.Preempts) }},
-		{"PreemptM|ode", "", 11, "what happens to a preempted job", when(isQOS, func(r *row) string { return preemptMode(r.qos) })},
-		{accountAccrueWord, "MaxJobsAccruePA", 15, "the most of each account's jobs that gain priority by age", func(r *row) string { return countText(r.qos.MaxJobsAccruePerAccount) }},
-		{userAccrueWord, "MaxJobsAccruePU", 15, "the same for each user", func(r *row) string { return countText(r.qos.MaxJobsAccrue) }},
-		{exemptWord, "", 19, "how long a job is safe from preemption", func(r *row) string { return spanText(r.qos.PreemptExemptTime) }},
-		{accountRunWord, "MaxTRESRunMinsPA", 16, "the most that each account holds, times the minutes left", func(r *row) string { return tresText(r.qos.MaxTRESRunMinutesPerAccount) }},
-		{userRunWord, "MaxTRESRunMinsPU", 16, "the most that each user holds, times the minutes left", func(r *row) string { return tresText(r.qos.MaxTRESRunMinutesPerUser) }},
-		{"MaxCPUR|unMinsPerUser MaxCPURunMinsPU", "MaxCPURunMinsPU", 15, "the same for CPUs", func(r *row) string { return amountText(r.qos.MaxTRESRunMinutesPerUser, "cpu") }},
-		{limitFactorWord, "", 11, "the factor on an association's limits", func(r *row) string { return fractionText(r.qos.LimitFactor, 6) }},
-		{usageThresholdWord, "UsageThres", 10, "the least fair-share factor that may run", func(r *row) string { return fractionText(r.qos.UsageThreshold, 6) }},
+		{accounts.UserCPUsWord, "MaxCPUsPU", 9, "the most CPUs that each user holds", func(r *row) string { return accounts.AmountText(r.qos.MaxTRESPerUser, "cpu") }},
+		{accounts.AccountJobsWord, "MaxJobsPA", 9, "the most jobs that each account runs at once", func(r *row) string { return accounts.CountText(r.qos.MaxJobsPerAccount) }},
+		{"MaxJobsPerU|ser MaxJobsPU", "MaxJobsPU", 9, "the most jobs that each user runs at once", func(r *row) string { return accounts.CountText(r.qos.MaxJobs) }},
+		{accounts.UserNodesWord, "MaxNodesPU", 10, "the most nodes that each user holds", func(r *row) string { return accounts.AmountText(r.qos.MaxTRESPerUser, "node") }},
+		{accounts.AccountSubmitWord + " MaxSubmitPA", "MaxSubmitPA", 11, "the most jobs that each account has in the queue", func(r *row) string { return accounts.CountText(r.qos.MaxSubmitJobsPerAccount) }},
+		{"MaxSubmitJobsP|erUser MaxSubmitJobsPU MaxSubmitP|U", "MaxSubmitPU", 11, "the most jobs that each user has in the queue", func(r *row) string { return accounts.CountText(r.qos.MaxSubmitJobs) }},
+		{accounts.AccountTRESWord, "MaxTRESPA", 13, "the most that each account holds", func(r *row) string { return accounts.TresText(r.qos.MaxTRESPerAccount) }},
+		{accounts.UserTRESWord, "MaxTRESPU", 13, "the most that each user holds", func(r *row) string { return accounts.TresText(r.qos.MaxTRESPerUser) }},
+		{accounts.MinCPUsWord, "MinCPUs", 8, "the fewest CPUs of a job", func(r *row) string { return accounts.AmountText(r.qos.MinTRESPerJob, "cpu") }},
+		{accounts.MinTRESWord, "MinTRES", 13, "the least that a job asks for", func(r *row) string { return accounts.TresText(r.qos.MinTRESPerJob) }},
+		{"Preempt", "", 10, "the QOS whose jobs give way", func(r *row) string { return accounts.SortedList(r.qos.Preempts) }},
+		{"PreemptM|ode", "", 11, "what happens to a preempted job", when(isQOS, func(r *row) string { return accounts.PreemptMode(r.qos) })},
+		{accounts.AccountAccrueWord, "MaxJobsAccruePA", 15, "the most of each account's jobs that gain priority by age", func(r *row) string { return accounts.CountText(r.qos.MaxJobsAccruePerAccount) }},
+		{accounts.UserAccrueWord, "MaxJobsAccruePU", 15, "the same for each user", func(r *row) string { return accounts.CountText(r.qos.MaxJobsAccrue) }},
+		{accounts.ExemptWord, "", 19, "how long a job is safe from preemption", func(r *row) string { return accounts.SpanText(r.qos.PreemptExemptTime) }},
+		{accounts.AccountRunWord, "MaxTRESRunMinsPA", 16, "the most that each account holds, times the minutes left", func(r *row) string { return accounts.TresText(r.qos.MaxTRESRunMinutesPerAccount) }},
+		{accounts.UserRunWord, "MaxTRESRunMinsPU", 16, "the most that each user holds, times the minutes left", func(r *row) string { return accounts.TresText(r.qos.MaxTRESRunMinutesPerUser) }},
+		{"MaxCPUR|unMinsPerUser MaxCPURunMinsPU", "MaxCPURunMinsPU", 15, "the same for CPUs", func(r *row) string { return accounts.AmountText(r.qos.MaxTRESRunMinutesPerUser, "cpu") }},
+		{accounts.LimitFactorWord, "", 11, "the factor on an association's limits", func(r *row) string { return accounts.FractionText(r.qos.LimitFactor, 6) }},
+		{accounts.UsageThresholdWord, "UsageThres", 10, "the least fair-share factor that may run", func(r *row) string { return accounts.FractionText(r.qos.UsageThreshold, 6) }},
 		{"UsageF|actor", "", 11, "how much usage counts against fair share", when(isQOS, func(r *row) string { return fmt.Sprintf("%f", r.qos.UsageFactor) })},
 	}
 }

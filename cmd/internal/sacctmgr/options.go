@@ -7,6 +7,7 @@ import (
 	"sloop/cmd/internal/dump"
 	"sloop/compat/getopt"
 	"sloop/compat/report"
+	"sloop/spool/accounts"
 	"sloop/spool/cluster"
 )
 
@@ -38,15 +39,15 @@ var syntax = cli.Syntax[options]{Options: optionTable, Manual: manual}
 
 func manual() *getopt.Manual {
 	const show, where = "[NAME,...] [where CONDITION...] [format=FIELD,...]", "[where] NAME,... [CONDITION...]"
-	keys := func(table settings) (names []string) {
+	keys := func(table accounts.Settings) (names []string) {
 		for _, s := range table {
-			names = append(names, s.word.String()+"=")
+			names = append(names, s.Word.String()+"=")
 		}
 		return names
 	}
-	var r reader
-	qos, terms := keys(r.qosSettings(&cluster.QOS{})), keys(r.termSettings(&cluster.Terms{}, nil))
-	account := slices.Concat(terms, keys(noteSettings(&cluster.Account{})), []string{"Parent="})
+	var r accounts.Reader
+	qos, terms := keys(r.QOSSettings(&cluster.QOS{})), keys(r.TermSettings(&cluster.Terms{}, nil))
+	account := slices.Concat(terms, keys(accounts.NoteSettings(&cluster.Account{})), []string{"Parent="})
 	user := slices.Concat(terms, []string{"Account=", "DefaultAccount=", "AdminLevel=", "Partition="})
 	return &getopt.Manual{
 		Synopsis: []string{"[OPTION]... [SUBCOMMAND]"},

@@ -4,14 +4,17 @@ package sacctmgr
 import (
 	"bufio"
 	"errors"
-	"fmt"
 	"os"
+	"os/exec"
+	"strings"
 
-	"sloop/cmd/internal/clause"
 	"sloop/cmd/internal/cli"
 	"sloop/cmd/internal/dump"
+	"sloop/cmd/internal/lookup"
+	"sloop/compat/clause"
 	"sloop/compat/getopt"
-	"sloop/spool/cluster"
+	"sloop/compat/job"
+	"sloop/spool/accounts"
 	"sloop/spool/wire"
 )
 
@@ -24,26 +27,10 @@ type manager struct {
 	call   *cli.Call
 	input  *bufio.Reader
 	client *wire.Client
-	// cluster is fetched anew for each subcommand.
-	cluster *cluster.Cluster
-	status  int
+	// View is fetched anew for each subcommand.
+	accounts.View
+	status int
 }
-
-// An error is printed as it is, on standard error; a notice on standard output.
-// Slurm uses both for failures.
-type notice string
-
-func (n notice) Error() string { return string(n) }
-
-// lacking is the error for a part of Slurm's sacctmgr that has no counterpart.
-func lacking(what string) error {
-	return fmt.Errorf("sacctmgr: error: sloop does not have %s", what)
-}
-
-func (m *manager) reader() reader { return reader{cluster: m.cluster} }
-
-// echoer is the reader of settings that are to be shown back.
-func (m *manager) echoer() reader { return reader{cluster: m.cluster, keepsLifted: true} }
 
 func run(call *cli.Call) int {
 	m := &manager{call: call, input: bufio.NewReader(os.Stdin)}
@@ -54,7 +41,7 @@ func run(call *cli.Call) int {
 	if len(words) > 0 {
 		m.perform(words)
 	} else {
-		clause.Prompt(call, m.input, m.perform)
+		call.Prompt(m.input, m.perform)
 	}
 	return m.status
 }
@@ -65,28 +52,22 @@ func (m *manager) perform(words []string) {
 		return
 	}
 	m.status = 1
-	if _, ok := errors.AsType[notice](err); ok {
-		m.call.Printf("%v\n", err)
-	} else {
-		m.call.Sayf("%v", err)
-	}
+	m.call.Sayf("%v", err)
 }
 
 func (m *manager) dispatch(verb string, words []string) error {
 	is := func(k clause.Keyword) bool { return k.Matches(verb) }
 	switch {
 	case is("sho|w lis|t"):
-		return m.choose(m.listings(), words, "list", `"Account", "Association", "Cluster", "Configuration",
-"Event", "Federation", "Problem", "QOS", "Resource", "Reservation",
-"RunAwayJobs", "Stats", "Transaction", "TRES", "User", or "WCKey"`)
+		return m.show(words)
 	case m.readOnly && is("add cre|ate mod|ify upd|ate del|ete rem|ove"):
 		return errors.New("Can't run this command in readonly mode.")
 	case is("add cre|ate"):
-		return m.choose(m.additions(), words, "add", addable)
+		return m.request(accounts.Add, words)
 	case is("mod|ify upd|ate"):
-		return m.choose(m.modifications(), words, "modify", `"Account", "Cluster", "Federation", "Job", "QOS", "Resource" or "User"`)
+		return m.request(accounts.Modify, words)
 	case is("del|ete rem|ove"):
-		return m.choose(m.deletions(), words, "delete", addable)
+		return m.request(accounts.Delete, words)
 	case is("he|lp"):
 		syntax.Report(m.call, getopt.ErrHelp)
 	case is("vers|ion"):
@@ -99,7 +80,7 @@ func (m *manager) dispatch(verb string, words []string) error {
 	case is("reconf|igure"):
 		return m.reconfigure()
 	case is("arc|hive clear dump load rollup shutdown"):
-		return lacking("sacctmgr " + verb + ": the cluster is kept in cluster.toml, and `sloop export` writes it out")
+		return accounts.Lacking("sacctmgr " + verb + ": the cluster is kept in cluster.toml, and `sloop export` writes it out")
 	case !is("quit exi|t"):
 		return errors.New("invalid keyword: " + verb)
 	case len(words) > 0:
@@ -108,57 +89,16 @@ func (m *manager) dispatch(verb string, words []string) error {
 	return nil
 }
 
-const addable = `"Account", "Cluster", "Coordinator", "Federation", "QOS", "Resource", or "User"`
-
-// The entities.
-const (
-	accountWord     clause.Keyword = "Ac|counts Acct"
-	associationWord clause.Keyword = "As|sociations"
-	clusterWord     clause.Keyword = "Cl|usters"
-	coordinatorWord clause.Keyword = "Coo|rdinators"
-	qosWord         clause.Keyword = "Q|OS"
-	userWord        clause.Keyword = "U|sers"
-)
-
-// The words that are conditions, settings and fields of a user.
-const (
-	adminLevelWord     clause.Keyword = "Ad|minLevel"
-	defaultAccountWord clause.Keyword = "DefaultA|ccount"
-)
-
-// entity is what a verb can act on. One that only Slurm has lacks a function.
-type entity struct {
-	word clause.Keyword
-	act  func(words []string) error
-}
-
-func (m *manager) choose(entities []entity, words []string, verb, valid string) error {
-	for _, e := range entities {
-		if len(words) == 0 || !e.word.Matches(words[0]) {
-			continue
-		}
-		if e.act == nil {
-			return lacking(fmt.Sprintf("sacctmgr %s %s", verb, words[0]))
-		}
-		if err := m.fetch(); err != nil {
-			return err
-		}
-		return e.act(words[1:])
-	}
-	return fmt.Errorf("No valid entity in %s command\nInput line must include %s", verb, valid)
-}
-
-func trouble(err error) error { return fmt.Errorf("sacctmgr: error: %w", err) }
-
 func (m *manager) fetch() (err error) {
-	if m.client, err = wire.NewClient(); err != nil {
-		return trouble(err)
+	m.client, err = wire.NewClient()
+	if err != nil {
+		return accounts.AsError(err)
 	}
 	state, err := wire.Cluster.Do(m.client, &wire.None{})
 	if err != nil {
-		return trouble(err)
+		return accounts.AsError(err)
 	}
-	m.cluster = &state.Cluster
+	m.View = accounts.View{Cluster: &state.Cluster, Host: thisHost{m.client}}
 	return nil
 }
 
@@ -167,7 +107,7 @@ func (m *manager) ping() error {
 		return err
 	}
 	if m.format.Wanted() {
-		m.format.Print(m.call, m.cluster, (*dump.Document).DatabasePing)
+		m.format.Print(m.call, m.Cluster, (*dump.Document).DatabasePing)
 		return nil
 	}
 	m.call.Printf("slurmdbd(primary) at %s is UP\n", dump.ControlHost)
@@ -179,7 +119,120 @@ func (m *manager) reconfigure() error {
 		return err
 	}
 	if _, err := wire.Reconfigure.Do(m.client, &wire.None{}); err != nil {
-		return trouble(err)
+		return accounts.AsError(err)
 	}
 	return nil
+}
+
+// confirm asks a question, to which anything but y is no.
+func (m *manager) confirm(question string) bool {
+	m.call.Printf("%s (You have 30 seconds to decide)\n(N/y): ", question)
+	m.call.Out.Flush()
+	answer, _ := m.input.ReadString('\n') // what came before the end of the input still counts
+	m.call.Printf("\n")
+	if answer == "" {
+		m.call.Printf("error: Inappropriate ioctl for device\n")
+	}
+	for _, key := range strings.ToLower(answer) {
+		if strings.ContainsRune("yn\r\n", key) {
+			return key == 'y'
+		}
+		m.call.Printf("Y or N please\n(N/y): \n")
+	}
+	return false
+}
+
+func (m *manager) show(words []string) error {
+	list, err := accounts.Choose(m.listings(), words, "list", `"Account", "Association", "Cluster", "Configuration",
+"Event", "Federation", "Problem", "QOS", "Resource", "Reservation",
+"RunAwayJobs", "Stats", "Transaction", "TRES", "User", or "WCKey"`)
+	if err != nil {
+		return err
+	}
+	if err := m.fetch(); err != nil {
+		return err
+	}
+	return list(words[1:])
+}
+
+// request has the dispatcher decide a change. It is decided again after the user's
+// yes, and proposed again if it has come to something else meanwhile.
+func (m *manager) request(verb accounts.Verb, words []string) error {
+	client, err := wire.NewClient()
+	if err != nil {
+		return accounts.AsError(err)
+	}
+	request := &accounts.Request{Verb: verb, Words: words, Ask: !m.immediate}
+	for {
+		reply, err := wire.Accounts.Do(client, request)
+		if err != nil {
+			return accounts.AsError(err)
+		}
+		if reply.Questions != nil {
+			if err := request.Facts.Answer(reply.Questions, thisHost{client}); err != nil {
+				return accounts.AsError(err)
+			}
+			continue
+		}
+		m.report(reply)
+		if reply.Proposal == "" {
+			return nil
+		}
+		if request.Agreed != "" {
+			m.call.Printf(" The accounts have changed since you were asked.\n")
+		}
+		m.call.Printf("%s", reply.Proposal)
+		if !m.confirm("Would you like to commit changes?") {
+			m.call.Printf(" Changes Discarded\n")
+			return nil
+		}
+		request.Agreed = reply.Proposal
+	}
+}
+
+func (m *manager) report(reply *accounts.Reply) {
+	m.call.Printf("%s", reply.Output)
+	if reply.Error != "" {
+		m.call.Sayf("%s", strings.TrimSuffix(reply.Error, "\n"))
+	}
+	if reply.Failed {
+		m.status = 1
+	}
+}
+
+// thisHost looks users up, and asks history what they have charged.
+type thisHost struct{ client *wire.Client }
+
+func (thisHost) IsUser(name string) bool {
+	_, exists := lookup.User(name)
+	return exists
+}
+
+// Groups asks id(1), which unlike a static binary knows the users of LDAP and the like.
+func (thisHost) Groups(user string) []string {
+	groups, err := exec.Command("id", "-Gn", "--", user).Output()
+	if err != nil {
+		return nil
+	}
+	return strings.Fields(string(groups))
+}
+
+func (h thisHost) Charges(users []string) (charges []accounts.Charge, err error) {
+	var filter wire.HistoryFilter
+	for _, name := range users {
+		if uid, ok := lookup.User(name); ok {
+			filter.UIDs = append(filter.UIDs, uid)
+		}
+	}
+	if len(users) > 0 && len(filter.UIDs) == 0 {
+		return nil, nil
+	}
+	seen := map[accounts.Charge]bool{}
+	err = wire.History.Each(h.client, &filter, func(j *job.Job) error {
+		if charge := (accounts.Charge{User: j.User, Account: j.Account}); !seen[charge] && j.Account != "" {
+			seen[charge], charges = true, append(charges, charge)
+		}
+		return nil
+	})
+	return charges, err
 }

@@ -10,6 +10,7 @@ import (
 	"sloop/cmd/internal/lookup"
 	"sloop/compat/job"
 	"sloop/compat/report"
+	"sloop/spool/accounts"
 	"sloop/spool/cluster"
 )
 
@@ -26,24 +27,24 @@ const (
 	groupTermsFormat = ",Cluster,ParentName,User,Share,Priority,GrpJobs,GrpNodes,GrpCPUs,GrpMem,GrpSubmit,GrpWall,GrpCPUMins," + jobLimitsFormat
 )
 
-func (m *manager) listings() []entity {
-	return []entity{
-		{accountWord, m.listing((*query).ofAccounts, m.listAccounts)},
-		{associationWord, m.listing((*query).ofAssociations, m.listAssociations)},
-		{clusterWord, m.listing((*query).ofClusters, m.listClusters)},
-		{qosWord, m.listing((*query).ofQOS, m.listQOS)},
-		{userWord, m.listing((*query).ofUsers, m.listUsers)},
-		{"P|roblems", m.listing((*query).ofAssociations, m.listProblems)},
-		{"Reser|vations Resv", m.listing((*query).ofReservations, m.listReservations)},
-		{"Tre|s", m.listing((*query).ofTRES, m.listTRES)},
-		{"Run|awayJobs Orph|anJobs", func([]string) error {
-			m.call.Printf("Runaway Jobs: No runaway jobs found on cluster %s\n", m.cluster.Name)
+func (m *manager) listings() []accounts.Entity {
+	return []accounts.Entity{
+		{Word: accounts.AccountWord, Act: m.listing((*accounts.Query).OfAccounts, m.listAccounts)},
+		{Word: accounts.AssociationWord, Act: m.listing((*accounts.Query).OfAssociations, m.listAssociations)},
+		{Word: accounts.ClusterWord, Act: m.listing((*accounts.Query).OfClusters, m.listClusters)},
+		{Word: accounts.QOSWord, Act: m.listing((*accounts.Query).OfQOS, m.listQOS)},
+		{Word: accounts.UserWord, Act: m.listing((*accounts.Query).OfUsers, m.listUsers)},
+		{Word: "P|roblems", Act: m.listing((*accounts.Query).OfAssociations, m.listProblems)},
+		{Word: "Reser|vations Resv", Act: m.listing((*accounts.Query).OfReservations, m.listReservations)},
+		{Word: "Tre|s", Act: m.listing((*accounts.Query).OfTRES, m.listTRES)},
+		{Word: "Run|awayJobs Orph|anJobs", Act: func([]string) error {
+			m.call.Printf("Runaway Jobs: No runaway jobs found on cluster %s\n", m.Cluster.Name)
 			return nil
 		}},
-		{"Fed|erations", m.listing((*query).ofReservations, none("Federation,Cluster,ID%2,Features,FedState"))},
-		{"Inst|ances", m.listing((*query).ofReservations, none("Cluster,NodeName,Start,End,InstanceId,InstanceType,Extra"))},
-		{"Reso|urces", m.listing((*query).ofReservations, none("Name,Server,Type,Count,LastConsumed,Allocated,ServerType,Flags"))},
-		{word: "Co|nfiguration E|vents Stat|s T|ransactions Txn W|CKeys"},
+		{Word: "Fed|erations", Act: m.listing((*accounts.Query).OfReservations, none("Federation,Cluster,ID%2,Features,FedState"))},
+		{Word: "Inst|ances", Act: m.listing((*accounts.Query).OfReservations, none("Cluster,NodeName,Start,End,InstanceId,InstanceType,Extra"))},
+		{Word: "Reso|urces", Act: m.listing((*accounts.Query).OfReservations, none("Name,Server,Type,Count,LastConsumed,Allocated,ServerType,Flags"))},
+		{Word: "Co|nfiguration E|vents Stat|s T|ransactions Txn W|CKeys"},
 	}
 }
 
@@ -56,33 +57,33 @@ type found struct {
 	document func(*dump.Document)
 }
 
-type lister func(*query) (found, error)
+type lister func(*accounts.Query) (found, error)
 
 // none lists what one machine has none of.
 func none(format string) lister {
-	return func(*query) (found, error) { return found{format: format}, nil }
+	return func(*accounts.Query) (found, error) { return found{format: format}, nil }
 }
 
-func (m *manager) listing(of func(*query) subject, list lister) func([]string) error {
+func (m *manager) listing(of func(*accounts.Query) accounts.Subject, list lister) func([]string) error {
 	return func(words []string) error {
-		q := &query{reader: m.reader(), withAssociations: m.withAssociations}
+		q := &accounts.Query{Reader: m.Reader(), WithAssociations: m.withAssociations}
 		subject := of(q)
-		if _, err := q.read(subject, words); err != nil {
+		if _, err := q.Read(subject, words); err != nil {
 			return err
 		}
-		if subject.own > 0 && !m.confirmIdleConditions(q) {
+		if subject.Own > 0 && !m.confirmIdleConditions(q) {
 			m.call.Printf("Aborted\n")
 			return nil
 		}
 		result, err := list(q)
 		switch {
 		case err != nil:
-			return trouble(err)
+			return accounts.AsError(err)
 		case m.format.Wanted() && result.document != nil:
-			m.format.Print(m.call, m.cluster, result.document)
+			m.format.Print(m.call, m.Cluster, result.document)
 			return nil
-		case q.format == nil:
-			q.format = strings.Split(result.format, ",")
+		case q.Format == nil:
+			q.Format = strings.Split(result.format, ",")
 		}
 		return m.printTable(q, result.rows)
 	}
@@ -90,29 +91,30 @@ func (m *manager) listing(of func(*query) subject, list lister) func([]string) e
 
 // confirmIdleConditions asks before it lists users or accounts under conditions on
 // associations that are not shown.
-func (m *manager) confirmIdleConditions(q *query) bool {
-	return !q.onAssociations || q.withAssociations || m.immediate ||
+func (m *manager) confirmIdleConditions(q *accounts.Query) bool {
+	return !q.OnAssociations || q.WithAssociations || m.immediate ||
 		m.confirm("You requested options that are only valid when querying with the withassoc option.\nAre you sure you want to continue?")
 }
 
-func (m *manager) printTable(q *query, rows []*row) (err error) {
+func (m *manager) printTable(q *accounts.Query, rows []*row) (err error) {
 	grid := report.Grid[*row]{Style: m.style}
-	if grid.Columns, err = columns(q.format, q.tree); err != nil {
+	grid.Columns, err = columns(q.Format, q.Tree)
+	if err != nil {
 		return err
 	}
 	grid.SpillNumbers(numberWords.Matches)
 	grid.WriteHeader(m.call.Out)
 	for _, r := range rows {
-		r.cluster = m.cluster
+		r.cluster = m.Cluster
 		if err := grid.WriteRow(m.call.Out, r); err != nil {
-			return trouble(err)
+			return accounts.AsError(err)
 		}
 	}
 	return nil
 }
 
 // rowsOf returns a row like model for each association, or else model alone.
-func (m *manager) rowsOf(model row, associations []association, q *query) []*row {
+func (m *manager) rowsOf(model row, associations []accounts.Association, q *accounts.Query) []*row {
 	if len(associations) == 0 {
 		return []*row{&model}
 	}
@@ -125,16 +127,16 @@ func (m *manager) rowsOf(model row, associations []association, q *query) []*row
 	return rows
 }
 
-func (m *manager) termsShown(a association, q *query) cluster.Terms {
-	terms := a.inherited(m.cluster)
+func (m *manager) termsShown(a accounts.Association, q *accounts.Query) cluster.Terms {
+	terms := a.Inherited(m.Cluster)
 	switch {
-	case q.withoutParentLimits || q.withoutParentInfo:
+	case q.WithoutParentLimits || q.WithoutParentInfo:
 		terms = a.Terms
 		terms.QOS = slices.Concat(a.QOS, a.AddedQOS)
-	case q.withRawQOS && a.QOS == nil:
-		for _, above := range m.cluster.Chain(a.above) {
+	case q.WithRawQOS && a.QOS == nil:
+		for _, above := range m.Cluster.Chain(a.Above) {
 			if above.QOS != nil {
-				terms.QOS = signed(above.QOS, terms.AddedQOS, terms.RemovedQOS)
+				terms.QOS = accounts.Signed(above.QOS, terms.AddedQOS, terms.RemovedQOS)
 				break
 			}
 		}
@@ -142,22 +144,22 @@ func (m *manager) termsShown(a association, q *query) cluster.Terms {
 	return terms
 }
 
-func (m *manager) listAssociations(q *query) (found, error) {
-	for _, id := range q.ids {
+func (m *manager) listAssociations(q *accounts.Query) (found, error) {
+	for _, id := range q.IDs {
 		if _, err := strconv.ParseUint(id, 10, 32); err != nil {
 			return found{}, fmt.Errorf("Invalid value for AssocId (%s)", id)
 		}
 	}
-	charged, err := m.charged(q.users)
+	charged, err := m.Charged(q.Users)
 	result, depths := found{format: associationFormat}, map[string]int{}
-	if q.withoutLimits || q.withoutParentLimits {
+	if q.WithoutLimits || q.WithoutParentLimits {
 		result.format = "Cluster,Account,User,Partition"
 	}
 	var entries []cluster.Association
-	for _, a := range m.associations(q, charged...) {
-		r := m.rowsOf(row{}, []association{a}, q)[0]
-		if q.tree {
-			r.indent = depths[a.above]
+	for _, a := range m.Associations(q, charged...) {
+		r := m.rowsOf(row{}, []accounts.Association{a}, q)[0]
+		if q.Tree {
+			r.indent = depths[a.Above]
 		}
 		if a.User == "" {
 			depths[a.Account] = r.indent + 1
@@ -169,11 +171,11 @@ func (m *manager) listAssociations(q *query) (found, error) {
 	return result, err
 }
 
-func extend(format string, q *query, withAssociations string) string {
-	if q.withCoordinators {
+func extend(format string, q *accounts.Query, withAssociations string) string {
+	if q.WithCoordinators {
 		format += ",Coordinators"
 	}
-	if q.withAssociations {
+	if q.WithAssociations {
 		format += withAssociations
 	}
 	return format
@@ -182,37 +184,37 @@ func extend(format string, q *query, withAssociations string) string {
 // asksOnlyAccounts reports whether a query of users is about which accounts they may
 // charge, and nothing else. Where any account is accepted the answer is empty, as
 // workflow tools refuse an account that is missing from a list that is not.
-func (q *query) asksOnlyAccounts() bool {
-	if len(q.format) != 1 || q.users == nil {
+func asksOnlyAccounts(q *accounts.Query) bool {
+	if len(q.Format) != 1 || q.Users == nil {
 		return false
 	}
-	name, _, _ := strings.Cut(q.format[0], "%")
-	return accountWord.Matches(name)
+	name, _, _ := strings.Cut(q.Format[0], "%")
+	return accounts.AccountWord.Matches(name)
 }
 
-func (m *manager) listUsers(q *query) (found, error) {
-	charged, err := m.charged(q.users)
+func (m *manager) listUsers(q *accounts.Query) (found, error) {
+	charged, err := m.Charged(q.Users)
 	result := found{format: extend("User,DefaultAccount,Admin", q, userTermsFormat)}
 	var entries []dump.Member
-	for _, u := range m.members(q, charged...) {
-		if q.asksOnlyAccounts() && m.cluster.OpenTo(u.Name) {
+	for _, u := range m.Members(q, charged...) {
+		if asksOnlyAccounts(q) && m.Cluster.OpenTo(u.Name) {
 			continue
 		}
-		model := row{member: &u, user: u.Name, terms: cluster.Terms{DefaultQOS: u.usual.DefaultQOS}}
-		if q.withCoordinators {
-			model.coordination = coordinatedBy(m.cluster, u.User)
+		model := row{member: &u, user: u.Name, terms: cluster.Terms{DefaultQOS: u.Usual.DefaultQOS}}
+		if q.WithCoordinators {
+			model.coordination = accounts.CoordinatedBy(m.Cluster, u.User)
 		}
-		if !q.withAssociations {
-			u.associations = nil
+		if !q.WithAssociations {
+			u.Associations = nil
 		}
-		result.rows = append(result.rows, m.rowsOf(model, u.associations, q)...)
-		entries = append(entries, dump.Member{User: u.User, Usual: u.usual.Association, Related: related(u.associations, model.coordination)})
+		result.rows = append(result.rows, m.rowsOf(model, u.Associations, q)...)
+		entries = append(entries, dump.Member{User: u.User, Usual: u.Usual.Association, Related: related(u.Associations, model.coordination)})
 	}
 	result.document = func(d *dump.Document) { d.Users(entries) }
 	return result, err
 }
 
-func related(associations []association, coordination []string) dump.Related {
+func related(associations []accounts.Association, coordination []string) dump.Related {
 	r := dump.Related{Coordination: slices.Sorted(slices.Values(coordination))}
 	for _, a := range associations {
 		r.Associations = append(r.Associations, a.Association)
@@ -220,20 +222,20 @@ func related(associations []association, coordination []string) dump.Related {
 	return r
 }
 
-func (m *manager) listAccounts(q *query) (found, error) {
-	charged, err := m.charged(q.users)
-	held := map[string][]association{}
-	if q.withAssociations {
-		for _, a := range m.associations(q, charged...) {
+func (m *manager) listAccounts(q *accounts.Query) (found, error) {
+	charged, err := m.Charged(q.Users)
+	held := map[string][]accounts.Association{}
+	if q.WithAssociations {
+		for _, a := range m.Associations(q, charged...) {
 			held[a.Account] = append(held[a.Account], a)
 		}
 	}
 	result := found{format: extend("Account,Description,Organization", q, groupTermsFormat)}
 	var entries []dump.Account
-	for _, account := range m.accounts(&query{accounts: q.accounts, descriptions: q.descriptions, organizations: q.organizations}, charged...) {
+	for _, account := range m.Accounts(&accounts.Query{Accounts: q.Accounts, Descriptions: q.Descriptions, Organizations: q.Organizations}, charged...) {
 		model := row{account: account}
-		if q.withCoordinators {
-			model.coordination = coordinatorsOf(m.cluster, account.Name)
+		if q.WithCoordinators {
+			model.coordination = accounts.CoordinatorsOf(m.Cluster, account.Name)
 		}
 		result.rows = append(result.rows, m.rowsOf(model, held[account.Name], q)...)
 		entries = append(entries, dump.Account{Account: account, Related: related(held[account.Name], model.coordination)})
@@ -242,53 +244,53 @@ func (m *manager) listAccounts(q *query) (found, error) {
 	return result, err
 }
 
-func (m *manager) listQOS(q *query) (found, error) {
-	qualities := m.qualities(q)
+func (m *manager) listQOS(q *accounts.Query) (found, error) {
+	qualities := m.Qualities(q)
 	result := found{format: qosFormat, document: func(d *dump.Document) { d.QOS(qualities) }}
 	for _, qos := range qualities {
 		terms := cluster.Terms{Limits: qos.Limits, Priority: new(int(qos.Priority))}
-		result.rows = append(result.rows, &row{qos: qos, name: qos.Name, id: m.cluster.QOSNumber(qos.Name), terms: terms})
+		result.rows = append(result.rows, &row{qos: qos, name: qos.Name, id: m.Cluster.QOSNumber(qos.Name), terms: terms})
 	}
 	return result, nil
 }
 
-func (m *manager) listClusters(q *query) (found, error) {
-	result := found{format: clusterFormat, document: func(d *dump.Document) { d.Clusters(m.isHere(q)) }}
-	if q.withFederation {
+func (m *manager) listClusters(q *accounts.Query) (found, error) {
+	result := found{format: clusterFormat, document: func(d *dump.Document) { d.Clusters(m.IsHere(q)) }}
+	if q.WithFederation {
 		result.format += ",Federation,ID,Features,FedState"
 	}
-	if m.isHere(q) {
-		result.rows = []*row{{isCluster: true, terms: m.cluster.Account(cluster.RootAccount).Terms, size: cluster.SizeOf(m.cluster.Nodes...)}}
+	if m.IsHere(q) {
+		result.rows = []*row{{isCluster: true, terms: m.Cluster.Account(cluster.RootAccount).Terms, size: cluster.SizeOf(m.Cluster.Nodes...)}}
 	}
 	return result, nil
 }
 
-func (m *manager) listProblems(q *query) (found, error) {
+func (m *manager) listProblems(q *accounts.Query) (found, error) {
 	result, inhabited := found{format: "Cluster,Account,User,Problem"}, map[string]bool{}
-	for _, a := range tree(m.cluster, nil) {
-		inhabited[a.above] = true
+	for _, a := range accounts.Tree(m.Cluster, nil) {
+		inhabited[a.Above] = true
 	}
-	for _, account := range m.accounts(q) {
+	for _, account := range m.Accounts(q) {
 		if account.Detached {
 			result.rows = append(result.rows, &row{account: account, problem: "Account has no Associations"})
 		} else if !inhabited[account.Name] {
 			result.rows = append(result.rows, &row{account: account, problem: "Account has no users"})
 		}
 	}
-	for _, u := range m.members(q) {
-		if _, exists := lookup.User(u.Name); !exists && !u.usual.IsCollective() {
+	for _, u := range m.Members(q) {
+		if _, exists := lookup.User(u.Name); !exists && !u.Usual.IsCollective() {
 			result.rows = append(result.rows, &row{user: u.Name, problem: "User does not have a uid"})
 		}
 	}
 	return result, nil
 }
 
-func (m *manager) listTRES(q *query) (found, error) {
+func (m *manager) listTRES(q *accounts.Query) (found, error) {
 	result := found{format: "Type,Name%15,ID"}
 	var listed []string
-	for _, tres := range m.cluster.TrackedTRES() {
+	for _, tres := range m.Cluster.TrackedTRES() {
 		kind, name, _ := strings.Cut(tres, "/")
-		if id := m.cluster.TRESNumber(tres); q.types.allows(kind) && q.names.allows(name) && q.ids.allows(strconv.Itoa(id)) {
+		if id := m.Cluster.TRESNumber(tres); q.Types.Allows(kind) && q.Names.Allows(name) && q.IDs.Allows(strconv.Itoa(id)) {
 			result.rows, listed = append(result.rows, &row{kind: kind, name: name, id: id}), append(listed, tres)
 		}
 	}
@@ -296,14 +298,14 @@ func (m *manager) listTRES(q *query) (found, error) {
 	return result, nil
 }
 
-func (m *manager) listReservations(q *query) (found, error) {
+func (m *manager) listReservations(q *accounts.Query) (found, error) {
 	var rows []*row
 	dates := m.call.DateFormat()
-	for i, r := range m.cluster.Reservations {
-		if !q.names.allows(r.Name) || !m.isHere(q) {
+	for i, r := range m.Cluster.Reservations {
+		if !q.Names.Allows(r.Name) || !m.IsHere(q) {
 			continue
 		}
-		size := job.Size{Nodes: len(r.Nodes), CPUs: m.cluster.ReservedCPUs(r)}
+		size := job.Size{Nodes: len(r.Nodes), CPUs: m.Cluster.ReservedCPUs(r)}
 		rows = append(rows, &row{name: r.Name, id: i + 1, start: dates.Format(r.Start), end: dates.Format(r.End), size: size})
 	}
 	return found{rows: rows, format: "Cluster,Name%15,TRES%30,Start,End,UnusedWall"}, nil

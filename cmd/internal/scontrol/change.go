@@ -1,16 +1,17 @@
 package scontrol
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"sloop/cmd/internal/cli"
+	"sloop/cmd/internal/lookup"
 	"sloop/compat/getopt"
 	"sloop/compat/job"
-	"sloop/spool/cluster"
+	"sloop/compat/setting"
+	"sloop/spool/admin"
 	"sloop/spool/wire"
 )
 
@@ -19,31 +20,31 @@ import (
 type subject struct {
 	command
 	// names are the keys that can name it.
-	names  []keyword
-	change func(s *session, name setting, settings []setting) error
+	names  []setting.Keyword
+	change func(s *session, name setting.Setting, settings []setting.Setting) error
 }
 
-func newSubject(kind subjectKind, help string, keys func() []string, change func(*session, setting, []setting) error) subject {
+func newSubject(kind subjectKind, help string, keys func() []string, change func(*session, setting.Setting, []setting.Setting) error) subject {
 	args := "NAME"
 	if keys != nil {
 		args += " KEY=VALUE..."
 	}
-	return subject{command{keyword: keyword{name: kind.name}, args: args, operand: kind.operand, help: help, keyNames: keys}, kind.names, change}
+	return subject{command{Keyword: setting.Keyword{Name: kind.name}, args: args, operand: kind.operand, help: help, keyNames: keys}, kind.names, change}
 }
 
 type subjectKind struct {
 	name    string
 	operand getopt.Completion
-	names   []keyword
+	names   []setting.Keyword
 }
 
 var (
-	jobKind         = subjectKind{"job", getopt.Jobs, []keyword{{"JobId", 3}}}
-	namedJobKind    = subjectKind{"jobname", getopt.JobNames, []keyword{{"JobName", 4}}}
-	stepKind        = subjectKind{"step", getopt.Jobs, []keyword{{"StepId", 4}}}
-	nodeKind        = subjectKind{"node", getopt.Nodes, []keyword{{"NodeName", 3}}}
-	partitionKind   = subjectKind{"partition", getopt.Partitions, []keyword{{"PartitionName", 3}}}
-	reservationKind = subjectKind{"reservation", getopt.Reservations, []keyword{{"ReservationName", 3}}}
+	jobKind         = subjectKind{"job", getopt.Jobs, []setting.Keyword{setting.Word("JobId", 3)}}
+	namedJobKind    = subjectKind{"jobname", getopt.JobNames, []setting.Keyword{setting.Word("JobName", 4)}}
+	stepKind        = subjectKind{"step", getopt.Jobs, []setting.Keyword{setting.Word("StepId", 4)}}
+	nodeKind        = subjectKind{"node", getopt.Nodes, []setting.Keyword{setting.Word("NodeName", 3)}}
+	partitionKind   = subjectKind{"partition", getopt.Partitions, []setting.Keyword{setting.Word("PartitionName", 3)}}
+	reservationKind = subjectKind{"reservation", getopt.Reservations, []setting.Keyword{setting.Word("ReservationName", 3)}}
 )
 
 // The subjects are in the order in which they win: a job has a partition and a
@@ -51,27 +52,27 @@ var (
 
 func updatable() []subject {
 	return []subject{
-		newSubject(jobKind, "change jobs", keyNames(jobKeys), (*session).updateJobs),
-		newSubject(stepKind, "change the time limit of a step", keyNames(stepKeys), (*session).updateStep),
-		newSubject(namedJobKind, "change the jobs of a name", keyNames(jobKeys), (*session).updateNamedJobs),
-		newSubject(reservationKind, "change a reservation", keyNames(reservationKeys), (*session).updateReservation),
-		newSubject(nodeKind, "drain, resume or describe nodes", keyNames(nodeKeys), (*session).updateNodes),
-		newSubject(partitionKind, "change a partition", keyNames(partitionKeys), (*session).updatePartition),
+		newSubject(jobKind, "change jobs", setting.KeyNames(jobKeys), (*session).updateJobs),
+		newSubject(stepKind, "change the time limit of a step", setting.KeyNames(stepKeys), (*session).updateStep),
+		newSubject(namedJobKind, "change the jobs of a name", setting.KeyNames(jobKeys), (*session).updateNamedJobs),
+		clusterSubject(reservationKind, "change a reservation", admin.UpdateReservation),
+		clusterSubject(nodeKind, "drain, resume or describe nodes", admin.UpdateNodes),
+		clusterSubject(partitionKind, "change a partition", admin.UpdatePartition),
 	}
 }
 
 func creatable() []subject {
 	return []subject{
-		newSubject(reservationKind, "set nodes or licences aside for a time", keyNames(reservationKeys), (*session).createReservation),
-		newSubject(partitionKind, "add a partition", keyNames(partitionKeys), (*session).createPartition),
+		clusterSubject(reservationKind, "set nodes or licences aside for a time", admin.CreateReservation),
+		clusterSubject(partitionKind, "add a partition", admin.CreatePartition),
 		newSubject(nodeKind, "", nil, (*session).refuseNodeChange),
 	}
 }
 
 func deletable() []subject {
 	return []subject{
-		newSubject(reservationKind, "remove a reservation that no job uses", nil, (*session).deleteReservation),
-		newSubject(partitionKind, "remove a partition that no job uses", nil, (*session).deletePartition),
+		clusterSubject(reservationKind, "remove a reservation that no job uses", admin.DeleteReservation),
+		clusterSubject(partitionKind, "remove a partition that no job uses", admin.DeletePartition),
 		newSubject(nodeKind, "", nil, (*session).refuseNodeChange),
 	}
 }
@@ -81,16 +82,16 @@ func (s *session) change(subjects []subject, args []string, unnamed func() error
 	if len(args) == 0 {
 		return s.tooFew()
 	}
-	settings := parseSettings(args)
+	settings := setting.Parse(args)
 	for _, candidate := range subjects {
-		names := func(v setting) bool { _, ok := find(candidate.names, v.key); return ok }
+		names := func(v setting.Setting) bool { _, ok := setting.Find(candidate.names, v.Key); return ok }
 		i := slices.IndexFunc(settings, names)
 		if i < 0 {
 			continue
 		}
 		name, rest := settings[i], slices.Concat(settings[:i], settings[i+1:])
 		// "reservation ReservationName=x" gives the kind first, and the name later.
-		if i := slices.IndexFunc(rest, names); name.bare && i >= 0 {
+		if i := slices.IndexFunc(rest, names); name.Bare && i >= 0 {
 			name, rest = rest[i], slices.Concat(rest[:i], rest[i+1:])
 		}
 		return candidate.change(s, name, rest)
@@ -100,10 +101,10 @@ func (s *session) change(subjects []subject, args []string, unnamed func() error
 
 func (s *session) update(args []string) error {
 	return s.change(updatable(), args, func() error {
-		if key := parseSettings(args)[0].key; (keyword{"SlurmctldDebug", 2}).matches(key) {
+		if key := setting.Parse(args)[0].Key; (setting.Word("SlurmctldDebug", 2)).Matches(key) {
 			return fmt.Errorf("update %s is not supported", key)
 		}
-		return complaint("No valid entity in update command\n" +
+		return setting.Complainf("No valid entity in update command\n" +
 			`Input line must include "NodeName", "PartitionName", "Reservation", "JobId", or "SlurmctldDebug"`)
 	})
 }
@@ -125,53 +126,50 @@ func (s *session) delete(args []string) error {
 		name = args[1]
 	}
 	for _, candidate := range deletable() {
-		if _, ok := find(candidate.names, kind); ok {
-			return candidate.change(s, setting{text: args[0], key: kind, value: name}, nil)
+		if _, ok := setting.Find(candidate.names, kind); ok {
+			return candidate.change(s, setting.Setting{Text: args[0], Key: kind, Value: name}, nil)
 		}
 	}
-	return complaint("Invalid deletion entity: %s", args[0])
+	return setting.Complainf("Invalid deletion entity: %s", args[0])
 }
 
-func (s *session) tooFew() error { return complaint("too few arguments for %s keyword", s.word) }
+func (s *session) tooFew() error {
+	return setting.Complainf("too few arguments for %s keyword", s.word)
+}
 
-func (s *session) refuseNodeChange(setting, []setting) error {
+func (s *session) refuseNodeChange(setting.Setting, []setting.Setting) error {
 	return fmt.Errorf("%s node is not supported: edit [[nodes]] in cluster.toml", s.word)
 }
 
-// edit has plan work out a change to the cluster as it is now, and makes it. A
-// refusal, by either, is reported after the context. A plan that is refused in part
-// returns the rest along with the refusal.
-func (s *session) edit(context string, plan func(*wire.ClusterState) (*cluster.Edits, error)) error {
-	state, err := s.cluster()
-	if err != nil {
-		return err
+// clusterSubject is a part of the cluster, whose changes the dispatcher decides.
+func clusterSubject(kind subjectKind, help string, verb admin.Verb) subject {
+	keys := verb.Keys
+	if verb == admin.DeletePartition || verb == admin.DeleteReservation {
+		keys = nil
 	}
-	edits, err := plan(state)
-	if edits != nil {
-		_, editErr := wire.Edit.Do(s.client, edits)
-		err = cmp.Or(editErr, err)
-	}
-	code, refused := errors.AsType[job.Code](err)
-	if !refused {
-		return err
-	}
-	if refusal, ok := errors.AsType[*job.Refusal](err); ok {
-		s.explain(refusal)
-	}
-	return fmt.Errorf("%w: %w", cli.Verbatim(context), code)
+	return newSubject(kind, help, keys, func(s *session, name setting.Setting, settings []setting.Setting) error {
+		return s.administer(&admin.Request{Verb: verb, Name: name, Settings: settings})
+	})
 }
 
-// updateError is the context of a refused update.
-const updateError = "slurm_update error"
-
-func updateRefused(code job.Code) error { return complaint("%s: %s", updateError, code) }
-
-// checkUnused returns the refusal if a job that has not ended uses something.
-func (s *session) checkUnused(refusal job.Code, uses func(*job.Job) bool) error {
-	return wire.Jobs.Each(s.client, &wire.JobFilter{Unfinished: true}, func(j *job.Job) error {
-		if !j.State.Ended() && uses(j) {
-			return refusal
-		}
-		return nil
-	})
+func (s *session) administer(request *admin.Request) error {
+	request.Resolve(cli.Now(),
+		func(name string) bool { _, ok := lookup.User(name); return ok },
+		func(name string) bool { _, ok := lookup.Group(name); return ok })
+	reply, err := wire.Administer.Do(s.client, request)
+	if refusal, ok := errors.AsType[*job.Refusal](err); ok {
+		s.explain(refusal)
+		return refusal.Code
+	} else if err != nil {
+		return err
+	}
+	s.explain(&job.Refusal{Details: reply.Details})
+	s.call.Printf("%s", reply.Output)
+	switch {
+	case reply.Bare:
+		return setting.Complaint(reply.Error)
+	case reply.Error != "":
+		return errors.New(reply.Error)
+	}
+	return nil
 }

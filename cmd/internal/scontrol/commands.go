@@ -9,13 +9,14 @@ import (
 	"sloop/cmd/internal/cli"
 	"sloop/cmd/internal/dump"
 	"sloop/compat/getopt"
+	"sloop/compat/setting"
 	"sloop/spool/wire"
 )
 
 // command is one of scontrol's commands, or one of the things that show,
 // update, create or delete takes.
 type command struct {
-	keyword
+	setting.Keyword
 	// least and most bound the number of arguments.
 	least, most int
 	args        string
@@ -43,10 +44,10 @@ func commands() []command {
 
 func jobAndClusterCommands() []command {
 	return []command{
-		{keyword: keyword{"show", 3}, least: 1, most: many, run: (*session).show},
-		{keyword: keyword{"update", 1}, most: many, run: (*session).update},
-		{keyword: keyword{"create", 2}, most: many, run: (*session).create},
-		{keyword: keyword{"delete", 3}, most: many, run: (*session).delete},
+		{Keyword: setting.Word("show", 3), least: 1, most: many, run: (*session).show},
+		{Keyword: setting.Word("update", 1), most: many, run: (*session).update},
+		{Keyword: setting.Word("create", 2), most: many, run: (*session).create},
+		{Keyword: setting.Word("delete", 3), most: many, run: (*session).delete},
 		jobVerb("hold", 4, wire.Hold, "keep pending jobs from starting"),
 		jobVerb("holdu", 5, wire.UserHold, ""),
 		jobVerb("uhold", 5, wire.UserHold, "hold jobs so that their owner may release them"),
@@ -56,32 +57,32 @@ func jobAndClusterCommands() []command {
 		jobVerb("suspend", 2, wire.Suspend, "freeze running jobs and free their CPUs"),
 		jobVerb("resume", 3, wire.Resume, "continue suspended jobs"),
 		jobVerb("top", 3, wire.Top, "put jobs ahead of their owner's others"),
-		{keyword: keyword{"notify", 1}, least: 2, most: many, args: "JOB MESSAGE", operand: getopt.Jobs,
+		{Keyword: setting.Word("notify", 1), least: 2, most: many, args: "JOB MESSAGE", operand: getopt.Jobs,
 			help: "write a message to a running job's output", run: (*session).notify},
-		{keyword: keyword{"wait_job", 2}, least: 1, most: 1, args: "JOB", operand: getopt.Jobs,
+		{Keyword: setting.Word("wait_job", 2), least: 1, most: 1, args: "JOB", operand: getopt.Jobs,
 			help: "check that a job's nodes are ready", run: (*session).waitJob},
-		{keyword: keyword{"write", 5}, least: 1, most: 3, args: "batch_script JOB [FILE|-] | config [FILE]",
+		{Keyword: setting.Word("write", 5), least: 1, most: 3, args: "batch_script JOB [FILE|-] | config [FILE]",
 			help: "save the script that a job was submitted with, or the cluster as a slurm.conf", run: (*session).write},
-		{keyword: keyword{"completing", 2}, help: "list the jobs whose processes are still being ended", run: (*session).completing},
-		{keyword: keyword{"listpids", 1}, most: 2, args: "[JOB[.STEP]]", operand: getopt.Jobs,
+		{Keyword: setting.Word("completing", 2), help: "list the jobs whose processes are still being ended", run: (*session).completing},
+		{Keyword: setting.Word("listpids", 1), most: 2, args: "[JOB[.STEP]]", operand: getopt.Jobs,
 			help: "list the processes of jobs", run: (*session).listPIDs},
-		{keyword: keyword{"pidinfo", 3}, most: 1, args: "PID", help: "say which job a process belongs to", run: (*session).pidInfo},
-		{keyword: keyword{"listjobs", 5}, most: 1, args: "[NODE]", operand: getopt.Nodes, help: "list the running jobs", run: (*session).listJobs},
-		{keyword: keyword{"liststeps", 5}, most: 1, args: "[NODE]", operand: getopt.Nodes, help: "list the running steps", run: (*session).listSteps},
-		{keyword: keyword{"ping", 3}, help: "check that the dispatcher answers", run: (*session).ping},
-		{keyword: keyword{"reconfigure", 3}, help: "read cluster.toml again", run: (*session).reconfigure},
+		{Keyword: setting.Word("pidinfo", 3), most: 1, args: "PID", help: "say which job a process belongs to", run: (*session).pidInfo},
+		{Keyword: setting.Word("listjobs", 5), most: 1, args: "[NODE]", operand: getopt.Nodes, help: "list the running jobs", run: (*session).listJobs},
+		{Keyword: setting.Word("liststeps", 5), most: 1, args: "[NODE]", operand: getopt.Nodes, help: "list the running steps", run: (*session).listSteps},
+		{Keyword: setting.Word("ping", 3), help: "check that the dispatcher answers", run: (*session).ping},
+		{Keyword: setting.Word("reconfigure", 3), help: "read cluster.toml again", run: (*session).reconfigure},
 	}
 }
 
 func sessionCommands() []command {
 	return []command{
-		{keyword: keyword{"version", 4}, help: "print the version of Slurm that sloop follows",
+		{Keyword: setting.Word("version", 4), help: "print the version of Slurm that sloop follows",
 			run: func(s *session, _ []string) error { s.call.Printf("slurm %s\n", cli.SlurmVersion); return nil }},
-		{keyword: keyword{"help", 2}, help: "print this help", run: (*session).help},
-		{keyword: keyword{"cluster", 2}, most: 1,
+		{Keyword: setting.Word("help", 2), help: "print this help", run: (*session).help},
+		{Keyword: setting.Word("cluster", 2), most: 1,
 			run: func(s *session, args []string) error { return s.call.CheckClusters(s.client, strings.Join(args, "")) }},
-		{keyword: keyword{"all", 2}, most: many, run: func(s *session, _ []string) error { s.all = true; return nil }},
-		{keyword: keyword{"hide", 2}, most: many, run: func(s *session, _ []string) error { s.all, s.details = false, false; return nil }},
+		{Keyword: setting.Word("all", 2), most: many, run: func(s *session, _ []string) error { s.all = true; return nil }},
+		{Keyword: setting.Word("hide", 2), most: many, run: func(s *session, _ []string) error { s.all, s.details = false, false; return nil }},
 		mode("details", 1, func(s *session) { s.details = true }),
 		mode("oneliner", 1, func(s *session) { s.oneLine = true }),
 		mode("quiet", 4, func(s *session) { s.quiet = true }),
@@ -115,12 +116,12 @@ func lackingCommands() []command {
 
 // mode is a command that sets something for the rest of the session.
 func mode(name string, shortest int, set func(*session)) command {
-	return command{keyword: keyword{name, shortest}, run: func(s *session, _ []string) error { set(s); return nil }}
+	return command{Keyword: setting.Word(name, shortest), run: func(s *session, _ []string) error { set(s); return nil }}
 }
 
 // lacking is one of Slurm's commands that means nothing here.
 func lacking(name string, shortest int, why string) command {
-	return command{keyword: keyword{name, shortest}, lack: why}
+	return command{Keyword: setting.Word(name, shortest), lack: why}
 }
 
 func (s *session) help([]string) error {
@@ -143,7 +144,7 @@ func (s *session) printUp(state *wire.ClusterState) {
 
 func (s *session) reconfigure([]string) error {
 	if _, err := wire.Reconfigure.Do(s.client, &wire.None{}); err != nil {
-		return complaint("slurm_reconfigure error:%v", err)
+		return setting.Complainf("slurm_reconfigure error:%v", err)
 	}
 	return nil
 }

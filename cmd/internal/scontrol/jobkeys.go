@@ -14,26 +14,27 @@ import (
 	"sloop/cmd/internal/lookup"
 	"sloop/compat/job"
 	"sloop/compat/option"
+	"sloop/compat/setting"
 	"sloop/compat/unit"
 )
 
 type (
 	// patch is short for the sake of the tables.
 	patch  = jobChange
-	jobKey = key[jobChange]
+	jobKey = setting.Key[jobChange]
 )
 
 var (
-	timeLimitWord    = keyword{"TimeLimit", 5}
-	adminCommentWord = keyword{"AdminComment", 6}
+	timeLimitWord    = setting.Word("TimeLimit", 5)
+	adminCommentWord = setting.Word("AdminComment", 6)
 )
 
 // valueKey makes the key of one field of a patch, which read converts.
-func valueKey[V any](name string, shortest int, read func(setting) (V, bool), field func(*patch) **V) jobKey {
-	return jobKey{keyword{name, shortest}, func(p *patch, v setting) error {
+func valueKey[V any](name string, shortest int, read func(setting.Setting) (V, bool), field func(*patch) **V) jobKey {
+	return jobKey{Keyword: setting.Word(name, shortest), Set: func(p *patch, v setting.Setting) error {
 		value, ok := read(v)
 		if !ok {
-			return v.invalid(name)
+			return v.Invalid(name)
 		}
 		*field(p) = &value
 		return nil
@@ -41,20 +42,20 @@ func valueKey[V any](name string, shortest int, read func(setting) (V, bool), fi
 }
 
 func textKey(name string, shortest int, field func(*patch) **string) jobKey {
-	return valueKey(name, shortest, func(v setting) (string, bool) { return v.value, true }, field)
+	return valueKey(name, shortest, func(v setting.Setting) (string, bool) { return v.Value, true }, field)
 }
 
 func countKey(name string, shortest int, field func(*patch) **int) jobKey {
-	return valueKey(name, shortest, setting.count, field)
+	return valueKey(name, shortest, setting.Setting.Count, field)
 }
 
 func sizeKey(name string, shortest int, field func(*patch) **job.Megabytes) jobKey {
-	return valueKey(name, shortest, func(v setting) (job.Megabytes, bool) { n, ok := v.count(); return job.Megabytes(n), ok }, field)
+	return valueKey(name, shortest, func(v setting.Setting) (job.Megabytes, bool) { n, ok := v.Count(); return job.Megabytes(n), ok }, field)
 }
 
 func dateKey(name string, shortest int, field func(*patch) **job.Time) jobKey {
-	return jobKey{keyword{name, shortest}, func(p *patch, v setting) error {
-		moment, err := unit.ParseDate(v.value, cli.Now(), unit.Future)
+	return jobKey{Keyword: setting.Word(name, shortest), Set: func(p *patch, v setting.Setting) error {
+		moment, err := unit.ParseDate(v.Value, cli.Now(), unit.Future)
 		if err == nil && moment != 0 {
 			*field(p) = &moment
 		}
@@ -64,22 +65,20 @@ func dateKey(name string, shortest int, field func(*patch) **job.Time) jobKey {
 
 // refusedKey is a key for a feature that the cluster lacks.
 func refusedKey(name string, shortest int, code job.Code) jobKey {
-	return jobKey{keyword{name, shortest}, func(p *patch, _ setting) error { p.refusal = code; return nil }}
+	return jobKey{Keyword: setting.Word(name, shortest), Set: func(p *patch, _ setting.Setting) error { p.refusal = code; return nil }}
 }
 
 // idleKey is one that Slurm takes and ignores on a cluster such as this: it has no
 // specialized cores, no security categories and no switches to wait for.
 func idleKey(name string, shortest int) jobKey {
-	return jobKey{keyword{name, shortest}, func(p *patch, _ setting) error { p.idle = true; return nil }}
+	return jobKey{Keyword: setting.Word(name, shortest), Set: func(p *patch, _ setting.Setting) error { p.idle = true; return nil }}
 }
-
-const errUnspecified job.Code = "Unspecified error"
 
 func jobKeys() []jobKey { return slices.Concat(standingKeys(), resourceKeys(), commandKeys()) }
 
 func standingKeys() []jobKey {
 	return []jobKey{
-		textKey(adminCommentWord.name, adminCommentWord.shortest, func(p *patch) **string { return &p.AdminComment }),
+		textKey(adminCommentWord.Name, adminCommentWord.Shortest, func(p *patch) **string { return &p.AdminComment }),
 		textKey("Account", 1, func(p *patch) **string { return &p.Account }),
 		countKey("ArrayTaskThrottle", 10, func(p *patch) **int { return &p.Throttle }),
 		textKey("Comment", 3, func(p *patch) **string { return &p.Comment }),
@@ -89,24 +88,24 @@ func standingKeys() []jobKey {
 		dateKey("EndTime", 2, func(p *patch) **job.Time { return &p.EndTime }),
 		textKey("JobName", 4, func(p *patch) **string { return &p.Name }),
 		textKey("Name", 2, func(p *patch) **string { return &p.Name }),
-		{keyword{"Nice", 2}, setNice},
+		{Keyword: setting.Word("Nice", 2), Set: setNice},
 		textKey("Partition", 2, func(p *patch) **string { return &p.Partitions }),
 		valueKey("Priority", 2, readPriority, func(p *patch) **uint32 { return &p.Priority }),
 		textKey("QOS", 2, func(p *patch) **string { return &p.QOS }),
 		valueKey("Requeue", 4, readRequeue, func(p *patch) **job.Choice { return &p.Requeue }),
 		textKey("ReservationName", 3, func(p *patch) **string { return &p.Reservation }),
-		{keyword{"ResetAccrueTime", 5}, setResetAccrual},
+		{Keyword: setting.Word("ResetAccrueTime", 5), Set: setResetAccrual},
 		dateKey("StartTime", 2, func(p *patch) **job.Time { return &p.Begin }),
-		{timeLimitWord, setTimeLimit},
-		{keyword{"TimeMin", 5}, setTimeMin},
-		{keyword{"UserID", 3}, setOwner},
+		{Keyword: timeLimitWord, Set: setTimeLimit},
+		{Keyword: setting.Word("TimeMin", 5), Set: setTimeMin},
+		{Keyword: setting.Word("UserID", 3), Set: setOwner},
 		textKey("WCKey", 1, func(p *patch) **string { return &p.WCKey }),
 	}
 }
 
 func resourceKeys() []jobKey {
 	return []jobKey{
-		valueKey("Contiguous", 3, setting.switchedOn, func(p *patch) **bool { return &p.Contiguous }),
+		valueKey("Contiguous", 3, setting.Setting.SwitchedOn, func(p *patch) **bool { return &p.Contiguous }),
 		countKey("CPUsPerTask", 9, func(p *patch) **int { return &p.CPUsPerTask }),
 		valueKey("CpusPerTres", 9, readPerGPU[int], func(p *patch) **int { return &p.CPUsPerGPU }),
 		textKey("ExcNodeList", 3, func(p *patch) **string { return &p.Exclude }),
@@ -119,14 +118,14 @@ func resourceKeys() []jobKey {
 		sizeKey("MinMemoryNode", 10, func(p *patch) **job.Megabytes { return &p.MemoryPerNode }),
 		sizeKey("MinTmpDiskNode", 5, func(p *patch) **job.Megabytes { return &p.TmpDisk }),
 		textKey("NodeList", 8, func(p *patch) **string { return &p.NodeList }),
-		{keyword{"NumCPUs", 6}, setCPUs},
-		{keyword{"NumNodes", 8}, setNodes},
+		{Keyword: setting.Word("NumCPUs", 6), Set: setCPUs},
+		{Keyword: setting.Word("NumNodes", 8), Set: setNodes},
 		countKey("NumTasks", 8, func(p *patch) **int { return &p.Tasks }),
 		valueKey("OverSubscribe", 2, readSharing, func(p *patch) **job.Sharing { return &p.Sharing }),
 		textKey("Prefer", 3, func(p *patch) **string { return &p.Prefer }),
 		countKey("ReqCores", 4, func(p *patch) **int { return &p.CoresPerSocket }),
 		textKey("ReqNodeList", 8, func(p *patch) **string { return &p.NodeList }),
-		{keyword{"ReqNodes", 8}, setNodes},
+		{Keyword: setting.Word("ReqNodes", 8), Set: setNodes},
 		countKey("ReqProcs", 8, func(p *patch) **int { return &p.Tasks }),
 		countKey("ReqSockets", 4, func(p *patch) **int { return &p.SocketsPerNode }),
 		countKey("ReqThreads", 4, func(p *patch) **int { return &p.ThreadsPerCore }),
@@ -137,9 +136,9 @@ func resourceKeys() []jobKey {
 		tresKey("TresPerJob", 8, func(p *patch) **string { return &p.GRESPerJob }),
 		tresKey("TresPerNode", 8, func(p *patch) **string { return &p.GRESPerNode }),
 		tresKey("TresPerSocket", 8, func(p *patch) **string { return &p.GRESPerSocket }),
-		{keyword{"TresPerTask", 8}, setTRESPerTask},
+		{Keyword: setting.Word("TresPerTask", 8), Set: setTRESPerTask},
 		refusedKey("BurstBuffer", 1, job.ErrNotSupported), refusedKey("SiteFactor", 5, job.ErrNotSupported),
-		refusedKey("Clusters", 8, errUnspecified), refusedKey("ClusterFeatures", 8, errUnspecified),
+		refusedKey("Clusters", 8, job.ErrUnspecified), refusedKey("ClusterFeatures", 8, job.ErrUnspecified),
 		idleKey("CoreSpec", 4), idleKey("MCSLabel", 3), idleKey("ThreadSpec", 7), idleKey("wait-for-switch", 5),
 	}
 }
@@ -148,9 +147,9 @@ func commandKeys() []jobKey {
 	return []jobKey{
 		valueKey("DelayBoot", 5, readSpan, func(p *patch) **string { return &p.DelayBoot }),
 		textKey("Extra", 3, func(p *patch) **string { return &p.Extra }),
-		{keyword{"MailType", 5}, setMailType},
+		{Keyword: setting.Word("MailType", 5), Set: setMailType},
 		textKey("MailUser", 5, func(p *patch) **string { return &p.MailUser }),
-		valueKey("Reboot", 3, setting.switchedOn, func(p *patch) **bool { return &p.Reboot }),
+		valueKey("Reboot", 3, setting.Setting.SwitchedOn, func(p *patch) **bool { return &p.Reboot }),
 		textKey("StdErr", 6, func(p *patch) **string { return &p.Stderr }),
 		textKey("StdIn", 5, func(p *patch) **string { return &p.Stdin }),
 		textKey("StdOut", 6, func(p *patch) **string { return &p.Stdout }),
@@ -159,38 +158,38 @@ func commandKeys() []jobKey {
 	}
 }
 
-func readDirectory(v setting) (string, bool) {
-	path, err := filepath.Abs(v.value)
+func readDirectory(v setting.Setting) (string, bool) {
+	path, err := filepath.Abs(v.Value)
 	return path, err == nil
 }
 
-func readSpan(v setting) (string, bool) {
-	span, ok := unit.ParseSpan(v.value)
+func readSpan(v setting.Setting) (string, bool) {
+	span, ok := unit.ParseSpan(v.Value)
 	return unit.Span(span), ok
 }
 
 // readSwitches reads COUNT[@WAIT].
-func readSwitches(v setting) (string, bool) {
-	count, wait, _ := strings.Cut(v.value, "@")
-	span, ok := readSpan(setting{value: cmp.Or(wait, "0")})
+func readSwitches(v setting.Setting) (string, bool) {
+	count, wait, _ := strings.Cut(v.Value, "@")
+	span, ok := readSpan(setting.Setting{Value: cmp.Or(wait, "0")})
 	return count + "@" + span, ok
 }
 
-func readPriority(v setting) (uint32, bool) {
-	priority, err := strconv.ParseUint(v.value, 10, 32)
+func readPriority(v setting.Setting) (uint32, bool) {
+	priority, err := strconv.ParseUint(v.Value, 10, 32)
 	return uint32(priority), err == nil
 }
 
-func readRequeue(v setting) (job.Choice, bool) {
-	n, ok := v.count()
+func readRequeue(v setting.Setting) (job.Choice, bool) {
+	n, ok := v.Count()
 	if n == 0 {
 		return job.No, ok
 	}
 	return job.Yes, ok
 }
 
-func readSharing(v setting) (job.Sharing, bool) {
-	on, ok := v.switchedOn()
+func readSharing(v setting.Setting) (job.Sharing, bool) {
+	on, ok := v.SwitchedOn()
 	if on {
 		return job.Oversubscribe, ok
 	}
@@ -198,14 +197,14 @@ func readSharing(v setting) (job.Sharing, bool) {
 }
 
 // readPerGPU reads "gres/gpu:2".
-func readPerGPU[N ~int | ~int64](v setting) (N, bool) {
-	v.value = v.value[strings.LastIndexAny(v.value, ":=")+1:]
-	n, ok := v.count()
+func readPerGPU[N ~int | ~int64](v setting.Setting) (N, bool) {
+	v.Value = v.Value[strings.LastIndexAny(v.Value, ":=")+1:]
+	n, ok := v.Count()
 	return N(n), ok
 }
 
-func setNice(p *patch, v setting) error {
-	nice, _, _ := unit.LeadingInt(either(v.bare, defaultNice, v.value))
+func setNice(p *patch, v setting.Setting) error {
+	nice, _, _ := unit.LeadingInt(either(v.Bare, defaultNice, v.Value))
 	if max(nice, -nice) > math.MaxInt32-2 {
 		return fmt.Errorf("Nice value out of range (+/- %d). Value ignored", math.MaxInt32-2)
 	}
@@ -213,24 +212,24 @@ func setNice(p *patch, v setting) error {
 	return nil
 }
 
-func setTimeLimit(p *patch, v setting) error {
-	if sign, rest := cutSign(v.value); sign != 0 {
-		v.sign, v.value = sign, rest
+func setTimeLimit(p *patch, v setting.Setting) error {
+	if sign, rest := setting.CutSign(v.Value); sign != 0 {
+		v.Sign, v.Value = sign, rest
 	}
-	minutes, ok := unit.ParseMinutes(v.value)
+	minutes, ok := unit.ParseMinutes(v.Value)
 	switch {
 	case !ok:
 		return errors.New("Invalid TimeLimit value")
-	case v.sign == 0:
+	case v.Sign == 0:
 		p.TimeLimit, p.moreMinutes = new(cmp.Or(minutes, job.Unlimited)), 0
 	default:
-		p.TimeLimit, p.moreMinutes, p.idle = nil, int64(v.sign)*int64(minutes), true
+		p.TimeLimit, p.moreMinutes, p.idle = nil, int64(v.Sign)*int64(minutes), true
 	}
 	return nil
 }
 
-func setTimeMin(p *patch, v setting) error {
-	minutes, ok := unit.ParseMinutes(v.value)
+func setTimeMin(p *patch, v setting.Setting) error {
+	minutes, ok := unit.ParseMinutes(v.Value)
 	if !ok {
 		return errors.New("Invalid TimeMin value")
 	}
@@ -238,24 +237,24 @@ func setTimeMin(p *patch, v setting) error {
 	return nil
 }
 
-func setNodes(p *patch, v setting) error {
-	if strings.EqualFold(v.value, "ALL") {
+func setNodes(p *patch, v setting.Setting) error {
+	if strings.EqualFold(v.Value, "ALL") {
 		p.idle = true
 		return nil
 	}
-	least, most, err := option.ParseNodes(v.value)
+	least, most, err := option.ParseNodes(v.Value)
 	p.Nodes = &job.Range{Least: least, Most: max(most, 0)}
 	return err
 }
 
-func setCPUs(p *patch, v setting) error {
-	invalid := v.invalid("NumCPUs")
-	leastText, mostText, ranged := strings.Cut(v.value, "-")
-	least, leastOK := setting{value: leastText}.scaledCount()
-	most, mostOK := setting{value: mostText}.scaledCount()
+func setCPUs(p *patch, v setting.Setting) error {
+	invalid := v.Invalid("NumCPUs")
+	leastText, mostText, ranged := strings.Cut(v.Value, "-")
+	least, leastOK := setting.Setting{Value: leastText}.ScaledCount()
+	most, mostOK := setting.Setting{Value: mostText}.ScaledCount()
 	switch {
 	case !leastOK || ranged && !mostOK:
-		return errors.Join(notNumeric(v, "NumCPUs"), invalid)
+		return errors.Join(setting.NotNumeric(v, "NumCPUs"), invalid)
 	case least == 0 || ranged && most < least:
 		return invalid
 	}
@@ -265,8 +264,8 @@ func setCPUs(p *patch, v setting) error {
 
 // tresKey is a key whose items all begin with "gres/".
 func tresKey(name string, shortest int, field func(*patch) **string) jobKey {
-	return jobKey{keyword{name, shortest}, func(p *patch, v setting) error {
-		p.setTRES(field(p), v.list())
+	return jobKey{Keyword: setting.Word(name, shortest), Set: func(p *patch, v setting.Setting) error {
+		p.setTRES(field(p), v.List())
 		return nil
 	}}
 }
@@ -278,11 +277,11 @@ func (p *patch) setTRES(field **string, items []string) {
 	*field = new(strings.Join(items, ","))
 }
 
-func setTRESPerTask(p *patch, v setting) error {
+func setTRESPerTask(p *patch, v setting.Setting) error {
 	var gres []string
-	for _, item := range v.list() {
+	for _, item := range v.List() {
 		text, isCPU := strings.CutPrefix(item, "cpu=")
-		if cpus, ok := (setting{value: text}).count(); isCPU && ok {
+		if cpus, ok := (setting.Setting{Value: text}).Count(); isCPU && ok {
 			p.CPUsPerTask = &cpus
 		} else {
 			gres = append(gres, item)
@@ -292,26 +291,27 @@ func setTRESPerTask(p *patch, v setting) error {
 	return nil
 }
 
-func setOwner(p *patch, v setting) error {
-	uid, ok := lookup.User(v.value)
+func setOwner(p *patch, v setting.Setting) error {
+	uid, ok := lookup.User(v.Value)
 	if !ok {
-		return complaint("Invalid UserID: %s\nRequest aborted", v.value)
+		return setting.Complainf("Invalid UserID: %s\nRequest aborted", v.Value)
 	}
 	p.owner = []job.UID{uid}
 	return nil
 }
 
-func setResetAccrual(p *patch, v setting) error {
-	if p.ResetAccrual = true; !v.bare {
-		return unknownKey{v}
+func setResetAccrual(p *patch, v setting.Setting) error {
+	p.ResetAccrual = true
+	if !v.Bare {
+		return setting.UnknownKey{Setting: v}
 	}
 	return nil
 }
 
-func setMailType(p *patch, v setting) error {
-	events, ok := option.ParseMailType(v.value)
+func setMailType(p *patch, v setting.Setting) error {
+	events, ok := option.ParseMailType(v.Value)
 	if !ok {
-		return complaint("Invalid MailType: %s", v.value)
+		return setting.Complainf("Invalid MailType: %s", v.Value)
 	}
 	p.MailType = &events
 	return nil

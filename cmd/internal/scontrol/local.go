@@ -9,9 +9,11 @@ import (
 	"sloop/cmd/internal/cli"
 	"sloop/cmd/internal/dump"
 	"sloop/compat/job"
+	"sloop/compat/setting"
 	"sloop/compat/tree"
 	"sloop/compat/unit"
 	proctree "sloop/runner/tree"
+	"sloop/spool/admin"
 	"sloop/spool/layout"
 	"sloop/spool/wire"
 )
@@ -23,7 +25,7 @@ func (s *session) stepsHere(node []string) ([]dump.Step, error) {
 		return len(node) > 0 && !slices.Contains(job.NodeNames(step.Shares), node[0])
 	})
 	if err == nil && len(steps) == 0 && !s.dump.Wanted() {
-		err = complaint("No slurmstepd's found on this node")
+		err = setting.Complainf("No slurmstepd's found on this node")
 	}
 	return steps, err
 }
@@ -127,15 +129,15 @@ func (s *session) listPIDs(args []string) error {
 	if len(args) > 0 && args[0] != "*" {
 		id, step, narrowed := strings.Cut(args[0], ".")
 		if _, err := job.ParseRef(args[0]); err != nil {
-			return complaint("\"%s\" does not look like a jobid", args[0])
+			return setting.Complainf("\"%s\" does not look like a jobid", args[0])
 		}
 		processes = slices.DeleteFunc(processes, func(p jobProcess) bool { return p.job() != id || narrowed && p.step() != step })
 		if len(processes) == 0 {
-			return complaint("%sId=%s does not exist on node %s.", either(narrowed, "Step", "Job"), args[0], listOr(args[1:], "(null)"))
+			return setting.Complainf("%sId=%s does not exist on node %s.", either(narrowed, "Step", "Job"), args[0], listOr(args[1:], "(null)"))
 		}
 	}
 	if len(processes) == 0 {
-		return complaint("No job steps exist on this node.")
+		return setting.Complainf("No job steps exist on this node.")
 	}
 	if s.dump.Wanted() {
 		return dumpList(s, "pids", processes, dumpProcess)
@@ -149,9 +151,9 @@ func (s *session) listPIDs(args []string) error {
 
 func (s *session) pidInfo(args []string) error {
 	if len(args) == 0 {
-		return complaint("missing argument for keyword:%s", s.word)
+		return setting.Complainf("missing argument for keyword:%s", s.word)
 	}
-	unknown := complaint("Failed to locate job for requested pid")
+	unknown := setting.Complainf("Failed to locate job for requested pid")
 	processes := s.jobProcesses()
 	i := slices.IndexFunc(processes, func(p jobProcess) bool { return strconv.Itoa(p.PID) == args[0] })
 	if i < 0 {
@@ -166,7 +168,7 @@ func (s *session) pidInfo(args []string) error {
 	if err != nil || len(jobs) == 0 {
 		return cmp.Or(err, unknown)
 	}
-	end := cmp.Or(jobs[0].ExpectedEnd(), jobs[0].StartTime.Add(year))
+	end := cmp.Or(jobs[0].ExpectedEnd(), jobs[0].StartTime.Add(admin.Year))
 	s.call.Printf("Slurm JobId=%s.%s ends at %s\nJob remaining time is %d seconds\n", ref, processes[i].step(),
 		end.Time().In(cli.Now().Location()).Format("Mon Jan 02 15:04:05 2006"), max(0, end.Sub(now()).Seconds()))
 	return nil

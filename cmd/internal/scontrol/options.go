@@ -71,7 +71,7 @@ func manual() *getopt.Manual {
 	describe := func(prefix string, c command) {
 		if c.help != "" {
 			m.Subcommands = append(m.Subcommands, getopt.Subcommand{
-				Name: prefix + c.name, Args: c.args, Help: c.help, Operand: c.operand, Keys: c.keys(),
+				Name: prefix + c.Name, Args: c.args, Help: c.help, Operand: c.operand, Keys: c.keys(),
 			})
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"sloop/compat/job"
+	"sloop/compat/setting"
 	"sloop/spool/wire"
 )
 
@@ -40,7 +41,8 @@ func (s *session) reportList(verb wire.Verb, list jobList, failures [][]wire.Fai
 		last = ":" + string(job.ErrInvalidJobID)
 	}
 	for i, ref := range list.refs {
-		if last = ""; len(failures[i]) == 0 {
+		last = ""
+		if len(failures[i]) == 0 {
 			continue
 		}
 		first := failures[i][0]
@@ -61,14 +63,14 @@ func (s *session) reportList(verb wire.Verb, list jobList, failures [][]wire.Fai
 		}
 	}
 	if failed && holdsOrReleases(verb) {
-		s.fail(complaint("slurm_suspend error%s", last))
+		s.fail(setting.Complainf("slurm_suspend error%s", last))
 	}
 	return nil
 }
 
 func (s *session) refuse(name string, refusal job.Refusal) {
 	s.explain(&refusal)
-	s.fail(complaint("%s for job %s", refusal.Code, name))
+	s.fail(setting.Complainf("%s for job %s", refusal.Code, name))
 }
 
 // noError is what Slurm lists an array's other tasks under when some fail.
@@ -116,7 +118,7 @@ func (s *session) reportTasks(verb wire.Verb, target job.Ref, failures []wire.Fa
 	}
 	slices.SortFunc(outcomes, func(a, b outcome) int { return cmp.Compare(a.tasks.First(), b.tasks.First()) })
 	for _, o := range outcomes {
-		s.fail(complaint("%s_[%s]: %s", target.ID, o.tasks, o.code))
+		s.fail(setting.Complainf("%s_[%s]: %s", target.ID, o.tasks, o.code))
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"sloop/cmd/internal/cli"
 	"sloop/compat/getopt"
 	"sloop/compat/job"
+	"sloop/compat/setting"
 	"sloop/compat/unit"
 	"sloop/spool/wire"
 )
@@ -33,9 +34,6 @@ type session struct {
 // errReported fails a command that has already said why.
 var errReported = errors.New("failed")
 
-// complaint is one of the many errors that scontrol prints without its name.
-func complaint(format string, args ...any) error { return cli.Verbatim(fmt.Sprintf(format, args...)) }
-
 func run(call *cli.Call) int {
 	s := &session{call: call}
 	if err := getopt.ApplyEnv(options, &s.flags, os.LookupEnv); err != nil {
@@ -46,7 +44,8 @@ func run(call *cli.Call) int {
 		return status
 	}
 	var err error
-	if s.client, err = wire.NewClient(); err == nil {
+	s.client, err = wire.NewClient()
+	if err == nil {
 		err = call.CheckClusters(s.client, s.clusters)
 	}
 	switch {
@@ -68,26 +67,31 @@ func (s *session) do(words []string) {
 }
 
 func (s *session) perform(args []string) error {
-	c, ok := find(commands(), s.word)
+	c, ok := setting.Find(commands(), s.word)
 	switch {
 	case !ok:
 		s.call.Sayf("invalid keyword: %s", s.word)
 		return errReported
 	case c.run == nil:
-		return fmt.Errorf("%s is not supported: %s", c.name, c.lack)
+		return fmt.Errorf("%s is not supported: %s", c.Name, c.lack)
 	case len(args) < c.least:
-		return complaint("too few arguments for keyword:%s", s.word)
+		return setting.Complainf("too few arguments for keyword:%s", s.word)
 	case len(args) > c.most:
 		return s.tooMany()
 	}
 	return c.run(s, args)
 }
 
-func (s *session) tooMany() error { return complaint("too many arguments for keyword:%s", s.word) }
+func (s *session) tooMany() error {
+	return setting.Complainf("too many arguments for keyword:%s", s.word)
+}
 
 // fail reports an error and sets the exit status. --quiet silences complaints.
 func (s *session) fail(err error) {
 	s.status = 1
+	if _, complaint := errors.AsType[setting.Complaint](err); complaint {
+		err = cli.Verbatim(err.Error())
+	}
 	if _, bare := errors.AsType[cli.Verbatim](err); !errors.Is(err, errReported) && (!bare || !s.quiet) {
 		syntax().Report(s.call, err)
 	}

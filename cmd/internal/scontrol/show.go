@@ -8,15 +8,16 @@ import (
 	"sloop/cmd/internal/cli"
 	"sloop/cmd/internal/dump"
 	"sloop/compat/getopt"
+	"sloop/compat/setting"
 	"sloop/spool/wire"
 )
 
 func entities() []command {
 	entity := func(name string, shortest int, args string, operand getopt.Completion, help string, show func(*session, []string) error) command {
-		return command{keyword: keyword{name, shortest}, args: args, operand: operand, help: help, run: show}
+		return command{Keyword: setting.Word(name, shortest), args: args, operand: operand, help: help, run: show}
 	}
 	alias := func(name string, shortest int, show func(*session, []string) error) command {
-		return command{keyword: keyword{name, shortest}, run: show}
+		return command{Keyword: setting.Word(name, shortest), run: show}
 	}
 	// Slurm shows nothing for these on a cluster that has none.
 	absent := func(name string, shortest int) command {
@@ -55,14 +56,14 @@ func (s *session) show(args []string) error {
 	if key, name, ok := strings.Cut(word, "="); ok && len(rest) == 0 {
 		word, rest = key, []string{name}
 	}
-	entity, ok := find(entities(), word)
+	entity, ok := setting.Find(entities(), word)
 	switch {
 	case ok && entity.run == nil:
-		return fmt.Errorf("show %s is not supported: %s", entity.name, entity.lack)
+		return fmt.Errorf("show %s is not supported: %s", entity.Name, entity.lack)
 	case len(rest) > 1:
 		return s.tooMany()
 	case !ok:
-		return complaint("invalid entity:%s for keyword:%s", word, s.word)
+		return setting.Complainf("invalid entity:%s for keyword:%s", word, s.word)
 	}
 	return entity.run(s, rest)
 }

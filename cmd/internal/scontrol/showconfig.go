@@ -7,7 +7,9 @@ import (
 	"iter"
 	"maps"
 	"os"
+	"os/user"
 	"slices"
+	"strconv"
 	"strings"
 
 	"sloop/cmd/internal/cli"
@@ -152,4 +154,11 @@ func preemptPlugin(by cluster.PreemptType) string {
 		return "preempt/qos"
 	}
 	return "(null)"
+}
+
+func userName() string {
+	if account, err := user.Current(); err == nil {
+		return account.Username
+	}
+	return strconv.Itoa(os.Getuid())
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sloop/compat/hostlist"
+	"sloop/compat/setting"
 )
 
 // expand reads a host list. It prints the detail of an error, which is a complaint.
@@ -17,7 +18,7 @@ func (s *session) expand(list string) ([]string, error) {
 	if detail := hostlist.DetailLine(err); detail != "" {
 		s.call.Errorf("%s", strings.TrimSpace(detail))
 	}
-	return nil, complaint("%v", err)
+	return nil, setting.Complainf("%v", err)
 }
 
 // showHostnames reports a missing or bad list and still succeeds, as Slurm does.
@@ -48,14 +49,14 @@ func (s *session) showSortedHostlist(args []string) error {
 
 func (s *session) fold(args []string, compress func([]string) string) error {
 	if len(args) == 0 {
-		s.fail(complaint("invalid encode argument"))
+		s.fail(setting.Complainf("invalid encode argument"))
 		return s.help(nil)
 	}
 	list := args[0]
 	if strings.HasPrefix(list, "/") {
 		text, err := os.ReadFile(list)
 		if err != nil {
-			return complaint("Can not open %s", list)
+			return setting.Complainf("Can not open %s", list)
 		}
 		list = strings.ReplaceAll(strings.TrimPrefix(string(text), "\ufeff"), "\r", "")
 	}
@@ -78,7 +79,8 @@ func (s *session) showAliases(args []string) error {
 			names = append(names, node.Name)
 		}
 	}
-	if slices.SortFunc(names, hostlist.Compare); names != nil {
+	slices.SortFunc(names, hostlist.Compare)
+	if names != nil {
 		s.call.Printf("%s\n", strings.Join(names, " "))
 	}
 	return nil

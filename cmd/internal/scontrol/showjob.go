@@ -11,6 +11,7 @@ import (
 	"sloop/cmd/internal/nodeview"
 	"sloop/compat/job"
 	"sloop/compat/jobtext"
+	"sloop/compat/setting"
 	"sloop/compat/unit"
 	"sloop/spool/wire"
 )
@@ -40,7 +41,7 @@ func (s *session) selectJobs(text string) ([]*job.Job, error) {
 	}
 	ref, ok := parseJob(text)
 	if !ok || ref.Tasks.Len() > 1 {
-		return nil, complaint("scontrol_print_job error: %s", job.ErrInvalidJobID)
+		return nil, setting.Complainf("scontrol_print_job error: %s", job.ErrInvalidJobID)
 	}
 	filter.Refs = []job.Ref{ref}
 	jobs, err := wire.Jobs.All(s.client, filter)
@@ -83,9 +84,9 @@ func (s *session) noSuchJob(ref job.Ref) error {
 	case err != nil:
 		return err
 	case len(family) > 0:
-		return complaint("Job %s not found", ref)
+		return setting.Complainf("Job %s not found", ref)
 	}
-	return complaint("slurm_load_jobs error: %s", job.ErrInvalidJobID)
+	return setting.Complainf("slurm_load_jobs error: %s", job.ErrInvalidJobID)
 }
 
 // inSlurmOrder moves the record that keeps an array's id behind the last task split off it.

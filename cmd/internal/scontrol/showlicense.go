@@ -18,7 +18,8 @@ func (s *session) showLicenses(args []string) error {
 		return nil // Slurm's document has them all, whichever is named
 	}
 	if len(args) > 0 {
-		if licenses = slices.DeleteFunc(licenses, func(l nodeview.License) bool { return l.Name != args[0] }); len(licenses) == 0 {
+		licenses = slices.DeleteFunc(licenses, func(l nodeview.License) bool { return l.Name != args[0] })
+		if len(licenses) == 0 {
 			return fmt.Errorf("query \"%s\" matched zero licenses.", args[0])
 		}
 	}

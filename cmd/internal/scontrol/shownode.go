@@ -27,7 +27,8 @@ func (s *session) showNodes(args []string) error {
 	}
 	wanted := names
 	if len(args) > 0 {
-		if wanted, err = s.expand(args[0]); err != nil {
+		wanted, err = s.expand(args[0])
+		if err != nil {
 			s.call.Sayf("unable to parse node list %s", args[0])
 			return errors.New("hostlist_shift_dims: no hostlist given")
 		}
@@ -48,7 +49,7 @@ func (s *session) showNodes(args []string) error {
 }
 
 func (s *session) describeNode(n *nodeview.Node, started job.Time) record {
-	host, available := nodeview.Host(), listOr(nodeview.AvailableFeatures(n.Node), "(null)")
+	host, available := nodeview.Host(), listOr(n.AvailableFeatures(), "(null)")
 	var r record
 	r.add("NodeName=%s Arch=%s CoresPerSocket=%d ", n.Name, host.Arch, n.CoresPerSocket())
 	r.add("CPUAlloc=%d CPUEfctv=%d CPUTot=%[2]d CPULoad=%.2f", n.UsedCPUs(), n.CPUs, host.Load)

@@ -15,11 +15,12 @@ import (
 )
 
 func (s *session) selectReservations(c *cluster.Cluster, args []string) ([]cluster.Reservation, error) {
-	shown := nodeview.Reservations(c, now())
+	shown := c.ReservationsAt(now())
 	if len(args) == 0 {
 		return shown, nil
 	}
-	if shown = slices.DeleteFunc(shown, func(r cluster.Reservation) bool { return r.Name != args[0] }); len(shown) == 0 {
+	shown = slices.DeleteFunc(shown, func(r cluster.Reservation) bool { return r.Name != args[0] })
+	if len(shown) == 0 {
 		return nil, s.missing("Reservation %s not found", args[0])
 	}
 	return shown, nil

@@ -37,7 +37,8 @@ func (s *session) showSteps(args []string) error {
 	var ref job.Ref
 	if len(args) > 0 {
 		var err error
-		if ref, err = parseStep(args[0]); err != nil {
+		ref, err = parseStep(args[0])
+		if err != nil {
 			return fmt.Errorf("scontrol_print_step: slurm_get_job_steps(%s) failed: %w", args[0], err)
 		}
 		filter.Refs = []job.Ref{{ID: ref.ID}}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sloop/compat/job"
+	"sloop/compat/setting"
 	"sloop/compat/unit"
 	"sloop/spool/wire"
 )
@@ -23,67 +24,68 @@ type jobChange struct {
 	idle bool
 }
 
-func (s *session) updateJobs(ids setting, settings []setting) error {
-	if ids.bare {
-		return aborted(unknownKey{ids})
+func (s *session) updateJobs(ids setting.Setting, settings []setting.Setting) error {
+	if ids.Bare {
+		return setting.Aborted(setting.UnknownKey{Setting: ids})
 	}
 	change, err := s.readJobChange(settings)
 	if err != nil {
 		return err
 	}
 	if change.moreMinutes != 0 {
-		if change.TimeLimit, err = s.extendedLimit(ids.value, change.moreMinutes); err != nil {
+		change.TimeLimit, err = s.extendedLimit(ids.Value, change.moreMinutes)
+		if err != nil {
 			return err
 		}
 	}
-	return s.changeJobs(parseJobList(ids.value), change)
+	return s.changeJobs(parseJobList(ids.Value), change)
 }
 
-func (s *session) updateNamedJobs(name setting, settings []setting) error {
+func (s *session) updateNamedJobs(name setting.Setting, settings []setting.Setting) error {
 	change, err := s.readJobChange(settings)
 	if err != nil {
 		return err
 	}
-	list, err := s.jobsNamed(name.value, change.owner)
+	list, err := s.jobsNamed(name.Value, change.owner)
 	switch {
 	case err != nil:
 		return err
 	case change.moreMinutes != 0:
 		return errors.New("JobId must precede TimeLimit increment or decrement")
 	case len(list.refs) == 0:
-		return fmt.Errorf("No jobs with name '%s'", name.value)
+		return fmt.Errorf("No jobs with name '%s'", name.Value)
 	}
 	return s.changeJobs(list, change)
 }
 
-func (s *session) readJobChange(settings []setting) (*jobChange, error) {
+func (s *session) readJobChange(settings []setting.Setting) (*jobChange, error) {
 	var change jobChange
 	for _, v := range settings {
 		if err := checkSign(v); err != nil {
 			return nil, err
 		}
 		// Slurm passes over a date that it cannot read.
-		err := apply(jobKeys(), []setting{v}, &change)
+		err := setting.Apply(jobKeys(), []setting.Setting{v}, &change)
 		if _, badDate := errors.AsType[*unit.DateError](err); badDate {
 			s.call.Sayf("%v", err)
 		} else if err != nil {
-			return nil, aborted(err)
+			return nil, setting.Aborted(err)
 		}
 	}
 	if change.Patch == (job.Patch{}) && change.moreMinutes == 0 && change.refusal == "" && !change.idle {
-		return nil, complaint("No changes specified")
+		return nil, setting.Complainf("No changes specified")
 	}
 	return &change, nil
 }
 
-func checkSign(v setting) error {
+func checkSign(v setting.Setting) error {
 	switch {
-	case v.sign == 0 || timeLimitWord.matches(v.key):
+	case v.Sign == 0 || timeLimitWord.Matches(v.Key):
 		return nil
-	case adminCommentWord.matches(v.key):
+	case adminCommentWord.Matches(v.Key):
 		return errors.New("Invalid syntax, AdminComment can not be added/subtracted from.")
 	}
-	return fmt.Errorf("Option %s does not accept [+|-]= syntax", v.text)
+	return fmt.Errorf("Option %s does not accept [+|-]= syntax", v.Text)
 }
 
 func (s *session) changeJobs(list jobList, change *jobChange) error {

@@ -5,17 +5,21 @@ import (
 	"errors"
 
 	"sloop/compat/job"
+	"sloop/compat/setting"
 	"sloop/compat/unit"
+	"sloop/spool/admin"
 	"sloop/spool/wire"
 )
 
-func stepKeys() []key[job.Patch] { return []key[job.Patch]{{timeLimitWord, setStepLimit}} }
+func stepKeys() []setting.Key[job.Patch] {
+	return []setting.Key[job.Patch]{{Keyword: timeLimitWord, Set: setStepLimit}}
+}
 
-func setStepLimit(p *job.Patch, v setting) error {
-	minutes, ok := unit.ParseMinutes(v.value)
+func setStepLimit(p *job.Patch, v setting.Setting) error {
+	minutes, ok := unit.ParseMinutes(v.Value)
 	switch {
-	case v.sign != 0:
-		return unknownKey{v}
+	case v.Sign != 0:
+		return setting.UnknownKey{Setting: v}
 	case !ok:
 		return errors.New("Invalid TimeLimit value")
 	}
@@ -24,17 +28,17 @@ func setStepLimit(p *job.Patch, v setting) error {
 }
 
 // updateStep changes the time limit of one step, or of all those of a job.
-func (s *session) updateStep(id setting, settings []setting) error {
+func (s *session) updateStep(id setting.Setting, settings []setting.Setting) error {
 	var change wire.Change
-	if err := apply(stepKeys(), settings, &change.Patch); err != nil {
-		return aborted(err)
+	if err := setting.Apply(stepKeys(), settings, &change.Patch); err != nil {
+		return setting.Aborted(err)
 	}
-	ref, err := job.ParseRef(id.value)
+	ref, err := job.ParseRef(id.Value)
 	switch {
 	case err != nil:
-		return complaint("Invalid StepID parameter: %s\nRequest aborted", id.text)
+		return setting.Complainf("Invalid StepID parameter: %s\nRequest aborted", id.Text)
 	case len(settings) == 0:
-		return complaint("No changes specified")
+		return setting.Complainf("No changes specified")
 	}
 	jobs, err := wire.Jobs.All(s.client, &wire.JobFilter{Refs: []job.Ref{ref}, Steps: true})
 	if err != nil {
@@ -44,11 +48,11 @@ func (s *session) updateStep(id setting, settings []setting) error {
 		change.Targets = append(change.Targets, job.Ref{ID: step.Job.ID, Exact: true, Step: &step.ID})
 	}
 	if change.Targets == nil {
-		return updateRefused(job.ErrInvalidJobID)
+		return admin.UpdateRefused(job.ErrInvalidJobID)
 	}
 	outcomes, err := wire.Update.Do(s.client, &change)
 	if err == nil && len(outcomes.Failures) > 0 {
-		return updateRefused(outcomes.Failures[0].Code)
+		return admin.UpdateRefused(outcomes.Failures[0].Code)
 	}
 	return err
 }

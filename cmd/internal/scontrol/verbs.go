@@ -6,6 +6,7 @@ import (
 	"sloop/cmd/internal/cli"
 	"sloop/compat/getopt"
 	"sloop/compat/job"
+	"sloop/compat/setting"
 	"sloop/spool/wire"
 )
 
@@ -13,7 +14,7 @@ import (
 const update wire.Verb = "update"
 
 func jobVerb(name string, shortest int, verb wire.Verb, help string) command {
-	return command{keyword: keyword{name, shortest}, least: 1, most: many, args: "JOB...", help: help, operand: getopt.Jobs,
+	return command{Keyword: setting.Word(name, shortest), least: 1, most: many, args: "JOB...", help: help, operand: getopt.Jobs,
 		run: func(s *session, args []string) error { return s.act(verb, args) }}
 }
 
@@ -73,8 +74,9 @@ func (s *session) act(verb wire.Verb, args []string) error {
 	var lists []jobList
 	for _, arg := range args {
 		key, value, _ := strings.Cut(arg, "=")
-		switch key = strings.ToLower(key); {
-		case requeues(verb) && key == "state" && (keyword{"specialexit", 1}.matches(value) || strings.EqualFold(value, "se")):
+		key = strings.ToLower(key)
+		switch {
+		case requeues(verb) && key == "state" && (setting.Word("specialexit", 1).Matches(value) || strings.EqualFold(value, "se")):
 			action.SpecialExit = true
 		case requeues(verb) && key == "incomplete":
 			action.Incomplete = true
@@ -104,11 +106,11 @@ func (s *session) act(verb wire.Verb, args []string) error {
 func (s *session) notify(args []string) error {
 	ref, err := job.ParseRef(args[0])
 	if err != nil {
-		return complaint("Invalid job_id %s", args[0])
+		return setting.Complainf("Invalid job_id %s", args[0])
 	}
 	outcomes, err := wire.Act.Do(s.client, &wire.Action{Verb: wire.Notify, Targets: []job.Ref{ref}, Message: strings.Join(args[1:], " ")})
 	if err == nil && len(outcomes.Failures) > 0 {
-		return complaint("job notify failure: %s", outcomes.Failures[0].Code)
+		return setting.Complainf("job notify failure: %s", outcomes.Failures[0].Code)
 	}
 	return err
 }
@@ -117,16 +119,16 @@ func (s *session) notify(args []string) error {
 func (s *session) waitJob(args []string) error {
 	ref, err := job.ParseRef(args[0])
 	if err != nil {
-		return complaint("Invalid job_id %s", args[0])
+		return setting.Complainf("Invalid job_id %s", args[0])
 	}
 	jobs, err := wire.Jobs.All(s.client, &wire.JobFilter{Refs: []job.Ref{ref}})
 	switch {
 	case err != nil:
 		return err
 	case len(jobs) == 0:
-		return complaint("%s: Problem running job %s", s.call.Name, ref)
+		return setting.Complainf("%s: Problem running job %s", s.call.Name, ref)
 	case jobs[0].State != job.Running && jobs[0].State != job.Suspended:
-		return complaint("%s: Job %s no longer running", s.call.Name, ref)
+		return setting.Complainf("%s: Job %s no longer running", s.call.Name, ref)
 	}
 	s.call.Infof("Nodes are ready for job %s", ref.ID)
 	return nil

@@ -152,7 +152,7 @@ func nodeFields() report.Table[*row] {
 			Value: report.Text(func(r *row) string { return hostlist.Compress(r.names()) })},
 		{Name: "NodeHost", Letter: 'n', Header: "HOSTNAMES", Help: "the node's host name", Value: ofNode("", name), Compare: compareNames},
 		{Name: "NodeAddr", Letter: 'o', Header: "NODE_ADDR", Help: "the node's address, which is its name", Value: ofNode("", name), Compare: compareNames},
-		text("Features", 'f', "AVAIL_FEATURES", "the node's features", "(null)", func(n *node) string { return strings.Join(nodeview.AvailableFeatures(n.Node), ",") }),
+		text("Features", 'f', "AVAIL_FEATURES", "the node's features", "(null)", func(n *node) string { return strings.Join(n.AvailableFeatures(), ",") }),
 		text("features_act", 'b', "ACTIVE_FEATURES", "the node's active features", "(null)", func(n *node) string { return strings.Join(n.Features, ",") }),
 		{Name: "Gres", Letter: 'G', Header: "GRES", Help: "the node's generic resources", Value: ofNode("(null)", (*node).GRESText)},
 		{Name: "GresUsed", Header: "GRES_USED", Help: "the generic resources in use", Value: ofNode("(null)", (*node).UsedGRESText)},

@@ -12,7 +12,7 @@ import (
 )
 
 func (s *settings) listReservations(call *cli.Call, c *cluster.Cluster, now job.Time) {
-	reservations := nodeview.Reservations(c, now)
+	reservations := c.ReservationsAt(now)
 	if len(reservations) == 0 {
 		call.Printf("No reservations in the system\n")
 		return

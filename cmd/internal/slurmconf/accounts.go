@@ -7,23 +7,25 @@ import (
 	"strconv"
 	"strings"
 
-	"sloop/cmd/internal/clause"
-	"sloop/cmd/internal/sacctmgr"
+	"sloop/compat/clause"
 	"sloop/compat/unit"
+	"sloop/spool/accounts"
 	"sloop/spool/cluster"
 )
 
 // qos returns the QOS of that name, which it declares if need be. The pointer
 // lasts until the next is declared, as do those of account and association.
 func (im *importer) qos(name string) *cluster.QOS {
-	if name = strings.ToLower(name); !im.HasQOS(name) {
+	name = strings.ToLower(name)
+	if !im.HasQOS(name) {
 		im.QOS = append(im.QOS, cluster.NewQOS(name))
 	}
 	return im.FindQOS(name)
 }
 
 func (im *importer) account(name, parent string) *cluster.Account {
-	if name, parent = strings.ToLower(name), strings.ToLower(parent); !im.HasAccount(name) {
+	name, parent = strings.ToLower(name), strings.ToLower(parent)
+	if !im.HasAccount(name) {
 		im.Accounts = append(im.Accounts, cluster.NewAccount(name, parent))
 	}
 	account := im.Account(name)
@@ -62,17 +64,17 @@ func (im *importer) each(part string, pairs []clause.Clause, set func(clause.Cla
 
 func (im *importer) setQOS(name string, pairs []clause.Clause) {
 	qos := im.qos(name)
-	im.each("QOS "+qos.Name, pairs, func(c clause.Clause) error { return sacctmgr.SetQOS(qos, c) })
+	im.each("QOS "+qos.Name, pairs, func(c clause.Clause) error { return accounts.SetQOS(qos, c) })
 }
 
 func (im *importer) setAccount(name, parent string, pairs []clause.Clause) {
 	account := im.account(name, parent)
-	im.each("accounts", pairs, func(c clause.Clause) error { return sacctmgr.SetAccount(account, c) })
+	im.each("accounts", pairs, func(c clause.Clause) error { return accounts.SetAccount(account, c) })
 }
 
 func (im *importer) setUser(who holder, isDefault bool, pairs []clause.Clause) {
 	a := im.association(who)
-	im.each("users", pairs, func(c clause.Clause) error { return sacctmgr.SetTerms(&a.Terms, c) })
+	im.each("users", pairs, func(c clause.Clause) error { return accounts.SetTerms(&a.Terms, c) })
 	a.Default = a.Default || isDefault
 }
 

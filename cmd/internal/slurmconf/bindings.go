@@ -139,7 +139,8 @@ func resources(field *[]cluster.GRES) binding {
 		for {
 			before, rest, found := strings.Cut(value, "(")
 			_, after, _ := strings.Cut(rest, ")")
-			if value = before + after; !found {
+			value = before + after
+			if !found {
 				break
 			}
 		}

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"sloop/cmd/internal/sacctmgr"
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
+	"sloop/spool/accounts"
 	"sloop/spool/cluster"
 )
 
@@ -157,21 +157,21 @@ func (ex exporter) accounts() string {
 		all = append(all, wordIf(q.Name != cluster.NormalQOS, "add qos "+q.Name))
 	}
 	for _, q := range ex.QOS {
-		modify("qos "+q.Name, sacctmgr.QOSSettings(q))
+		modify("qos "+q.Name, accounts.QOSWords(q))
 	}
 	for _, a := range slices.SortedStableFunc(slices.Values(ex.Accounts), func(a, b cluster.Account) int {
 		return cmp.Compare(len(ex.Chain(a.Name)), len(ex.Chain(b.Name)))
 	}) {
 		if a.Name == cluster.RootAccount {
-			modify("account root", sacctmgr.TermSettings(a.Terms))
+			modify("account root", accounts.TermWords(a.Terms))
 		} else {
-			all = append(all, words([]string{"add account", a.Name, "Parent=" + a.Parent}, sacctmgr.NoteSettings(a), sacctmgr.TermSettings(a.Terms)))
+			all = append(all, words([]string{"add account", a.Name, "Parent=" + a.Parent}, accounts.NoteWords(a), accounts.TermWords(a.Terms)))
 		}
 	}
 	for _, isDefault := range []bool{true, false} {
 		for _, a := range ex.Associations {
 			if a.Default == isDefault && !a.IsCollective() && (a.User != cluster.RootUser || a.Account != cluster.RootAccount) {
-				all = append(all, words([]string{"add user", a.User, wordIf(isDefault, "Default") + "Account=" + a.Account}, sacctmgr.TermSettings(a.Terms))+wordIf(a.Partition != "", " Partition="+a.Partition))
+				all = append(all, words([]string{"add user", a.User, wordIf(isDefault, "Default") + "Account=" + a.Account}, accounts.TermWords(a.Terms))+wordIf(a.Partition != "", " Partition="+a.Partition))
 			}
 		}
 	}

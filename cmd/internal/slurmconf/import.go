@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"sloop/cmd/internal/clause"
+	"sloop/compat/clause"
 	"sloop/spool/cluster"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"sloop/cmd/internal/clause"
+	"sloop/compat/clause"
 )
 
 // listing is the heading of one of sacctmgr's tables.
@@ -54,7 +54,8 @@ func (l *listing) row(line string) (pairs []clause.Clause, ok bool) {
 		return nil, false
 	}
 	for i, header := range l.headers {
-		if header = strings.TrimSpace(header); header != "" {
+		header = strings.TrimSpace(header)
+		if header != "" {
 			pairs = append(pairs, pairOf(header, strings.TrimSpace(cells[i])))
 		}
 	}

@@ -134,7 +134,8 @@ func (im *importer) readPartition(r record) (err error) {
 	r.pairs = slices.Concat(im.partitionDefaults, r.pairs[1:])
 	p := im.NewPartition(name)
 	list, _ := r.get("Nodes")
-	if p.Nodes, err = im.members(list); err != nil {
+	p.Nodes, err = im.members(list)
+	if err != nil {
 		return err
 	}
 	im.set("partition "+name, append(partitionParameters(&p), accepting("Nodes NodeSets "+observed)), r.pairs)

@@ -101,7 +101,8 @@ func (n *nodeLine) parameters() []parameter {
 func partitionParameters(p *cluster.Partition) []parameter {
 	exclusive := func(word string) binding {
 		return binding{func(value string) error {
-			if p.Exclusive = p.Exclusive || isAny(value, word); !isAny(value, word, "NO") {
+			p.Exclusive = p.Exclusive || isAny(value, word)
+			if !isAny(value, word, "NO") {
 				return errNoCounterpart
 			}
 			return nil

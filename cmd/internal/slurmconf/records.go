@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"sloop/cmd/internal/clause"
+	"sloop/compat/clause"
 )
 
 // record is one statement of the input, however many lines it took.
@@ -125,7 +125,8 @@ func (s *scanner) text(path, text string, depth int) error {
 			table, i = heading, i+taken-1
 			continue
 		}
-		if r.pairs, r.listed = table.row(lines[i]); r.listed {
+		r.pairs, r.listed = table.row(lines[i])
+		if r.listed {
 			s.records = append(s.records, r)
 			continue
 		}
@@ -188,7 +189,8 @@ func statementAt(lines []string) (statement string, taken int) {
 		}
 		line, continued := strings.CutSuffix(strings.TrimRight(line, " \t"), `\`)
 		joined.WriteString(line)
-		if taken++; !continued && (taken == len(lines) || !startsEntry(joined.String()) || !isDetail(lines[taken])) {
+		taken++
+		if !continued && (taken == len(lines) || !startsEntry(joined.String()) || !isDetail(lines[taken])) {
 			break
 		}
 	}

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"sloop/cmd/internal/clause"
 	"sloop/cmd/internal/cli"
+	"sloop/compat/clause"
 	"sloop/compat/job"
 	"sloop/compat/unit"
 )

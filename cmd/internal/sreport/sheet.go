@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"sloop/cmd/internal/clause"
 	"sloop/cmd/internal/cli"
+	"sloop/compat/clause"
 	"sloop/compat/job"
 	"sloop/compat/report"
 	"sloop/spool/cluster"

@@ -8,8 +8,8 @@ import (
 	"os"
 	"slices"
 
-	"sloop/cmd/internal/clause"
 	"sloop/cmd/internal/cli"
+	"sloop/compat/clause"
 	"sloop/compat/getopt"
 	"sloop/spool/cluster"
 	"sloop/spool/wire"
@@ -38,7 +38,7 @@ func run(call *cli.Call) int {
 	if len(words) > 0 {
 		r.perform(words)
 	} else {
-		clause.Prompt(call, bufio.NewReader(os.Stdin), r.perform)
+		call.Prompt(bufio.NewReader(os.Stdin), r.perform)
 	}
 	return r.status
 }

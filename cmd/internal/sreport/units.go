@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"sloop/cmd/internal/clause"
+	"sloop/compat/clause"
 )
 
 // timeUnit is how resource-seconds are shown.

@@ -4,10 +4,10 @@ import (
 	"os/user"
 	"strings"
 
-	"sloop/cmd/internal/clause"
 	"sloop/cmd/internal/cli"
 	"sloop/cmd/internal/dump"
 	"sloop/cmd/internal/lookup"
+	"sloop/compat/clause"
 	"sloop/compat/getopt"
 	"sloop/compat/report"
 )

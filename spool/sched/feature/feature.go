@@ -134,7 +134,8 @@ func (p *parser) terms(closing byte) Formula {
 		} else {
 			terms = append(terms, p.term(or, closing))
 		}
-		if or = p.take('|'); !or && !p.take('&') && !p.take(',') {
+		or = p.take('|')
+		if !or && !p.take('&') && !p.take(',') {
 			break
 		}
 	}
@@ -148,8 +149,9 @@ func (p *parser) term(or bool, closing byte) term {
 	t := term{or: or}
 	if closing != ')' && p.take('(') {
 		t.group = p.terms(')')
-	} else if t.name = p.word(); t.name == "" {
-		p.failed = true
+	} else {
+		t.name = p.word()
+		p.failed = p.failed || t.name == ""
 	}
 	if p.take('*') {
 		count, err := strconv.ParseUint(p.word(), 10, 24)

@@ -241,7 +241,8 @@ func (c *choice) addRuns(runs []run) {
 	for len(runs) > 0 && !c.done() {
 		best := c.bestRun(runs)
 		c.addFrom(runs[best])
-		if runs = slices.Delete(runs, best, best+1); c.Contiguous {
+		runs = slices.Delete(runs, best, best+1)
+		if c.Contiguous {
 			break
 		}
 	}

@@ -3,15 +3,9 @@
 package clause
 
 import (
-	"bufio"
-	"os"
 	"slices"
 	"strings"
 	"unicode"
-
-	"golang.org/x/term"
-
-	"sloop/cmd/internal/cli"
 )
 
 // Keyword holds the spellings of one word, between spaces. In each, what follows
@@ -96,7 +90,8 @@ func Distinct(names []string) []string {
 	var kept []string
 	seen := map[string]bool{}
 	for _, name := range slices.Backward(names) {
-		if name = strings.ToLower(name); !seen[name] {
+		name = strings.ToLower(name)
+		if !seen[name] {
 			seen[name], kept = true, append(kept, name)
 		}
 	}
@@ -126,28 +121,4 @@ func Words(line string) []string {
 		words = append(words, strings.TrimSpace(word.String()))
 	}
 	return words
-}
-
-// Prompt runs the commands in the lines of the standard input, up to its end or
-// "quit". Where that is no terminal, it shows each line as one would have.
-func Prompt(call *cli.Call, input *bufio.Reader, run func(words []string)) {
-	echo := !term.IsTerminal(int(os.Stdin.Fd()))
-	for {
-		call.Printf("%s: ", call.Name)
-		call.Out.Flush()
-		line, err := input.ReadString('\n')
-		if echo || err != nil {
-			call.Printf("%s\n", strings.TrimRight(line, "\r\n"))
-		}
-		words := Words(line)
-		if len(words) > 0 && Keyword("quit exi|t").Matches(words[0]) {
-			return
-		}
-		if len(words) > 0 && !strings.HasPrefix(words[0], "#") {
-			run(words)
-		}
-		if err != nil {
-			return
-		}
-	}
 }

@@ -1,4 +1,4 @@
-package scontrol
+package admin
 
 import (
 	"cmp"
@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"sloop/compat/job"
+	"sloop/compat/setting"
 	"sloop/compat/unit"
 	"sloop/spool/cluster"
 	"sloop/spool/sched"
-	"sloop/spool/wire"
 )
 
 const errPartitionInUse job.Code = "Partition is in use"
@@ -25,26 +25,26 @@ type draft struct {
 	within *cluster.Cluster
 }
 
-type partitionKey = key[draft]
+type partitionKey = setting.Key[draft]
 
 func partitionKeys() []partitionKey {
 	return slices.Concat(accessKeys(), limitKeys(), []partitionKey{
-		{keyword{"Alternate", 3}, (*draft).setAlternate},
+		{Keyword: setting.Word("Alternate", 3), Set: (*draft).setAlternate},
 		switchKey("Default", 7, func(p *draft) *bool { return &p.Default }),
-		{keyword{"Exclusive", 9}, (*draft).setExclusive},
+		{Keyword: setting.Word("Exclusive", 9), Set: (*draft).setExclusive},
 		switchKey("ExclusiveUser", 10, func(p *draft) *bool { return &p.ExclusiveUser }),
 		numberKey("GraceTime", 5, math.MaxInt32, func(p *draft, n int) { p.GraceTime = job.Span(n) * job.Second }),
 		switchKey("Hidden", 1, func(p *draft) *bool { return &p.Hidden }),
 		switchKey("LLN", 1, func(p *draft) *bool { return &p.LeastLoaded }),
-		{keyword{"Nodes", 1}, (*draft).setNodes},
-		{keyword{"OverSubscribe", 5}, (*draft).setOverSubscribe},
-		{keyword{"PreemptMode", 3}, (*draft).setPreemptMode},
+		{Keyword: setting.Word("Nodes", 1), Set: (*draft).setNodes},
+		{Keyword: setting.Word("OverSubscribe", 5), Set: (*draft).setOverSubscribe},
+		{Keyword: setting.Word("PreemptMode", 3), Set: (*draft).setPreemptMode},
 		numberKey("Priority", 3, maxPriority, func(p *draft, n int) { p.PriorityFactor, p.PriorityTier = n, n }),
 		numberKey("PriorityJobFactor", 9, maxPriority, func(p *draft, n int) { p.PriorityFactor = n }),
 		numberKey("PriorityTier", 9, maxPriority, func(p *draft, n int) { p.PriorityTier = n }),
-		ofKnownQOS(partitionKey{keyword{"QoS", 1}, func(p *draft, v setting) error { p.QOS = v.value; return nil }}),
-		{keyword{"Shared", 2}, (*draft).setOverSubscribe},
-		{keyword{"State", 2}, (*draft).setState},
+		ofKnownQOS(partitionKey{Keyword: setting.Word("QoS", 1), Set: func(p *draft, v setting.Setting) error { p.QOS = v.Value; return nil }}),
+		{Keyword: setting.Word("Shared", 2), Set: (*draft).setOverSubscribe},
+		{Keyword: setting.Word("State", 2), Set: (*draft).setState},
 	})
 }
 
@@ -79,18 +79,19 @@ func limitKeys() []partitionKey {
 		boundKey("MaxNodes", 4, func(p *draft) *int { return &p.MaxNodes }),
 		timeKey("MaxTime", 4, func(p *draft) *job.Minutes { return &p.MaxTime }),
 		boundKey("MinNodes", 2, func(p *draft) *int { return &p.MinNodes }),
-		{keyword{"OverTimeLimit", 5}, (*draft).setOverTimeLimit},
+		{Keyword: setting.Word("OverTimeLimit", 5), Set: (*draft).setOverTimeLimit},
 	}
 }
 
-func unacceptable(v setting, what string) error {
-	return fmt.Errorf("Invalid input: %s\nAcceptable %s", v.text, what)
+func unacceptable(v setting.Setting, what string) error {
+	return fmt.Errorf("Invalid input: %s\nAcceptable %s", v.Text, what)
 }
 
 func switchKey(name string, shortest int, field func(*draft) *bool) partitionKey {
-	return partitionKey{keyword{name, shortest}, func(p *draft, v setting) error {
+	return partitionKey{Keyword: setting.Word(name, shortest), Set: func(p *draft, v setting.Setting) error {
 		var ok bool
-		if *field(p), ok = v.yesOrNo(); !ok {
+		*field(p), ok = v.YesOrNo()
+		if !ok {
 			return unacceptable(v, name+" values are YES and NO")
 		}
 		return nil
@@ -98,20 +99,21 @@ func switchKey(name string, shortest int, field func(*draft) *bool) partitionKey
 }
 
 func timeKey(name string, shortest int, field func(*draft) *job.Minutes) partitionKey {
-	return partitionKey{keyword{name, shortest}, func(p *draft, v setting) error {
+	return partitionKey{Keyword: setting.Word(name, shortest), Set: func(p *draft, v setting.Setting) error {
 		var ok bool
-		if *field(p), ok = unit.ParseLimit(v.value); !ok {
-			return fmt.Errorf("Invalid input %s", v.text)
+		*field(p), ok = unit.ParseLimit(v.Value)
+		if !ok {
+			return fmt.Errorf("Invalid input %s", v.Text)
 		}
 		return nil
 	}}
 }
 
 func numberKey(name string, shortest, most int, set func(*draft, int)) partitionKey {
-	return partitionKey{keyword{name, shortest}, func(p *draft, v setting) error {
-		n, ok := v.count()
+	return partitionKey{Keyword: setting.Word(name, shortest), Set: func(p *draft, v setting.Setting) error {
+		n, ok := v.Count()
 		if !ok || n > most {
-			return v.invalid(name)
+			return v.Invalid(name)
 		}
 		set(p, n)
 		return nil
@@ -120,10 +122,10 @@ func numberKey(name string, shortest, most int, set func(*draft, int)) partition
 
 // boundKey takes a number, or a word for no bound, which is 0.
 func boundKey(name string, shortest int, field func(*draft) *int) partitionKey {
-	return partitionKey{keyword{name, shortest}, func(p *draft, v setting) error {
-		bound, ok := v.scaledCount()
-		if !ok && !v.unlimited() {
-			return passedOver{notNumeric(v, name)}
+	return partitionKey{Keyword: setting.Word(name, shortest), Set: func(p *draft, v setting.Setting) error {
+		bound, ok := v.ScaledCount()
+		if !ok && !v.Unlimited() {
+			return setting.PassedOver{Err: setting.NotNumeric(v, name)}
 		}
 		*field(p) = bound
 		return nil
@@ -131,15 +133,16 @@ func boundKey(name string, shortest int, field func(*draft) *int) partitionKey {
 }
 
 func namesKey(name string, shortest int, field func(*draft) *[]string) partitionKey {
-	return partitionKey{keyword{name, shortest}, func(p *draft, v setting) error {
-		if *field(p) = edited(*field(p), v.sign, v.list()); strings.EqualFold(v.value, "ALL") {
+	return partitionKey{Keyword: setting.Word(name, shortest), Set: func(p *draft, v setting.Setting) error {
+		*field(p) = setting.Edited(*field(p), v.Sign, v.List())
+		if strings.EqualFold(v.Value, "ALL") {
 			*field(p) = nil
 		}
 		return nil
 	}}
 }
 
-func (p *draft) setNodes(v setting) error {
+func (p *draft) setNodes(v setting.Setting) error {
 	nodes, err := editedNodes(p.within, p.Nodes, v)
 	if err == nil {
 		p.Nodes = nodes
@@ -147,20 +150,21 @@ func (p *draft) setNodes(v setting) error {
 	return err
 }
 
-func (p *draft) setAlternate(v setting) error {
-	if p.Alternate = v.value; strings.EqualFold(v.value, "NONE") {
+func (p *draft) setAlternate(v setting.Setting) error {
+	p.Alternate = v.Value
+	if strings.EqualFold(v.Value, "NONE") {
 		p.Alternate = ""
 	}
 	return nil
 }
 
-func (p *draft) setOverTimeLimit(v setting) error {
-	minutes, ok := v.count()
+func (p *draft) setOverTimeLimit(v setting.Setting) error {
+	minutes, ok := v.Count()
 	switch {
-	case v.unlimited():
+	case v.Unlimited():
 		p.OverTimeLimit = new(job.Unlimited)
 	case !ok:
-		return v.invalid("OverTimeLimit")
+		return v.Invalid("OverTimeLimit")
 	default:
 		p.OverTimeLimit = new(job.Minutes(minutes))
 	}
@@ -169,43 +173,43 @@ func (p *draft) setOverTimeLimit(v setting) error {
 
 // ofKnownQOS makes a key refuse a value that names a QOS which does not exist.
 func ofKnownQOS(k partitionKey) partitionKey {
-	return partitionKey{k.keyword, func(p *draft, v setting) error {
-		for _, name := range v.list() {
-			if p.within.FindQOS(name) == nil && (k.name == "QoS" || !strings.EqualFold(name, "ALL")) {
+	return partitionKey{Keyword: k.Keyword, Set: func(p *draft, v setting.Setting) error {
+		for _, name := range v.List() {
+			if p.within.FindQOS(name) == nil && (k.Name == "QoS" || !strings.EqualFold(name, "ALL")) {
 				return sched.ErrInvalidQOS
 			}
 		}
-		return k.set(p, v)
+		return k.Set(p, v)
 	}}
 }
 
-func (p *draft) setExclusive(v setting) error {
-	choice, ok := find([]keyword{{"NO", 1}, {"NODE", 3}, {"USER", 1}, {"TOPO", 1}}, v.value)
+func (p *draft) setExclusive(v setting.Setting) error {
+	choice, ok := setting.Find([]setting.Keyword{setting.Word("NO", 1), setting.Word("NODE", 3), setting.Word("USER", 1), setting.Word("TOPO", 1)}, v.Value)
 	switch {
 	case !ok:
 		return unacceptable(v, "Exclusive values are NO, NODE, USER, TOPO")
-	case choice.name == "TOPO":
-		return fmt.Errorf("%s is not supported: the nodes have no topology", v.text)
+	case choice.Name == "TOPO":
+		return fmt.Errorf("%s is not supported: the nodes have no topology", v.Text)
 	}
-	p.Exclusive, p.ExclusiveUser = choice.name == "NODE", choice.name == "USER"
+	p.Exclusive, p.ExclusiveUser = choice.Name == "NODE", choice.Name == "USER"
 	return nil
 }
 
-func (p *draft) setOverSubscribe(v setting) error {
-	word, _, _ := strings.Cut(v.value, ":")
-	choice, ok := find([]keyword{{"NO", 1}, {"EXCLUSIVE", 1}, {"YES", 1}, {"FORCE", 1}}, word)
+func (p *draft) setOverSubscribe(v setting.Setting) error {
+	word, _, _ := strings.Cut(v.Value, ":")
+	choice, ok := setting.Find([]setting.Keyword{setting.Word("NO", 1), setting.Word("EXCLUSIVE", 1), setting.Word("YES", 1), setting.Word("FORCE", 1)}, word)
 	switch {
 	case !ok:
 		return unacceptable(v, "OverSubscribe values are NO, EXCLUSIVE, YES:#, and FORCE:#")
-	case choice.name == "YES" || choice.name == "FORCE":
-		return fmt.Errorf("%s is not supported: a node's CPUs go to one job at a time", v.text)
+	case choice.Name == "YES" || choice.Name == "FORCE":
+		return fmt.Errorf("%s is not supported: a node's CPUs go to one job at a time", v.Text)
 	}
-	p.Exclusive = choice.name == "EXCLUSIVE"
+	p.Exclusive = choice.Name == "EXCLUSIVE"
 	return nil
 }
 
-func (p *draft) setPreemptMode(v setting) error {
-	switch mode := cluster.PreemptMode(strings.TrimPrefix(strings.ToLower(v.value), "gang,")); mode {
+func (p *draft) setPreemptMode(v setting.Setting) error {
+	switch mode := cluster.PreemptMode(strings.TrimPrefix(strings.ToLower(v.Value), "gang,")); mode {
 	case "off":
 		p.PreemptMode = ""
 	case "gang":
@@ -213,14 +217,15 @@ func (p *draft) setPreemptMode(v setting) error {
 	case cluster.PreemptCancel, cluster.PreemptRequeue, cluster.PreemptSuspend:
 		p.PreemptMode = mode
 	default:
-		return fmt.Errorf("Invalid input: %s", v.text)
+		return fmt.Errorf("Invalid input: %s", v.Text)
 	}
 	return nil
 }
 
-func (p *draft) setState(v setting) error {
-	state, ok := find([]keyword{{"INACTIVE", 1}, {"DOWN", 1}, {"UP", 1}, {"DRAIN", 2}}, v.value)
-	if p.State = cluster.PartitionState(state.name); !ok {
+func (p *draft) setState(v setting.Setting) error {
+	state, ok := setting.Find([]setting.Keyword{setting.Word("INACTIVE", 1), setting.Word("DOWN", 1), setting.Word("UP", 1), setting.Word("DRAIN", 2)}, v.Value)
+	p.State = cluster.PartitionState(state.Name)
+	if !ok {
 		return unacceptable(v, "State values are UP, DOWN, DRAIN and INACTIVE")
 	}
 	return nil
@@ -228,15 +233,15 @@ func (p *draft) setState(v setting) error {
 
 // putPartition applies the settings to a copy of p. A partition that exists takes the
 // other settings even if the cluster refuses one.
-func putPartition(c *cluster.Cluster, p cluster.Partition, settings []setting) (*cluster.Edits, error) {
+func putPartition(c *cluster.Cluster, p cluster.Partition, settings []setting.Setting) (*cluster.Edits, error) {
 	changed := draft{p, c}
-	err := apply(partitionKeys(), settings, &changed)
-	switch unknown, isUnknown := errors.AsType[unknownKey](err); {
-	case isUnknown && unknown.bare:
+	err := setting.Apply(partitionKeys(), settings, &changed)
+	switch unknown, isUnknown := errors.AsType[setting.UnknownKey](err); {
+	case isUnknown && unknown.Bare:
 		return nil, fmt.Errorf("%w  Request aborted", err)
 	case isUnknown:
-		return nil, complaint("scontrol: error: %v\n\nscontrol: error: Request aborted", err)
-	case err != nil && (!isRefusal(err) || !c.HasPartition(p.Name)):
+		return nil, setting.Complainf("scontrol: error: %v\n\nscontrol: error: Request aborted", err)
+	case err != nil && (!setting.IsRefusal(err) || !c.HasPartition(p.Name)):
 		return nil, err
 	}
 	// Slurm passes over a default time that is beyond the limit.
@@ -246,45 +251,45 @@ func putPartition(c *cluster.Cluster, p cluster.Partition, settings []setting) (
 	return &cluster.Edits{Partitions: []cluster.Partition{changed.Partition}}, err
 }
 
-func (s *session) updatePartition(name setting, settings []setting) error {
+func (d *decision) updatePartition(name setting.Setting, settings []setting.Setting) error {
 	if len(settings) == 0 {
 		return errors.New("No changes specified")
 	}
-	return s.edit(updateError, func(state *wire.ClusterState) (*cluster.Edits, error) {
-		p := state.Cluster.Partition(name.value)
-		edits, err := putPartition(&state.Cluster, *cmp.Or(p, &cluster.Partition{}), settings)
-		if p == nil && (err == nil || isRefusal(err)) {
+	return d.edit(updateError, func() (*cluster.Edits, error) {
+		p := d.Cluster.Partition(name.Value)
+		edits, err := putPartition(d.Cluster, *cmp.Or(p, &cluster.Partition{}), settings)
+		if p == nil && (err == nil || setting.IsRefusal(err)) {
 			return nil, sched.ErrInvalidPartition
 		}
 		return edits, err
 	})
 }
 
-func (s *session) createPartition(name setting, settings []setting) error {
+func (d *decision) createPartition(name setting.Setting, settings []setting.Setting) error {
 	switch {
-	case name.bare:
-		return fmt.Errorf("%w  Request aborted", unknownKey{name})
-	case strings.EqualFold(name.value, "DEFAULT"):
+	case name.Bare:
+		return fmt.Errorf("%w  Request aborted", setting.UnknownKey{Setting: name})
+	case strings.EqualFold(name.Value, "DEFAULT"):
 		return errors.New(`PartitionName cannot be "DEFAULT".`)
 	}
-	return s.edit("Error creating the partition", func(state *wire.ClusterState) (*cluster.Edits, error) {
-		if name.value == "" || state.Cluster.HasPartition(name.value) {
+	return d.edit("Error creating the partition", func() (*cluster.Edits, error) {
+		if name.Value == "" || d.Cluster.HasPartition(name.Value) {
 			return nil, sched.ErrInvalidPartition
 		}
-		fresh := state.Cluster.NewPartition(name.value)
+		fresh := d.Cluster.NewPartition(name.Value)
 		fresh.MinNodes = 1
-		return putPartition(&state.Cluster, fresh, settings)
+		return putPartition(d.Cluster, fresh, settings)
 	})
 }
 
-func (s *session) deletePartition(name setting, _ []setting) error {
-	return s.edit("delete_partition "+name.text, func(state *wire.ClusterState) (*cluster.Edits, error) {
-		if !state.Cluster.HasPartition(name.value) {
+func (d *decision) deletePartition(name setting.Setting) error {
+	return d.edit("delete_partition "+name.Text, func() (*cluster.Edits, error) {
+		if !d.Cluster.HasPartition(name.Value) {
 			return nil, sched.ErrInvalidPartition
 		}
-		if err := s.checkUnused(errPartitionInUse, func(j *job.Job) bool { return slices.Contains(j.Partitions, name.value) }); err != nil {
+		if err := d.checkUnused(errPartitionInUse, func(j *job.Job) bool { return slices.Contains(j.Partitions, name.Value) }); err != nil {
 			return nil, err
 		}
-		return &cluster.Edits{DeletePartitions: []string{name.value}}, nil
+		return &cluster.Edits{DeletePartitions: []string{name.Value}}, nil
 	})
 }

@@ -1,4 +1,4 @@
-package sacctmgr
+package accounts
 
 import (
 	"cmp"
@@ -6,37 +6,38 @@ import (
 	"fmt"
 	"slices"
 
-	"sloop/cmd/internal/clause"
+	"sloop/compat/clause"
 	"sloop/spool/cluster"
 )
 
 // readCoordinators reads the users and the accounts of `add` or `delete coordinator`.
-func readCoordinators(words []string) (users, accounts []string, err error) {
+func (d *decision) readCoordinators(words []string) (users, accounts []string, err error) {
 	clauses := clausesOf(words)
 	users = take(&clauses, func(c clause.Clause) bool { return c.Operator == clause.Bare || c.Is("N|ames U|sers") })
-	if accounts = takeNames(&clauses, accountWord); len(clauses) > 0 {
+	accounts = takeNames(&clauses, AccountWord)
+	if len(clauses) > 0 {
 		err = errors.New(" Unknown condition: " + clauses[0].Text + useSet)
 	}
-	return hostNames(users), accounts, err
+	return d.hostNames(users), accounts, err
 }
 
 // checkKnown refuses each account and user that does not exist.
-func (m *manager) checkKnown(users, accounts []string) (err error) {
+func (d *decision) checkKnown(users, accounts []string) (err error) {
 	for _, name := range accounts {
-		if !m.cluster.HasAccount(name) {
+		if !d.Cluster.HasAccount(name) {
 			err = errors.Join(err, fmt.Errorf(" You specified a non-existent account '%s'.", name))
 		}
 	}
 	for _, name := range users {
-		if len(m.members(&query{users: filter{name}})) == 0 {
+		if len(d.Members(&Query{Users: filter{name}})) == 0 {
 			err = errors.Join(err, fmt.Errorf(" You specified a non-existent user '%s'.", name))
 		}
 	}
 	return err
 }
 
-func (m *manager) addCoordinators(words []string) error {
-	users, accounts, err := readCoordinators(words)
+func (d *decision) addCoordinators(words []string) error {
+	users, accounts, err := d.readCoordinators(words)
 	switch {
 	case err != nil:
 		return err
@@ -45,30 +46,32 @@ func (m *manager) addCoordinators(words []string) error {
 	case accounts == nil:
 		return errors.New(" You need to specify an account list here.")
 	}
-	if err := m.checkKnown(users, accounts); err != nil {
+	if err := d.checkKnown(users, accounts); err != nil {
 		return err
 	}
 	var c change
 	for _, name := range users {
-		u := m.cluster.User(name)
+		u := d.Cluster.User(name)
 		u.Coordinates = edited(u.Coordinates, accounts, nil)
 		c.Users = append(c.Users, u)
 	}
 	c.list("Adding Coordinator User(s)", users)
 	c.list("To Account(s) and all sub-accounts", accounts)
-	return m.commit(&c)
+	return d.commit(&c)
 }
 
-func (m *manager) deleteCoordinators(words []string) error {
-	users, accounts, err := readCoordinators(words)
+func (d *decision) deleteCoordinators(words []string) error {
+	users, accounts, err := d.readCoordinators(words)
 	if err == nil && users == nil && accounts == nil {
 		err = errors.New(" You need to specify a user list or account list here.")
 	}
-	if err = cmp.Or(err, m.checkKnown(users, accounts)); err != nil {
+	err = cmp.Or(err, d.checkKnown(users, accounts))
+	if err != nil {
 		return err
 	}
 	var c change
-	switch c.list("Removing Coordinators with user name", users); {
+	c.list("Removing Coordinators with user name", users)
+	switch {
 	case users == nil:
 		c.list("Removing all users from Accounts", accounts)
 	case accounts == nil:
@@ -77,14 +80,15 @@ func (m *manager) deleteCoordinators(words []string) error {
 		c.list("From Account(s)", accounts)
 	}
 	var removed []string
-	for _, u := range m.cluster.Users {
+	for _, u := range d.Cluster.Users {
 		lost := slices.DeleteFunc(slices.Sorted(slices.Values(u.Coordinates)), func(account string) bool {
-			return !filter(users).allows(u.Name) || !filter(accounts).allows(account)
+			return !filter(users).Allows(u.Name) || !filter(accounts).Allows(account)
 		})
 		for _, account := range lost {
 			removed = append(removed, fmt.Sprintf("U = %-9s A = %-10s", u.Name, account))
 		}
-		if u.Coordinates = edited(u.Coordinates, nil, lost); len(lost) > 0 {
+		u.Coordinates = edited(u.Coordinates, nil, lost)
+		if len(lost) > 0 {
 			c.Users = append(c.Users, u)
 		}
 	}
@@ -92,11 +96,11 @@ func (m *manager) deleteCoordinators(words []string) error {
 		return notice(c.summary.String() + " Nothing removed")
 	}
 	c.list("Removed Coordinators (sub accounts not listed)...", removed)
-	return m.commit(&c)
+	return d.commit(&c)
 }
 
-// coordinatorsOf names those of the account, and of the accounts above it.
-func coordinatorsOf(c *cluster.Cluster, account string) (names []string) {
+// CoordinatorsOf names those of the account, and of the accounts above it.
+func CoordinatorsOf(c *cluster.Cluster, account string) (names []string) {
 	for _, u := range c.Users {
 		if c.Coordinates(u, account) {
 			names = append(names, u.Name)
@@ -105,8 +109,8 @@ func coordinatorsOf(c *cluster.Cluster, account string) (names []string) {
 	return names
 }
 
-// coordinatedBy names the user's accounts, and all below them.
-func coordinatedBy(c *cluster.Cluster, u cluster.User) (names []string) {
+// CoordinatedBy names the user's accounts, and all below them.
+func CoordinatedBy(c *cluster.Cluster, u cluster.User) (names []string) {
 	for _, account := range c.Accounts {
 		if u.Coordinates != nil && c.Coordinates(u, account.Name) {
 			names = append(names, account.Name)
