@@ -140,6 +140,8 @@ type Module struct {
 	// Prepend puts directories in front of variables such as PATH.
 	Prepend map[string][]string
 	Set     map[string]string
+	// Source has the files that the shell which loads it sources.
+	Source []string
 }
 
 // Quota bounds what one user may take of the service. Zero is no bound.

@@ -105,6 +105,7 @@ func moduleKeys(m *Module) []key {
 	return []key{
 		{"prepend", mapSlot("table of lists", &m.Prepend, directories), "none", "Directories to put in front of variables, as in `{ PATH = [\"/opt/python/bin\"] }`."},
 		{"set", mapSlot("table of texts", &m.Set, func(_ string, field *string) slot { return textSlot(field) }), "none", "Variables to set, as in `{ CUDA_HOME = \"/opt/cuda\" }`."},
+		{"source", listSlot("list of paths", &m.Source, parseAbsolute, strings.Clone), "none", "Shell files that a load then sources, by their absolute paths. An unload does not undo them."},
 	}
 }
 

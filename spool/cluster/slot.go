@@ -52,12 +52,14 @@ func textSlot(field *string) slot {
 }
 
 func programSlot(field *string) slot {
-	return scalar("path", field, func(path string) (string, error) {
-		if path != "" && !strings.HasPrefix(path, "/") {
-			return "", fmt.Errorf("%q is not an absolute path", path)
-		}
-		return path, nil
-	}, quote)
+	return scalar("path", field, parseAbsolute, quote)
+}
+
+func parseAbsolute(path string) (string, error) {
+	if path != "" && !strings.HasPrefix(path, "/") {
+		return "", fmt.Errorf("%q is not an absolute path", path)
+	}
+	return path, nil
 }
 
 // parseName accepts what can stand in Slurm's lists and key=value output.

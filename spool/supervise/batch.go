@@ -82,7 +82,7 @@ func (a *attempt) batchCommand(ready *prepared) (runner.Command, error) {
 	env.Unset(jobenv.TaskPID, stepVariable)
 	argv := append([]string{script}, j.Arguments...)
 	if j.Container == nil {
-		argv = standin.Launch(payload.Script, argv)
+		argv = standin.Launch(payload.Script, argv, env.Has(standin.SourcesVariable))
 	}
 	return runner.Command{
 		Path:        argv[0],

@@ -19,7 +19,17 @@ func (a *attempt) addOwnVariables(env *jobenv.Env, node string) {
 	a.places.Offer(env, layout.JobVariable+"="+env.Get(layout.JobVariable) == inside[1])
 	env.Add(inside...)
 	a.standIns.Offer(env, a.spool, a.pretend(node))
+	a.commands().Offer(env)
 	if a.setting.Site.Modules != nil {
 		env.Set(standin.ModulesVariable, standin.SiteModules)
 	}
+}
+
+// commands are the stand-ins of the job's profile.
+func (a *attempt) commands() standin.Commands {
+	commands, err := standin.InstallCommands(string(a.dir), a.job())
+	if err != nil {
+		a.logError("cannot write the stand-in commands: " + err.Error())
+	}
+	return commands
 }

@@ -90,7 +90,7 @@ func (s *step) taskCommand(start *wire.TaskStart) runner.Command {
 	env.Set(stepVariable, s.name)
 	env.Unset(jobenv.TaskPID)
 	return runner.Command{
-		Path:        a.standIns.Resolve(start.Path, start.Argv, a.spool, a.pretend(share.Node)),
+		Path:        a.standIns.Resolve(a.commands().Resolve(start.Path, start.Argv), start.Argv, a.spool, a.pretend(share.Node)),
 		Argv:        start.Argv,
 		Env:         env.Entries(),
 		PIDVariable: jobenv.TaskPID,

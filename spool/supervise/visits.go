@@ -38,5 +38,5 @@ func (a *attempt) onVisit(v *visitor, c *component) {
 }
 
 func (a *attempt) describe() *wire.Description {
-	return &wire.Description{Components: a.jobs(), Setting: a.setting, Environment: a.spoolEntries(), Places: a.places}
+	return &wire.Description{Components: a.jobs(), Setting: a.setting, Environment: append(a.spoolEntries(), a.commands().Entry()), Places: a.places}
 }

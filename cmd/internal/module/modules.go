@@ -26,6 +26,8 @@ type shell struct {
 	pretended bool
 
 	changed []string
+	// sources are the files of the modules that were loaded.
+	sources []string
 }
 
 // ml is the short form of module: it lists, loads "name" and unloads "-name".
@@ -169,6 +171,7 @@ func (s *shell) load(names []string) error {
 			s.env.Set(variable, value)
 			s.changed = append(s.changed, variable)
 		}
+		s.sources = append(s.sources, module.Source...)
 		s.setPath(loadedVariable, append(s.loaded(), name))
 		s.pretended = s.known == nil
 	}
@@ -270,6 +273,9 @@ func (s *shell) show(names []string) error {
 		for _, variable := range slices.Sorted(maps.Keys(module.Set)) {
 			fmt.Fprintf(s.messages, "setenv %s %s\n", variable, module.Set[variable])
 		}
+		for _, file := range module.Source {
+			fmt.Fprintf(s.messages, "source-sh %s\n", file)
+		}
 	}
 	return nil
 }
@@ -282,7 +288,7 @@ func (s *shell) help(names []string) error {
 	return nil
 }
 
-// changes is the shell text that gives the caller the changed variables.
+// changes is the shell text that gives the caller the changed variables, and has it source the files.
 func (s *shell) changes() string {
 	var text strings.Builder
 	for _, variable := range slices.Compact(slices.Sorted(slices.Values(s.changed))) {
@@ -291,6 +297,9 @@ func (s *shell) changes() string {
 		} else {
 			fmt.Fprintf(&text, "unset %s\n", quote(variable))
 		}
+	}
+	for _, file := range s.sources {
+		fmt.Fprintf(&text, ". %s\n", quote(file))
 	}
 	return text.String()
 }

@@ -16,6 +16,7 @@ import (
 	"sloop/runner/term"
 	"sloop/spool/site"
 	"sloop/spool/supervise"
+	"sloop/spool/supervise/standin"
 	"sloop/spool/wire"
 )
 
@@ -105,6 +106,7 @@ func (s *session) environment() *jobenv.Env {
 	records := s.held.Components
 	env.Add(s.held.Environment...)
 	s.held.Places.Offer(env, false)
+	standin.OfferCommandsOutside(env)
 	if bin := s.spool.Bin(); !slices.Contains(filepath.SplitList(env.Get("PATH")), bin) {
 		env.Set("PATH", strings.TrimSuffix(bin+":"+env.Get("PATH"), ":"))
 	}

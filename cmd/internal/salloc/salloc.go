@@ -47,7 +47,12 @@ func run(call *cli.Call) int {
 	if err != nil {
 		return call.Fail("", err)
 	}
+	adopted, err := submit.AdoptProfile(call, caller, "")
+	if err != nil {
+		return call.Fail("", err)
+	}
 	components, err := option.NewParser(caller).Parse(call.Args)
+	submit.GiveProfile(adopted, components)
 	submit.Say(call, components...)
 	if err != nil {
 		return submit.Report(call, manual, err)

@@ -12,6 +12,7 @@ import (
 
 	"sloop/cmd/internal/allocate"
 	"sloop/cmd/internal/cli"
+	"sloop/cmd/internal/profile"
 	"sloop/cmd/internal/submit"
 	"sloop/compat/job"
 	"sloop/compat/option"
@@ -26,8 +27,15 @@ func run(call *cli.Call) int {
 	if err != nil {
 		return call.Fail("", err)
 	}
+	var adopted *profile.Profile
+	if _, inJob := caller.Lookup("SLURM_JOB_ID"); !inJob {
+		if adopted, err = submit.AdoptProfile(call, caller, ""); err != nil {
+			return call.Fail("", err)
+		}
+	}
 	parser := option.NewParser(caller)
 	components, err := parser.Parse(call.Args)
+	submit.GiveProfile(adopted, components)
 	submit.Say(call, components...)
 	if _, conflict := errors.AsType[*option.Error](err); err == nil || conflict {
 		warnOfLargeTasks(call, components[0])

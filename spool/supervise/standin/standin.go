@@ -133,17 +133,17 @@ func (d Dir) Resolve(path string, argv []string, spool layout.Spool, pretendNode
 
 // Launch returns the command line for argv, whose program is script. Only bash reads
 // BASH_ENV, so another shell that needs the stand-ins is told to read them first.
-func Launch(script []byte, argv []string) []string {
+func Launch(script []byte, argv []string, hasSources bool) []string {
 	line, body, _ := bytes.Cut(script, []byte("\n"))
 	shell := strings.Fields(strings.TrimPrefix(string(line), "#!"))
-	if needsInit(shell, body) {
+	if needsInit(shell, body, hasSources) {
 		const prelude = `{ . "${SLOOP_PATH%%:*}/../init.sh"; } 2>/dev/null; . "$0"`
 		return slices.Concat(shell, []string{"-c", prelude}, argv)
 	}
 	return argv
 }
 
-func needsInit(shell []string, body []byte) bool {
+func needsInit(shell []string, body []byte, hasSources bool) bool {
 	if len(shell) == 0 || len(shell) > 2 {
 		return false
 	}
@@ -156,7 +156,7 @@ func needsInit(shell []string, body []byte) bool {
 	if !slices.Contains([]string{"sh", "dash", "ksh", "zsh"}, name) || option == "-" || option == "--" {
 		return false
 	}
-	return strings.Contains(option, "l") || bytes.Contains(body, []byte("module")) || mentionsML(body)
+	return hasSources || strings.Contains(option, "l") || bytes.Contains(body, []byte("module")) || mentionsML(body)
 }
 
 func mentionsML(body []byte) bool {

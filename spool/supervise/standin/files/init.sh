@@ -14,6 +14,17 @@
     module() { { . "${SLOOP_PATH%%:*}/../modules.sh"; } 2>/dev/null; module "$@"; }
     ml() { { . "${SLOOP_PATH%%:*}/../modules.sh"; } 2>/dev/null; ml "$@"; }
   fi
+  # The files of a sloop.toml are for the job's first shell only.
+  sloop_sources=${SLOOP_SOURCES:+$SLOOP_SOURCES
+}
+  unset SLOOP_SOURCES
+  while [ -n "$sloop_sources" ]; do
+    . "${sloop_sources%%
+*}" 2>&9
+    sloop_sources=${sloop_sources#*
+}
+  done
+  unset sloop_sources
   case $sloop_flags in *a*) set -a ;; esac
   case $sloop_flags in *v*) set -v ;; esac
   unset sloop_flags
