@@ -33,11 +33,23 @@ func (s Spool) Claim() error {
 		}
 	}
 	// The marker is empty, and a store is proof enough, so a full disk stops no old spool.
-	if err := os.WriteFile(s.path(markerName), nil, 0o644); err != nil && !s.hasStore() {
+	if err := touch(s.path(markerName)); err != nil && !s.hasStore() {
 		return err
 	}
 	return nil
 }
+
+// touch makes a file, and leaves one that is there as it is.
+func touch(path string) error {
+	file, err := os.OpenFile(path, os.O_RDONLY|os.O_CREATE, 0o644)
+	if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+// MarkAsService keeps commands from starting a dispatcher of their own.
+func (s Spool) MarkAsService() error { return touch(s.ServiceMarker()) }
 
 // IsService reports whether only `sloop serve` may start the spool's dispatcher.
 func (s Spool) IsService() bool {

@@ -27,7 +27,9 @@ func (s Spool) LinkCommands(commands []string) error {
 		}
 	}
 	// Running jobs use the link, so it is replaced in one step.
-	os.Remove(link + ".new")
+	if _, err := os.Readlink(link + ".new"); err == nil {
+		os.Remove(link + ".new")
+	}
 	if err := os.Symlink(binary, link+".new"); err != nil {
 		return err
 	}

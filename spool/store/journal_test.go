@@ -234,6 +234,21 @@ func TestACopyKnowsItUntilTheDispatcherHasActed(t *testing.T) {
 	}
 }
 
+func TestACopyMadeOfLinksIsRefused(t *testing.T) {
+	dir, linked := newDir(t), newDir(t)
+	s, _ := open(t, dir)
+	check(t, errors.Join(s.Append(&Change{Meta: &Meta{}}), os.Mkdir(linked, 0o700),
+		os.Link(dir+"/format", linked+"/format"), os.Link(dir+"/journal", linked+"/journal")))
+	if _, _, err := Open(linked); err == nil {
+		t.Error("the copy can write to the original")
+	}
+	alias := t.TempDir() + "/alias"
+	check(t, os.Symlink(filepath.Dir(dir), alias))
+	if _, state := open(t, alias+"/data"); state.Meta.Restored {
+		t.Error("another path to the spool is taken for a copy")
+	}
+}
+
 func TestNewerFormatIsRefused(t *testing.T) {
 	dir := newDir(t)
 	open(t, dir)

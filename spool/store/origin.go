@@ -1,7 +1,9 @@
 package store
 
 import (
+	"fmt"
 	"os"
+	"path/filepath"
 
 	"sloop/runner/host"
 )
@@ -21,14 +23,26 @@ func originOf(current, path string) (origin, error) {
 
 // isCopyOf is false for a journal that was only moved, or that recorded no origin.
 func (o origin) isCopyOf(recorded *origin) bool {
-	switch {
-	case recorded == nil:
-		return false
-	case !o.Same(recorded.FileID):
-		return true
-	}
 	// A snapshot of a file system keeps the ids of its files, but is a device of its own.
-	here, hereErr := os.Stat(o.Path)
-	there, thereErr := os.Stat(recorded.Path)
-	return hereErr == nil && thereErr == nil && !os.SameFile(here, there)
+	return recorded != nil && (!o.Same(recorded.FileID) || distinct(o.Path, recorded.Path))
+}
+
+// checkUnshared refuses a copy of a spool that was made of links, as by `cp -al`:
+// whatever it wrote would reach the original.
+func (o origin) checkUnshared(recorded *origin) error {
+	if recorded == nil || o.Path == recorded.Path || o.isCopyOf(recorded) {
+		return nil
+	}
+	spoolOf := func(journal string) string { return filepath.Dir(filepath.Dir(journal)) }
+	if _, err := os.Stat(recorded.Path); err == nil && distinct(spoolOf(o.Path), spoolOf(recorded.Path)) {
+		return fmt.Errorf("%s is a link to %s, which another spool uses; copy the files themselves, as `cp -a` does", o.Path, recorded.Path)
+	}
+	return nil
+}
+
+// distinct reports whether two paths both exist, and are not one file.
+func distinct(one, other string) bool {
+	a, errA := os.Stat(one)
+	b, errB := os.Stat(other)
+	return errA == nil && errB == nil && !os.SameFile(a, b)
 }

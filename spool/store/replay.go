@@ -118,7 +118,7 @@ func (s *Store) replay() (*State, error) {
 	}
 	s.torn = size != s.size
 	r.state.Meta.Restored = r.state.Meta.Restored || s.origin.isCopyOf(r.origin)
-	return r.state, nil
+	return r.state, s.origin.checkUnshared(r.origin)
 }
 
 // isCutShort reports whether a crash can have left a bad line: it is the beginning

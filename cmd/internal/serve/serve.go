@@ -89,7 +89,7 @@ func claimForService(spool layout.Spool) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return lock, errors.Join(os.Chmod(string(spool), 0o755), os.WriteFile(spool.ServiceMarker(), nil, 0o644))
+	return lock, errors.Join(os.Chmod(string(spool), 0o755), spool.MarkAsService())
 }
 
 // serviceListener takes the socket that systemd passes, or else makes one.
