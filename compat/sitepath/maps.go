@@ -100,7 +100,8 @@ func ParseMap(text, dir string) (m job.PathMap, err error) {
 		return m, errors.New("a map is SITE=HERE, as in /home/alice/data=./data")
 	}
 	here, m.ReadOnly = strings.CutSuffix(here, ":ro")
-	if m.Path = path.Clean(site); path.IsAbs(here) {
+	m.Path = path.Clean(site)
+	if path.IsAbs(here) {
 		m.Here = path.Clean(here)
 	} else if here != "" {
 		m.Here = path.Join(dir, here)
@@ -112,7 +113,8 @@ func ParseMap(text, dir string) (m job.PathMap, err error) {
 func (maps Maps) String() string {
 	lines := make([]string, len(maps))
 	for i, m := range maps {
-		if lines[i] = m.Path + "=" + m.Here; m.ReadOnly {
+		lines[i] = m.Path + "=" + m.Here
+		if m.ReadOnly {
 			lines[i] += ":ro"
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"strings"
 
 	"sloop/runner/host"
 )
@@ -44,7 +45,8 @@ func cachedNVIDIA(root fs.FS, file string) ([]Device, error) {
 // lookPath returns the first of the programs that exists, or "".
 func lookPath(programs ...string) string {
 	for _, program := range programs {
-		if path, err := exec.LookPath(program); err == nil {
+		// A queue that is started inside a job must not take that job's stand-in for a driver.
+		if path, err := exec.LookPath(program); err == nil && !strings.Contains(path, "/stand-ins-") {
 			return path
 		}
 	}

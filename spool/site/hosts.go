@@ -2,6 +2,7 @@ package site
 
 import (
 	"net/netip"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -15,6 +16,12 @@ type Hosts struct {
 	Names []string
 	// Private puts them on a network of their own, and not on loopback.
 	Private bool
+}
+
+// SystemHosts returns the text of /etc/hosts. Without one, no name is listed.
+func SystemHosts() string {
+	text, _ := os.ReadFile("/etc/hosts")
+	return string(text)
 }
 
 // PrivateBits is the length of the prefix of a private network.
@@ -51,7 +58,8 @@ func (h Hosts) listed() map[string]netip.Addr {
 		}
 		address, err := netip.ParseAddr(fields[0])
 		for _, name := range fields[1:] {
-			if name = strings.ToLower(name); err == nil && !listed[name].Is4() {
+			name = strings.ToLower(name)
+			if err == nil && !listed[name].Is4() {
 				listed[name] = address
 			}
 		}

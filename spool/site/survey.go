@@ -52,7 +52,7 @@ func (s Survey) Complete(request *job.Request, script []byte) {
 	if !s.Strict {
 		site.Directories = s.findDirectories(request, script, site.Variables)
 	}
-	site.Wrappers = lastWrappers(s.value("PATH"))
+	site.Wrappers = LastWrappers(s.value("PATH"))
 	if len(site.Maps)+len(site.Directories)+len(site.Wrappers) > 0 {
 		request.Site = &site
 	}

@@ -114,6 +114,9 @@ func (t Tmp) OnNode(path, from, to string) string {
 		return path
 	}
 	rest := filepath.Clean(path)[len(t.nodeRoot(0)):]
+	if strings.HasSuffix(path, "/") || strings.HasSuffix(path, "/.") { // that tells cp what to copy
+		rest += path[strings.LastIndexByte(path, '/'):]
+	}
 	if there == 0 {
 		return t.Root + first + rest
 	}

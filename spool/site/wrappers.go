@@ -8,10 +8,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// lastWrappers returns the last directory of a PATH in which the user has a wrapper
+// LastWrappers returns the last directory of a PATH in which the user has a wrapper
 // of their own for one of Slurm's commands, or "". The search ends at a directory
 // with the whole set, which is sloop's or a real Slurm's.
-func lastWrappers(path string) (last string) {
+func LastWrappers(path string) (last string) {
 	for _, dir := range filepath.SplitList(path) {
 		has := func(name string) bool { return unix.Access(dir+"/"+name, unix.X_OK) == nil }
 		switch {
@@ -37,4 +37,4 @@ func InsertAfter(path, wrappers, dirs string) string {
 
 // WithCommands puts the directory of sloop's commands into a PATH: ahead of any
 // real Slurm, and behind the user's wrappers.
-func WithCommands(path, dir string) string { return InsertAfter(path, lastWrappers(path), dir) }
+func WithCommands(path, dir string) string { return InsertAfter(path, LastWrappers(path), dir) }

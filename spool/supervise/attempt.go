@@ -44,6 +44,8 @@ type attempt struct {
 	watchers map[runner.Group]watcher
 	// errand is the group of the latest child that the attempt waited for.
 	errand runner.Group
+	// daemons are the groups that steps have left open.
+	daemons []runner.Group
 	// chores numbers the groups of errands, prologs and epilogs.
 	chores int
 	nodes  nodes

@@ -14,6 +14,9 @@ func (a *attempt) clean() {
 	a.holder.patience.stop()
 	a.admitParked()
 	a.setSuspended(false)
+	for _, group := range a.daemons {
+		a.closeGroup(group)
+	}
 	a.settleResult()
 	a.dueIn(wrapUpTime)
 	a.wrapUp(func() {

@@ -89,6 +89,18 @@ func (a *attempt) closeGroup(group runner.Group) runner.Usage {
 	return usage
 }
 
+// leaveGroup closes the group of a step that is over, unless an ssh has left a daemon in it.
+func (s *step) leaveGroup() runner.Usage {
+	a := s.attempt
+	if s.request.Login && !s.clientGone && !s.aborted {
+		if usage := s.group.Usage(); len(usage.PIDs) > 0 {
+			a.daemons = append(a.daemons, s.group)
+			return usage
+		}
+	}
+	return a.closeGroup(s.group)
+}
+
 func rlimits(limits []job.Rlimit) []runner.Rlimit {
 	converted := make([]runner.Rlimit, len(limits))
 	for i, limit := range limits {

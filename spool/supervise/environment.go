@@ -18,7 +18,7 @@ func (a *attempt) addOwnVariables(env *jobenv.Env, node string) {
 	inside := a.spoolEntries()
 	a.places.Offer(env, layout.JobVariable+"="+env.Get(layout.JobVariable) == inside[1])
 	env.Add(inside...)
-	a.standIns.Offer(env, a.spool, a.pretend(node))
+	a.standIns.Offer(env, a.spool, a.standInNode(node), a.wrappers())
 	a.commands().Offer(env)
 	if a.setting.Site.Modules != nil {
 		env.Set(standin.ModulesVariable, standin.SiteModules)
@@ -32,4 +32,20 @@ func (a *attempt) commands() standin.Commands {
 		a.logError("cannot write the stand-in commands: " + err.Error())
 	}
 	return commands
+}
+
+func (a *attempt) standInNode(name string) standin.Node {
+	node := standin.Node{Pretend: a.pretend(name), PretendGPUs: a.pretendsGPUs(name)}
+	if address, known := a.nodes.addresses[name]; known {
+		node.Address = address.String()
+	}
+	return node
+}
+
+// wrappers is the directory behind which sloop's commands go on PATH, if any.
+func (a *attempt) wrappers() string {
+	if site := a.job().Site; site != nil {
+		return site.Wrappers
+	}
+	return ""
 }

@@ -54,8 +54,7 @@ func (a *attempt) obstacle() error {
 
 // hosts gives an address to every node that the job could name.
 func (a *attempt) hosts(private bool) site.Hosts {
-	system, _ := os.ReadFile("/etc/hosts") // without one, no name is listed
-	hosts := site.Hosts{System: string(system), Names: a.setting.NodeNames, Private: private}
+	hosts := site.Hosts{System: site.SystemHosts(), Names: a.setting.NodeNames, Private: private}
 	if a.setting.Open || private {
 		hosts.Names = a.nodes.names
 	}
@@ -112,7 +111,8 @@ func (a *attempt) enter(mounts []view.Mount, private bool) error {
 		if renamed && (a.pretend(name) || !a.setting.Open) {
 			host.Name = name
 		}
-		if plan.Hosts[name] = host; private {
+		plan.Hosts[name] = host
+		if private {
 			plan.Network = append(plan.Network, netip.PrefixFrom(a.nodes.addresses[name], site.PrivateBits))
 		}
 	}

@@ -129,7 +129,8 @@ func (a *attempt) relocateMounts(container job.Container) *job.Container {
 		if len(fields) == 1 {
 			fields = append(fields, fields[0])
 		}
-		if fields[0] = a.places.Maps.Resolve(fields[0]); m.ReadOnly {
+		fields[0] = a.places.Maps.Resolve(fields[0])
+		if m.ReadOnly {
 			fields = append(fields[:2], "ro")
 		}
 		container.Mounts[i] = strings.Join(fields, ":")

@@ -213,7 +213,7 @@ func (s *step) end() {
 	s.over = true
 	s.deadline.stop()
 	s.grace.stop()
-	usage := s.usage(a.closeGroup(s.group))
+	usage := s.usage(s.leaveGroup())
 	if s.oomKills > 0 {
 		s.exit, a.steps.outOfMemory = job.KilledBy(job.OutOfMemorySignal), true
 	}

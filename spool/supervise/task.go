@@ -81,6 +81,9 @@ func (s *step) taskCommand(start *wire.TaskStart) runner.Command {
 	place := s.lease.Tasks[start.Rank]
 	share, node := s.lease.Shares[place.Node], s.lease.Nodes[place.Node]
 	view := gpuView{allocation: allocation, node: node, share: share, bound: place.GPUs, variable: "SLURM_STEP_GPUS"}
+	if shape := &s.request.StepShape; !shape.InheritsGRES && !shape.Interactive {
+		view.missing = new(gpusAskedOn(shape.GRES, s.lease.Shares, place.Node))
+	}
 	if s.request.Interactive {
 		view.variable = "SLURM_JOB_GPUS"
 	}
@@ -90,7 +93,7 @@ func (s *step) taskCommand(start *wire.TaskStart) runner.Command {
 	env.Set(stepVariable, s.name)
 	env.Unset(jobenv.TaskPID)
 	return runner.Command{
-		Path:        a.standIns.Resolve(a.commands().Resolve(start.Path, start.Argv), start.Argv, a.spool, a.pretend(share.Node)),
+		Path:        a.standIns.Resolve(a.commands().Resolve(start.Path, start.Argv), start.Argv[0], env),
 		Argv:        start.Argv,
 		Env:         env.Entries(),
 		PIDVariable: jobenv.TaskPID,

@@ -2,6 +2,7 @@ package supervise
 
 import (
 	"sloop/compat/job"
+	"sloop/spool/supervise/standin"
 	"sloop/spool/wire"
 )
 
@@ -38,5 +39,8 @@ func (a *attempt) onVisit(v *visitor, c *component) {
 }
 
 func (a *attempt) describe() *wire.Description {
-	return &wire.Description{Components: a.jobs(), Setting: a.setting, Environment: append(a.spoolEntries(), a.commands().Entry()), Places: a.places}
+	return &wire.Description{
+		Components: a.jobs(), Setting: a.setting, Environment: append(a.spoolEntries(), a.commands().Entry()),
+		Places: a.places, Path: a.standIns.Path(a.spool, standin.Node{}),
+	}
 }

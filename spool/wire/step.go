@@ -40,6 +40,8 @@ type Description struct {
 	// supervisor itself adds it to a task's.
 	Environment []string
 	Places      site.Places
+	// Path is what that child needs on its PATH.
+	Path string
 }
 
 // StepName names a step of a job, or of one component of a heterogeneous job.
@@ -93,8 +95,11 @@ type StepRequest struct {
 	Immediate bool
 	// OOMKillsStep ends the whole step when one task runs out of memory.
 	OOMKillsStep bool
-	SubmitLine   string
-	Notes        job.StepNotes
+	// Login marks the step of an ssh. Its status is for its caller alone to judge, and what
+	// it leaves in the background lives as long as the job.
+	Login      bool
+	SubmitLine string
+	Notes      job.StepNotes
 }
 
 // MaxStepText is how much of a step's name and command line is recorded.

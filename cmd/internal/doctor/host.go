@@ -54,8 +54,7 @@ func examineNamespaces(c *cluster.Cluster) []finding {
 
 // examineNames says whether they resolve with no namespace.
 func examineNames(c *cluster.Cluster) finding {
-	system, _ := os.ReadFile("/etc/hosts") // with none, no name is listed
-	hosts := site.Hosts{System: string(system)}
+	hosts := site.Hosts{System: site.SystemHosts()}
 	for _, node := range c.Nodes {
 		hosts.Names = append(hosts.Names, node.Name)
 	}

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 
@@ -107,9 +105,7 @@ func (s *session) environment() *jobenv.Env {
 	env.Add(s.held.Environment...)
 	s.held.Places.Offer(env, false)
 	standin.OfferCommandsOutside(env)
-	if bin := s.spool.Bin(); !slices.Contains(filepath.SplitList(env.Get("PATH")), bin) {
-		env.Set("PATH", strings.TrimSuffix(bin+":"+env.Get("PATH"), ":"))
-	}
+	standin.OfferPath(env, s.held.Path, site.LastWrappers(env.Get("PATH")))
 	jobenv.Submitted(env, records[0])
 	jobenv.Launchers(env)
 	jobenv.Unbound(env, records[0])

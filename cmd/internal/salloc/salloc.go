@@ -17,7 +17,6 @@ import (
 	"sloop/compat/option"
 	"sloop/compat/sitepath"
 	"sloop/runner/term"
-	"sloop/spool/layout"
 	"sloop/spool/site"
 	"sloop/spool/wire"
 )
@@ -35,7 +34,6 @@ type session struct {
 	options    *option.Options
 	components []*option.Options
 	signals    chan os.Signal
-	spool      layout.Spool
 	held       *allocate.Held
 	revoked    bool
 	// siteDir is the working directory, where that exists only among the job's paths.
@@ -98,7 +96,6 @@ func (s *session) allocate() int {
 	if err != nil {
 		return s.refused(err)
 	}
-	s.spool = client.Spool
 	allocate.CatchSignals(s.signals)
 	request := allocate.Request{Call: s.call, Client: client, Options: s.options, Signals: s.signals, Heterogeneous: len(s.components) > 1}
 	receipt, err := request.Submit(submission)

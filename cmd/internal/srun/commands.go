@@ -14,6 +14,7 @@ import (
 	"sloop/compat/multiprog"
 	"sloop/compat/option"
 	"sloop/compat/steplog"
+	"sloop/spool/supervise/standin"
 )
 
 // settleCommands gives each task its command, and a directory to run it in.
@@ -59,7 +60,7 @@ func (s *step) reach(path string, t *task) string {
 }
 
 func (s *step) locate(t *task, name string) string {
-	return locateWith(func(path string) bool { return executable(s.reach(path, t)) }, name, t.part.dir, t.part.env.Get("PATH"))
+	return locateWith(func(path string) bool { return !standin.IsFunction(path) && executable(s.reach(path, t)) }, name, t.part.dir, t.part.env.Get("PATH"))
 }
 
 // commands returns that of each of the part's tasks.

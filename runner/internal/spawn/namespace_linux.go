@@ -139,7 +139,8 @@ func Found(helper view.Helper, plan view.Plan, owner *syscall.Credential) (_ *Na
 		err = errors.Join(err, openErr)
 		return fd
 	}
-	if n.mount = keep("ns/mnt"); attributes.Cloneflags&unix.CLONE_NEWUSER != 0 {
+	n.mount = keep("ns/mnt")
+	if attributes.Cloneflags&unix.CLONE_NEWUSER != 0 {
 		n.user = keep("ns/user")
 	}
 	for _, fd := range answer.Networks {

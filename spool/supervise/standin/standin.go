@@ -1,5 +1,5 @@
 // Package standin owns what a job finds here in place of a cluster's own: the
-// module function, and the hostname of a pretend node.
+// module function, a way to its other nodes, and what tells of a pretend node and its GPUs.
 package standin
 
 import (
@@ -10,18 +10,24 @@ import (
 	"hash/fnv"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"sloop/compat/jobenv"
 	"sloop/spool/layout"
+	"sloop/spool/site"
 )
 
 // The variables that the shell files read.
 const (
 	// pathVariable holds what sloop puts on PATH, the stand-ins' own directory first.
 	pathVariable = "SLOOP_PATH"
+	// jobPathVariable holds the whole PATH, for a login shell to put back.
+	jobPathVariable = "SLOOP_JOB_PATH"
+	// addressVariable holds the address of a pretend node.
+	addressVariable = "SLOOP_NODE_ADDRESS"
 	// bashEnvVariable holds the BASH_ENV that the job had before.
 	bashEnvVariable = "SLOOP_BASH_ENV"
 )
@@ -42,7 +48,7 @@ type Dir string
 // Install returns the spool's stand-ins, which it writes if need be. Each
 // version has its own directory, so that an upgrade leaves running jobs theirs.
 func Install(spool layout.Spool) (Dir, error) {
-	dir := fmt.Sprintf("%s/stand-ins-%08x", spool, version())
+	dir := fmt.Sprintf("%s%s%08x", spool, prefix, version())
 	if _, err := os.Stat(dir); err == nil {
 		return Dir(dir), nil
 	}
@@ -61,7 +67,24 @@ func Install(spool layout.Spool) (Dir, error) {
 	return Dir(dir), nil
 }
 
-func names() []string { return []string{"init.sh", "modules.sh", "bin/module", "node/hostname"} }
+// prefix begins the name of every Dir.
+const prefix = "/stand-ins-"
+
+// links are the stand-ins that another file is, by what they point to.
+var links = [][2]string{
+	{"bin/ml", "module"},
+}
+
+// names lists the embedded files.
+func names() (names []string) {
+	_ = fs.WalkDir(files, "files", func(path string, entry fs.DirEntry, _ error) error { // they can all be read
+		if !entry.IsDir() {
+			names = append(names, strings.TrimPrefix(path, "files/"))
+		}
+		return nil
+	})
+	return names
+}
 
 func text(name string) []byte {
 	text, _ := files.ReadFile("files/" + name) // it was embedded
@@ -73,37 +96,76 @@ func version() uint32 {
 	for _, name := range names() {
 		sum.Write(text(name))
 	}
+	for _, link := range links {
+		sum.Write([]byte(link[0]))
+	}
 	return sum.Sum32()
 }
 
 func write(dir string) error {
 	const open = 0o755
 	errs := []error{os.Chmod(dir, open)}
-	for _, name := range names() {
+	place := func(name string) string {
 		path := filepath.Join(dir, name)
-		errs = append(errs, os.MkdirAll(filepath.Dir(path), open), os.Chmod(filepath.Dir(path), open),
-			os.WriteFile(path, text(name), open), os.Chmod(path, open))
+		errs = append(errs, os.MkdirAll(filepath.Dir(path), open), os.Chmod(filepath.Dir(path), open))
+		return path
 	}
-	return errors.Join(append(errs, os.Symlink("module", dir+"/bin/ml"))...)
+	for _, name := range names() {
+		path := place(name)
+		errs = append(errs, os.WriteFile(path, text(name), open), os.Chmod(path, open))
+	}
+	for _, link := range links {
+		path := place(link[0])
+		errs = append(errs, os.Symlink(link[1], path))
+	}
+	return errors.Join(errs...)
+}
+
+// Node is what the stand-ins have to know of a process's node.
+type Node struct {
+	// Pretend is set where it has another name than the host, and PretendGPUs where its GPUs are not real.
+	Pretend, PretendGPUs bool
+	// Address may be empty for the host.
+	Address string
+}
+
+// Path is what a process on a node needs on its PATH.
+func (d Dir) Path(spool layout.Spool, node Node) string {
+	own := string(d) + "/bin:" + spool.Bin()
+	if node.Pretend {
+		own += ":" + string(d) + "/node"
+	}
+	if node.PretendGPUs {
+		own += ":" + string(d) + "/gpu"
+	}
+	return own
+}
+
+// OfferPath puts the result of Path on a process's PATH: after the directory wrappers,
+// if that is there, and else at its head.
+func OfferPath(env *jobenv.Env, own, wrappers string) {
+	if path := env.Get("PATH"); env.Has("PATH") {
+		// An enclosing job or script has put its own there, and may have put more in front.
+		before, after, inherited := strings.Cut(path+":", env.Get(pathVariable)+":")
+		if inherited && env.Get(pathVariable) != "" {
+			path = strings.TrimSuffix(before+own+":"+after, ":")
+		} else {
+			path = site.InsertAfter(path, wrappers, own)
+		}
+		env.Set("PATH", path)
+		env.Set(jobPathVariable, path)
+	}
+	env.Set(pathVariable, own)
 }
 
 // Offer puts the stand-ins and the spool's commands within reach of a process.
-func (d Dir) Offer(env *jobenv.Env, spool layout.Spool, pretendNode bool) {
-	own := string(d) + "/bin:" + spool.Bin()
-	if pretendNode {
-		own += ":" + string(d) + "/node"
+func (d Dir) Offer(env *jobenv.Env, spool layout.Spool, node Node, wrappers string) {
+	OfferPath(env, d.Path(spool, node), wrappers)
+	env.Unset(addressVariable)
+	if node.Address != "" {
+		env.Set(addressVariable, node.Address)
 	}
-	if path := env.Get("PATH"); env.Has("PATH") {
-		// An enclosing job or script has put its own there, and may have put more in front.
-		before, after, inherited := strings.Cut(path, env.Get(pathVariable)+":")
-		if !inherited || env.Get(pathVariable) == "" {
-			before, after = "", path
-		}
-		env.Set("PATH", before+own+":"+after)
-	}
-	env.Set(pathVariable, own)
-
-	if previous := env.Get("BASH_ENV"); previous != "" && !strings.Contains(previous, "/stand-ins-") {
+	if previous := env.Get("BASH_ENV"); previous != "" && !strings.Contains(previous, prefix) {
 		env.Set(bashEnvVariable, previous)
 	}
 	env.Set("BASH_ENV", unexpanded(string(d))+"/init.sh")
@@ -117,18 +179,42 @@ func unexpanded(path string) string {
 	return path
 }
 
-// Resolve corrects the path that srun found for a task's program, as srun's own
-// PATH may have lacked what Offer adds.
-func (d Dir) Resolve(path string, argv []string, spool layout.Spool, pretendNode bool) string {
-	switch name := argv[0]; {
-	case name == "hostname" && pretendNode && (path == "/usr/bin/hostname" || path == "/bin/hostname" || path == name):
-		return string(d) + "/node/hostname"
-	case path == name && !strings.Contains(name, "/") && filepath.IsLocal(name):
-		if _, err := os.Lstat(spool.Bin() + "/" + name); err == nil {
-			return spool.Bin() + "/" + name
+// Resolve corrects the path that srun found for a task's program, as srun's own PATH may
+// have lacked what Offer adds. Env is the task's: as in Slurm, with no PATH nothing is found.
+func (d Dir) Resolve(path, name string, env *jobenv.Env) string {
+	if !env.Has("PATH") || strings.Contains(name, "/") || !filepath.IsLocal(name) {
+		return path
+	}
+	for _, dir := range filepath.SplitList(env.Get(pathVariable)) {
+		// The system's program gives way to a stand-in, and only a missing one to a command.
+		if own := dir + "/" + name; path == name || strings.HasPrefix(dir, string(d)) && (path == "/usr/bin/"+name || path == "/bin/"+name) {
+			if _, err := os.Lstat(own); err == nil && !IsFunction(own) {
+				return own
+			}
 		}
 	}
 	return path
+}
+
+// IsFunction reports whether path stands in for what on a cluster is a shell's function, which srun cannot start.
+func IsFunction(path string) bool {
+	return strings.Contains(path, prefix) && (strings.HasSuffix(path, "/bin/module") || strings.HasSuffix(path, "/bin/ml"))
+}
+
+// Behind returns the program that a stand-in hides on a PATH, or "". One that is ahead of
+// the stand-in is passed over: that is a wrapper, which has called it.
+func Behind(name, path string) string {
+	dirs := filepath.SplitList(path)
+	isOurs := func(dir string) bool { return strings.Contains(dir, prefix) }
+	if at := slices.IndexFunc(dirs, isOurs); at >= 0 {
+		dirs = slices.Concat(dirs[at:], []string{"/usr/bin"})
+	}
+	for _, dir := range slices.DeleteFunc(dirs, isOurs) {
+		if found, err := exec.LookPath(filepath.Join(dir, name)); dir != "" && err == nil {
+			return found
+		}
+	}
+	return ""
 }
 
 // Launch returns the command line for argv, whose program is script. Only bash reads

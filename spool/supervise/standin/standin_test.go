@@ -25,9 +25,9 @@ func TestOnlyShellsThatNeedItReadTheStandInsFirst(t *testing.T) {
 
 func TestANestedJobReplacesItsParentsStandIns(t *testing.T) {
 	env := jobenv.NewEnv([]string{"PATH=/usr/bin", "BASH_ENV=/mine"})
-	Dir("/outer/stand-ins-1").Offer(env, "/outer", true)
+	Dir("/outer/stand-ins-1").Offer(env, "/outer", Node{Pretend: true}, "")
 	env.Set("PATH", "/venv:"+env.Get("PATH"))
-	Dir("/in$ner/stand-ins-1").Offer(env, "/in$ner", false)
+	Dir("/in$ner/stand-ins-1").Offer(env, "/in$ner", Node{}, "")
 	for name, want := range map[string]string{
 		"PATH":          "/venv:/in$ner/stand-ins-1/bin:/in$ner/bin:/usr/bin",
 		"BASH_ENV":      `/in\$ner/stand-ins-1/init.sh`,

@@ -32,7 +32,7 @@ $ srun -c 2 echo first : -c 2 echo second 2>/dev/null | sort
 # Without a GPU, a job that asks for some runs on the CPU, and is told so.
 $ sbatch -Q -W -o gpu --gres=gpu:2 --wrap 'echo "[$SLURM_GPUS_ON_NODE]"'; cat gpu
   sloop: asked for 2 GPUs and runs on the CPU, as this host has none.
-  []
+  [2]
 
 # No --time is no limit, and no --mem is no charge: this job starts beside one that has all the memory.
 $ sbatch -Q --mem=0 --wrap 'gate go'; eventually 'squeue -h -t R | grep .'
