@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"sloop/cmd/internal/shell"
 	"sloop/compat/option"
@@ -22,24 +23,27 @@ type body struct {
 	job *option.Options
 	// steps has the calls of srun whose options could be read.
 	steps map[*shell.Command]*call
-	// arrayExpected is the answer of expectsArrayOption, once it has one.
-	arrayExpected *bool
+	// These two go through the whole script, and so remember their answers.
+	arrayExpected, variesWithCommandLine func() bool
 }
 
 // checkBody looks at the commands of a script whose directives come to components.
 func (r *review) checkBody(components []*option.Options) {
 	script, err := shell.Read(r.text)
-	if mistake, ok := errors.AsType[*shell.SyntaxError](err); ok {
-		r.add(mistake.Line, Error, ruleSyntax, mistake.Problem, "mend the shell's syntax here; the job runs only the commands before it")
+	if mistake, ok := errors.AsType[*shell.Error](err); ok {
+		r.addUnread(mistake)
 	}
 	if err != nil {
 		return
 	}
 	b := &body{review: r, Script: script, steps: map[*shell.Command]*call{}}
+	b.arrayExpected = sync.OnceValue(b.expectsArrayOption)
+	b.variesWithCommandLine = sync.OnceValue(func() bool { return b.takesArguments() || b.measuresItself() })
 	r.spans = script.Spans()
 	if len(components) == 1 && len(r.lineOf) > 0 {
 		b.job = components[0]
 	}
+	b.checkSlips()
 	b.checkCalls()
 	b.checkDialect()
 	b.checkOwnPath()
@@ -53,6 +57,29 @@ func (r *review) checkBody(components []*option.Options) {
 		b.checkRanks()
 		b.checkLocalFiles()
 		b.checkSignal()
+	}
+}
+
+func (r *review) addUnread(mistake *shell.Error) {
+	switch {
+	case mistake.Refused:
+		r.add(mistake.Line, Error, ruleSyntax, mistake.Problem, "mend the shell's syntax here; the job runs only the commands before it")
+	case containsAny(mistake.Problem, "parameter", "`$`"):
+		r.add(mistake.Line, Warning, ruleSyntax, mistake.Problem, "mend it, as bash stops here with \"bad substitution\"; no other command was checked")
+	default:
+		r.add(mistake.Line, Note, ruleSyntax, "the commands were not checked: "+mistake.Problem, "write this more plainly, or move it to a file of its own")
+	}
+}
+
+// checkSlips finds what the shell reads without complaint, and not as it was meant.
+func (b *body) checkSlips() {
+	if b.OpenDocument != 0 {
+		b.add(b.OpenDocument, Warning, ruleSyntax, "this here-document never ends, and so takes in the rest of the script", "put its end word alone on a line, with no space around it")
+	}
+	for _, c := range b.Commands {
+		if last := c.Words[len(c.Words)-1]; strings.HasSuffix(last.Text, " ") && last.Line > 0 && strings.HasSuffix(strings.TrimRight(b.line(last.Line), " \t"), `\`) && strings.HasSuffix(b.line(last.Line), " ") {
+			b.add(last.Line, Warning, ruleSyntax, "a space follows the backslash, so the command does not go on in the next line", "remove the space")
+		}
 	}
 }
 
@@ -81,9 +108,6 @@ func works(c *shell.Command) bool {
 	}
 	return !c.Function && !c.Is(chores) && !c.Has("--version")
 }
-
-// runsUnseenCode reports whether a command has the script's own shell run what the script does not show.
-func runsUnseenCode(c *shell.Command) bool { return c.Is("source . eval") }
 
 // usesOption reports whether the #! line or a set command turns on an option, given by its letter or its name.
 func (b *body) usesOption(letter rune, name string) bool {
@@ -145,18 +169,21 @@ func (b *body) checkConda() {
 	if b.Interpreter.Has('l') || b.Interpreter.Has('i') {
 		return
 	}
+	severity := Warning
 	for _, c := range b.Commands {
 		switch {
-		case runsUnseenCode(c), c.Function && c.Is("conda mamba micromamba"):
+		case c.Is("source . eval"), c.Function && c.Is("conda mamba micromamba"):
+			return
+		case c.Is("module ml spack") && containsAny(strings.ToLower(strings.Join(shell.Texts(c.Args()), " ")), "conda", "mamba", "forge"):
 			return
 		case c.Is("module ml spack") && slices.ContainsFunc(c.Args(), mayBringConda):
-			return
+			severity = Note
 		case c.Is("conda mamba micromamba") && len(c.Args()) > 0 && c.Args()[0].Text == "activate" && !c.Deferred:
 			hook := `eval "$(conda shell.bash hook)"`
 			if !c.Is("conda") {
 				hook = fmt.Sprintf(`eval "$(%s shell hook --shell bash)"`, c.Name())
 			}
-			b.add(c.Line, Warning, ruleConda, fmt.Sprintf("a batch shell reads no .bashrc, so `%s activate` fails and no environment is active", c.Name()),
+			b.add(c.Line, severity, ruleConda, fmt.Sprintf("a batch shell reads no .bashrc, so `%s activate` fails and no environment is active", c.Name()),
 				"put "+hook+" before it")
 			return
 		}
@@ -172,26 +199,34 @@ func mayBringConda(word shell.Word) bool {
 
 // checkPipes finds work whose failure is lost in a pipeline.
 func (b *body) checkPipes() {
-	if b.usesOption(0, "pipefail") || containsAny(string(b.text), "PIPESTATUS", "pipestatus") {
+	if containsAny(string(b.text), "PIPESTATUS", "pipestatus") {
 		return
 	}
-	stopsAtFailure := b.usesOption('e', "errexit")
+	stopsAtFailure, pipefail := b.usesOption('e', "errexit"), slices.Contains(b.Interpreter.Options, "pipefail")
 	for _, c := range b.Commands {
-		if c.PipedTo == "" || c.Captured || c.Background != nil || !works(c) || c.Has("hostname env printenv nvidia-smi") {
+		if c.Is("set shopt setopt") && c.Has("pipefail") {
+			pipefail = !c.Has("+o")
+		}
+		// What grep says may be the very status that is wanted.
+		if pipefail || c.PipedTo == "" || c.PipedTo == "grep" && c.Decides && c != b.lastPiped() || c.Captured || c.Background != nil || !works(c) || c.Has("hostname env printenv nvidia-smi") {
 			continue
 		}
-		counts := c.Decides || stopsAtFailure
-		toLog := c.PipedTo == "tee"
-		if c.Is(launchers) && (toLog || counts) || toLog && counts {
-			b.addOnce(c.Line, Warning, rulePipe, fmt.Sprintf("a pipeline's status is that of %s, so a failure of %s goes unseen", c.PipedTo, program(c)),
-				"put `set -o pipefail` before it")
+		counts, toLog, launches := c.Decides || stopsAtFailure, c.PipedTo == "tee", c.Is(launchers)
+		message, fix := fmt.Sprintf("a pipeline's status is that of %s, so a failure of %s goes unseen", c.PipedTo, program(c)), "put `set -o pipefail` before it"
+		if toLog && counts || launches && (toLog || counts) {
+			b.addOnce(c.Line, Warning, rulePipe, message, fix)
+		} else if toLog {
+			b.add(c.Line, Note, rulePipe, message, "put `set -eo pipefail` before it")
 		}
 	}
 }
 
+// lastPiped is the command before the script's last, whose status would be the job's but for a pipe.
+func (b *body) lastPiped() *shell.Command { return b.Commands[max(0, len(b.Commands)-2)] }
+
 // program is how a message names a command.
 func program(c *shell.Command) string {
-	if strings.Contains(c.Name(), shell.Unknown) {
+	if strings.Contains(c.Name(), "$") {
 		return "the command"
 	}
 	return c.Name()

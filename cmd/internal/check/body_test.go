@@ -27,6 +27,22 @@ func TestMistakesInTheBody(t *testing.T) {
 	for _, c := range []struct{ directive, commands, want string }{
 		{"-t 5", "if true; then¶./fit", "3 error syntax"},
 		{"-t 5", "echo ok¶cd <your directory>", "4 error syntax"},
+		{"-t 5", "x=$((1 + 2)¶./fit", "3 error syntax"},
+		{"-t 5", "./fit ${$N}", "3 warning syntax"},
+		{"-t 5", "srun cd a¶cat <<END¶text¶  END", "3 error not-a-program, 4 warning syntax"},
+		{"-t 5", "./fit \\ ¶echo --fast", "3 warning syntax"},
+		{"-t 5", "declare -A m¶m[a.b c]=1¶((cd x; ./fit) | sort)", "4 note syntax"},
+		{"-t 5", "srun --gpu-per-node=$n ./fit", "3 error option"},
+		{"-t 5", "sbatch -d after_ok:$id next.sh", "3 error option"},
+		{"-N 1 -n 2", "cd run && srun -c 2 ./fit", "3 error step-size"},
+		{"-n 2", "mpirun -np 8 ./fit", "3 warning step-size"},
+		{"-t 5", `in=$SLURM_ARRAY_TASK_ID.txt¶[ ! -r "$in" ] && exit 1¶./fit $in`, "3 warning unset-variable"},
+		{"-t 5", "python fit.py 1 &¶python fit.py 2", "3 warning no-wait"},
+		{"-t 5", "for i in 1 2; do ./fit $i & done¶python merge.py", "3 warning no-wait"},
+		{"-t 5", "./fit | tee log || exit¶set -o pipefail", "3 warning hidden-failure"},
+		{"--signal=B:USR1@30", "trap save USR1¶srun ./fit¶wait", "4 warning late-trap"},
+		{"--signal=B:USR1@30", "srun ./fit &¶wait¶trap save USR1", "5 warning late-trap"},
+		{"--export=CHR=X,Y", "./fit", "2 warning export-comma"},
 
 		{"-t 5", "srun --ntask-per-node=1 ./fit", "3 error option"},
 		{"-t 5", "n=two¶time srun -n $n ./fit", "4 error option"},
@@ -115,7 +131,14 @@ func TestCorrectBodiesGetNoFinding(t *testing.T) {
 	target := openCluster(t)
 	for _, c := range [][2]string{
 		{"-t 5", "./fit¶exit 0¶notes (for later"},
-		{"-t 5", "declare -A m¶m[a.b c]=1¶((cd x; ./fit) | sort)"},
+		{"-t 5", "exec ./fit¶notes (for later"},
+		{"-n 2", "n=4¶source settings.sh¶srun -n $n ./fit¶sbatch -d afterok:$a:$b,afterany:3 x.sh¶sbatch -d $after x.sh"},
+		{"-N 2", "scontrol show hostnames >/tmp/h¶mpirun --hostfile /tmp/h ./fit¶srun --multi-prog /tmp/h¶srun -i /tmp/h ./fit"},
+		{"-n 2", "srun -n1 ./fit &¶srun -n1 ./fit &¶wait -n¶wait -n"},
+		{"-t 5", "./fit &¶tail --pid=$! -f /dev/null"},
+		{"-t 5", "srun ./fit | grep -q OK || exit 1¶echo $SLURM_ARRAY_TASK_ID >>run.log"},
+		{"-n 4", "singularity exec fit.sif bash run.sh"},
+		{"-t 5", `[ "x$SLURM_NTASKS" = x ] || [[ ! $SLURM_CPUS_PER_TASK ]] || ./fit $SLURM_NTASKS $SLURM_CPUS_PER_TASK`},
 		{"-t 5", "echo caf\xe9"},
 		{"-t 5", "srun --help¶srun --mpi=list¶command -v srun¶srun $options¶srun -n $n --$more ./fit¶srun -F made-later ./fit"},
 		{"-t 5", "n=x¶if [ -n \"$1\" ]; then n=1; fi¶srun -n $n ./fit"},
@@ -184,12 +207,15 @@ func TestHostileScriptsEnd(t *testing.T) {
 	target := openCluster(t)
 	const n = 20000
 	for name, commands := range map[string]string{
-		"nested":    strings.Repeat("( ", 50*n),
-		"chained":   strings.Repeat("a && ", n) + "a",
-		"doubling":  "a=x¶" + strings.Repeat("a=\"$a $a\"¶", 100) + "srun $a",
-		"recursive": "f() { f; g; }¶g() { f; g; }¶f",
-		"loops":     strings.Repeat("for i in 1; do sleep 1; done¶", n),
-		"steps":     strings.Repeat("export R=$SLURM_PROCID; cp a /tmp/a; srun --export=A=1,b ./fit $0 &¶", n/4),
+		"nested":     strings.Repeat("( ", 50*n),
+		"chained":    strings.Repeat("a && ", 2*n) + "a",
+		"doubling":   "a=x¶" + strings.Repeat("a=\"$a $a\"¶", 100) + "srun $a",
+		"blank":      strings.Repeat("¶", 15*n) + "d=$0",
+		"wide":       "a='" + strings.Repeat("x ", 4000) + "'¶" + strings.Repeat("./fit $a $a¶", n/10),
+		"redirected": "{¶" + strings.Repeat("./fit¶", n/4) + "}" + strings.Repeat(" >a", n/4),
+		"recursive":  "f() { f; g; }¶g() { f; g; }¶f",
+		"loops":      strings.Repeat("for i in 1; do sleep 1; done¶", n),
+		"steps":      strings.Repeat("export R=$SLURM_PROCID; cp a /tmp/a; srun --export=A=1,b ./fit $0 &¶", n/4),
 	} {
 		start := time.Now()
 		Script("job.sh", script("-N 2", commands), target)

@@ -20,6 +20,8 @@ type call struct {
 	// unknown names the others, and open says that a variable may hold more.
 	unknown []string
 	open    bool
+	// dependency is the value of that option, known or not.
+	dependency string
 	// operands are the command and its arguments.
 	operands []shell.Word
 }
@@ -65,6 +67,9 @@ func (r *reader) read(words []shell.Word) (c *call, args []string, err error) {
 		row := r.rows[i]
 		// A file that an option names may be one that the job makes.
 		namesFile := slices.Contains([]string{"nodefile", "bbf"}, row.Long) || slices.Contains([]string{"nodelist", "exclude"}, row.Long) && strings.Contains(value, "/")
+		if row.Long == "dependency" {
+			c.dependency = value
+		}
 		switch {
 		case namesFile || containsAny(value, "${", shell.Unknown):
 			c.unknown = append(c.unknown, row.Long)
@@ -75,7 +80,7 @@ func (r *reader) read(words []shell.Word) (c *call, args []string, err error) {
 		}
 		return nil
 	})
-	if misspelt, ok := errors.AsType[*getopt.SyntaxError](mistake); ok && containsAny(misspelt.Message, "$") {
+	if misspelt, ok := errors.AsType[*getopt.SyntaxError](mistake); ok && strings.Contains(strings.Split(misspelt.Word, "=")[0], "$") {
 		c.open, operands, mistake = true, nil, nil
 	}
 	if mistake != nil {
@@ -96,6 +101,7 @@ func (b *body) checkCalls() {
 		if command == 0 || c.Function {
 			if c.Is(launchers) && len(c.Args()) > 0 && !c.Function {
 				b.checkProgram(c, afterMPIOptions(c.Args()))
+				b.checkRankCount(c)
 			}
 			continue
 		}
@@ -125,6 +131,7 @@ func (b *body) checkCall(c *shell.Command, r *reader) {
 		b.add(c.Line, Error, ruleOption, c.Name()+": "+read.OldOption.Message, "only older Slurms take this; "+modernize(read.Options))
 	}
 	b.checkExport(c.Line, read.Options)
+	b.checkDependency(c, read.dependency)
 	if r.command != option.Srun {
 		b.checkNames(c, read)
 		return
@@ -140,6 +147,19 @@ func (b *body) checkCall(c *shell.Command, r *reader) {
 	if b.job != nil && !read.open && !read.given("jobid het-group") && !c.Has(":") {
 		b.checkStepSize(c, read)
 		b.checkCopies(c, read)
+	}
+}
+
+// checkDependency looks at the types in a dependency, whose job ids are seldom known.
+func (b *body) checkDependency(c *shell.Command, text string) {
+	kind, _, found := strings.Cut(text, ":")
+	if !strings.Contains(text, "$") {
+		kind, found = text, text != ""
+	} else {
+		kind += ":1"
+	}
+	if _, err := option.ParseDependency(kind); found && err != nil && !containsAny(kind, "$") && !strings.HasPrefix(text, "singleton") {
+		b.add(c.Line, Error, ruleOption, fmt.Sprintf("%s: %v: %s", c.Name(), err, text), "write it as in afterok:12:13 or singleton")
 	}
 }
 

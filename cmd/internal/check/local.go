@@ -55,7 +55,7 @@ func (b *body) checkLocalFiles() {
 				madeOn[dir] = c.Line
 			}
 		case nodes:
-			if used, line := usedLocally(c, dir, madeOn); line != 0 {
+			if used, line := usedLocally(b.taskWords(c), dir, madeOn); line != 0 {
 				b.add(c.Line, Warning, ruleLocalFile, fmt.Sprintf("line %d makes %s on the first node only, and the tasks on the others will not find it", line, used),
 					"copy it to every node with sbcast, or keep it on a shared file system")
 				return
@@ -81,10 +81,28 @@ func stages(c *shell.Command) bool {
 	})
 }
 
+// taskWords are those of a launcher's arguments that its tasks get. The others it reads itself, on the first node.
+func (b *body) taskWords(c *shell.Command) (words []shell.Word) {
+	if step := b.steps[c]; step != nil && step.given("multi-prog") {
+		return nil
+	} else if step != nil && !step.open {
+		return step.operands
+	}
+	for i, word := range c.Args() {
+		own := func(text string) bool {
+			return containsAny(text, "hostfile", "machinefile", "rankfile", "configfile") || text == "-f"
+		}
+		if !own(word.Text) && !own(c.Words[i].Text) {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
 // usedLocally finds a path that a step names or runs in, and the line that made it or a directory above it.
-func usedLocally(c *shell.Command, dir string, madeOn map[string]int) (used string, line int) {
+func usedLocally(words []shell.Word, dir string, madeOn map[string]int) (used string, line int) {
 	candidates := []string{dir}
-	for _, word := range c.Args() {
+	for _, word := range words {
 		candidates = append(candidates, localPath(word.Text))
 		if dir != "" {
 			candidates = append(candidates, path.Join(dir, word.Text))

@@ -96,7 +96,7 @@ type review struct {
 	spacedDirectives int
 	// mentioned is filled by mentions.
 	mentioned map[string]bool
-	// excuses is set once the text is mended, if it may have a comment that excuses a line.
+	// excuses spares most scripts the search for a comment, which goes up through the comments above each finding.
 	excuses bool
 	// spans has the first and last lines of the command that each line is a part of, where those differ.
 	spans map[int][2]int

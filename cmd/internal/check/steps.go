@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"sloop/cmd/internal/shell"
@@ -76,22 +77,22 @@ func (b *body) checkStepSize(c *shell.Command, step *call) {
 	has, wants := b.jobSize(), b.stepSize(step)
 	report := func(sure bool, wanted, held, longs string) {
 		severity := Error
-		if !sure || c.Branch {
+		// A branch may be for when the command line asks for a larger job.
+		if !sure || c.Branch && b.variesWithCommandLine() {
 			severity = Note
 		}
 		b.add(c.Line, severity, ruleStepSize, fmt.Sprintf("the step asks for %s, and the job has %s", wanted, held),
 			"ask for less here, or for more with #SBATCH "+longs)
 	}
+	fixedNodes := step.typed("nodes") && step.MaxNodes <= step.MinNodes
 	jobGPUs, stepGPUs := gpusOf(b.job, has.nodes, has.tasks), gpusOf(step.Options, wants.nodes, wants.tasks)
 	switch {
 	case step.typed("nodes") && has.nodes > 0 && wants.nodes > has.nodes:
 		report(true, unit.Counted(wants.nodes, "node"), fmt.Sprint(has.nodes), "--nodes")
 	case has.cpus > 0 && wants.cpus > has.cpus && !step.Overcommit && !step.ExternalLauncher:
-		// Some sites give whole nodes, and their scripts count nodes and leave the CPUs to srun.
-		countsCPUs := !b.job.Given("nodes") || b.job.Tasks > 0 && wants.tasks > has.tasks || b.job.CPUsPerTask > 0 && (b.job.Tasks > 0 || step.CPUsPerTask > has.cpus/has.nodes)
-		report(countsCPUs, unit.Counted(wants.cpus, "CPU")+" in "+unit.Counted(wants.tasks, "task"), unit.Counted(has.cpus, "CPU"), "--ntasks or --cpus-per-task")
-	case has.cpus > 0 && b.job.TasksPerNode > 0 && wants.cpus > wants.nodes*has.cpus/has.nodes && step.typed("nodes") && step.MaxNodes <= step.MinNodes && !step.Overcommit:
-		report(b.job.Given("cpus-per-task") || step.CPUsPerTask <= 1, unit.Counted(wants.cpus, "CPU")+" on "+unit.Counted(wants.nodes, "node"),
+		report(!b.mayGetWholeNodes(step, has), unit.Counted(wants.cpus, "CPU")+" in "+unit.Counted(wants.tasks, "task"), unit.Counted(has.cpus, "CPU"), "--ntasks or --cpus-per-task")
+	case has.cpus > 0 && b.job.TasksPerNode > 0 && fixedNodes && wants.cpus > wants.nodes*has.cpus/has.nodes && !step.Overcommit:
+		report(!b.mayGetWholeNodes(step, has), unit.Counted(wants.cpus, "CPU")+" on "+unit.Counted(wants.nodes, "node"),
 			fmt.Sprintf("%d on each", has.cpus/has.nodes), "--ntasks-per-node or --cpus-per-task")
 	case stepGPUs > jobGPUs && has.nodes > 0 && !b.job.Given("exclusive") && b.job.TasksPerGPU == 0:
 		// A whole node comes with its GPUs.
@@ -100,6 +101,27 @@ func (b *body) checkStepSize(c *shell.Command, step *call) {
 		if wanted, held := memoryOf(step.Options, wants), memoryOf(b.job, has); held > 0 && wanted > held {
 			report(true, unit.Memory(wanted)+" of memory", unit.Memory(held), "--mem")
 		}
+	}
+}
+
+// mayGetWholeNodes reports whether a script looks like one for a site that gives whole nodes:
+// it counts nodes, and leaves to srun either the tasks or how to share a large node among them.
+func (b *body) mayGetWholeNodes(step *call, has size) bool {
+	const largestSmallTask = 4
+	leavesTasks := b.job.Tasks == 0 && (b.job.CPUsPerTask == 0 || step.CPUsPerTask <= b.job.CPUsPerTask)
+	leavesCPUs := b.job.CPUsPerTask == 0 && step.Tasks <= has.tasks && (step.CPUsPerTask > largestSmallTask || b.job.Given("constraint"))
+	return b.job.Given("nodes") && (leavesTasks || leavesCPUs)
+}
+
+// checkRankCount finds an mpirun that starts more processes than the job has CPUs.
+func (b *body) checkRankCount(c *shell.Command) {
+	if b.job == nil || b.job.Tasks == 0 || len(c.Args()) < 2 || !slices.Contains([]string{"-n", "-np"}, c.Args()[0].Text) {
+		return
+	}
+	ranks, _ := strconv.Atoi(c.Args()[1].Text)
+	if cpus := b.jobSize().cpus; cpus > 0 && ranks > cpus && !c.Has("--oversubscribe -oversubscribe") && !(c.Branch && b.variesWithCommandLine()) {
+		b.addOnce(c.Line, Warning, ruleStepSize, fmt.Sprintf("%s starts %d processes, and the job has %s", c.Name(), ranks, unit.Counted(cpus, "CPU")),
+			"write $SLURM_NTASKS for the number, or ask for more with #SBATCH --ntasks")
 	}
 }
 
@@ -195,6 +217,9 @@ func mayLaunch(c *shell.Command) bool {
 		"snakemake nextflow make spark pyspark hadoop flux cromwell toil sbatch mpi mpirun mpiexec runmpi lmp orca g09 g16 cp2k turbomole " +
 		"abaqus ansys fluent comsol starccm molpro nwchem qchem"
 	for _, word := range c.AllWords() {
+		if strings.HasSuffix(word.Text, ".sh") && !c.Is(chores) {
+			return true
+		}
 		for _, part := range words(strings.ToLower(word.Text)) {
 			if slices.Contains(strings.Fields(launchers+others), part) || containsAny(part, "mpirun", "mpiexec") {
 				return true
@@ -206,7 +231,7 @@ func mayLaunch(c *shell.Command) bool {
 			}
 		}
 	}
-	return c.Background != nil || strings.Contains(c.Name(), "$") || strings.HasSuffix(c.Name(), ".sh") || c.Is("sh bash eval")
+	return c.Background != nil || strings.Contains(c.Name(), "$") || c.Is("sh bash eval")
 }
 
 // setsParallelism reports whether a command tells its program how many threads or processes to use.

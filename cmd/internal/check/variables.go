@@ -34,7 +34,7 @@ func (b *body) lacks(variable string) string {
 	long, o := optionBehind(variable), b.job
 	switch {
 	case long == "" || o.Given(long) || b.Sets[variable] || b.Tests[variable]:
-	case long == "array" && b.expectsArrayOption():
+	case long == "array" && b.arrayExpected():
 	case long == "ntasks" && (o.Tasks > 0 || o.TasksPerNode > 0 || o.TasksPerGPU > 0):
 	case long == "ntasks-per-node" && o.TasksPerNode > 0, long == "cpus-per-task" && o.CPUsPerTask > 0:
 	case (long == "mem" || long == "mem-per-cpu") && o.MemoryPer == 0: // the site's default sets one of the two
@@ -46,27 +46,44 @@ func (b *body) lacks(variable string) string {
 
 // expectsArrayOption reports whether the script shows that --array is to come from the command line.
 func (b *body) expectsArrayOption() bool {
-	if b.arrayExpected == nil {
-		usage := regexp.MustCompile(`sbatch\b.* (-a ?|--array[= ])[0-9$<"'\[{]|(?m:^#[^S#].*--array[= ][0-9$<"'\[{])`)
-		b.arrayExpected = new(b.Tests["SLURM_ARRAY_TASK_ID"] || b.Tests["SLURM_ARRAY_JOB_ID"] || b.Sets["SLURM_ARRAY_TASK_ID"] || usage.Match(b.text))
+	usage := regexp.MustCompile(`sbatch\b.* (-a ?|--array[= ])[0-9$<"'\[{]|(?m:^#[^S#].*--array[= ][0-9$<"'\[{])`)
+	return b.Tests["SLURM_ARRAY_TASK_ID"] || b.Tests["SLURM_ARRAY_JOB_ID"] || b.Sets["SLURM_ARRAY_TASK_ID"] || usage.Match(b.text)
+}
+
+// takesArguments reports whether a command line submits the script, and so may give options too.
+func (b *body) takesArguments() bool {
+	return len(b.Functions) == 0 && slices.ContainsFunc(b.Commands, func(c *shell.Command) bool {
+		_, ok := firstReading(c.AllWords(), "1 2 @ *")
+		return ok
+	})
+}
+
+// measuresItself reports whether the script tests the size of its job.
+func (b *body) measuresItself() bool {
+	return slices.ContainsFunc(b.Commands, func(c *shell.Command) bool {
+		_, ok := firstReading(c.Words, "SLURM_NTASKS SLURM_NPROCS SLURM_NNODES SLURM_JOB_NUM_NODES SLURM_CPUS_PER_TASK SLURM_CPUS_ON_NODE")
+		return ok && c.Is("[ [[ test (( case")
+	})
+}
+
+// onlyLogs reports whether a command does no more than print to the job's log, or to another.
+func onlyLogs(c *shell.Command) bool {
+	isData := func(file shell.Word) bool {
+		return !containsAny(strings.ToLower(file.Text), "log", ".out", ".err", "/dev/")
 	}
-	return *b.arrayExpected
+	return c.Is(printers+" cat") && !slices.ContainsFunc(c.Outputs, isData) && (c.PipedTo == "" || c.PipedTo == "tee") && !c.Captured
 }
 
 // checkVariables finds the uses of Slurm's variables that the directives do not bring about.
 func (b *body) checkVariables() {
 	// Beside real work, printing a variable is only for the log, unless that stops the script.
 	printingCounts := !slices.ContainsFunc(b.Commands, works) || b.usesOption('u', "nounset")
-	// A script that takes arguments is submitted by a command line, which may give options too.
-	severity := Warning
-	reported := map[string]bool{}
-	for _, c := range b.Commands {
-		if _, ok := firstReading(c.AllWords(), "1 2 @ *"); ok && len(b.Functions) == 0 {
-			severity = Note
-		}
+	severity, reported := Warning, map[string]bool{}
+	if b.takesArguments() {
+		severity = Note
 	}
 	for _, c := range b.Commands {
-		if c.Is(printers+" cat") && c.Outputs == nil && c.PipedTo == "" && !c.Captured && !printingCounts {
+		if onlyLogs(c) && !printingCounts {
 			continue
 		}
 		for _, word := range c.AllWords() {
@@ -123,7 +140,7 @@ func (r *review) checkExport(line int, o *option.Options) {
 			continue
 		}
 		// ALL passes every variable on already, so a name beside it adds nothing.
-		meant := item == strings.ToUpper(item) && !export.All || item == "PATH" || item == "HOME" || r.mentions(item)
+		meant := item == strings.ToUpper(item) && len(item) > 2 && !export.All || item == "PATH" || item == "HOME" || r.mentions(item)
 		if !shell.IsName(item) || !meant {
 			name, value, _ := strings.Cut(export.Items[i-1], "=")
 			r.add(line, Warning, ruleExportComma, fmt.Sprintf("a comma ends a value of --export, so %s is only %q", name, value),

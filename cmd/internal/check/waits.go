@@ -10,41 +10,46 @@ import (
 	"sloop/compat/unit"
 )
 
+// sequel is what follows a command in a script.
+type sequel struct {
+	// waits has the shells that wait for all that they started, and waitsOnce those that wait for one process.
+	waits, waitsOnce map[int]bool
+	// awaited is the command that such a single wait is for.
+	awaited *shell.Command
+	// foreground has the last few pieces of work that the script does wait for.
+	foreground []*shell.Command
+}
+
 // checkWaits finds work in the background that the script's end would kill. It goes
 // from the last command to the first, so that it knows what follows each.
 func (b *body) checkWaits() {
-	var (
-		// waits has the shells that wait later on, and waitsOnce those that wait for a single process.
-		waits, waitsOnce = map[int]bool{}, map[int]bool{}
-		// foreground has the later work that the script does wait for.
-		foreground    []*shell.Command
-		later, guilty *shell.Command
-	)
-	if slices.ContainsFunc(b.Commands, func(c *shell.Command) bool {
+	waitsInTrap := func(c *shell.Command) bool {
 		return c.Is("trap") && containsAny(strings.Join(shell.Texts(c.Args()), " "), "wait")
-	}) {
+	}
+	if slices.ContainsFunc(b.Commands, waitsInTrap) {
 		return
 	}
 	// A sleep in a loop may poll for the work's end, unless it only spaces out its starts.
 	startsInLoop := slices.ContainsFunc(b.Commands, func(c *shell.Command) bool { return c.Background != nil && c.Background.Repeated })
+	after := sequel{waits: map[int]bool{}, waitsOnce: map[int]bool{}}
+	var guilty *shell.Command
 	for _, c := range slices.Backward(b.Commands) {
 		switch started := c.Background; {
 		case c.Deferred:
-		case c.Is("wait") && !c.Repeated && len(c.Args()) == 1 && c.Has("${!} -n"):
-			waitsOnce[c.Shell] = true
+		case c.Is("wait") && !c.Repeated && len(c.Args()) == 1 && c.Has("${!} -n") && !after.waitsOnce[c.Shell]:
+			after.waitsOnce[c.Shell] = true
 		case c.Is("wait"):
-			waits[c.Shell] = true
-		case c.Is("jobs pgrep squeue ps") && c.Repeated, c.Is("kill pkill killall fg"), c.Is("sleep") && c.Repeated && started == nil && !startsInLoop:
-			// The script watches or ends its processes by itself.
-			waits[0] = true
+			after.waits[c.Shell] = true
+		case managesProcesses(c), c.Is("sleep") && c.Repeated && started == nil && !startsInLoop:
+			after.waits[0] = true
 		case started == nil:
-			if works(c) && len(foreground) < 16 {
-				foreground = append(foreground, c)
+			if works(c) && len(after.foreground) < 16 {
+				after.foreground = append(after.foreground, c)
 			}
-		case waits[started.Shell] || c.Captured || !works(c) && !c.Is("sleep") || isMonitor(c):
-		case waitsOnce[started.Shell] && !started.Repeated && (later == nil || later.Background == started):
-			later = c
-		case len(foreground) == 0 && (later == nil || !waitsOnce[started.Shell] || b.alike(c, later)) || slices.ContainsFunc(foreground, func(f *shell.Command) bool { return !f.Branch && b.alike(c, f) }):
+		case after.waits[started.Shell] || c.Captured || !isBackgroundWork(c):
+		case after.waitsOnce[started.Shell] && !started.Repeated && (after.awaited == nil || after.awaited.Background == started):
+			after.awaited = c
+		case b.isAbandoned(c, &after):
 			guilty = c
 		}
 	}
@@ -58,8 +63,26 @@ func (b *body) checkWaits() {
 	b.add(guilty.Background.Line, Warning, ruleNoWait, fmt.Sprintf("nothing waits for %s, which is killed when the script ends", program(guilty)), fix)
 }
 
-func isMonitor(c *shell.Command) bool {
-	return c.Is("top htop vmstat iostat dstat sar watch Xvfb tensorboard") || c.Is("sleep") && c.Repeated
+// managesProcesses reports whether a command watches or ends the script's processes.
+func managesProcesses(c *shell.Command) bool {
+	followsProcess := c.Is("tail") && slices.ContainsFunc(c.Args(), func(w shell.Word) bool { return strings.HasPrefix(w.Text, "--pid") })
+	return followsProcess || c.Is("kill pkill killall fg") || c.Is("jobs pgrep squeue ps") && c.Repeated
+}
+
+func isBackgroundWork(c *shell.Command) bool {
+	monitors := c.Is("top htop vmstat iostat dstat sar watch Xvfb tensorboard") || c.Is("sleep") && c.Repeated
+	return !monitors && (works(c) || c.Is("sleep cp mv sort awk sed") && c.PipedTo == "")
+}
+
+// isAbandoned reports whether work that nothing waits for is more than a service to what follows it.
+func (b *body) isAbandoned(c *shell.Command, after *sequel) bool {
+	if after.awaited != nil {
+		return b.alike(c, after.awaited)
+	}
+	text := strings.ToLower(strings.Join(shell.Texts(c.Words), " "))
+	serves := containsAny(text, "worker", "serve", "ray", "dask", "start", "agent", "daemon", "engine", "monitor", "ssh", "slave")
+	sibling := func(f *shell.Command) bool { return !f.Branch && b.alike(c, f) }
+	return len(after.foreground) == 0 || !serves && (c.Background.Repeated || slices.ContainsFunc(after.foreground, sibling))
 }
 
 // alike reports whether two commands run the same program, as parts of one piece of work do, and a server and its client do not.
@@ -74,7 +97,7 @@ func (b *body) alike(x, y *shell.Command) bool {
 		}
 		return inner.Name()
 	}
-	return x.Name() == y.Name() && x.Is(launchers) && name(x) == name(y)
+	return x.Name() == y.Name() && name(x) == name(y)
 }
 
 // trapFor finds the last trap that names a signal.
@@ -108,7 +131,7 @@ func (b *body) checkSignal() {
 	case !warning.BatchOnly:
 	case trap >= 0:
 		b.checkTrapDelay(trap, name)
-	case slices.ContainsFunc(b.Commands, func(c *shell.Command) bool { return c.Exec || runsUnseenCode(c) && !setsUpEnvironment(c) }):
+	case slices.ContainsFunc(b.Commands, func(c *shell.Command) bool { return c.Exec || c.MayChangeAnything() }):
 	case warning.Signal == syscall.SIGURG, warning.Signal == syscall.SIGCHLD:
 	case warning.Signal == syscall.SIGTERM && b.trapFor(func(word string) bool { return word == "EXIT" || word == "0" }) >= 0:
 	default:
@@ -117,16 +140,17 @@ func (b *body) checkSignal() {
 	}
 }
 
-// setsUpEnvironment reports whether a sourced file is one of those that set no trap.
-func setsUpEnvironment(c *shell.Command) bool {
-	return containsAny(strings.Join(shell.Texts(c.Args()), " "), "activate", "conda", "bashrc", "profile", "module")
-}
-
 // checkTrapDelay finds work in the foreground, during which the shell runs no trap.
 func (b *body) checkTrapDelay(trap int, signal string) {
-	after := b.Commands[trap+1:]
-	if b.Commands[trap].Args()[0].Text == "" || slices.ContainsFunc(after, func(c *shell.Command) bool { return c.Is("wait") && !c.Deferred || c.Exec }) {
+	before, after := b.Commands[:trap], b.Commands[trap+1:]
+	waits := slices.ContainsFunc(after, func(c *shell.Command) bool { return c.Is("wait") && !c.Deferred }) &&
+		slices.ContainsFunc(b.Commands, func(c *shell.Command) bool { return c.Background != nil })
+	if set := b.Commands[trap]; set.Deferred || set.Args()[0].Text == "" || set.Has("-") || waits || slices.ContainsFunc(after, func(c *shell.Command) bool { return c.Exec }) {
 		return
+	}
+	runs := func(c *shell.Command) bool { return works(c) && !c.Deferred }
+	if !slices.ContainsFunc(after, runs) && slices.ContainsFunc(before, runs) {
+		b.add(b.Commands[trap].Line, Warning, ruleLateTrap, fmt.Sprintf("the trap on %s is set only when the work is over", signal), "move it above the work")
 	}
 	for _, c := range slices.Backward(after) {
 		// Between the rounds of a loop, the trap gets its turn.

@@ -75,6 +75,16 @@ func (c *Command) Operands() []Word {
 // AllWords has the command's words, assignments and redirections.
 func (c *Command) AllWords() []Word { return slices.Concat(c.Env, c.Words, c.Inputs, c.Outputs) }
 
+// MayChangeAnything reports whether the command has the shell run code that the script does not
+// show, other than the well-known files that only set up an environment.
+func (c *Command) MayChangeAnything() bool {
+	if !c.Is("source . eval") {
+		return false
+	}
+	text := strings.Join(Texts(c.Args()), " ")
+	return !slices.ContainsFunc([]string{"activate", "conda", "bashrc", "profile", "module"}, func(part string) bool { return strings.Contains(text, part) })
+}
+
 func among(name, names string) bool {
 	for candidate := range strings.FieldsSeq(names) {
 		if candidate == name {

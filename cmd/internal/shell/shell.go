@@ -8,7 +8,9 @@ package shell
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
+	"os/exec"
 	"path"
 	"runtime"
 	"slices"
@@ -29,6 +31,8 @@ type Script struct {
 	Functions map[string]bool
 	// Tests has the variables of which it asks whether they are set, or which it gives a default.
 	Tests map[string]bool
+	// OpenDocument is the line of a here-document that only the end of the file ends, or 0.
+	OpenDocument int
 
 	file *syntax.File
 }
@@ -70,33 +74,47 @@ func (i Interpreter) Has(letter rune) bool {
 	})
 }
 
-// ErrUnreadable is for a script that may be right, and that this package cannot read.
-var ErrUnreadable = errors.New("the script is not one that can be read without running it")
+// ErrOtherLanguage is for a script that is not bash's or sh's, and cannot be read as if it were.
+var ErrOtherLanguage = errors.New("it is not a bash script")
 
-// SyntaxError is text that bash cannot read.
-type SyntaxError struct {
+var errTooDeep = errors.New("it is too long or too deeply nested")
+
+// Error is the reason why a script's commands cannot be listed.
+type Error struct {
 	Line    int
 	Problem string
+	// Refused is set where bash cannot read the script either.
+	Refused bool
 }
 
-func (e *SyntaxError) Error() string { return e.Problem }
+func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Problem) }
 
-// Read parses a script. Its error is ErrUnreadable or a *SyntaxError.
+// mostLines is as many as the parser can number.
+const mostLines = 1<<18 - 2
+
+// Read parses a script. Its error is ErrOtherLanguage or an *Error.
 func Read(text []byte) (*Script, error) {
 	s := &Script{Interpreter: InterpreterOf(text), Sets: map[string]bool{}, Tests: map[string]bool{}, Functions: map[string]bool{}}
 	// On most clusters sh is bash.
 	bash := s.Interpreter.Name == "bash" || s.Interpreter.POSIX()
 	if !bash && s.Interpreter.Name != "zsh" && s.Interpreter.Name != "ksh" {
-		return nil, ErrUnreadable
+		return nil, ErrOtherLanguage
 	}
 	// A shell takes any bytes, and the parser only UTF-8.
 	text = bytes.ToValidUTF8(text, []byte("?"))
 	file, err := parse(text)
+	mistake := describe(err)
+	if word, unclosed := strings.CutPrefix(mistake.Problem, "unclosed here-document "); unclosed {
+		// bash ends it with the file.
+		s.OpenDocument = mistake.Line
+		file, err = parse(slices.Concat(text, []byte("\n"+strings.Trim(word, "`")+"\n")))
+	}
 	switch {
-	case err != nil && bash:
-		return nil, explain(err, text)
-	case err != nil || tooDeep(file):
-		return nil, ErrUnreadable
+	case err != nil && !bash:
+		return nil, ErrOtherLanguage
+	case err != nil:
+		mistake.Refused = !errors.Is(err, errTooDeep) && !bashTakes(text)
+		return nil, &mistake
 	}
 	s.file = file
 	newWalker(s).walkScript()
@@ -105,50 +123,54 @@ func Read(text []byte) (*Script, error) {
 
 // parse stops where a shell would: what follows an exit is never read, and is often notes or data.
 func parse(text []byte) (*syntax.File, error) {
+	if bytes.Count(text, []byte("\n")) > mostLines {
+		return nil, errTooDeep
+	}
 	file := &syntax.File{}
 	for stmt, err := range syntax.NewParser().StmtsSeq(shallowReader{bytes.NewReader(text)}) {
 		if err != nil {
 			return nil, err
 		}
 		file.Stmts = append(file.Stmts, stmt)
-		if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 && call.Args[0].Lit() == "exit" {
-			break
+		if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 && !stmt.Background {
+			if name := call.Args[0].Lit(); name == "exit" || name == "exec" && len(call.Args) > 1 {
+				break
+			}
 		}
+	}
+	if tooDeep(file) {
+		return nil, errTooDeep
 	}
 	return file, nil
 }
 
-// explain blames the script for what the parser refuses, unless that may be what the parser takes
-// for arithmetic, and bash for nested subshells or for the key of an array.
-func explain(err error, text []byte) error {
-	var at syntax.Pos
-	var problem string
+func describe(err error) Error {
 	if foreign, ok := errors.AsType[syntax.LangError](err); ok {
-		at, problem = foreign.Pos, "bash has no "+foreign.Feature
-	} else if mistake, ok := errors.AsType[syntax.ParseError](err); ok {
-		at, problem = mistake.Pos, mistake.Text
-	} else {
-		return ErrUnreadable
+		return Error{Line: max(1, int(foreign.Pos.Line())), Problem: "bash has no " + foreign.Feature}
 	}
-	says := func(part string) bool { return strings.Contains(problem, part) }
-	before := text[:min(int(at.Offset()), len(text))]
-	line := before[bytes.LastIndexByte(before, '\n')+1:]
-	inKey := bytes.Contains(before, []byte(" -A ")) && (bytes.Contains(line, []byte("[")) || says("`[`"))
-	if inKey || slices.ContainsFunc([]string{"arithmetic", "((`", "an expression", "ternary", "must follow a name"}, says) {
-		return ErrUnreadable
+	if mistake, ok := errors.AsType[syntax.ParseError](err); ok {
+		return Error{Line: max(1, int(mistake.Pos.Line())), Problem: mistake.Text}
 	}
-	return &SyntaxError{int(at.Line()), problem}
+	return Error{Line: 1, Problem: errTooDeep.Error()}
+}
+
+// bashTakes has bash read a script without running it. The parser is the stricter of the two:
+// it takes for arithmetic what may be nested subshells or the key of an array.
+func bashTakes(text []byte) bool {
+	bash := exec.Command("bash", "--norc", "-n", "-O", "extglob")
+	bash.Stdin, bash.Env = bytes.NewReader(text), []string{}
+	return bash.Run() == nil
 }
 
 // deepest bounds nesting, since a Go program cannot recover from the end of its stack.
-const deepest = 5000
+const deepest = 50_000
 
 // shallowReader fails once the parser that calls it has recursed too far.
 type shallowReader struct{ io.Reader }
 
 func (r shallowReader) Read(p []byte) (int, error) {
 	if runtime.Callers(deepest, make([]uintptr, 1)) > 0 {
-		return 0, ErrUnreadable
+		return 0, errTooDeep
 	}
 	return r.Reader.Read(p)
 }

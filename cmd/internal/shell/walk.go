@@ -19,6 +19,8 @@ type walker struct {
 	assignments map[string]int
 	functions   map[string]*function
 	subshells   int
+	// era counts the commands so far that may have changed any variable.
+	era int
 	// outputs are the files that the enclosing compound commands are sent to.
 	outputs []Word
 }
@@ -27,6 +29,7 @@ type variable struct {
 	value Word
 	// elements is nil but for an array that is spelt out.
 	elements []Word
+	era      int
 }
 
 type function struct {
@@ -102,7 +105,7 @@ func (w *walker) stmt(stmt *syntax.Stmt, at Context) {
 		return
 	}
 	outer := w.outputs
-	w.outputs = c.Outputs
+	w.outputs = c.Outputs[max(0, len(c.Outputs)-2):] // for the output and the errors
 	w.compound(c, stmt.Cmd)
 	w.outputs = outer
 	if len(stmt.Redirs) > 0 {
@@ -192,7 +195,7 @@ func (w *walker) compound(c *Command, cmd syntax.Command) {
 func (w *walker) binary(cmd *syntax.BinaryCmd, at Context) {
 	left, right := at, at
 	if cmd.Op == syntax.AndStmt || cmd.Op == syntax.OrStmt {
-		left.Decides, left.PipedTo, right.Branch = true, "", true
+		left.Decides, left.PipedTo, right.Branch = !isTrue(cmd.Y), "", true
 	} else {
 		left, right = w.subshell(left), w.subshell(right)
 		right.SharesInput = 0
@@ -202,6 +205,11 @@ func (w *walker) binary(cmd *syntax.BinaryCmd, at Context) {
 	}
 	w.stmt(cmd.X, left)
 	w.stmt(cmd.Y, right)
+}
+
+func isTrue(stmt *syntax.Stmt) bool {
+	call, ok := stmt.Cmd.(*syntax.CallExpr)
+	return ok && len(call.Args) == 1 && among(call.Args[0].Lit(), "true :")
 }
 
 func (w *walker) while(cmd *syntax.WhileClause, at Context) {
@@ -257,16 +265,28 @@ func (w *walker) test(expr syntax.TestExpr, at Context) []Word {
 	return nil
 }
 
-// noteTests finds the variables that a test may be asking the presence of: all but those that it compares as numbers.
+// noteTests finds the variables whose presence a test asks about: with -z, -n or -v, against "", or alone.
 func (w *walker) noteTests(c *Command) {
-	const numeric = "-eq -ne -lt -le -gt -ge"
-	for i, word := range c.Words[1:] {
-		before, after := c.Words[i].Text, c.Words[min(i+2, len(c.Words)-1)].Text
+	words := slices.DeleteFunc(slices.Clone(c.Args()), func(word Word) bool { return among(word.Text, "! ]") })
+	text := func(i int) string {
+		if i < 0 || i >= len(words) {
+			return "&&"
+		}
+		return words[i].Text
+	}
+	const joints, equals = "&& || -a -o", "= == !="
+	for i, word := range words {
+		before, after := text(i-1), text(i+1)
 		if before == "-v" {
 			w.script.Tests[word.Text] = true
 		}
-		for _, reading := range word.Reads {
-			if !among(before, numeric+" -e -f -d -s") && !among(after, numeric) {
+		// The other side is empty, or is the x of "x$NAME" = x.
+		bare := func(other string) bool {
+			return other == "" || len(word.Reads) > 0 && word.Text == other+"${"+word.Reads[0].Name+"}"
+		}
+		if among(before, "-z -n") || among(before, joints) && among(after, joints) ||
+			among(after, equals) && bare(text(i+2)) || among(before, equals) && bare(text(i-2)) {
+			for _, reading := range word.Reads {
 				w.script.Tests[reading.Name] = true
 			}
 		}
@@ -292,6 +312,9 @@ func (w *walker) simple(c *Command, call *syntax.CallExpr) {
 	switch {
 	case f != nil:
 		w.call(f, c.Context)
+	case c.MayChangeAnything() && len(c.Args()) > 0 && !strings.HasPrefix(c.Args()[0].Text, "/"):
+		// A file of the site's knows nothing of the script's variables.
+		w.era++
 	case c.Is("[ test"):
 		w.noteTests(c)
 	case c.Is("read mapfile readarray getopts unset") || c.Is("printf") && c.Has("-v"):
@@ -321,7 +344,7 @@ func entry(assign *syntax.Assign, value Word) Word {
 // assign carries out assignments, and returns them as NAME=value.
 func (w *walker) assign(assigns []*syntax.Assign, at Context) (entries []Word) {
 	for _, assign := range assigns {
-		v := variable{value: w.word(assign.Value, at)}
+		v := variable{value: w.word(assign.Value, at), era: w.era}
 		if assign.Name == nil {
 			entries = append(entries, v.value)
 			continue
@@ -341,7 +364,7 @@ func (w *walker) assign(assigns []*syntax.Assign, at Context) (entries []Word) {
 			for _, element := range v.elements {
 				v.value.append(Word{Reads: element.Reads})
 			}
-			if len(v.elements) > mostReadings {
+			if len(v.elements) > mostFields {
 				v.elements = nil
 			}
 		}

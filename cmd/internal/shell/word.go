@@ -33,6 +33,7 @@ const Unknown = "$(...)"
 const (
 	longestWord  = 8192
 	mostReadings = 64
+	mostFields   = 32
 )
 
 // Base is what follows the word's last slash.
@@ -92,6 +93,9 @@ func (w *walker) fields(words []*syntax.Word, at Context) (fields []Word) {
 
 func split(value Word) (fields []Word) {
 	for text := range strings.FieldsSeq(value.Text) {
+		if len(fields) == mostFields {
+			return append(fields, Word{Text: Unknown, Open: true, Reads: value.Reads, Line: value.Line})
+		}
 		field := Word{Text: text, Open: value.Open && strings.Contains(text, "$"), Line: value.Line}
 		if field.Open {
 			field.Reads = value.Reads
@@ -116,7 +120,7 @@ func (w *walker) list(word *syntax.Word) ([]Word, bool) {
 	}
 	index, ok := p.Index.(*syntax.Word)
 	v := w.variables[p.Param.Value]
-	return v.elements, ok && index.Lit() == "@" && v.elements != nil
+	return v.elements, ok && index.Lit() == "@" && v.elements != nil && v.era == w.era
 }
 
 // word expands a word without splitting it, and lists the commands inside it.
@@ -208,6 +212,9 @@ func (w *walker) parameter(p *syntax.ParamExp, at Context) Word {
 // variable is the value of a variable that is read on a line.
 func (w *walker) variable(name string, line int) Word {
 	if v, set := w.variables[name]; set {
+		if v.era != w.era && !v.value.Open {
+			return Word{Text: "${" + name + "}", Open: true}
+		}
 		return v.value
 	}
 	return Word{Text: "${" + name + "}", Open: true, Reads: []Reading{{name, line}}}

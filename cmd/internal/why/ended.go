@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"syscall"
 
 	"sloop/cmd/internal/offline"
 	"sloop/compat/finding"
@@ -160,7 +161,7 @@ func (t *teller) scaleAdvice(j *job.Job) string {
 // warningAdvice is for a job that the signal of its own --signal killed.
 func (t *teller) warningAdvice(j *job.Job) string {
 	w := j.Warning
-	if w == nil || j.State != job.Failed && j.State != job.Completed {
+	if w == nil || j.State != job.Failed && j.State != job.Completed || !j.TimeLimit.Finite() || t.timeUsed(j) < (j.TimeLimit.Span()-w.Before)*9/10 {
 		return ""
 	}
 	diedOfIt := func(e job.Exit) bool { return e.ShellStatus() == job.KilledBy(w.Signal).ShellStatus() }
@@ -169,10 +170,11 @@ func (t *teller) warningAdvice(j *job.Job) string {
 	}
 	signal := unit.SignalName(w.Signal)
 	text := fmt.Sprintf("%s was the job's own warning, which --signal sends %s before the time limit.", signal, unit.Counted(int(w.Before.Seconds()), "second"))
-	if !j.TimeLimit.Finite() || t.timeUsed(j) < (j.TimeLimit.Span()-w.Before)*9/10 {
-		text = signal + " is the signal of the job's own --signal, but it came early: someone sent it, or injected a time limit."
-	} else if scale := j.Scale(); scale > 1 {
+	if scale := j.Scale(); scale > 1 {
 		text += fmt.Sprintf(" Time passed %g times as fast.", scale)
+	}
+	if w.Signal == syscall.SIGKILL {
+		return text + " No program can catch it."
 	}
 	if w.BatchOnly {
 		return text + " It kills a script that has no trap for it, and ends a `wait` with this status."
@@ -251,7 +253,7 @@ func (t *teller) tellLog(j *job.Job) {
 // tellMissingGPU is for a job that asked for no GPU, and whose log speaks of one.
 func (t *teller) tellMissingGPU(j *job.Job, log string) {
 	speaks := func(words string) bool { return strings.Contains(log, words) }
-	if len(j.GRES) > 0 || !slices.ContainsFunc([]string{"no cuda", "cuda-capable", "cuda error", "cuda is not available", "cuda_error", "nvidia", "no gpu", "no devices were found"}, speaks) {
+	if len(j.GRES) > 0 || !slices.ContainsFunc([]string{"no cuda", "cuda-capable", "cuda error", "cuda is not available", "cuda_error", "nvidia driver", "nvidia-smi has failed", "no gpu", "no devices were found"}, speaks) {
 		return
 	}
 	switch names := offline.GPUPartitions(t.cluster); {

@@ -3,7 +3,6 @@
 package why
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -150,7 +149,7 @@ func (t *teller) tellAbout(operand string) error {
 
 func (t *teller) tellIgnoredDirectives(j *job.Job) {
 	payload, err := wire.Script.Do(t.client, &job.Ref{ID: j.Family()})
-	if err != nil || j.Kind != job.Batch || j.Command == "" && bytes.Contains(payload.Script, []byte("created by sbatch --wrap")) {
+	if err != nil {
 		return // Only a job's owner may read its script.
 	}
 	for i, f := range check.IgnoredDirectives(cmp.Or(j.Command, "the script"), payload.Script) {

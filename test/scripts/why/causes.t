@@ -20,5 +20,5 @@ $ printf '#!/bin/sh\n#SBTACH -c 2\ncd .\n#SBATCH -t 5\n' >late.sh; sbatch -Q -W 
 $ sbatch -Q -W -t 4 --signal=B:USR1@120 --wrap 'gate never'; why | head -n 2
   Job 5 (wrap) ran for ... and failed with signal 10 (user defined signal 1).
   USR1 was the job's own warning, which --signal sends 120 seconds before the time limit. Time passed 240 times as fast. It kills a script that has no trap for it, and ends a `wait` with this status.
-$ sbatch -Q -W -t 1000 --signal=B:USR1@120 --wrap 'kill -USR1 $$'; why | sed -n 2p
-  USR1 is the signal of the job's own --signal, but it came early: ...
+$ sbatch -Q -W -t 1000 --signal=B:USR1@120 --wrap 'kill -USR1 $$'; why
+  Job 6 (wrap) ran for ... and failed with signal 10 (user defined signal 1).
