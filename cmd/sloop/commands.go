@@ -13,7 +13,9 @@ import (
 	"sloop/cmd/internal/module"
 	"sloop/cmd/internal/monitor"
 	"sloop/cmd/internal/newscript"
+	"sloop/cmd/internal/nvidiasmi"
 	"sloop/cmd/internal/rehearse"
+	"sloop/cmd/internal/remote"
 	"sloop/cmd/internal/sacct"
 	"sloop/cmd/internal/sacctmgr"
 	"sloop/cmd/internal/salloc"
@@ -24,6 +26,7 @@ import (
 	"sloop/cmd/internal/scontrol"
 	"sloop/cmd/internal/seff"
 	"sloop/cmd/internal/serve"
+	"sloop/cmd/internal/sgather"
 	"sloop/cmd/internal/sinfo"
 	"sloop/cmd/internal/sprio"
 	"sloop/cmd/internal/squeue"
@@ -37,7 +40,7 @@ import (
 
 // slurmCommands have a link each.
 var slurmCommands = []*cli.Command{
-	sbatch.Command, srun.Command, salloc.Command, sattach.Command, sbcast.Command,
+	sbatch.Command, srun.Command, salloc.Command, sattach.Command, sbcast.Command, sgather.Command,
 	squeue.Command, sinfo.Command, scancel.Command, scontrol.Command,
 	sacct.Command, sstat.Command, seff.Command,
 	sacctmgr.Command, sprio.Command, sshare.Command, sreport.Command,
@@ -60,6 +63,7 @@ func ownCommands() []*cli.Command {
 func roles() []*cli.Command {
 	return []*cli.Command{
 		serve.Dispatcher(slurmNames), supervisor.Command, supervisor.Errand, supervisor.Contain, srun.TaskProlog, srun.StandIn,
+		remote.SSH, remote.SCP, remote.PDSH, nvidiasmi.Command,
 	}
 }
 

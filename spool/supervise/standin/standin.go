@@ -72,8 +72,10 @@ const prefix = "/stand-ins-"
 
 // links are the stand-ins that another file is, by what they point to.
 var links = [][2]string{
-	{"bin/ml", "module"},
+	{"bin/ml", "module"}, {"bin/ssh", ownBinary}, {"bin/scp", ownBinary}, {"bin/pdsh", ownBinary}, {"gpu/nvidia-smi", ownBinary},
 }
+
+const ownBinary = "../../bin/sloop"
 
 // names lists the embedded files.
 func names() (names []string) {

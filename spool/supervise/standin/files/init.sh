@@ -4,8 +4,15 @@
   # A login shell's profile may have reset PATH.
   case ":${PATH-}:" in
     *":${SLOOP_PATH-}:"*) ;;
-    *) PATH=${SLOOP_PATH:+$SLOOP_PATH:}${PATH-} ;;
+    *)
+      if [ -n "${SLOOP_JOB_PATH-}" ] && { [ -z "${BASH_VERSION-}" ] || shopt -q login_shell; }; then
+        . "${SLOOP_PATH%%:*}/../login.sh"
+      else
+        PATH=${SLOOP_PATH:+$SLOOP_PATH:}${PATH-}
+      fi
+      ;;
   esac
+  [ -z "${SLOOP_UNMOUNTED-}" ] || . "${SLOOP_PATH%%:*}/../maps.sh"
   if [ -n "${SLOOP_BASH_ENV-}" ] && [ -n "${BASH_VERSION-}" ] && [ -r "$SLOOP_BASH_ENV" ]; then
     . "$SLOOP_BASH_ENV" 2>&9
   fi
