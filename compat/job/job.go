@@ -6,6 +6,11 @@
 // field changes the spool's format.
 package job
 
+import (
+	"iter"
+	"slices"
+)
+
 // Job is one record of the queue or of history. The tasks of an array that have
 // not yet started share one record.
 //
@@ -32,6 +37,9 @@ type Job struct {
 
 	// Parent is the job inside which this one was submitted.
 	Parent ID
+	// Grandparents are the jobs above Parent that were not yet over at the time,
+	// nearest first. Few jobs have any, so the record holds only a pointer.
+	Grandparents *[]ID
 	// PayloadID is the job whose submission brought this one's script and
 	// environment. It is 0 for the job of a salloc or an srun.
 	PayloadID ID
@@ -195,6 +203,15 @@ func (j *Job) ArrayTask() (index uint32, ok bool) {
 		return 0, false
 	}
 	return j.ArrayTasks.First(), true
+}
+
+// Ancestors yields the Parent and then the Grandparents.
+func (j *Job) Ancestors() iter.Seq[ID] {
+	return func(yield func(ID) bool) {
+		if j.Parent != 0 && yield(j.Parent) && j.Grandparents != nil {
+			slices.Values(*j.Grandparents)(yield)
+		}
+	}
 }
 
 // HetOffset is the job's place among the components of its heterogeneous job.

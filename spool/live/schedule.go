@@ -70,7 +70,7 @@ func (q *Queue) explain(wait sched.Wait) {
 		setReason(part, wait.Reason, wait.Detail)
 		q.replace(part, reviewed)
 		if i == 0 {
-			q.schedulable.Put(part)
+			q.schedulable.Relabel(part)
 		}
 	}
 }
@@ -182,7 +182,7 @@ func (q *Queue) rerankIfStale() {
 			j := q.jobs[queued.ID].Clone()
 			j.Priority = priority
 			q.replace(j, reviewed)
-			q.schedulable.Put(j)
+			q.schedulable.Relabel(j)
 		}
 	}
 }

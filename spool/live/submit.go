@@ -196,13 +196,29 @@ func (q *Queue) draft(c *Caller, request job.Request, id job.ID) *job.Job {
 		j.ArrayID, j.ArrayTasks, j.Unsplit = id, j.Array.Tasks, true
 	}
 	if parent := q.jobs[c.Inside]; parent != nil && parent.UID == c.UID {
-		j.Parent = parent.ID
+		j.Parent, j.Grandparents = parent.ID, q.unfinishedAncestors(parent)
 	}
 	if j.StartHeld {
 		j.Hold = job.HeldByUser
 	}
 	j.Begin, j.Deadline = q.onClock(j, j.Begin), q.onClock(j, j.Deadline)
 	return j
+}
+
+// unfinishedAncestors leaves out those that are over, so that a job which keeps
+// submitting itself does not make the list grow.
+func (q *Queue) unfinishedAncestors(j *job.Job) *[]job.ID {
+	const most = 16
+	var ids []job.ID
+	for id := range j.Ancestors() {
+		if ancestor := q.jobs[id]; ancestor != nil && !ancestor.Over() && len(ids) < most {
+			ids = append(ids, id)
+		}
+	}
+	if ids == nil {
+		return nil
+	}
+	return &ids
 }
 
 // onClock brings a time of the future nearer, by the job's time scale.

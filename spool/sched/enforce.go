@@ -25,7 +25,10 @@ func amount(j *job.Job, a *job.Allocation, resource string) int64 {
 	case "node":
 		return int64(size.Nodes)
 	case "license":
-		return int64(licenseCount(j.Licenses, name))
+		if a == nil && j.AnyLicense && len(j.Licenses) > 1 {
+			return 0 // it may get another
+		}
+		return int64(licenseCount(j.LicensesUnder(a), name))
 	case "gres":
 		return gresAmount(j, a, name)
 	}

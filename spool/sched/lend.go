@@ -8,17 +8,29 @@ import (
 	"sloop/compat/unit"
 )
 
-// lender returns the running job that submitted j and may lend to it, or nil.
+// lender returns the running job that may lend to j, or nil. That is the job which
+// submitted it or, once that has ended, the nearest one above.
 func (l *ledger) lender(j *job.Job) *entry {
-	if !l.Open || j.Parent == 0 {
+	if !l.Open {
 		return nil
 	}
-	for _, e := range l.entries {
-		if e.job.ID == j.Parent && e.job.UID == j.UID && e.job.State == job.Running && !e.job.Completing {
-			return e
+	for id := range j.Ancestors() {
+		for _, e := range l.entries {
+			if e.job.ID == id && e.job.UID == j.UID && e.job.State == job.Running && !e.job.Completing {
+				return e
+			}
 		}
 	}
 	return nil
+}
+
+func descendsFrom(j *job.Job, ancestor job.ID) bool {
+	for id := range j.Ancestors() {
+		if id == ancestor {
+			return true
+		}
+	}
+	return false
 }
 
 // spare is what a job has not yet lent.
@@ -42,9 +54,13 @@ func (p *pass) borrow(r *request) (*entry, []job.Adaptation) {
 	spareCPUs, spareMemory := p.spare(lender)
 	a := p.hostCharge(&r.demand)
 	a.Lender = lender.job.ID
+	relation := "it"
+	if a.Lender != r.job.Parent {
+		relation = "a job that led to it"
+	}
 	adaptations := []job.Adaptation{{
 		Rule: job.RuleBorrowed,
-		Text: fmt.Sprintf("borrowed the CPUs and memory of job %d, which submitted it, because too little else was free", a.Lender),
+		Text: fmt.Sprintf("borrowed the CPUs and memory of job %d, which submitted %s, because too little else was free", a.Lender, relation),
 	}}
 	cpus := spareCPUs + int(max(0, p.free[cpuPool]))
 	memory := spareMemory + job.Megabytes(max(0, p.free[memoryPool]))
@@ -67,10 +83,10 @@ func (p *pass) borrow(r *request) (*entry, []job.Adaptation) {
 // ended, so that none can be expected to free anything.
 func (p *pass) deadlocked() bool {
 	return !slices.ContainsFunc(p.entries, func(e *entry) bool {
-		if e.from > p.now || p.view.Queue.children[e.job.ID] > 0 {
+		if e.from > p.now || p.view.Queue.descendants[e.job.ID] > 0 {
 			return false
 		}
-		return !slices.ContainsFunc(p.entries, func(child *entry) bool { return child.from == p.now && child.job.Parent == e.job.ID })
+		return !slices.ContainsFunc(p.entries, func(child *entry) bool { return child.from == p.now && descendsFrom(child.job, e.job.ID) })
 	})
 }
 
@@ -91,5 +107,5 @@ func shrink(a *job.Allocation, cpus int, memory job.Megabytes) []job.Adaptation 
 
 // hasLender reports whether a running job could lend to one that is queued.
 func (p *pass) hasLender() bool {
-	return p.Open && slices.ContainsFunc(p.view.Running, func(j *job.Job) bool { return p.view.Queue.children[j.ID] > 0 })
+	return p.Open && slices.ContainsFunc(p.view.Running, func(j *job.Job) bool { return p.view.Queue.descendants[j.ID] > 0 })
 }

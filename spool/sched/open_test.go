@@ -97,3 +97,12 @@ func TestAbsurdSizesAreRefusedAtOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestHeadJobLendsDownAChain(t *testing.T) {
+	s := newSim(t, "")
+	head := s.submit(cpus(2))
+	first := s.submit(from(head))
+	s.end(first)
+	second := s.submit(from(first), func(j *job.Job) { j.Grandparents = &[]job.ID{head.ID} })
+	s.expect(second, "box:1")
+}

@@ -64,7 +64,7 @@ func (pl *planner) advance(p *pass) bool {
 		return why.reason != "" || r.attracted
 	})
 	if len(pl.waiting) == 0 {
-		at.tireOf(why)
+		at.spendOn(why)
 	}
 	return true
 }

@@ -1,12 +1,10 @@
 package sched
 
 import (
-	"cmp"
 	"container/heap"
 	"hash/maphash"
 	"iter"
 	"maps"
-	"math/bits"
 	"slices"
 	"strings"
 
@@ -24,8 +22,8 @@ type Queue struct {
 	jobs    map[job.ID]*branch
 	groups  map[groupKey]*branch
 	classes map[classKey]*branch
-	// children counts the jobs here by the job that submitted them.
-	children map[job.ID]int
+	// descendants counts the jobs here under each of their ancestors.
+	descendants map[job.ID]int
 	// fresh lists the jobs that the next pass must give a reason.
 	fresh []job.ID
 	// watched lists the jobs whose reason may cease to hold, the longest unchecked first.
@@ -55,6 +53,10 @@ type branch struct {
 	index int
 	// shape is a class's key in its group.
 	shape uint64
+	// least is no more than any job of a class asks for.
+	least amounts
+	// leastLeft is set once a job that asked for so little has left the class.
+	leastLeft bool
 	// watched is set for a job that is in Queue.watched.
 	watched bool
 }
@@ -62,11 +64,11 @@ type branch struct {
 // NewQueue returns an empty queue.
 func NewQueue() *Queue {
 	return &Queue{
-		jobs:     map[job.ID]*branch{},
-		groups:   map[groupKey]*branch{},
-		classes:  map[classKey]*branch{},
-		children: map[job.ID]int{},
-		seed:     maphash.MakeSeed(),
+		jobs:        map[job.ID]*branch{},
+		groups:      map[groupKey]*branch{},
+		classes:     map[classKey]*branch{},
+		descendants: map[job.ID]int{},
+		seed:        maphash.MakeSeed(),
 	}
 }
 
@@ -87,18 +89,30 @@ func (q *Queue) Put(j *job.Job) {
 	class := q.classOf(j)
 	leaf := q.jobs[j.ID]
 	if leaf != nil && leaf.above == class {
-		leaf.first = j
-		leaf.settle()
+		class.least = class.least.lowerTo(j)
+		class.leastLeft = class.leastLeft || amountsOf(j) != amountsOf(leaf.first)
+		q.Relabel(j)
 		return
 	}
 	q.jobs[j.ID] = &branch{first: j, tier: class.tier}
 	class.adopt(q.jobs[j.ID])
-	q.children[j.Parent]++
+	q.countDescendant(j, +1)
+	class.least = class.least.lowerTo(j)
 	q.fresh = append(q.fresh, j.ID)
 	if leaf != nil {
 		q.detach(leaf)
 	}
 }
+
+// Relabel is a quick Put for a job that is here, and differs only in its reason or priority.
+func (q *Queue) Relabel(j *job.Job) {
+	leaf := q.jobs[j.ID]
+	leaf.first = j
+	leaf.settle()
+}
+
+// Has reports whether a record is here.
+func (q *Queue) Has(id job.ID) bool { return q.jobs[id] != nil }
 
 // Remove drops the record with that id, if there is one.
 func (q *Queue) Remove(id job.ID) {
@@ -108,13 +122,21 @@ func (q *Queue) Remove(id job.ID) {
 	}
 }
 
+func (q *Queue) countDescendant(j *job.Job, sign int) {
+	for id := range j.Ancestors() {
+		q.descendants[id] += sign
+		if q.descendants[id] == 0 {
+			delete(q.descendants, id)
+		}
+	}
+}
+
 func (q *Queue) detach(leaf *branch) {
 	j, class := leaf.first, leaf.above
 	group := class.above
-	q.children[j.Parent]--
-	if q.children[j.Parent] == 0 {
-		delete(q.children, j.Parent)
-	}
+	q.countDescendant(j, -1)
+	asked := amountsOf(j)
+	class.leastLeft = class.leastLeft || asked.memory == class.least.memory || asked.time == class.least.time
 	leaf.leave()
 	if len(class.below) == 0 {
 		delete(q.classes, classKey{group, class.shape})
@@ -158,30 +180,11 @@ func (q *Queue) classOf(j *job.Job) *branch {
 		group = &branch{above: &q.root, tier: q.tierOf(j)}
 		q.groups[groupOf(j)] = group
 	}
-	key := classKey{group, q.shapeOf(j)}
+	key := classKey{group, shapeOf(q.seed, j)}
 	if q.classes[key] == nil {
-		q.classes[key] = &branch{above: group, tier: group.tier, shape: key.shape}
+		q.classes[key] = &branch{above: group, tier: group.tier, shape: key.shape, least: amountsOf(j)}
 	}
 	return q.classes[key]
-}
-
-// shapeOf hashes what decides whether j fits. Memory and time count only by their
-// order of magnitude, as tools compute them afresh for every job.
-func (q *Queue) shapeOf(j *job.Job) uint64 {
-	var h maphash.Hash
-	h.SetSeed(q.seed)
-	maphash.WriteComparable(&h, [...]int{
-		j.Asked.CPUs, j.Asked.Nodes, j.Asked.GPUs, j.HetSize, int(j.Sharing),
-		bits.Len64(uint64(j.Asked.Memory)), bits.Len32(uint32(cmp.Or(j.TimeMin, j.TimeLimit))),
-	})
-	maphash.WriteComparable(&h, [...]string{j.Constraint, j.NodeList, j.Exclude})
-	for _, g := range j.GRES {
-		maphash.WriteComparable(&h, [...]string{g.Name, g.Type})
-	}
-	for _, license := range j.Licenses {
-		maphash.WriteComparable(&h, license)
-	}
-	return h.Sum64()
 }
 
 // tierOf ranks what comes before priority: a reservation, then the right to preempt
@@ -210,6 +213,7 @@ func (q *Queue) tierOf(j *job.Job) int {
 // have another reason.
 func (q *Queue) moveTo(s *site) {
 	q.site, q.fresh = s, slices.AppendSeq(q.fresh[:0], maps.Keys(q.jobs))
+	slices.Sort(q.fresh)
 	for _, group := range q.root.below {
 		group.setTier(q.tierOf(group.first))
 	}

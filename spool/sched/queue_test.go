@@ -32,7 +32,7 @@ func TestQueueKeepsItsOrder(t *testing.T) {
 	for id := range kept {
 		q.Remove(id)
 	}
-	if left := len(q.groups) + len(q.classes) + len(q.children) + len(q.root.below); left > 0 {
+	if left := len(q.groups) + len(q.classes) + len(q.descendants) + len(q.root.below); left > 0 {
 		t.Errorf("an empty queue keeps %d entries", left)
 	}
 }

@@ -84,10 +84,13 @@ func (p *pass) walkQueue() {
 		if p.stalled() {
 			stalledLeft--
 		}
-		if why.scope == ofClass && !p.mayFindRoom(requests) {
-			at.tire(0, try*groupDepth/explainDepth)
-		} else {
-			at.tireOf(why)
+		switch {
+		case why.scope == ofClass && !p.mayFindRoom(requests):
+			at.spend(0, oneTry*groupDepth/explainDepth)
+		case why.scope == ofClass && *at.class <= oneTry && p.smallerMayFit(at.branch):
+			at.spend(0, oneTry/8)
+		default:
+			at.spendOn(why)
 		}
 	}
 }

@@ -12,11 +12,11 @@ const (
 	queueDepth = 4096
 )
 
-// patience is what is left of the wish to look at more of a class or a group.
-type patience int
+// budget is how much more of a class or a group a pass may look at.
+type budget int
 
-// try is the patience that it takes to try one job in vain.
-const try patience = 32
+// oneTry is the budget that it takes to try one job in vain.
+const oneTry budget = 32
 
 // walk yields a queue's jobs in order, without disturbing it. Its cost is in
 // proportion to the jobs yielded.
@@ -25,10 +25,10 @@ type walk struct {
 	frontier []visit
 }
 
-// visit is a branch, with the patience that is left for its group and its class.
+// visit is a branch, with the budget that is left for its group and its class.
 type visit struct {
 	*branch
-	group, class *patience
+	group, class *budget
 }
 
 func (q *Queue) walk() *walk {
@@ -39,7 +39,7 @@ func (q *Queue) walk() *walk {
 	return w
 }
 
-// next returns the next job whose class and group still have patience.
+// next returns the next job whose class and group still have a budget.
 func (w *walk) next() (visit, bool) {
 	for len(w.frontier) > 0 {
 		last := len(w.frontier) - 1
@@ -51,9 +51,9 @@ func (w *walk) next() (visit, bool) {
 		for w.expand(at); len(at.below) > 0; w.expand(at) {
 			at.branch = at.below[0]
 			if at.group == nil {
-				at.group = new(groupDepth * try)
+				at.group = new(groupDepth * oneTry)
 			} else {
-				at.class = new(classDepth * try)
+				at.class = new(classDepth * oneTry)
 			}
 		}
 		return at, true
@@ -75,22 +75,22 @@ func (w *walk) expand(at visit) {
 	}
 }
 
-// tire uses up patience with the class and the group of a job that cannot start.
-func (at visit) tire(class, group patience) {
+// spend uses up budget with the class and the group of a job that cannot start.
+func (at visit) spend(class, group budget) {
 	*at.class -= class
 	*at.group -= group
 }
 
-// tireOf uses up patience by how much the obstacle of one job says about the others.
-func (at visit) tireOf(why obstacle) {
+// spendOn uses up budget by how much the obstacle of one job says about the others.
+func (at visit) spendOn(why obstacle) {
 	switch why.scope {
 	case ofJob:
 		// Its neighbours in the class may be just within the limit that it breaks.
-		at.tire(1, 1)
+		at.spend(1, 1)
 	case ofClass:
-		at.tire(try, try)
+		at.spend(oneTry, oneTry)
 	case ofGroup:
-		at.tire(0, try*groupDepth/classDepth)
+		at.spend(0, oneTry*groupDepth/classDepth)
 	}
 }
 
