@@ -181,10 +181,24 @@ func (q *Queue) Hear(id job.SupervisorID, report *wire.Report) {
 	case report.Ending != "":
 		q.ending(leader, report.Ending)
 	case report.Result != nil && report.Result.Attempt == attemptOf(leader):
-		q.finish(leader, report.Result)
-		q.reuseOrRetire(s, report.Result.Reusable)
-		q.launchRetry, q.launchPause = 0, 0
+		q.hearResult(s, leader, report.Result)
 	}
+}
+
+func (q *Queue) hearResult(s *supervisor, leader *job.Job, result *wire.Result) {
+	if result.NotLaunched {
+		q.pauseLaunches(result.Cause)
+		q.takeBackStart(leader, s.asked, job.ReasonLaunchFailure)
+		// A supervisor that is sent the same attempt twice could not say which one its status is of.
+		q.reuseOrRetire(s, false)
+		return
+	}
+	if result.State == job.Requeued && !leader.Completing {
+		q.requeue(leader, job.Requeued, nil) // the order went out, and a crash lost the record of it
+	}
+	q.finish(q.jobs[leader.ID], result)
+	q.reuseOrRetire(s, result.Reusable)
+	q.launchRetry, q.launchPause = 0, 0
 }
 
 func attemptOf(j *job.Job) wire.Attempt { return wire.Attempt{Job: j.ID, Restarts: j.Restarts} }
@@ -299,7 +313,7 @@ func (q *Queue) SupervisorExited(exit Exit) {
 	case exit.LastStatus == nil && exit.Launched:
 		cause = "its supervisor was killed"
 	case exit.SpawnErr != nil:
-		q.pauseLaunches(exit.SpawnErr)
+		q.pauseLaunches(exit.SpawnErr.Error())
 		q.takeBackStart(j, s.asked, job.ReasonLaunchFailure)
 		return
 	default:
@@ -313,9 +327,9 @@ func (q *Queue) SupervisorExited(exit Exit) {
 	q.finish(q.jobs[j.ID], lostResult(cause, q.now))
 }
 
-func (q *Queue) pauseLaunches(err error) {
+func (q *Queue) pauseLaunches(cause string) {
 	if q.launchPause == 0 {
-		q.logf("jobs wait, because a supervisor could not be started: %v", err)
+		q.logf("jobs wait, because one could not be launched: %s", cause)
 	}
 	if q.launchRetry == 0 {
 		q.launchPause = min(max(2*q.launchPause, firstLaunchPause), longestLaunchPause)

@@ -160,6 +160,8 @@ type Result struct {
 	// StderrTail is the end of the job's error log, where mail was asked for and
 	// the job did not complete.
 	StderrTail string
+	// NotLaunched says that the script never began, because the spool had no room for it.
+	NotLaunched bool
 	// Reusable says that the supervisor now waits for a Launch or a Retire.
 	// Otherwise it waits for a Retire.
 	Reusable bool
@@ -168,8 +170,9 @@ type Result struct {
 // Status is all that a dispatcher may have missed. A supervisor whose link
 // breaks while it runs an attempt carries on, starts a new dispatcher (unless
 // told of its Leaving), and sends a Status when that one adopts it. One that has
-// no link and no running attempt saves its Status as its farewell, starts a
-// dispatcher if it has a Result (again unless told of its Leaving), and exits.
+// no link and no running attempt saves its last Status in a file, starts a
+// dispatcher if it has a Result (again unless told of its Leaving), and exits. If
+// the file cannot be written, it stays to be adopted.
 type Status struct {
 	// Attempt is the latest that was launched here; its Job is 0 if none was.
 	Attempt Attempt
