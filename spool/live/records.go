@@ -57,7 +57,7 @@ const (
 	// stepped differs in its steps, which are stored apart from it, and what follows from them.
 	stepped
 	// reviewed is a pending job that differs only in what review and the scheduler
-	// work out. No count and no other job depends on that.
+	// work out. No other job depends on that.
 	reviewed
 )
 
@@ -73,7 +73,11 @@ func (q *Queue) replace(j *job.Job, kind changeKind) {
 		q.changedJobs = append(q.changedJobs, j.ID)
 	}
 	if kind == reviewed {
-		q.indexNeeds(old, j)
+		if old.Dependency != j.Dependency || old.Reservation != j.Reservation {
+			q.countSpoolUse(j, +1)
+			q.countSpoolUse(old, -1)
+			q.indexNeeds(old, j)
+		}
 		return
 	}
 	q.count(j, +1)

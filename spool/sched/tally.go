@@ -20,6 +20,14 @@ func (t *Tally) Add(j *job.Job, sign int) {
 	}
 }
 
+// Total counts all the jobs.
+func (t *Tally) Total() (sum int) {
+	for _, count := range t.counts {
+		sum += count
+	}
+	return sum
+}
+
 func (t *Tally) submitted(s *site, pool audience) int {
 	if t == nil {
 		return 0
