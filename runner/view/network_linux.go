@@ -69,12 +69,8 @@ func (h host) connect(address netip.Prefix) (namespace int, err error) {
 		}
 	}
 	header := append([]byte{unix.AF_INET, byte(address.Bits()), 0, 0}, number(ethernet)...)
-	if err := other.ask(unix.RTM_NEWADDR, header, attribute(unix.IFA_LOCAL, address.Addr().AsSlice())); err != nil {
-		return 0, err
-	}
-	// Programs learn their own address from the route to a distant one.
-	route := append([]byte{unix.AF_INET, 0, 0, 0, unix.RT_TABLE_MAIN, unix.RTPROT_BOOT, unix.RT_SCOPE_LINK, unix.RTN_UNICAST}, number(0)...)
-	return other.namespace, other.ask(unix.RTM_NEWROUTE, route, attribute(unix.RTA_OIF, number(ethernet)))
+	// With no default route, a look-up in DNS fails at once.
+	return other.namespace, other.ask(unix.RTM_NEWADDR, header, attribute(unix.IFA_LOCAL, address.Addr().AsSlice()))
 }
 
 // ask sends the kernel a request, and waits for its answer.

@@ -33,6 +33,8 @@ type Plan struct {
 	Program string
 	Argv    []string
 	Dir     string
+	// Apart has the program, with no mounts, see only its own processes.
+	Apart bool
 }
 
 // Answer is what a helper that becomes no program writes. It then waits for the end of its input.
@@ -66,19 +68,25 @@ func (h Helper) Wrap(command *exec.Cmd, mounts []Mount) {
 	command.Path, command.Dir, command.SysProcAttr = h.Path, "", Attributes(nil, false)
 }
 
-// Serve is the life of a helper.
-func Serve(argument string) error {
+// Serve is the life of a helper, and returns its exit status.
+func Serve(argument string) (int, error) {
 	var plan Plan
-	if err := json.Unmarshal([]byte(argument), &plan); err != nil {
-		return err
+	switch err := json.Unmarshal([]byte(argument), &plan); {
+	case err != nil:
+		return 0, err
+	case plan.Apart:
+		return plan.keepApart()
+	case plan.Program != "":
+		return 0, plan.become()
 	}
-	if plan.Program != "" {
-		return plan.become()
-	}
+	return 0, plan.found()
+}
+
+func (p *Plan) found() error {
 	var answer Answer
-	err := Apply(plan.Mounts)
-	if err == nil && len(plan.Network) > 0 {
-		answer.Networks, err = makeNetwork(plan.Network)
+	err := Apply(p.Mounts)
+	if err == nil && len(p.Network) > 0 {
+		answer.Networks, err = makeNetwork(p.Network)
 	}
 	if err != nil {
 		answer.Failure, answer.Forbidden = err.Error(), errors.Is(err, ErrForbidden)
@@ -102,5 +110,9 @@ func (p *Plan) become() (err error) {
 	if err := errors.Join(os.Chdir(p.Dir), DropPowers()); err != nil {
 		return err
 	}
+	return p.exec()
+}
+
+func (p *Plan) exec() error {
 	return &os.PathError{Op: "exec", Path: p.Program, Err: syscall.Exec(p.Program, p.Argv, os.Environ())}
 }

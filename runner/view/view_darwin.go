@@ -18,3 +18,5 @@ func DropPowers() error { return nil }
 func Cure() string { return "" }
 
 func makeNetwork([]netip.Prefix) ([]int, error) { return nil, ErrForbidden }
+
+func (p *Plan) keepApart() (int, error) { return 0, p.exec() }

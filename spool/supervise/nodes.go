@@ -23,6 +23,8 @@ type nodes struct {
 	separate bool
 	// entered is set where processes are started on the hosts of a runner.View.
 	entered bool
+	// private is set where those are on a network of their own.
+	private bool
 }
 
 // maxNetworkNodes is the most nodes that get a network of their own.
@@ -84,6 +86,7 @@ func (a *attempt) furnish() error {
 	case err != nil:
 		return err
 	case private:
+		a.nodes.private = true
 		a.adapt(adapted(job.RuleNetwork, true, "its nodes are on a network of their own, so that Ray can tell them apart, and cannot reach any other"))
 	}
 	a.notePaths()
@@ -161,3 +164,12 @@ func (a *attempt) hostname(node string) string {
 
 // pretend reports whether a node has another name than the host.
 func (a *attempt) pretend(node string) bool { return node != a.setting.Host.Name }
+
+// keepApart hides other nodes' processes from a task of Ray's, which stops all of its own that it can see.
+func (s *step) keepApart(command runner.Command) runner.Command {
+	if s.attempt.nodes.private && !s.request.Login && !command.Terminal && s.request.Container == nil {
+		helper := ViewHelper()
+		command.Path, command.Argv = helper.Path, helper.Command(view.Plan{Program: command.Path, Argv: command.Argv, Apart: true})
+	}
+	return command
+}

@@ -55,7 +55,7 @@ func (s *step) startTask(start *wire.TaskStart, files []*os.File) {
 		fail(syscall.EINVAL)
 		return
 	}
-	command := s.taskCommand(start)
+	command := s.keepApart(s.taskCommand(start))
 	command.Files = descriptors(files)
 	pid, err := s.group.Start(s.attempt.contain(command, s.request.Container, s.record, s.name))
 	// srun has tried the directory on one node only.

@@ -31,12 +31,15 @@ func run(call *cli.Call) int {
 }
 
 func runErrand(call *cli.Call) int {
-	run := supervise.RunErrand
+	var status int
+	var err error
 	if len(call.Args) == 1 {
-		run = func() error { return view.Serve(call.Args[0]) }
+		status, err = view.Serve(call.Args[0])
+	} else {
+		err = supervise.RunErrand()
 	}
-	if err := run(); err != nil {
+	if err != nil {
 		return call.Fail("", err)
 	}
-	return 0
+	return status
 }
