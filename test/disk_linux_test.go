@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"sloop/spool/wire"
 	"sloop/test/harness"
 )
 
@@ -43,6 +44,23 @@ func TestFullDiskAndRecovery(t *testing.T) {
 	box.Await("cat ran", "once")
 	box.Expect("sbatch --parsable -W --wrap true", "3")
 	box.Expect("sloop stop; squeue -h -t all -S i -o %T | paste -sd,", "CANCELLED,COMPLETED,COMPLETED")
+}
+
+func TestExitCodeSurvivesACrashOnAFullDisk(t *testing.T) {
+	t.Parallel()
+	box := harness.NewAs(t, harness.CurrentUser(t))
+	box.Run("sbatch --wrap 'touch up; until [ -e go ]; do sleep 0.05; done; exit 7'")
+	box.Await("ls up", "up")
+	dispatcher := dispatcherOf(box)
+	limitFiles(t, dispatcher, 0)
+	limitFiles(t, box.Named(wire.SupervisorName)[0], 0)
+	box.Run("touch go")
+	box.Await("squeue -h -t all -o %T", "FAILED")
+
+	dispatcher.Kill()
+	box.Await("sacct -nXP -o state,exitcode", "FAILED|7:0")
+	box.Expect("sloop stop; sacct -nXP -o state,exitcode", "FAILED|7:0")
+	awaitGone(box, wire.SupervisorName)
 }
 
 // powerCut copies a mounted disk from under its file system, so that the copy has

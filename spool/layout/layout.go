@@ -121,8 +121,8 @@ func (s Supervisor) Socket() string { return string(s) + "/socket" }
 // Lock is held for as long as the supervisor lives.
 func (s Supervisor) Lock() string { return string(s) + "/lock" }
 
-// Farewell is what a supervisor leaves for a dispatcher that it could not reach.
-func (s Supervisor) Farewell() string { return string(s) + "/farewell" }
+// LastStatus is what a supervisor leaves for a dispatcher that it could not reach.
+func (s Supervisor) LastStatus() string { return string(s) + "/farewell" }
 
 // Launched is made before the supervisor is sent its first job. Without it, nothing ever ran there.
 func (s Supervisor) Launched() string { return string(s) + "/launched" }

@@ -1,6 +1,7 @@
 package supervise
 
 import (
+	"errors"
 	"log"
 	"syscall"
 
@@ -51,6 +52,7 @@ func (a *attempt) failLaunch(err error) {
 	a.cutShort = true
 	a.result.State, a.result.Exit, a.result.Cause = job.Failed, job.KilledBy(job.LaunchFailureSignal), err.Error()
 	a.result.Reason = job.ReasonRaisedSignal
+	a.result.NotLaunched = a.launch.Payload != nil && (errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT))
 	a.clean()
 }
 

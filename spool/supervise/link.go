@@ -111,11 +111,9 @@ func (s *supervisor) shared() bool { return s.setting != nil && s.setting.Shared
 
 // leave hands over what no dispatcher is known to have.
 func (s *supervisor) leave() error {
+	saved, err := s.keepStatus()
 	s.door.close()
-	if s.link.retired || s.spoolDeleted() {
-		return nil
-	}
-	if err := s.saveFarewell(); err != nil {
+	if !saved {
 		return err
 	}
 	if err := syscall.Close(wire.LockFD); err != nil {
@@ -135,9 +133,42 @@ func (s *supervisor) leave() error {
 	return nil
 }
 
-func (s *supervisor) saveFarewell() error {
+// keepStatus saves the last status, unless no dispatcher needs it. On a full disk the
+// supervisor holds the only copy of the job's result, so it stays until the status
+// can be saved, a dispatcher has stored it, or a signal says to stop.
+func (s *supervisor) keepStatus() (saved bool, err error) {
+	for !s.link.retired && !s.spoolDeleted() {
+		err = s.saveLastStatus()
+		if err == nil || s.retiring {
+			return err == nil, err
+		}
+		if !s.link.leaving {
+			s.summonDispatcher()
+		}
+		s.awaitAdoption()
+		s.loop()
+	}
+	return false, nil
+}
+
+// awaitAdoption answers visitors for a while, or until one of them is a dispatcher.
+func (s *supervisor) awaitAdoption() {
+	pause := time.After(longestPause)
+	for s.link.conn == nil && !s.retiring {
+		select {
+		case do := <-s.posts:
+			do()
+		case <-s.stop:
+			s.retiring = true
+		case <-pause:
+			return
+		}
+	}
+}
+
+func (s *supervisor) saveLastStatus() error {
 	encoded := codec.Append(nil, &s.status)
-	draft := s.dir.Farewell() + ".new"
+	draft := s.dir.LastStatus() + ".new"
 	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return err
@@ -146,5 +177,5 @@ func (s *supervisor) saveFarewell() error {
 	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return err
 	}
-	return os.Rename(draft, s.dir.Farewell())
+	return os.Rename(draft, s.dir.LastStatus())
 }

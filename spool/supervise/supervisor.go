@@ -34,6 +34,7 @@ type supervisor struct {
 	id    job.SupervisorID
 	dir   layout.Supervisor
 	posts chan func()
+	stop  chan os.Signal
 
 	link     link
 	door     door
@@ -71,13 +72,13 @@ func Run(spool layout.Spool, id job.SupervisorID) error {
 		return fmt.Errorf("cannot use the socket: %w", err)
 	}
 	s.useLink(conn)
+	s.stop = make(chan os.Signal, 1)
+	signal.Notify(s.stop, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
 	s.loop()
 	return s.leave()
 }
 
 func (s *supervisor) loop() {
-	stop := make(chan os.Signal, 1)
-	signal.Notify(stop, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
 	for s.attempt != nil || !s.retiring && s.link.conn != nil {
 		select {
 		case do := <-s.posts:
@@ -86,7 +87,7 @@ func (s *supervisor) loop() {
 			if s.attempt != nil {
 				s.attempt.onEvent(event)
 			}
-		case received := <-stop:
+		case received := <-s.stop:
 			s.retiring = true
 			if s.attempt != nil {
 				s.attempt.fail(job.NodeFail, "its supervisor was told to stop ("+received.String()+")")

@@ -124,7 +124,7 @@ func (p *Pool) Examine(exit live.Exit, leader job.ID) live.Exit {
 	_, err := os.Stat(home.Launched())
 	exit.Launched = err == nil
 	var status wire.Status
-	if text, err := os.ReadFile(home.Farewell()); err == nil && codec.Decode(text, &status) == nil {
+	if text, err := os.ReadFile(home.LastStatus()); err == nil && codec.Decode(text, &status) == nil {
 		exit.LastStatus = &status
 	}
 	killed := !rebooted && exit.Launched && exit.LastStatus == nil
