@@ -80,7 +80,7 @@ func (b *body) isAbandoned(c *shell.Command, after *sequel) bool {
 		return b.alike(c, after.awaited)
 	}
 	text := strings.ToLower(strings.Join(shell.Texts(c.Words), " "))
-	serves := containsAny(text, "worker", "serve", "ray", "dask", "start", "agent", "daemon", "engine", "monitor", "ssh", "slave")
+	serves := containsAny(text, "worker", "serve", "ray", "dask", "start", "agent", "daemon", "listen", "engine", "monitor", "ssh", "slave")
 	sibling := func(f *shell.Command) bool { return !f.Branch && b.alike(c, f) }
 	return len(after.foreground) == 0 || !serves && (c.Background.Repeated || slices.ContainsFunc(after.foreground, sibling))
 }
