@@ -23,14 +23,15 @@ type FindingKind string
 
 // The kinds of finding.
 const (
-	FailedCommand     FindingKind = "failed-command"
-	MissingProgram    FindingKind = "missing-program"
-	MissingSource     FindingKind = "missing-source"
-	MissingDirectory  FindingKind = "missing-directory"
-	FailedStep        FindingKind = "failed-step"
-	RefusedStep       FindingKind = "refused-step"
-	KilledStep        FindingKind = "killed-step"
-	RefusedSubmission FindingKind = "refused-submission"
+	FailedCommand      FindingKind = "failed-command"
+	MissingProgram     FindingKind = "missing-program"
+	MissingSource      FindingKind = "missing-source"
+	MissingDirectory   FindingKind = "missing-directory"
+	MissingEnvironment FindingKind = "missing-environment"
+	FailedStep         FindingKind = "failed-step"
+	RefusedStep        FindingKind = "refused-step"
+	KilledStep         FindingKind = "killed-step"
+	RefusedSubmission  FindingKind = "refused-submission"
 	// StoppedByGuard is for a job that was stopped before it could do harm.
 	StoppedByGuard FindingKind = "guard"
 	// KilledProcess is a remark on a background process that the job's end killed.
@@ -62,6 +63,43 @@ func (f *Findings) All() []Finding {
 }
 
 // Faults returns the findings that are no remarks.
-func (f *Findings) Faults() []Finding {
-	return slices.DeleteFunc(slices.Clone(f.All()), func(one Finding) bool { return one.Remark })
+func (f *Findings) Faults() (faults []Finding) {
+	for _, one := range f.All() {
+		if !one.Remark {
+			faults = append(faults, one)
+		}
+	}
+	return faults
+}
+
+// With adds a finding, in place unless f is nil. A line has one of each kind, and no remark crowds out a fault.
+func (f *Findings) With(one Finding) *Findings {
+	if f == nil {
+		f = &Findings{}
+	}
+	if slices.ContainsFunc(f.List, func(other Finding) bool {
+		return other.File == one.File && other.Line == one.Line && other.Command == one.Command && other.Kind == one.Kind &&
+			(one.Line != 0 || other.Text == one.Text)
+	}) {
+		return f
+	}
+	if len(f.List) == MaxFindings {
+		f.More++
+		remark := slices.IndexFunc(f.List, func(other Finding) bool { return other.Remark })
+		if one.Remark || remark < 0 {
+			return f
+		}
+		f.List = slices.Delete(f.List, remark, remark+1)
+	}
+	f.List = append(f.List, one)
+	return f
+}
+
+// Clipped bounds the texts of a finding, which come from the job itself.
+func (f Finding) Clipped() Finding {
+	const longest = 1024
+	for _, text := range []*string{(*string)(&f.Kind), &f.File, &f.Command, &f.Text, &f.Fix} {
+		*text = (*text)[:min(len(*text), longest)]
+	}
+	return f
 }

@@ -21,6 +21,9 @@ type Payload struct {
 	LoginEnvironment bool
 }
 
+// WrapHeader is what sbatch puts ahead of the command of --wrap.
+const WrapHeader = "#!/bin/sh\n# This script was created by sbatch --wrap.\n\n"
+
 // Equal reports whether two jobs could share one payload.
 func (p *Payload) Equal(other *Payload) bool {
 	return bytes.Equal(p.Script, other.Script) && bytes.Equal(p.Environment, other.Environment) &&

@@ -1,0 +1,312 @@
+package script
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Fate is what a script does with the exit status of a statement.
+type Fate uint8
+
+// The fates.
+const (
+	// Dropped is the usual one: the script goes on, whatever the status.
+	Dropped Fate = iota
+	// Tested is by if, while, !, && or ||, by a use of $? that decides something, or by wait.
+	Tested
+	// Printed is a use of $? that only shows it.
+	Printed
+	// Returned becomes the status of a function, and Final that of the script.
+	Returned
+	Final
+	// Logged is lost in a pipeline that goes on only to tee, and Piped in any other.
+	Logged
+	Piped
+	// Background is lost as nothing waits for that very process.
+	Background
+	// Substituted is lost in a $(...) that is part of another command.
+	Substituted
+)
+
+// Hidden reports whether even set -e would not notice a failure.
+func (f Fate) Hidden() bool { return f >= Logged }
+
+// Outline lists the statements of a script.
+type Outline struct {
+	// Statements are in the order of the text, each ahead of those inside it.
+	Statements []*Statement
+	Lines      []string
+	// Functions has the names that the script defines.
+	Functions map[string]bool
+	// Err is why the rest of the text could not be read, if it could not.
+	Err error
+
+	// decisive has the variables that the script reads other than to print them.
+	decisive map[string]bool
+	// checkers has the functions that begin by reading the status of the command before them.
+	checkers map[string]bool
+	// awaits is set if a wait names a process.
+	awaits bool
+}
+
+// NewOutline reads as much of text as it can.
+func NewOutline(text []byte) *Outline {
+	file, err := Parse(text)
+	o := &Outline{
+		Lines: strings.Split(string(text), "\n"), Err: err,
+		Functions: map[string]bool{}, decisive: map[string]bool{}, checkers: map[string]bool{},
+	}
+	o.survey(file)
+	last := Final
+	if err != nil {
+		last = Dropped
+	}
+	o.list(file.Stmts, place{fate: last})
+	return o
+}
+
+// survey gathers what the fate of a statement may depend on from anywhere in the script.
+func (o *Outline) survey(file *syntax.File) {
+	syntax.Walk(file, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.FuncDecl:
+			if node.Name != nil {
+				first := opening(node.Body)
+				o.Functions[node.Name.Value], o.checkers[node.Name.Value] = true, first != nil && reads(first, "?")
+			}
+		case *syntax.CallExpr:
+			o.awaits = o.awaits || len(node.Args) > 1 && node.Args[0].Lit() == "wait"
+			return !prints(node)
+		case *syntax.ParamExp:
+			if node.Param != nil {
+				o.decisive[node.Param.Value] = true
+			}
+		case *syntax.Lit: // arithmetic names variables without a $
+			o.decisive[node.Value] = true
+		case *syntax.Assign:
+			return !reads(node, "?", "PIPESTATUS")
+		}
+		return true
+	})
+}
+
+func prints(call *syntax.CallExpr) bool {
+	return len(call.Args) > 0 && (call.Args[0].Lit() == "echo" || call.Args[0].Lit() == "printf")
+}
+
+// place is what a statement takes from those around it.
+type place struct {
+	fate     Fate
+	function string
+	// next is the statement that runs after this one, where that is plain.
+	next *syntax.Stmt
+	// pipeline has the members of the pipeline that the statement is one of.
+	pipeline []*syntax.Stmt
+}
+
+// list gives the last statement the place of the whole list.
+func (o *Outline) list(stmts []*syntax.Stmt, at place) {
+	for i, stmt := range stmts {
+		own := place{fate: at.fate, function: at.function, next: at.next}
+		if i+1 < len(stmts) {
+			own.next = stmts[i+1]
+			own.fate = o.fateBefore(own.next)
+		}
+		o.statement(stmt, own)
+	}
+}
+
+// fateBefore is that of a status which next may read.
+func (o *Outline) fateBefore(next *syntax.Stmt) Fate {
+	fate := Dropped
+	visit := func(node syntax.Node) bool {
+		use := Dropped
+		switch node := node.(type) {
+		case *syntax.CallExpr:
+			if prints(node) {
+				use = Printed
+			}
+		case *syntax.Assign:
+			if node.Name != nil && !o.decisive[node.Name.Value] {
+				use = Printed
+			}
+		case *syntax.ParamExp:
+			use = Tested
+		}
+		if use != Dropped && fate != Tested && reads(node, "?", "PIPESTATUS") {
+			fate = use
+		}
+		return use == Dropped
+	}
+	first := opening(next)
+	if call, ok := first.(*syntax.CallExpr); ok && len(call.Args) > 0 {
+		name := call.Args[0].Lit()
+		if len(call.Args) == 1 && (name == "exit" || name == "return") || o.checkers[name] {
+			return Tested
+		}
+	}
+	if first != nil {
+		syntax.Walk(first, visit)
+	}
+	return fate
+}
+
+// opening is the part of a statement that is evaluated first.
+func opening(stmt *syntax.Stmt) syntax.Node {
+	first := func(stmts []*syntax.Stmt) syntax.Node {
+		if len(stmts) == 0 {
+			return nil
+		}
+		return opening(stmts[0])
+	}
+	switch cmd := stmt.Cmd.(type) {
+	case *syntax.IfClause:
+		return first(cmd.Cond)
+	case *syntax.WhileClause:
+		return first(cmd.Cond)
+	case *syntax.Block:
+		return first(cmd.Stmts)
+	case *syntax.Subshell:
+		return first(cmd.Stmts)
+	case *syntax.BinaryCmd:
+		return opening(cmd.X)
+	case *syntax.CaseClause:
+		return cmd.Word
+	case *syntax.ForClause:
+		return cmd.Loop
+	case *syntax.FuncDecl, nil:
+		return nil
+	}
+	return stmt.Cmd
+}
+
+// reads reports whether node expands one of the variables.
+func reads(node syntax.Node, names ...string) (found bool) {
+	syntax.Walk(node, func(node syntax.Node) bool {
+		if p, ok := node.(*syntax.ParamExp); ok && p.Param != nil {
+			found = found || slices.Contains(names, p.Param.Value)
+		}
+		return !found
+	})
+	return found
+}
+
+func (o *Outline) statement(stmt *syntax.Stmt, at place) {
+	switch {
+	case stmt.Negated:
+		at.fate = Tested
+	case stmt.Background && o.awaits && (at.next == nil || reads(at.next, "!")):
+		at.fate = Tested
+	case stmt.Background:
+		at.fate = Background
+	}
+	s := &Statement{Stmt: stmt, Fate: at.fate, Function: at.function, Next: at.next, Pipeline: at.pipeline}
+	s.First, s.Last = int(stmt.Pos().Line()), int(stmt.Pos().Line())
+	if stmt.Cmd != nil {
+		s.Last = int(stmt.Cmd.End().Line())
+	}
+	o.Statements = append(o.Statements, s)
+	at.pipeline = nil
+	o.inside(stmt, at)
+}
+
+func (o *Outline) inside(stmt *syntax.Stmt, at place) {
+	with := func(fate Fate) place { return place{fate: fate, function: at.function} }
+	for _, redirect := range stmt.Redirs {
+		o.substitutions(redirect, with(Substituted))
+	}
+	switch cmd := stmt.Cmd.(type) {
+	case nil:
+	case *syntax.Block:
+		o.list(cmd.Stmts, at)
+	case *syntax.Subshell:
+		o.list(cmd.Stmts, at)
+	case *syntax.TimeClause:
+		if cmd.Stmt != nil {
+			o.statement(cmd.Stmt, at)
+		}
+	case *syntax.FuncDecl:
+		if cmd.Name != nil {
+			o.statement(cmd.Body, place{fate: Returned, function: cmd.Name.Value})
+		}
+	case *syntax.IfClause:
+		for branch := cmd; branch != nil; branch = branch.Else {
+			o.list(branch.Cond, with(Tested))
+			o.list(branch.Then, at)
+		}
+	case *syntax.CaseClause:
+		o.substitutions(cmd.Word, with(Substituted))
+		for _, item := range cmd.Items {
+			o.list(item.Stmts, at)
+		}
+	case *syntax.WhileClause:
+		o.list(cmd.Cond, with(Tested))
+		if len(cmd.Cond) > 0 && o.fateBefore(cmd.Cond[0]) == Tested {
+			o.list(cmd.Do, with(Tested))
+		} else {
+			o.list(cmd.Do, with(Dropped))
+		}
+	case *syntax.ForClause:
+		o.substitutions(cmd.Loop, with(Substituted))
+		o.list(cmd.Do, with(Dropped))
+	case *syntax.BinaryCmd:
+		o.binary(stmt, cmd, at)
+	case *syntax.CallExpr:
+		if len(cmd.Args) == 0 { // an assignment has the status of its $(...)
+			o.substitutions(cmd, at)
+		} else {
+			o.substitutions(cmd, with(Substituted))
+		}
+	default:
+		o.substitutions(cmd, with(Substituted))
+	}
+}
+
+func (o *Outline) binary(stmt *syntax.Stmt, cmd *syntax.BinaryCmd, at place) {
+	if cmd.Op == syntax.AndStmt || cmd.Op == syntax.OrStmt {
+		o.statement(cmd.X, place{fate: Tested, function: at.function})
+		o.statement(cmd.Y, at)
+		return
+	}
+	members := pipelineOf(stmt, nil)
+	// With pipefail or PIPESTATUS, a test of the pipeline is one of each member.
+	tested := at.fate == Tested || at.next != nil && reads(at.next, "PIPESTATUS")
+	for i, member := range members {
+		own := place{fate: Logged, function: at.function, pipeline: members}
+		for _, later := range members[i+1:] {
+			if (&Statement{Stmt: later}).Program() != "tee" {
+				own.fate = Piped
+			}
+		}
+		if tested {
+			own.fate = Tested
+		} else if i == len(members)-1 {
+			own.fate, own.next = at.fate, at.next
+		}
+		o.statement(member, own)
+	}
+}
+
+func pipelineOf(stmt *syntax.Stmt, members []*syntax.Stmt) []*syntax.Stmt {
+	if cmd, ok := stmt.Cmd.(*syntax.BinaryCmd); ok && (cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll) {
+		return pipelineOf(cmd.Y, pipelineOf(cmd.X, members))
+	}
+	return append(members, stmt)
+}
+
+// substitutions lists the statements in each $(...) and <(...) under node.
+func (o *Outline) substitutions(node syntax.Node, at place) {
+	syntax.Walk(node, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.CmdSubst:
+			o.list(node.Stmts, at)
+		case *syntax.ProcSubst:
+			o.list(node.Stmts, place{fate: Substituted, function: at.function})
+		default:
+			return true
+		}
+		return false
+	})
+}
