@@ -70,7 +70,7 @@ func TestRunVerdicts(t *testing.T) {
 		"killed for its dependency": {"sbatch -H --wrap true; sbatch -d afterok:1 --kill-on-invalid-dep=yes --wrap true; scancel 1", 1,
 			[]string{"1 cancelled, 1 can never start"}},
 		"waiting for a blocked job": {"sbatch --wrap false; sbatch --wait -d afterok:1 --wrap true", 1,
-			[]string{"0 running, 1 pending", "1 failed, 1 can never start"}},
+			[]string{"2 wrap BLOCKED", "1 failed, 1 can never start"}},
 		"held for ever":        {"sbatch -H --wrap true", 1, []string{"it was held and never released"}},
 		"cancelled on purpose": {"sbatch --wrap 'sleep 600'; scancel 1", 0, []string{"1 cancelled"}},
 		"unneeded branch": {"sbatch --wrap true; sbatch -d afternotok:1 --wrap true; sbatch -d afterok:2 --wrap true; " +

@@ -8,6 +8,7 @@ import (
 	"sloop/cmd/internal/complete"
 	"sloop/cmd/internal/doctor"
 	"sloop/cmd/internal/export"
+	"sloop/cmd/internal/guard"
 	"sloop/cmd/internal/initialize"
 	"sloop/cmd/internal/inject"
 	"sloop/cmd/internal/module"
@@ -63,7 +64,7 @@ func ownCommands() []*cli.Command {
 func roles() []*cli.Command {
 	return []*cli.Command{
 		serve.Dispatcher(slurmNames), supervisor.Command, supervisor.Errand, supervisor.Contain, srun.TaskProlog, srun.StandIn,
-		remote.SSH, remote.SCP, remote.PDSH, nvidiasmi.Command,
+		guard.Command, rehearse.Keeper, remote.SSH, remote.SCP, remote.PDSH, nvidiasmi.Command,
 	}
 }
 

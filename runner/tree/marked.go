@@ -25,3 +25,6 @@ func Marked(marks func(entry string) bool) []Process {
 	slices.SortFunc(found, func(a, b Process) int { return a.PID - b.PID })
 	return found
 }
+
+// Argv returns the command line of a process, or nil if it has gone.
+func Argv(pid int) []string { return proc.Argv(pid) }

@@ -7,6 +7,7 @@ package tree
 import (
 	"errors"
 	"os"
+	"os/exec"
 	"syscall"
 	"time"
 
@@ -24,11 +25,11 @@ type Tree struct {
 
 // Start runs a program with this process's streams. From then on this process
 // adopts the orphans among its descendants, and is their only waiter.
-func Start(path string, argv []string) (*Tree, error) {
+func Start(program *exec.Cmd) (*Tree, error) {
 	if err := proc.Adopt(); err != nil {
 		return nil, err
 	}
-	command, err := os.StartProcess(path, argv, &os.ProcAttr{Files: []*os.File{os.Stdin, os.Stdout, os.Stderr}})
+	command, err := os.StartProcess(program.Path, program.Args, &os.ProcAttr{Files: []*os.File{os.Stdin, os.Stdout, os.Stderr}, Sys: program.SysProcAttr})
 	if err != nil {
 		return nil, err
 	}
@@ -82,5 +83,20 @@ func (t *Tree) Close(grace time.Duration, leaving func(argv []string) bool) {
 			}
 		}
 		time.Sleep(pause)
+	}
+}
+
+// Continue wakes the descendants of this process that picks chooses by their arguments.
+func Continue(picks func(argv []string) bool) {
+	for _, entry := range proc.List() {
+		if !picks(proc.Argv(entry.PID)) {
+			continue
+		}
+		for info, ok := proc.Stat(entry.PID); ok && info.Parent > 0; info, ok = proc.Stat(info.Parent) {
+			if info.Parent == os.Getpid() {
+				_ = syscall.Kill(entry.PID, syscall.SIGCONT) // it may have ended since
+				break
+			}
+		}
 	}
 }

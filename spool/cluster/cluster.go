@@ -131,6 +131,8 @@ type Site struct {
 	MailProgram string
 	// JobStats leaves slurm-JOBID.stats beside a job's output.
 	JobStats bool
+	// Unguarded lets a job go on in the wrong directory, or remove the wrong files, as Slurm does.
+	Unguarded bool
 	// Modules, if not nil, is every module that can be loaded.
 	Modules map[string]Module
 }

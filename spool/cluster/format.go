@@ -2,13 +2,14 @@ package cluster
 
 import (
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
 )
 
 // Format writes a described cluster as a cluster.toml, with only the keys that
-// differ from their defaults. It leaves out what is the host's, and the modules.
+// differ from their defaults. It leaves out what is the host's.
 func Format(c *Cluster) string {
 	var out strings.Builder
 	d := &draft{Cluster: *c}
@@ -38,6 +39,10 @@ func Format(c *Cluster) string {
 	}
 	for _, u := range groupUsers(c.Associations) {
 		writeTable(&out, "[[users]]", u.keys(), newUserEntry().keys())
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Site.Modules)) {
+		fmt.Fprintf(&out, "\n[modules.%s]\n", quote(name))
+		writeTable(&out, "", moduleKeys(new(c.Site.Modules[name])), moduleKeys(&Module{}))
 	}
 	return strings.TrimPrefix(out.String(), "\n")
 }

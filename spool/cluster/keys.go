@@ -84,6 +84,7 @@ func (d *draft) siteKeys() []key {
 		{"prolog", programSlot(&s.Prolog), "none", "A program that runs before each job."},
 		{"epilog", programSlot(&s.Epilog), "none", "A program that runs after each job."},
 		{"mail_program", programSlot(&s.MailProgram), "a mailbox in the spool", "The program that sends `--mail-type` mail, called as mail(1) is."},
+		{"guard", oppositeSlot(&s.Unguarded), "`true`", "[Stop a job](findings.md#the-guard) before it goes on in the wrong directory, or removes a path that begins with an unset variable."},
 		{"job_stats", flagSlot(&s.JobStats), "`false`", "Leave a summary, `slurm-JOBID.stats`, beside each batch job's output."},
 	}
 }

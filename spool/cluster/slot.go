@@ -91,6 +91,17 @@ func flagSlot(field *bool) slot {
 	}, strconv.FormatBool)
 }
 
+// oppositeSlot is for a key that is true unless the file says otherwise.
+func oppositeSlot(field *bool) slot {
+	key := !*field
+	flag := flagSlot(&key)
+	return slot{flag.kind, func(v *value) error {
+		err := flag.read(v)
+		*field = !key
+		return err
+	}, func() string { return strconv.FormatBool(!*field) }}
+}
+
 // option is one of the words that a choice takes, and what it means.
 type option[T comparable] struct {
 	word    string

@@ -36,6 +36,9 @@ func Find() (Spool, error) {
 		path, err := filepath.Abs(path)
 		return Spool(path), err
 	}
+	if spool, ok := rejoinRehearsal(); ok {
+		return spool, nil
+	}
 	if _, err := os.Stat(ServiceSpool.Socket()); err == nil {
 		return ServiceSpool, nil
 	}
@@ -126,3 +129,12 @@ func (s Supervisor) LastStatus() string { return string(s) + "/farewell" }
 
 // Launched is made before the supervisor is sent its first job. Without it, nothing ever ran there.
 func (s Supervisor) Launched() string { return string(s) + "/launched" }
+
+// ScriptName is that of the copy of its script that a job runs.
+const ScriptName = "slurm_script"
+
+// Script is that copy, alone in its directory.
+func (s Supervisor) Script() string { return string(s) + "/job/" + ScriptName }
+
+// Events takes what goes wrong in the supervisor's job.
+func (s Supervisor) Events() string { return string(s) + "/events" }

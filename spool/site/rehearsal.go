@@ -23,14 +23,16 @@ type Rehearsal struct {
 	Name string
 	// Maps hold for all its jobs, and count over those of a profile.
 	Maps []job.PathMap
+	// OfService says that the cluster is the service's, whose prolog and epilog are root's to run.
+	OfService bool
 }
 
 func rehearsalFile(spool layout.Spool) string { return string(spool) + "/site" }
 
-// Rehearse gives the jobs of a new spool a scratch of their own, and maps.
-func Rehearse(spool layout.Spool, maps []job.PathMap) error {
-	name := "run-" + time.Now().Format("20060102-150405-") + strconv.FormatUint(uint64(rand.Uint32()), 36)
-	text, err := json.Marshal(Rehearsal{Name: name, Maps: maps})
+// Rehearse gives the jobs of a new spool a scratch of their own, and what else r has.
+func Rehearse(spool layout.Spool, r Rehearsal) error {
+	r.Name = "run-" + time.Now().Format("20060102-150405-") + strconv.FormatUint(uint64(rand.Uint32()), 36)
+	text, err := json.Marshal(r)
 	if err != nil {
 		return err
 	}

@@ -31,7 +31,7 @@ func TestAPassingQueueLeavesTheUsualOneItsFiles(t *testing.T) {
 func rehearse(t *testing.T, home string) Queue {
 	t.Helper()
 	spool := layout.Spool(t.TempDir())
-	check(t, Rehearse(spool, nil))
+	check(t, Rehearse(spool, Rehearsal{}))
 	r, err := ReadRehearsal(spool)
 	check(t, err)
 	return Queue{Spool: spool, Rehearsal: r.Name, Home: home}

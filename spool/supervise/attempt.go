@@ -1,6 +1,7 @@
 package supervise
 
 import (
+	"errors"
 	"os"
 
 	"sloop/compat/job"
@@ -58,6 +59,8 @@ type attempt struct {
 	// postponed is what waits for the job to be resumed, as no process can start before.
 	postponed []func()
 
+	watching watching
+
 	batch  *batch
 	holder holder
 	steps  stepTable
@@ -114,7 +117,7 @@ func (a *attempt) component(id job.ID) *component {
 
 func (a *attempt) begin() {
 	a.clock.start()
-	if err := a.confine(); err != nil {
+	if err := errors.Join(a.confine(), a.openEvents()); err != nil {
 		a.failLaunch(err)
 		return
 	}

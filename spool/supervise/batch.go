@@ -46,6 +46,9 @@ func (a *attempt) startBatch(ready *prepared, streams []*os.File) {
 		return
 	}
 	a.batch = b
+	if a.job().OpenMode == job.OpenAppend {
+		a.watching.logFrom = a.logSize()
+	}
 	command.Env, command.Files = append(command.Env, stepVariable+"="+name), descriptors(streams)
 	command = a.contain(command, a.job().Container, b.record, name)
 	b.pid, err = b.group.Start(command)
@@ -53,6 +56,7 @@ func (a *attempt) startBatch(ready *prepared, streams []*os.File) {
 		for range 2 { // Slurm tries twice
 			a.logError(steplog.ChdirFailure(command.Dir, err))
 		}
+		a.noteMissingDirectory(command.Dir, steplog.FallbackDir)
 		command.Dir = steplog.FallbackDir
 		b.pid, err = b.group.Start(command)
 	}
@@ -80,8 +84,8 @@ func (a *attempt) batchCommand(ready *prepared) (runner.Command, error) {
 	a.addOwnVariables(env, share.Node)
 	a.showGPUs(env, gpuView{allocation: j.Allocation, share: share, bound: steps.GPUsOf(share), variable: "SLURM_JOB_GPUS"})
 	env.Unset(jobenv.TaskPID, stepVariable)
-	argv := append([]string{script}, j.Arguments...)
-	if j.Container == nil {
+	argv := a.watchScript(env, script)
+	if j.Container == nil && argv[0] == script {
 		argv = standin.Launch(payload.Script, argv, env.Has(standin.SourcesVariable))
 	}
 	return runner.Command{
@@ -121,6 +125,9 @@ func (b *batch) onEnded(exit job.Exit) {
 	if b.oomKills > 0 {
 		b.exit = job.KilledBy(job.OutOfMemorySignal)
 		b.attempt.logError(steplog.OutOfMemory(b.attempt.job().ID, job.BatchStep, b.oomKills))
+	}
+	if b.attempt.phase == running {
+		b.attempt.noteLeftovers()
 	}
 	b.attempt.finish(b.exit)
 }

@@ -45,6 +45,9 @@ func (a *attempt) settleResult() {
 	if a.launch.Payload != nil {
 		a.result.Batch = a.endedBatch()
 	}
+	if a.watching.guarded {
+		a.result.Exit, a.result.Reason = job.ExitCode(1), job.ReasonNonZeroExitCode
+	}
 	switch a.result.State {
 	case job.Timeout:
 		a.result.Reason = job.ReasonTimeLimit

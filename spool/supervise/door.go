@@ -150,6 +150,8 @@ func subject(visit *wire.Visit) job.ID {
 	switch {
 	case visit.Step != nil:
 		return visit.Step.Job
+	case visit.Stop != nil:
+		return visit.Stop.Job
 	case visit.Attach != nil:
 		return visit.Attach.Job
 	}

@@ -65,6 +65,7 @@ func (a *attempt) terminate(why job.State) {
 	}
 	a.dueIn(0)
 	a.phase = ending
+	a.closeEvents()
 	a.after(&a.grace, a.setting.KillWait.Duration(), a.killAll)
 	a.refuseWaitingSteps()
 	if a.suspended {

@@ -4,6 +4,7 @@ import (
 	"sloop/compat/jobenv"
 	"sloop/spool/layout"
 	"sloop/spool/supervise/standin"
+	"sloop/spool/watch"
 )
 
 // defaultPath is for a script that was given none.
@@ -18,6 +19,7 @@ func (a *attempt) addOwnVariables(env *jobenv.Env, node string) {
 	inside := a.spoolEntries()
 	a.places.Offer(env, layout.JobVariable+"="+env.Get(layout.JobVariable) == inside[1])
 	env.Add(inside...)
+	env.Set(watch.FileVariable, a.dir.Events())
 	a.standIns.Offer(env, a.spool, a.standInNode(node), a.wrappers())
 	a.commands().Offer(env)
 	if a.setting.Site.Modules != nil {

@@ -7,6 +7,7 @@ import (
 	"syscall"
 	"time"
 
+	"sloop/compat/job"
 	"sloop/runner"
 	"sloop/spool/wire"
 )
@@ -38,6 +39,7 @@ type outcome struct {
 	Error    string
 	Prepared *prepared
 	Tail     string
+	Findings *job.Findings
 
 	files []*os.File
 	// needsChild is set where the supervisor has tried an errand that it must delegate.
@@ -50,6 +52,9 @@ func (e *errand) do(log *os.File) (done outcome) {
 	case e.Prepare != nil:
 		done.Prepared, done.files, err = e.Prepare.do()
 	case e.WrapUp != nil:
+		if e.WrapUp.Case != nil {
+			done.Findings = e.WrapUp.Case.Findings()
+		}
 		done.Tail, err = e.WrapUp.do()
 	default:
 		_, err = log.WriteString(e.Say)

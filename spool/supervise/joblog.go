@@ -7,6 +7,7 @@ import (
 
 	"sloop/compat/filename"
 	"sloop/compat/steplog"
+	"sloop/spool/oldlog"
 	"sloop/spool/wire"
 )
 
@@ -78,4 +79,11 @@ func (a *attempt) sayAsOwner(text string) {
 	}
 	closeAll(wait().files)
 	a.closeGroup(group)
+}
+
+func (a *attempt) oldLogs() oldlog.Ledger {
+	if a.rehearsal.Name == "" {
+		return ""
+	}
+	return oldlog.Open(a.spool)
 }

@@ -63,7 +63,7 @@ func (a *attempt) preparation() *preparation {
 		return plan
 	}
 	plan.Umask = payload.Umask
-	plan.Streams = &streamPlan{Paths: filename.Paths(j), Append: j.OpenMode == job.OpenAppend}
+	plan.Streams = &streamPlan{Paths: filename.Paths(j), Append: j.OpenMode == job.OpenAppend, OldLogs: a.oldLogs()}
 	if a.setting.Open && !wire.IsStrict(lookUp(payload.Environment, wire.StrictVariable)) {
 		plan.Streams.Fallback = filename.Under(j.SubmitDir, "slurm-"+j.ID.String()+"-")
 	}

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"time"
 
 	"sloop/runner/tidy"
+	"sloop/spool/layout"
 )
 
 // scriptFile is the copy of its script that a job runs, alone in its directory.
@@ -15,17 +17,16 @@ import (
 type scriptFile struct {
 	text      []byte
 	dir, file seal
+	// needed is worked out once for a text.
+	needed *scriptNeeds
 }
 
-const scriptName = "slurm_script"
-
-func scriptDir(a *attempt) string { return string(a.dir) + "/job" }
+func scriptDir(a *attempt) string { return filepath.Dir(a.dir.Script()) }
 
 // provide returns the path of a file that holds text. Whatever an earlier job
 // did to that file, or left beside it, is gone.
 func (f *scriptFile) provide(a *attempt, text []byte) (string, error) {
-	dir := scriptDir(a)
-	path := dir + "/" + scriptName
+	dir, path := scriptDir(a), a.dir.Script()
 	alone := f.dir.intact(dir)
 	if alone && bytes.Equal(f.text, text) && f.file.intact(path) {
 		return path, nil
@@ -43,7 +44,7 @@ func (f *scriptFile) provide(a *attempt, text []byte) (string, error) {
 	if err == nil && a.setting.Shared {
 		err = errors.Join(os.Chmod(dir, 0o711), os.Chown(path, int(a.job().UID), int(a.job().GID)))
 	}
-	f.text = text
+	f.text, f.needed = text, nil
 	if err == nil {
 		err = errors.Join(f.file.set(path), f.dir.set(dir))
 	}
@@ -62,7 +63,7 @@ func (f *scriptFile) litter(a *attempt) string {
 	}
 	entries, _ := os.ReadDir(dir) // the job may have removed it
 	for _, entry := range entries {
-		if entry.Name() != scriptName {
+		if entry.Name() != layout.ScriptName {
 			return entry.Name()
 		}
 	}

@@ -36,7 +36,7 @@ type siteRun struct {
 // runSiteProgram runs a prolog or an epilog as the spool's owner, with its
 // output in the spool's log, and then calls then.
 func (a *attempt) runSiteProgram(role siteRole, path string, then func(error)) {
-	if path == "" || a.confined == nil {
+	if path == "" || a.confined == nil || a.rehearsal.OfService {
 		then(nil)
 		return
 	}

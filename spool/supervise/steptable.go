@@ -50,6 +50,15 @@ type demand struct {
 // running returns the granted steps, in a slice that their ending leaves alone.
 func (t *stepTable) running() []*step { return slices.Clone(t.granted) }
 
+// unfinished returns the steps that run, and those that wait.
+func (t *stepTable) unfinished() []*step {
+	all := t.running()
+	for _, waiting := range t.waiting {
+		all = append(all, waiting.step)
+	}
+	return all
+}
+
 func (t *stepTable) idle() bool { return len(t.waiting)+len(t.granted) == 0 }
 
 func (t *stepTable) remove(s *step) {

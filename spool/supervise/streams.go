@@ -14,6 +14,7 @@ import (
 
 	"sloop/compat/filename"
 	"sloop/compat/message"
+	"sloop/spool/oldlog"
 )
 
 // errNeedsChild says that the supervisor must not open a stream itself. It is a
@@ -29,6 +30,7 @@ type streamPlan struct {
 	// cannot be created.
 	Fallback string
 	InChild  bool
+	OldLogs  oldlog.Ledger
 }
 
 // open returns the three streams, and the paths that they really have.
@@ -86,7 +88,7 @@ func cannotOpen(stream, path string, err error) error {
 // openOutput makes missing directories, and changes *path if it falls back.
 func (p *streamPlan) openOutput(path *string) (*os.File, error) {
 	flags := os.O_WRONLY | os.O_CREATE | os.O_APPEND
-	if !p.Append {
+	if !p.Append && p.OldLogs.Spare(*path) {
 		flags |= os.O_TRUNC
 	}
 	file, err := p.openFile(*path, flags)

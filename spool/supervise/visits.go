@@ -29,6 +29,11 @@ func (a *attempt) onVisit(v *visitor, c *component) {
 		v.refuse(job.ErrAlreadyDone)
 	case visit.Describe != 0:
 		answer(v, a.describe())
+	case visit.Stop != nil && a.batch != nil:
+		a.stopByGuard(visit.Stop)
+		answer(v, a.describe())
+	case visit.Stop != nil:
+		v.refuse(job.ErrDisabled)
 	case visit.Hold != 0:
 		a.onHold(v)
 	case visit.Step != nil:

@@ -9,6 +9,8 @@ import (
 	"sloop/compat/job"
 	"sloop/runner/tidy"
 	"sloop/spool/logtail"
+	"sloop/spool/oldlog"
+	"sloop/spool/watch"
 )
 
 // tailLines is how much of a log a failure's mail quotes.
@@ -17,16 +19,19 @@ const tailLines = 20
 // wrapping is the errand that follows a job's last process.
 type wrapping struct {
 	TmpDir string
+	// Case is what the job has left to be judged.
+	Case *watch.Case
 	// TailOf is the log whose end is wanted.
 	TailOf    string
 	StatsPath string
 	Stats     string
 	Umask     uint32
+	OldLogs   oldlog.Ledger
 }
 
 // wrapping returns what is left to do, and closes the job's log.
 func (a *attempt) wrapping() wrapping {
-	plan := wrapping{TmpDir: a.tmpDir}
+	plan := wrapping{TmpDir: a.tmpDir, Case: a.openCase()}
 	if a.log.file == nil {
 		return plan
 	}
@@ -37,6 +42,7 @@ func (a *attempt) wrapping() wrapping {
 	}
 	if a.setting.Site.JobStats {
 		plan.StatsPath, plan.Stats, plan.Umask = a.statsPath(), a.stats(), a.launch.Payload.Umask
+		plan.OldLogs = a.oldLogs()
 	}
 	return plan
 }
@@ -48,12 +54,13 @@ func (a *attempt) wrapUp(then func()) {
 		if done.Error != "" {
 			logFailure("tidy up after job "+a.job().ID.String(), fmt.Errorf("%q", clip(done.Error)))
 		}
+		a.settleFindings(plan.Case, done.Findings)
 		a.result.StderrTail = done.Tail[max(0, len(done.Tail)-maxText):]
 		then()
 	}
 	switch e := (&errand{WrapUp: &plan}); {
 	case plan == wrapping{}:
-		then()
+		onDone(outcome{})
 	case a.setting.Shared:
 		a.inChild(e, wrapUpTime, onDone)
 	default:
@@ -67,7 +74,7 @@ func (w *wrapping) do() (tail string, err error) {
 			tail = strings.Join(lines, "\n") + "\n"
 		}
 	}
-	if w.StatsPath != "" {
+	if w.StatsPath != "" && w.OldLogs.Spare(w.StatsPath) {
 		restore := setUmask(w.Umask)
 		err = os.WriteFile(w.StatsPath, []byte(w.Stats), 0o666)
 		restore()

@@ -29,6 +29,15 @@ type Visit struct {
 	Modules job.ID
 	// Measure asks for the Measurement of this job's running steps.
 	Measure job.ID
+	// Stop has the guard end a batch job. A Description answers.
+	Stop *GuardStop
+}
+
+// GuardStop says why a job must not go on.
+type GuardStop struct {
+	Job job.ID
+	// Cause is for the job's record, and Log for its error log.
+	Cause, Log string
 }
 
 // Description is a running job, as its supervisor knows it.

@@ -74,15 +74,10 @@ func (r *review) addUnread(mistake *shell.Error) {
 // checkSlips finds what the shell reads without complaint, and not as it was meant.
 func (b *body) checkSlips() {
 	if b.OpenDocument != 0 {
-		b.add(b.OpenDocument, Warning, ruleSyntax, "this here-document never ends, and so takes in the rest of the script",
-			"put its end word alone on a line, with no space around it")
+		b.add(b.OpenDocument, Warning, ruleSyntax, "this here-document never ends, and so takes in the rest of the script", "put its end word alone on a line, with no space around it")
 	}
 	for _, c := range b.Commands {
-		last := c.Words[len(c.Words)-1]
-		if last.Line == 0 || !strings.HasSuffix(last.Text, " ") {
-			continue
-		}
-		if line := b.line(last.Line); strings.HasSuffix(line, " ") && strings.HasSuffix(strings.TrimRight(line, " \t"), `\`) {
+		if last := c.Words[len(c.Words)-1]; strings.HasSuffix(last.Text, " ") && last.Line > 0 && strings.HasSuffix(strings.TrimRight(b.line(last.Line), " \t"), `\`) && strings.HasSuffix(b.line(last.Line), " ") {
 			b.add(last.Line, Warning, ruleSyntax, "a space follows the backslash, so the command does not go on in the next line", "remove the space")
 		}
 	}
@@ -154,7 +149,7 @@ func (b *body) checkOwnPath() {
 	}
 	for _, line := range slices.Sorted(maps.Keys(used)) {
 		if cut[line] {
-			b.addOnce(line, ruleOwnPath, "a job runs a copy of its script, so this is not the directory that the script is kept in",
+			b.addOnce(line, Warning, ruleOwnPath, "a job runs a copy of its script, so this is not the directory that the script is kept in",
 				"use $SLURM_SUBMIT_DIR, the directory that sbatch was called in")
 		}
 	}
@@ -212,16 +207,14 @@ func (b *body) checkPipes() {
 		if c.Is("set shopt setopt") && c.Has("pipefail") {
 			pipefail = !c.Has("+o")
 		}
-		// A test of what grep finds wants grep's status.
-		searched := c.PipedTo == "grep" && c.Decides && c != b.lastPiped()
-		awaitedWork := works(c) && !c.Captured && c.Background == nil && !c.Has("hostname env printenv nvidia-smi")
-		if pipefail || c.PipedTo == "" || searched || !awaitedWork {
+		// What grep says may be the very status that is wanted.
+		if pipefail || c.PipedTo == "" || c.PipedTo == "grep" && c.Decides && c != b.lastPiped() || c.Captured || c.Background != nil || !works(c) || c.Has("hostname env printenv nvidia-smi") {
 			continue
 		}
 		counts, toLog, launches := c.Decides || stopsAtFailure, c.PipedTo == "tee", c.Is(launchers)
 		message, fix := fmt.Sprintf("a pipeline's status is that of %s, so a failure of %s goes unseen", c.PipedTo, program(c)), "put `set -o pipefail` before it"
 		if toLog && counts || launches && (toLog || counts) {
-			b.addOnce(c.Line, rulePipe, message, fix)
+			b.addOnce(c.Line, Warning, rulePipe, message, fix)
 		} else if toLog {
 			b.add(c.Line, Note, rulePipe, message, "put `set -eo pipefail` before it")
 		}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"sloop/compat/getopt"
 	"sloop/compat/job"
@@ -35,6 +36,8 @@ type Call struct {
 	// Out is flushed when the command returns, and before each message.
 	Out *bufio.Writer
 	Err io.Writer
+	// Errors are the latest few messages that told of one.
+	Errors []string
 	// stdout and stderr lie under those, where they are the process's own.
 	stdout, stderr *stream
 }
@@ -45,7 +48,15 @@ func (c *Call) Printf(format string, args ...any) { fmt.Fprintf(c.Out, format, a
 // Sayf writes a line to standard error.
 func (c *Call) Sayf(format string, args ...any) {
 	c.Out.Flush()
-	fmt.Fprintf(c.Err, format+"\n", args...)
+	line := fmt.Sprintf(format, args...)
+	fmt.Fprintln(c.Err, line)
+	said, own := strings.CutPrefix(line, c.Name+": ")
+	for _, mark := range []string{"error: ", "fatal: ", "unrecognized option", "invalid option", "option "} {
+		if own && strings.HasPrefix(said, mark) {
+			const kept = 3
+			c.Errors = append(c.Errors[max(0, len(c.Errors)-kept+1):], strings.TrimPrefix(strings.TrimPrefix(said, "error: "), "fatal: "))
+		}
+	}
 }
 
 // Infof writes "NAME: message" to standard error.

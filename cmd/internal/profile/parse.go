@@ -36,7 +36,7 @@ func Parse(file string, text []byte, environment []string) (*Profile, error) {
 		return nil, fmt.Errorf("%s: larger than the limit of %d KiB", file, maxSize>>10)
 	}
 	p := &parser{dir: path.Dir(file), env: jobenv.NewEnv(environment)}
-	p.Site.Profile, p.applied = file, p.env.Get(appliedVariable) == file
+	p.Site.Profile, p.applied = file, p.env.Get(AppliedVariable) == file
 	root, err := cluster.ReadTOML(text)
 	if err == nil {
 		err = p.read(root)

@@ -23,8 +23,8 @@ const FileName = "sloop.toml"
 const (
 	// Variable names the profile to use in place of the one that would be found, or is "none".
 	Variable = "SLOOP_PROFILE"
-	// appliedVariable names the profile whose variables an environment has already, as a job's does.
-	appliedVariable = "SLOOP_PROFILE_APPLIED"
+	// AppliedVariable names the profile whose variables an environment has already, as a job's does.
+	AppliedVariable = "SLOOP_PROFILE_APPLIED"
 	// projectVariable is the profile's directory, within the profile.
 	projectVariable = "SLOOP_PROJECT"
 )
@@ -57,7 +57,7 @@ func For(script string) (*Profile, error) {
 	case named != "":
 		return load(named, true)
 	}
-	inherited, here := os.Getenv(appliedVariable), ""
+	inherited, here := os.Getenv(AppliedVariable), ""
 	if dir, err := syscall.Getwd(); err == nil {
 		here = dir
 	}
@@ -166,7 +166,7 @@ func load(path string, named bool) (*Profile, error) {
 
 // Entries are the variables that the profile comes to, as NAME=value.
 func (p *Profile) Entries() []string {
-	entries := append(slices.Clone(p.Variables), appliedVariable+"="+p.Profile)
+	entries := append(slices.Clone(p.Variables), AppliedVariable+"="+p.Profile)
 	if p.Sources != nil {
 		entries = append(entries, standin.SourcesVariable+"="+strings.Join(p.Sources, "\n"))
 	}

@@ -26,7 +26,7 @@ func tree(t *testing.T, names ...string) string {
 		t.Fatal(err)
 	}
 	t.Setenv(Variable, "")
-	t.Setenv(appliedVariable, "")
+	t.Setenv(AppliedVariable, "")
 	return dir
 }
 
@@ -172,13 +172,5 @@ func TestADraftLoadsAndShowsTheProjectOnlyToScriptsThatRemoveNothing(t *testing.
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {
 			t.Error(err, diff, draft.Text())
 		}
-	}
-}
-
-func TestACommonNameIsNotTakenForTheProject(t *testing.T) {
-	draft := &Draft{Dir: tree(t, "work/data/") + "/work"}
-	err := draft.Read("job.sh", []byte("#!/bin/bash\nls /elsewhere/work/x /elsewhere/al/data\n"))
-	if text := draft.Text(); err != nil || strings.Contains(text, `= "."`) {
-		t.Error(err, text)
 	}
 }

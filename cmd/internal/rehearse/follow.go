@@ -2,12 +2,14 @@ package rehearse
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"syscall"
 	"time"
 
 	"sloop/compat/job"
 	"sloop/compat/unit"
+	"sloop/runner/tree"
 	"sloop/spool/wire"
 )
 
@@ -16,6 +18,8 @@ const (
 	progressPause = 3 * job.Second
 	// commandGrace is how long an interrupted command has before it is killed.
 	commandGrace = 10 * time.Second
+	// timeoutGrace is how long the command has after a timeout, and then its jobs.
+	timeoutGrace = 5 * time.Second
 )
 
 // news is the answer to one wire.Watch.
@@ -36,8 +40,13 @@ func (r *rehearsal) ask(seen wire.Progress, rest bool) <-chan news {
 	return answer
 }
 
+// show is for after the command, as nothing tells whether that is in the middle of a line.
 func (r *rehearsal) show(progress wire.Progress) {
 	if !r.quiet && progress.Running+progress.Pending > 0 {
+		if !r.showedProgress && !r.submits {
+			r.call.Sayf("")
+		}
+		r.showedProgress = true
 		r.call.Infof("%s: %d running, %d pending",
 			unit.AppendShortSpan(nil, job.SpanOf(time.Since(r.began))), progress.Running, progress.Pending)
 	}
@@ -58,6 +67,16 @@ func (r *rehearsal) onSignal(signal os.Signal) bool {
 
 func (r *rehearsal) onTimeout() {
 	r.interruption = cmp.Or(r.interruption, &interruption{"timed out after " + r.timeout.String(), statusTimeout})
+	// A process of the queue's that was stopped would answer nothing.
+	go func() {
+		for ; ; time.Sleep(200 * time.Millisecond) {
+			tree.Continue(servesQueue)
+		}
+	}()
+}
+
+func (r *rehearsal) timedOut() bool {
+	return r.interruption != nil && r.interruption.status == statusTimeout
 }
 
 // followCommand waits for the command to exit.
@@ -82,7 +101,9 @@ func (r *rehearsal) followCommand() {
 		case <-r.deadline:
 			r.onTimeout()
 			r.tree.Signal(syscall.SIGTERM)
-			kill = time.After(commandGrace)
+			r.tree.Signal(syscall.SIGCONT)
+			r.halt()
+			kill = time.After(timeoutGrace)
 		case <-kill:
 			r.tree.Signal(syscall.SIGKILL)
 		case <-askAgain:
@@ -93,7 +114,6 @@ func (r *rehearsal) followCommand() {
 				continue
 			}
 			seen = *got.progress
-			r.show(seen)
 			if seen.Deadlocked {
 				_, _ = r.cancelAll() // what is left is cancelled, and any error reported, once the command has gone
 			}
@@ -104,28 +124,46 @@ func (r *rehearsal) followCommand() {
 
 // followJobs waits until no job can make progress, and ends those that are left.
 func (r *rehearsal) followJobs() (*verdict, error) {
-	if !r.used() {
-		return &verdict{}, nil
-	}
-	if r.interruption == nil {
-		if err := r.awaitRest(); err != nil {
-			return nil, err
+	var jobs []*job.Job
+	var err error
+	if r.used() {
+		if r.interruption == nil {
+			err = r.awaitRest(nil)
+		}
+		if err == nil {
+			err = r.endLeftovers()
+		}
+		if err == nil {
+			jobs, err = wire.History.All(r.client, &wire.HistoryFilter{Steps: true})
 		}
 	}
-	if err := r.endLeftovers(); err != nil {
-		return nil, err
+	if !r.spool.Gathers() {
+		err = errors.New("the run's queue, " + string(r.spool) + ", was deleted, so what became of its jobs is unknown")
 	}
-	jobs, err := wire.History.All(r.client, &wire.HistoryFilter{Steps: true})
-	return judge(jobs, r.leftovers, r.interruption != nil), err
+	return judge(jobs, r.leftovers, r.interruption != nil, r.commandFindings()), err
+}
+
+// halt keeps jobs that submit themselves from outrunning their cancellation.
+func (r *rehearsal) halt() {
+	if r.used() {
+		_, _ = wire.Halt.Do(r.client, &wire.None{}) // the cancellation that follows reports any trouble
+	}
 }
 
 // endLeftovers cancels jobs until none is left, as a job that is ending may submit another.
 func (r *rehearsal) endLeftovers() error {
+	var patience <-chan time.Time
 	for !r.abandoned {
+		if r.interruption != nil {
+			r.halt()
+		}
+		if r.timedOut() && patience == nil {
+			patience = time.After(timeoutGrace)
+		}
 		if cancelled, err := r.cancelAll(); err != nil || !cancelled {
 			return err
 		}
-		if err := r.awaitRest(); err != nil {
+		if err := r.awaitRest(patience); err != nil {
 			return err
 		}
 	}
@@ -133,7 +171,7 @@ func (r *rehearsal) endLeftovers() error {
 }
 
 // awaitRest returns when the queue is at rest, or the run is interrupted.
-func (r *rehearsal) awaitRest() error {
+func (r *rehearsal) awaitRest(patience <-chan time.Time) error {
 	answer := r.ask(wire.Progress{}, true)
 	for {
 		select {
@@ -149,6 +187,9 @@ func (r *rehearsal) awaitRest() error {
 			}
 		case <-r.deadline:
 			r.onTimeout()
+			return nil
+		case <-patience:
+			r.abandoned = true
 			return nil
 		}
 	}

@@ -1,9 +1,8 @@
 package rehearse
 
 import (
+	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -30,12 +29,18 @@ const (
 
 func (r *rehearsal) writeJUnit(v *verdict) error {
 	total := job.SpanOf(time.Since(r.began))
-	cases := []testCase{{class: "command", name: strings.Join(r.argv, " "), time: total, message: r.commandFailure()}}
+	cases := []testCase{{class: "command", name: strings.Join(r.argv, " "), time: total, message: r.commandFailure(v)}}
+	for _, f := range v.own {
+		cases[0].detail += r.describe(f) + "\n"
+		if !r.judgeCommand {
+			cases[0].message = cmp.Or(cases[0].message, r.describe(f))
+		}
+	}
 	if cases[0].message != "" {
 		cases[0].element = failureElement
 	}
-	for _, f := range v.findings {
-		cases = append(cases, caseOf(f))
+	for _, f := range v.jobs {
+		cases = append(cases, r.caseOf(f))
 	}
 	var body strings.Builder
 	counts := map[element]int{}
@@ -46,20 +51,23 @@ func (r *rehearsal) writeJUnit(v *verdict) error {
 	suite := fmt.Sprintf(`name="sloop run" tests="%d" failures="%d" errors="0" skipped="%d" time="%.3f"`,
 		len(cases), counts[failureElement], counts[skippedElement], total.Duration().Seconds())
 	text := `<?xml version="1.0" encoding="UTF-8"?>` + "\n<testsuites>\n<testsuite " + suite + ">\n" + body.String() + "</testsuite>\n</testsuites>\n"
-	if err := os.MkdirAll(filepath.Dir(r.junit), 0o777); err != nil {
-		return err
-	}
-	return os.WriteFile(r.junit, []byte(text), 0o666)
+	return writeReport(r.junit, []byte(text))
 }
 
-func caseOf(f finding) testCase {
+func (r *rehearsal) caseOf(f judged) testCase {
 	c := testCase{class: f.Name, name: f.Name + " (job " + f.label() + ")", time: f.runTime(), message: f.why}
 	for _, adaptation := range f.Adaptations {
 		c.notes = append(c.notes, "adapted: "+adaptation.Text)
 	}
 	switch {
-	case f.outcome.bad():
+	case f.outcome.bad() && !r.judgeCommand:
 		c.element = failureElement
+		for i, fault := range f.Findings.Faults() {
+			if i == 0 {
+				c.message = r.describe(fault)
+			}
+			c.detail += r.describe(fault) + "\n  fix: " + fault.Fix + "\n"
+		}
 		for _, tail := range tails(f.Job) {
 			c.detail += "The end of " + tail.path + ":\n" + strings.Join(tail.lines, "\n") + "\n"
 		}

@@ -1,19 +1,28 @@
 package rehearse
 
 import (
+	"errors"
 	"fmt"
 	"math"
+	"os"
+	"path/filepath"
 	"strconv"
 	"time"
 
 	"sloop/cmd/internal/cli"
 	"sloop/compat/getopt"
+	"sloop/compat/job"
+	"sloop/compat/sitepath"
 )
 
 type settings struct {
-	cluster, timeScale, junit string
-	timeout                   time.Duration
-	quiet                     bool
+	cluster, timeScale string
+	// junit, json and keep are absolute paths, or empty.
+	junit, json, keep   string
+	timeout             time.Duration
+	maps                []job.PathMap
+	injections          []*injection
+	judgeCommand, quiet bool
 }
 
 var options = []getopt.Option[settings]{
@@ -22,7 +31,15 @@ var options = []getopt.Option[settings]{
 	{Long: "time-scale", Arg: "N", Help: "let N seconds of time limits and delays pass in each real one", Set: (*settings).setTimeScale},
 	{Long: "timeout", Arg: "DURATION", Help: "cancel everything after this long, as in 90s, 10m or 1h30m", Set: (*settings).setTimeout},
 	{Long: "junit", Arg: "FILE", Complete: getopt.Files, Help: "write a JUnit report, with a test case for each job",
-		Set: func(s *settings, v string) error { s.junit = v; return nil }},
+		Set: func(s *settings, v string) error { return setPath(&s.junit, v) }},
+	{Long: "json", Arg: "FILE", Complete: getopt.Files, Help: "write the verdict, the jobs and their findings as JSON",
+		Set: func(s *settings, v string) error { return setPath(&s.json, v) }},
+	{Long: "keep", Arg: "DIR", Complete: getopt.Directories, Help: "keep the queue's records there, for SLOOP_SPOOL=DIR sacct or sloop why",
+		Set: func(s *settings, v string) error { return setPath(&s.keep, v) }},
+	{Long: "judge", Arg: "jobs|command", Help: "what decides the verdict: all, or the command's exit status alone", Set: (*settings).setJudge},
+	{Long: "inject", Arg: "FAULT@WHEN", Help: "strike each job once with timeout, oom, preempt or node-fail, as in preempt@2s or oom@50%",
+		Set: (*settings).addInjection},
+	{Long: "map", Arg: "SITE=HERE[:ro]", Help: "show the path HERE under the site's path SITE", Set: (*settings).addMap},
 	{Long: "quiet", Short: 'q', Help: "show no progress, and a report only on failure",
 		Set: func(s *settings, _ string) error { s.quiet = true; return nil }},
 	{Long: "help", Short: 'h'},
@@ -34,7 +51,7 @@ func manual() *getopt.Manual {
 	return &getopt.Manual{
 		Synopsis: []string{"[OPTION]... SCRIPT [ARGUMENT]...", "[OPTION]... -- COMMAND [ARGUMENT]..."},
 		Description: "Submit a script, or run a command, on a private cluster; wait for every job; and report on each.\n\n" +
-			"The exit status is the command's if that failed, 1 if a job failed or can never start, 2 if the run could not be set up, " +
+			"The exit status is the command's if that failed, 1 if a job failed, has a finding or can never start, 2 if the run could not be set up, " +
 			"124 after --timeout, and 128 plus the signal's number after a signal. " +
 			"A job that was cancelled on purpose, or an afternotok branch that was not needed, is no failure.",
 		Options: getopt.Rows(options),
@@ -59,4 +76,34 @@ func (s *settings) setTimeout(text string) (err error) {
 		return fmt.Errorf("--timeout takes a length with its unit, as in 90s or 10m, not %q", text)
 	}
 	return nil
+}
+
+func setPath(to *string, path string) (err error) {
+	if path == "" {
+		return errors.New("an empty text names no file")
+	}
+	*to, err = filepath.Abs(path)
+	return err
+}
+
+func (s *settings) setJudge(text string) error {
+	if text != "jobs" && text != "command" {
+		return fmt.Errorf("--judge takes jobs or command, not %q", text)
+	}
+	s.judgeCommand = text == "command"
+	return nil
+}
+
+func (s *settings) addMap(text string) error {
+	m, err := sitepath.ParseMap(text, workDir())
+	if err != nil {
+		return fmt.Errorf("--map %s: %w", text, err)
+	}
+	s.maps = append(s.maps, m)
+	return nil
+}
+
+func workDir() string {
+	dir, _ := os.Getwd() // without one, paths stay as they are
+	return dir
 }

@@ -3,21 +3,23 @@
 package rehearse
 
 import (
-	"bytes"
 	"cmp"
+	"context"
 	"errors"
-	"fmt"
-	"io"
 	"os"
-	"os/exec"
 	"os/signal"
 	"slices"
+	"sync"
 	"syscall"
 	"time"
 
 	"sloop/cmd/internal/cli"
+	"sloop/cmd/internal/submit"
+	"sloop/compat/finding"
 	"sloop/compat/job"
+	"sloop/compat/option"
 	"sloop/runner/tree"
+	"sloop/spool/site"
 	"sloop/spool/wire"
 )
 
@@ -45,11 +47,16 @@ func NewCommand(commands func() []string) *cli.Command {
 type rehearsal struct {
 	settings
 	*sandbox
-	call    *cli.Call
-	argv    []string
-	began   time.Time
-	tree    *tree.Tree
-	signals chan os.Signal
+	call *cli.Call
+	argv []string
+	// submits is set where argv is a job script. Otherwise own is the shell text that it runs, if any.
+	submits bool
+	own     finding.Script
+	// dir is where the run began, and scratch where its jobs have left files, if they have.
+	dir, scratch string
+	began        time.Time
+	tree         *tree.Tree
+	signals      chan os.Signal
 	// deadline is nil without --timeout.
 	deadline <-chan time.Time
 
@@ -59,8 +66,10 @@ type rehearsal struct {
 	exit int
 	// interruption, if not nil, is why the run was cut short.
 	interruption *interruption
-	// abandoned is set by a second signal, after which nothing is waited for.
+	// abandoned is set by a second signal, or when jobs outstay a timeout. Nothing is waited for then.
 	abandoned bool
+	// showedProgress is set by the first line of progress.
+	showedProgress bool
 }
 
 type interruption struct {
@@ -78,23 +87,63 @@ func run(call *cli.Call, commands []string) int {
 	if len(r.argv) == 0 {
 		return syntax.Report(call, errors.New("give a script to submit, or -- and a command to run"))
 	}
+	r.dir = workDir()
+	r.submits = isJobScript(r.argv[0], slices.Contains(call.Args[:len(call.Args)-len(r.argv)], "--"))
 	r.catchSignals()
-	var err error
-	if r.sandbox, err = newSandbox(&r.settings, commands); err != nil {
+	err := r.prepare()
+	if err == nil {
+		r.sandbox, err = newSandbox(&r.settings, commands)
+	}
+	if err != nil {
 		return syntax.Report(call, err)
 	}
-	defer r.cleanUp()
+	status = r.rehearse()
+	if err := r.cleanUp(); err != nil {
+		return cmp.Or(status, call.Fail("", err))
+	}
+	return status
+}
+
+// prepare takes up the project's profile, and refuses what would fail only at the end.
+func (r *rehearsal) prepare() error {
+	script := ""
+	if r.submits {
+		script = r.argv[0]
+	}
+	profile, err := submit.AdoptProfile(r.call, &option.Caller{}, script)
+	if profile != nil {
+		r.cluster = cmp.Or(r.cluster, profile.Cluster)
+	}
+	if err == nil && r.keep != "" {
+		err = checkKeep(r.keep)
+	}
+	return err
+}
+
+func (r *rehearsal) rehearse() (status int) {
 	if status, err := r.start(); err != nil {
-		call.Fail("", err)
+		r.call.Fail("", err)
 		return status
+	}
+	if r.timeout > 0 {
+		r.deadline = time.After(r.timeout)
+	}
+	striking, stopStriking := context.WithCancel(context.Background())
+	var injector sync.WaitGroup
+	if r.injections != nil {
+		injector.Go(func() { r.inject(striking) })
 	}
 	r.followCommand()
 	verdict, err := r.followJobs()
+	stopStriking()
+	injector.Wait()
+	r.scratch = site.EndRehearsal(r.spool)
 	if err == nil {
 		err = r.report(verdict)
 	}
 	if err != nil {
-		return cmp.Or(r.status(verdict), call.Fail("", err))
+		r.call.Fail("", err)
+		return cmp.Or(r.status(verdict), statusFailed)
 	}
 	return r.status(verdict)
 }
@@ -110,71 +159,39 @@ func (r *rehearsal) catchSignals() {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 }
 
-func (r *rehearsal) start() (status int, err error) {
-	argv := r.argv
-	own := r.call.Args[:len(r.call.Args)-len(argv)]
-	if isJobScript(argv[0], slices.Contains(own, "--")) {
-		argv = slices.Concat([]string{"sbatch", "--"}, argv)
-	}
-	path, err := exec.LookPath(argv[0])
-	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, os.ErrNotExist) {
-		return statusNotFound, fmt.Errorf("%s: no such script or command", argv[0])
-	}
-	if err == nil || errors.Is(err, exec.ErrDot) {
-		r.tree, err = tree.Start(path, argv)
-	}
-	if r.timeout > 0 {
-		r.deadline = time.After(r.timeout)
-	}
-	return statusCannotRun, err
-}
-
-// isJobScript reports whether name is a text file to submit. After "--" it is
-// one only if it could not be run.
-func isJobScript(name string, asCommand bool) bool {
-	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	if _, err := exec.LookPath(name); err != nil {
-		return true
-	}
-	if asCommand {
-		return false
-	}
-	file, err := os.Open(name)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	// Text that lacks its #! is for sbatch to refuse, in words that name the cause.
-	start, err := io.ReadAll(io.LimitReader(file, 16))
-	return err == nil && !bytes.Contains(start, []byte{0})
-}
-
 func (r *rehearsal) status(v *verdict) int {
 	switch {
 	case r.interruption != nil:
 		return r.interruption.status
+	case v.stoppedByGuard():
+		return statusFailed
 	case r.exit != 0:
 		return r.exit
-	case v != nil && v.failed():
+	case v.failed() && !r.judgeCommand, r.commandFailure(v) != "":
 		return statusFailed
 	}
 	return 0
 }
 
-func (r *rehearsal) cleanUp() {
+func (r *rehearsal) cleanUp() (err error) {
 	r.call.Out.Flush()
+	r.stop()
+	if r.keep != "" {
+		if err = r.keepRecords(r.keep); err == nil && !r.quiet {
+			r.call.Infof("to look at its jobs, set SLOOP_SPOOL=%s for sacct or sloop why", r.short(r.keep))
+		}
+	}
+	grace := partingGrace
 	if r.abandoned {
 		_ = r.remove() // it is tried again below
+		grace = time.Second
 	}
-	r.stop()
 	if r.tree != nil {
-		r.tree.Close(partingGrace, func(argv []string) bool {
-			return len(argv) > 0 && (argv[0] == wire.DispatcherName || argv[0] == wire.SupervisorName)
-		})
+		r.tree.Close(grace, servesQueue)
 	}
-	if err := r.remove(); err != nil {
-		r.call.Fail("cannot remove the private spool", err)
-	}
+	return errors.Join(err, r.remove())
+}
+
+func servesQueue(argv []string) bool {
+	return len(argv) > 0 && (argv[0] == wire.DispatcherName || argv[0] == wire.SupervisorName)
 }

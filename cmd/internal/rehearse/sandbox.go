@@ -2,15 +2,24 @@ package rehearse
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"sloop/cmd/internal/offline"
 	"sloop/cmd/internal/preset"
+	"sloop/cmd/internal/profile"
+	"sloop/compat/jobenv"
 	"sloop/compat/jobtext"
 	"sloop/compat/unit"
 	"sloop/runner/tidy"
+	"sloop/spool/cluster"
 	"sloop/spool/layout"
+	"sloop/spool/oldlog"
+	"sloop/spool/site"
+	"sloop/spool/supervise/standin"
+	"sloop/spool/watch"
 	"sloop/spool/wire"
 )
 
@@ -18,19 +27,18 @@ import (
 type sandbox struct {
 	spool  layout.Spool
 	client *wire.Client
+	// lifeline is open for as long as this process lives: see keeper.go.
+	lifeline *os.File
 }
 
 // newSandbox starts no dispatcher, but for a cluster that it must check: the
 // first command that needs one does.
 func newSandbox(s *settings, commands []string) (*sandbox, error) {
-	dir, err := os.MkdirTemp("", "sloop-run-")
-	if err == nil {
-		dir, err = filepath.Abs(dir)
-	}
+	spool, err := layout.NewRehearsal()
 	if err != nil {
 		return nil, err
 	}
-	b := &sandbox{spool: layout.Spool(dir)}
+	b := &sandbox{spool: spool}
 	if err := b.furnish(s, commands); err != nil {
 		b.stop()
 		return nil, errors.Join(err, b.remove())
@@ -38,26 +46,67 @@ func newSandbox(s *settings, commands []string) (*sandbox, error) {
 	return b, nil
 }
 
-func (b *sandbox) furnish(s *settings, commands []string) error {
+func (b *sandbox) furnish(s *settings, commands []string) (err error) {
+	if err = b.spool.LinkCommands(commands); err != nil {
+		return err
+	}
+	if b.lifeline, err = startKeeper(b.spool); err != nil {
+		return err
+	}
+	rehearsal := site.Rehearsal{Maps: s.maps}
+	if s.cluster != "" {
+		err = b.describe(s.cluster)
+	} else {
+		rehearsal.OfService, err = b.mirrorCluster()
+	}
 	leaveJob()
-	err := errors.Join(
-		b.spool.LinkCommands(commands),
-		os.Setenv(layout.SpoolVariable, string(b.spool)),
-		os.Setenv("PATH", b.spool.Bin()+string(os.PathListSeparator)+os.Getenv("PATH")),
-	)
 	if s.timeScale != "" {
 		err = errors.Join(err, os.Setenv("SLOOP_TIME_SCALE", s.timeScale))
 	}
-	if err == nil && s.cluster != "" {
-		err = b.describe(s.cluster)
-	}
-	if err != nil {
+	if err = errors.Join(err, site.Rehearse(b.spool, rehearsal), oldlog.Begin(b.spool), b.leadCommandsHere()); err != nil {
 		return err
 	}
-	if b.client, err = wire.NewClient(); err == nil && s.cluster != "" {
+	if b.client, err = wire.NewClient(); err == nil && (s.cluster != "" || s.maps != nil) {
 		_, err = wire.Cluster.Do(b.client, &wire.None{})
 	}
 	return err
+}
+
+// leadCommandsHere sets the environment of the command, and keeps sloop's part of it for one that loses it.
+func (b *sandbox) leadCommandsHere() error {
+	standIns, err := standin.Install(b.spool)
+	if err != nil {
+		return err
+	}
+	env := jobenv.NewEnv(os.Environ())
+	env.Set(layout.SpoolVariable, string(b.spool))
+	env.Set(watch.FileVariable, b.events())
+	if config := layout.DefaultConfig(); env.Get(layout.ConfigVariable) == "" && isFile(config) {
+		env.Set(layout.ConfigVariable, config)
+	} else if config := env.Get(layout.ConfigVariable); config != "" {
+		config, err = filepath.Abs(config)
+		env.Set(layout.ConfigVariable, config)
+	}
+	standIns.Offer(env, b.spool, standin.Node{}, site.LastWrappers(env.Get("PATH")))
+	var own []string
+	for _, entry := range env.Entries() {
+		name, value, _ := strings.Cut(entry, "=")
+		if os.Getenv(name) != value {
+			err = errors.Join(err, os.Setenv(name, value))
+		}
+		if strings.HasPrefix(name, "SLOOP_") && !strings.HasSuffix(name, "PATH") {
+			own = append(own, entry)
+		}
+	}
+	return errors.Join(err, b.spool.Gather(own))
+}
+
+// events is the file of what goes wrong in the command itself.
+func (b *sandbox) events() string { return string(b.spool) + "/events" }
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
 }
 
 // describe points the commands to a cluster's file, which for a preset it writes.
@@ -66,13 +115,46 @@ func (b *sandbox) describe(fileOrPreset string) error {
 	if err != nil {
 		return err
 	}
-	if info, statErr := os.Stat(fileOrPreset); statErr == nil && info.Mode().IsRegular() {
-		path, err = filepath.Abs(path)
-	} else {
-		path = filepath.Join(string(b.spool), "cluster.toml")
-		err = os.WriteFile(path, text, 0o600)
+	if !isFile(fileOrPreset) {
+		return b.writeCluster(text)
 	}
-	return errors.Join(err, os.Setenv(layout.ConfigVariable, path))
+	return os.Setenv(layout.ConfigVariable, path)
+}
+
+func (b *sandbox) writeCluster(text []byte) error {
+	path := filepath.Join(string(b.spool), "cluster.toml")
+	return errors.Join(os.WriteFile(path, text, 0o600), os.Setenv(layout.ConfigVariable, path))
+}
+
+// mirrorCluster takes the cluster of the queue that sbatch would use, with what commands have changed in it.
+// Where no dispatcher is running, the configuration leads to the same file in the private spool.
+func (b *sandbox) mirrorCluster() (ofService bool, err error) {
+	client, err := offline.NewClient()
+	if err != nil || os.Getenv(layout.ConfigVariable) != "" {
+		return false, nil //nolint:nilerr // with no home there is no other queue
+	}
+	client.Settings = nil // asking must change nothing there
+	state, err := wire.Cluster.Do(client, &wire.None{})
+	if err != nil && !client.Spool.IsService() {
+		return false, nil
+	}
+	if err != nil {
+		return false, fmt.Errorf("cannot ask the service for its cluster (--cluster names another): %w", err)
+	}
+	live := &state.Cluster
+	text, readErr := cluster.ReadFile(state.ConfigPath)
+	if !live.Open {
+		if configured, err := offline.Parse(state.ConfigPath, text); readErr != nil || err != nil || cluster.Format(configured) != cluster.Format(live) {
+			return live.Shared, b.writeCluster([]byte(cluster.Format(live)))
+		}
+	}
+	if readErr != nil && !os.IsNotExist(readErr) {
+		return false, fmt.Errorf("cannot read the queue's configuration (--cluster names another): %w", readErr)
+	}
+	if readErr != nil && !live.Shared {
+		return false, nil
+	}
+	return live.Shared, b.writeCluster(text)
 }
 
 // leaveJob drops what an enclosing job, sloop's or Slurm's, put in the
@@ -83,7 +165,7 @@ func leaveJob() {
 	}
 	for _, entry := range os.Environ() {
 		name, _, _ := strings.Cut(entry, "=")
-		if strings.HasPrefix(name, "SLURM") && name != unit.TimeFormatVariable && name != jobtext.TaskLimitVariable {
+		if strings.HasPrefix(name, "SLURM") && name != unit.TimeFormatVariable && name != jobtext.TaskLimitVariable || name == profile.AppliedVariable {
 			_ = os.Unsetenv(name) // it cannot fail on Unix
 		}
 	}
@@ -102,6 +184,27 @@ func (b *sandbox) stop() {
 		passive.Passive = true
 		_, _ = wire.Stop.Do(&passive, &wire.None{}) // one that does not answer leaves with its spool
 	}
+}
+
+// checkKeep refuses, before any work is done, a directory in which the queue could not be kept.
+func checkKeep(dir string) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(dir)
+	if len(entries) > 0 {
+		return fmt.Errorf("--keep takes a new or empty directory, and %s holds %s", dir, entries[0].Name())
+	}
+	return err
+}
+
+// keepRecords copies the records of a queue that has stopped to a spool of their own.
+func (b *sandbox) keepRecords(dir string) error {
+	kept := layout.Spool(dir)
+	if err := errors.Join(kept.Claim(), os.Chmod(dir, 0o700)); err != nil || !b.used() {
+		return err
+	}
+	return os.CopyFS(kept.Data(), os.DirFS(b.spool.Data()))
 }
 
 // remove deletes the spool, which kills the jobs that still run.

@@ -17,6 +17,8 @@ const (
 	// cancelled is on purpose, and unneeded is a branch that was not taken.
 	cancelled
 	unneeded
+	// handled is a failure that the job's caller was told of, and tested.
+	handled
 	// The rest are failures.
 	failed
 	blocked
@@ -25,13 +27,13 @@ const (
 )
 
 func (o outcome) String() string {
-	return [outcomes]string{"completed", "cancelled", "not needed", "failed", "can never start", "interrupted"}[o]
+	return [outcomes]string{"completed", "cancelled", "not needed", "handled", "failed", "can never start", "interrupted"}[o]
 }
 
 func (o outcome) bad() bool { return o >= failed }
 
-// finding is a job with its outcome.
-type finding struct {
+// judged is a job with its outcome.
+type judged struct {
 	*job.Job
 	outcome outcome
 	// why is empty for a job that passed.
@@ -39,13 +41,13 @@ type finding struct {
 }
 
 // tasks is how many jobs the record stands for.
-func (f finding) tasks() int { return max(1, f.ArrayTasks.Len()) }
+func (f judged) tasks() int { return max(1, f.ArrayTasks.Len()) }
 
-func (f finding) label() string {
+func (f judged) label() string {
 	return string(jobtext.AppendID(nil, f.Job, jobtext.DefaultTaskLimit))
 }
 
-func (f finding) peakMemory() (peak int64) {
+func (f judged) peakMemory() (peak int64) {
 	for _, step := range f.Steps {
 		peak = max(peak, step.PeakMemory, step.MaxRSS)
 	}
@@ -53,7 +55,7 @@ func (f finding) peakMemory() (peak int64) {
 }
 
 // runTime is finer than the whole seconds that accounting keeps.
-func (f finding) runTime() job.Span {
+func (f judged) runTime() job.Span {
 	if f.Allocation == nil {
 		return 0
 	}
@@ -61,15 +63,19 @@ func (f finding) runTime() job.Span {
 }
 
 type verdict struct {
-	findings []finding
-	counts   [outcomes]int
+	jobs   []judged
+	counts [outcomes]int
+	// own are the findings of the command itself.
+	own []job.Finding
 }
 
-func (v *verdict) failed() bool { return v.counts[failed]+v.counts[blocked]+v.counts[interrupted] > 0 }
+func (v *verdict) failed() bool {
+	return v.counts[failed]+v.counts[blocked]+v.counts[interrupted]+len(v.own) > 0
+}
 
 // judge finds the outcome of each job. leftovers are those that the run itself
 // cancelled, as they stood before.
-func judge(jobs []*job.Job, leftovers map[job.ID]*job.Job, cutShort bool) *verdict {
+func judge(jobs []*job.Job, leftovers map[job.ID]*job.Job, cutShort bool, own *job.Findings) *verdict {
 	b := branches{waiting: map[job.ID][]*job.Job{}, known: map[job.ID]bool{}}
 	for _, j := range jobs {
 		if stood := cmp.Or(leftovers[j.ID], j); stood.State == job.Pending || killedForDependency(stood) {
@@ -78,9 +84,9 @@ func judge(jobs []*job.Job, leftovers map[job.ID]*job.Job, cutShort bool) *verdi
 			}
 		}
 	}
-	v := &verdict{}
+	v, tested := &verdict{own: own.Faults()}, testedJobs(jobs, own)
 	for _, j := range jobs {
-		f := finding{Job: j}
+		f := judged{Job: j}
 		switch left := leftovers[j.ID]; {
 		case b.waiting[j.ID] != nil && b.unneeded(cmp.Or(left, j)):
 			f.outcome, f.why = unneeded, "its branch was not taken"
@@ -88,15 +94,101 @@ func judge(jobs []*job.Job, leftovers map[job.ID]*job.Job, cutShort bool) *verdi
 			f.outcome, f.why = interrupted, "it was still "+string(left.State)
 		case left != nil || killedForDependency(j):
 			f.outcome, f.why = blocked, obstacle(cmp.Or(left, j))
+		case j.State != job.Completed && tested[j.Family()]:
+			f.outcome, f.why = handled, "its caller was told that it failed, and tested that"
+		case j.Findings.Faults() != nil && (j.State == job.Completed || j.State == job.Cancelled):
+			f.outcome, f.why = failed, "it ended as "+string(j.State)+", but not all of its work ran"
 		case j.State == job.Cancelled:
 			f.outcome, f.why = cancelled, "it was cancelled on purpose"
 		case j.State != job.Completed:
 			f.outcome, f.why = failed, failure(j)
 		}
-		v.findings = append(v.findings, f)
+		v.jobs = append(v.jobs, f)
 		v.counts[f.outcome] += f.tasks()
 	}
 	return v
+}
+
+// testedJobs are those whose failure a job or the command has tested.
+func testedJobs(jobs []*job.Job, own *job.Findings) map[job.ID]bool {
+	tested := map[job.ID]bool{}
+	note := func(findings *job.Findings) {
+		if findings != nil {
+			for _, id := range findings.Tested {
+				tested[id] = true
+			}
+		}
+	}
+	note(own)
+	for _, j := range jobs {
+		note(j.Findings)
+	}
+	return tested
+}
+
+// cause is one reason for a verdict to fail.
+type cause struct {
+	job.Finding
+	// who is the job, or the command.
+	who string
+}
+
+// causes lists them with the likeliest first: what failed earliest, ahead of what that held up.
+func (v *verdict) causes() (causes []cause) {
+	for _, f := range v.own {
+		causes = append(causes, cause{f, "the command"})
+	}
+	for _, j := range v.failures() {
+		faults := j.Findings.Faults()
+		if faults == nil {
+			faults = []job.Finding{{File: j.script(), Text: j.why, Fix: j.remedy()}}
+		}
+		for _, f := range faults {
+			causes = append(causes, cause{f, "job " + j.label() + " (" + j.Name + ")"})
+		}
+	}
+	return causes
+}
+
+func (v *verdict) failures() []judged {
+	bad := slices.DeleteFunc(slices.Clone(v.jobs), func(j judged) bool { return !j.outcome.bad() })
+	slices.SortStableFunc(bad, func(a, b judged) int {
+		return cmp.Or(cmp.Compare(a.outcome, b.outcome), cmp.Compare(a.StartTime.Whole(), b.StartTime.Whole()))
+	})
+	return bad
+}
+
+func (f judged) script() string {
+	if f.Kind != job.Batch {
+		return ""
+	}
+	return f.Command
+}
+
+// remedy is the fix for a job that has no finding to give one.
+func (f judged) remedy() string {
+	switch {
+	case f.outcome == blocked:
+		return "mend what it waits for"
+	case f.outcome == interrupted:
+		return ""
+	case f.State == job.Timeout:
+		return "raise its --time"
+	case f.State == job.OutOfMemory:
+		return "raise its --mem"
+	case f.Kind == job.Batch && f.Allocation != nil:
+		return "read the end of its log, below"
+	}
+	return ""
+}
+
+// rules are those by which the job was adapted.
+func (f judged) rules() (rules []job.Rule) {
+	for _, adaptation := range f.Adaptations {
+		rules = append(rules, adaptation.Rule)
+	}
+	slices.Sort(rules)
+	return slices.Compact(rules)
 }
 
 func killedForDependency(j *job.Job) bool {
@@ -154,4 +246,8 @@ func failure(j *job.Job) string {
 		return fmt.Sprintf("it was killed by signal %d", j.Exit.Signal())
 	}
 	return fmt.Sprintf("it exited with status %d", j.Exit.Code())
+}
+
+func (v *verdict) stoppedByGuard() bool {
+	return slices.ContainsFunc(v.own, func(f job.Finding) bool { return f.Kind == job.StoppedByGuard })
 }

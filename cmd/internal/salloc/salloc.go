@@ -22,7 +22,7 @@ import (
 )
 
 // Command is salloc.
-var Command = &cli.Command{Name: "salloc", Summary: "hold a job while a command or a shell runs", Manual: manual, Run: run}
+var Command = &cli.Command{Name: "salloc", Summary: "hold a job while a command or a shell runs", Manual: manual, Run: submit.Noted(run)}
 
 // longWait is the wait after which the bell rings unasked.
 const longWait = 10 * time.Second
@@ -40,7 +40,7 @@ type session struct {
 	siteDir string
 }
 
-func run(call *cli.Call) int {
+func run(call *cli.Call, outcome *submit.Outcome) int {
 	caller, err := submit.NewCaller(option.Salloc, call.Args)
 	if err != nil {
 		return call.Fail("", err)
@@ -78,6 +78,7 @@ func run(call *cli.Call) int {
 	if status := s.allocate(); s.held == nil {
 		return status
 	}
+	outcome.Job = s.held.ID
 	if last.NoShell {
 		s.held.Detach()
 		return 0

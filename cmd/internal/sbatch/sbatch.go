@@ -14,9 +14,9 @@ import (
 )
 
 // Command is sbatch.
-var Command = &cli.Command{Name: "sbatch", Summary: "queue a batch script", Run: run, Manual: manual}
+var Command = &cli.Command{Name: "sbatch", Summary: "queue a batch script", Run: submit.Noted(run), Manual: manual}
 
-func run(c *cli.Call) int {
+func run(c *cli.Call, outcome *submit.Outcome) int {
 	b, err := prepare(c)
 	if err != nil {
 		return b.report(c, err)
@@ -25,6 +25,7 @@ func run(c *cli.Call) int {
 	if err != nil {
 		return c.Fail("", err)
 	}
+	outcome.Meant = b.first().TestOnly
 	receipt, err := b.submit(c, client)
 	switch o := b.first(); {
 	case err != nil:
@@ -37,6 +38,7 @@ func run(c *cli.Call) int {
 	if !b.last().Wait {
 		return 0
 	}
+	outcome.Job = receipt.ID
 	return await(c, client, receipt.ID)
 }
 

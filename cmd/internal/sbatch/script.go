@@ -12,10 +12,9 @@ import (
 	"sloop/cmd/internal/cli"
 	"sloop/cmd/internal/submit"
 	"sloop/compat/directive"
+	"sloop/compat/job"
 	"sloop/compat/option"
 )
-
-const wrapHeader = "#!/bin/sh\n# This script was created by sbatch --wrap.\n\n"
 
 // wrapped reports whether the script is made of a command, and so has no name and no directives.
 func (b *batch) wrapped() bool { return b.script.Name == "" }
@@ -33,7 +32,7 @@ func (b *batch) load(caller *option.Caller, parts []option.Part) (path string, e
 	case external && len(operands) > 0:
 		return "", cli.Verbatim("Script arguments not permitted with --external option")
 	case wrapped || external:
-		b.script.Text = []byte(wrapHeader + command + "\n")
+		b.script.Text = []byte(job.WrapHeader + command + "\n")
 		return "", nil
 	}
 	file := os.Stdin

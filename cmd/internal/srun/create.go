@@ -80,6 +80,7 @@ func (s *step) await(conn *wire.Conn) (wire.StepEvent, error) {
 	case <-allocate.Timeout(s.options):
 		return wire.StepEvent{}, job.ErrNodesBusy
 	case signal := <-s.signals:
+		s.signalled = true
 		s.infof("Cancelled pending job step with signal %d", signal.(syscall.Signal))
 		return wire.StepEvent{}, job.ErrAlreadyDone
 	}

@@ -13,6 +13,7 @@ import (
 	"sloop/compat/filename"
 	"sloop/compat/job"
 	"sloop/compat/message"
+	"sloop/spool/oldlog"
 	"sloop/spool/wire"
 )
 
@@ -107,7 +108,11 @@ func (s *step) openOutlet(r route, t *task, opened map[string]*outlet) (*outlet,
 		known.direct = known.direct && known == t.outlets[relay.Stdout]
 		return known, nil
 	}
-	file, err := create(path, t.part.OpenMode)
+	mode := t.part.OpenMode
+	if mode != job.OpenAppend && !oldlog.Open(s.client.Spool).Spare(path) {
+		mode = job.OpenAppend
+	}
+	file, err := create(path, mode)
 	if err != nil && s.job.Setting.Open && !wire.IsStrict(os.Getenv(wire.StrictVariable)) {
 		spare := fmt.Sprintf("slurm-%d-%s", t.part.record.ID, filepath.Base(path))
 		s.call.Infof("cannot create %s (%s), so the output goes to %s", path, message.Strerror(err), spare)

@@ -23,6 +23,7 @@ func (s *step) handleSignal(caught os.Signal) {
 		fallthrough
 	case syscall.SIGTERM, syscall.SIGHUP:
 		s.infof("forcing job termination")
+		s.signalled = true
 		s.kill()
 		s.expectEnd()
 	default:

@@ -20,9 +20,10 @@ import (
 )
 
 // Command is srun.
-var Command = &cli.Command{Name: "srun", Summary: "run a command as a step of a job", Manual: manual, Run: run}
+var Command = &cli.Command{Name: "srun", Summary: "run a command as a step of a job", Manual: manual, Run: submit.Noted(run)}
 
-func run(call *cli.Call) int {
+func run(call *cli.Call, outcome *submit.Outcome) int {
+	outcome.InJob = os.Getenv("SLURM_JOB_ID") != ""
 	caller, err := submit.NewCaller(option.Srun, call.Args)
 	if err != nil {
 		return call.Fail("", err)
@@ -44,6 +45,7 @@ func run(call *cli.Call) int {
 		return submit.Report(call, manual, err)
 	}
 	s := &step{call: call, caller: caller, options: components[0], signals: make(chan os.Signal, 8)}
+	defer s.tell(outcome)
 	if s.protocol, err = parseProtocol(s.options.MPI); err != nil {
 		return call.Fail("", err)
 	}
@@ -64,6 +66,16 @@ func run(call *cli.Call) int {
 		return s.runAlone(components)
 	}
 	return s.runInside(parser, components)
+}
+
+// tell says how far srun has come.
+func (s *step) tell(outcome *submit.Outcome) {
+	outcome.Meant = s.options.TestOnly || s.signalled || s.cancelled || s.ending && !s.terminating && !s.alone
+	if s.alone {
+		outcome.Job = s.job.ID
+	} else if s.tasks != nil {
+		outcome.Step = s.parts[0].grant.Step.Name
+	}
 }
 
 // runAlone makes a job, runs the step in it, and gives it up.

@@ -68,6 +68,8 @@ type progress struct {
 	interrupted time.Time
 	// Who has decided to end the step: srun, the user's Ctrl-C, or the supervisor.
 	terminating, cancelled, ending bool
+	// signalled is set once srun itself has been told to end.
+	signalled bool
 }
 
 // part is the share of a step that runs in one component of a heterogeneous

@@ -10,7 +10,6 @@ import (
 
 	"sloop/compat/job"
 	"sloop/compat/jobenv"
-	"sloop/compat/sitepath"
 )
 
 // SourcesVariable has the files that a job's first shell sources, one on each line.
@@ -52,11 +51,12 @@ func InstallCommands(parent string, j *job.Job) (Commands, error) {
 // program is the script of one stand-in.
 func program(dir string, site *job.Site, name string) string {
 	text := strings.TrimSpace(site.Commands[name])
-	script := "#!/bin/sh\nSLOOP_PROJECT=" + sitepath.Quote(filepath.Dir(site.Profile)) + "\n"
+	quote := func(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
+	script := "#!/bin/sh\nSLOOP_PROJECT=" + quote(filepath.Dir(site.Profile)) + "\n"
 	words := strings.FieldsFunc(text, func(r rune) bool { return r != '/' && partsNames(r) })
 	if slices.ContainsFunc(words, func(word string) bool { return site.Commands[word] != "" }) {
 		// The name then means the real program, or else a stand-in could call itself without end.
-		script += "own=:" + sitepath.Quote(dir) + `
+		script += "own=:" + quote(dir) + `
 PATH=:$PATH SLOOP_PATH=${SLOOP_PATH%"$own"}
 while [ "${PATH#*"$own"}" != "$PATH" ]; do PATH=${PATH%%"$own"*}${PATH#*"$own"}; done
 PATH=${PATH#:}

@@ -3,11 +3,14 @@ $ export SLOOP_TIME_SCALE=240
 $ why() { sloop why "$@" | grep -v 'memory peaked'; }
 $ sbatch -Q -W -J typo --mail-type=FAIL --mail-user=me@example.org --wrap 'printf "10%%\r100%%\n\033[31mred\n"; pyhton'; why 1
   Job 1 (typo) ran for ... and failed with exit code 127.
+  What went wrong in it:
+    - --wrap:1: the program pyhton was not found
+      fix: ...
   A shell exits so when it cannot find a command.
   The end of <dir>/slurm-1.out:
     | 100%
     | ?[31mred
-    | ...pyhton: not found
+    | ...pyhton: command not found
   Its mail is not sent to me@example.org, but kept in ...
 $ sbatch -Q -W -t 1 --wrap 'gate never'; why 2 | head -n 2
   Job 2 (wrap) ran for ... and was stopped at its time limit of 00:01:00.

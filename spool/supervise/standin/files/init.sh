@@ -32,6 +32,7 @@
 }
   done
   unset sloop_sources
+  case ${BASH_VERSION:+${SLOOP_WATCH-}} in ?*) . "${SLOOP_PATH%%:*}/../watch.sh" ;; esac
   case $sloop_flags in *a*) set -a ;; esac
   case $sloop_flags in *v*) set -v ;; esac
   unset sloop_flags

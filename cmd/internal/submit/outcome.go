@@ -1,0 +1,43 @@
+package submit
+
+import (
+	"strings"
+
+	"sloop/cmd/internal/cli"
+	"sloop/compat/finding"
+	"sloop/compat/job"
+	"sloop/spool/watch"
+)
+
+// Outcome is how far sbatch, salloc or srun came. With none of it set, a failure is a refusal.
+type Outcome struct {
+	// Job is the one whose end the command has waited for.
+	Job job.ID
+	// InJob says that srun asked for a step of a job that runs, and Step is the name of one that it got.
+	InJob bool
+	Step  string
+	// Meant says that a failure is the answer to a question, or what the caller brought about.
+	Meant bool
+}
+
+// Noted makes a command leave word of its failure where a job or a rehearsal is watched.
+func Noted(run func(*cli.Call, *Outcome) int) func(*cli.Call) int {
+	return func(call *cli.Call) int {
+		var o Outcome
+		status := run(call, &o)
+		if status == 0 || o.Meant {
+			return status
+		}
+		kind, detail := finding.SubmissionRefused, strings.Join(call.Errors, "; ")
+		switch {
+		case o.Job != 0:
+			kind, detail = finding.JobFailed, o.Job.String()
+		case o.Step != "":
+			kind, detail = finding.StepFailed, o.Step
+		case o.InJob:
+			kind = finding.StepRefused
+		}
+		watch.NoteCommand(kind, status, detail, call.Name, call.Args)
+		return status
+	}
+}

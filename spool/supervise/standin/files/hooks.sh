@@ -1,0 +1,55 @@
+# The part of watch.sh that not every script needs.
+sloop_null=/dev/null
+
+# A function that stands in front of a command learns that command's text, before any
+# expansion, in a redirection: by its first line BASH_COMMAND is another.
+sloop_wrap() {
+  eval "$1"'() {
+    { sloop_flags=$-; set +axv; export -n sloop_flags; sloop_do || :; } 2>"${sloop_null#"${sloop_command:=$BASH_COMMAND}"}"
+    sloop_called=$sloop_command; unset sloop_command
+    sloop_'"$2 $1"' "$@" && sloop_status=0 || sloop_status=$?
+    { sloop_restore; return "$sloop_status"; } 2>/dev/null
+  }'
+}
+sloop_has() { [[ $sloop_text =~ $1 ]]; }
+
+sloop_sources=
+[[ $sloop_text = *source* || $sloop_text = *[[:space:]\;].\ * || $sloop_text = *eval* ]] && sloop_sources=yes
+[[ $sloop_sources || $sloop_text = *cd[[:blank:]]* ]] && sloop_wrap cd enter
+[[ $sloop_sources || $sloop_text = *pushd* ]] && sloop_wrap pushd enter
+[[ $sloop_sources || $sloop_text = *rm[[:blank:]]* ]] && sloop_wrap rm remove
+[[ $sloop_sources || $sloop_text = *mv[[:blank:]]* ]] && sloop_wrap mv remove
+[[ ${sloop_trap-} ]] || return 0
+
+# errtrace takes the trap into functions and subshells. It would take the script's own there
+# too, and it shows among the options, so a script that could tell goes without.
+sloop_inner=yes sloop_steps=yes
+if [[ $sloop_text = *trap* ]]; then
+  sloop_has 'trap.*[[:blank:]](DEBUG|RETURN)' && sloop_steps=
+  if sloop_has 'trap.*[[:blank:]](ERR|err)([^[:alnum:]_]|$)'; then
+    sloop_inner=
+    [[ $sloop_steps ]] && sloop_wrap trap trap
+  elif [[ $sloop_steps ]] && sloop_has $'trap([[:blank:]]+-p|[[:blank:]]*[;|)>\n])'; then
+    sloop_steps=
+    sloop_wrap trap trap
+  fi
+elif [[ $sloop_text = *wait* ]]; then
+  # A trap that a signal runs during a wait would find itself inside this function.
+  sloop_wrap wait wait
+fi
+case $sloop_text in
+  *'$-'* | *SHELLOPTS* | *'set '[-+]o[$'\n)|;']* | *'set '[-+]o\ [\|\>]*) sloop_inner= ;;
+esac
+[[ $sloop_inner ]] && set -E && sloop_shell=t$sloop_shell
+
+# Only a look before each command shows what a pipe has hidden, or a removal that no function
+# can stand in front of. That slows a shell and shows under set -v, so few scripts get it.
+[[ $sloop_steps && $sloop_flags != *v* && $sloop_text != *XTRACEFD* ]] || return 0
+[[ $sloop_text = *\|* || $sloop_text = *rm[[:blank:]]* || $sloop_text = *mv[[:blank:]]* || $sloop_text = *delete* ]] || return 0
+sloop_has $'(/|(command|srun|sudo|env|xargs|exec|mpirun|timeout)[^\n]* )(rm|mv) |-delete' ||
+  { [[ $sloop_text != *PIPESTATUS* ]] && sloop_has $'\\|&?[[:space:]\\\\]*tee|(^|[\n;])[[:blank:]]*"?[$./~][^\n|]*\\|[^|]'; } || return 0
+sloop_has 'set -[a-z]*v|set -o verbose' && return 0
+[[ $sloop_inner && ! $sloop_sources ]] && set -T
+# The last pipeline of a script is followed by no command but this.
+builtin trap '{ :; } 2>/dev/null' EXIT
+builtin trap '{ sloop_do before "$?" "${PIPESTATUS[*]}" "$BASH_COMMAND" "${BASH_SOURCE-}" "$LINENO" "${FUNCNAME-}" "$_" || :; } 2>/dev/null' DEBUG

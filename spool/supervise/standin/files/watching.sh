@@ -1,0 +1,174 @@
+# What a watched bash does when something may be wrong. It only writes events to the file
+# SLOOP_WATCH, in the form of package finding: what they come to is decided there.
+sloop_loaded=yes
+
+sloop_restore() {
+  [[ $sloop_flags != *a* ]] || set -a
+  [[ $sloop_flags != *v* ]] || set -v
+  [[ $sloop_flags != *x* ]] || set -x
+}
+
+# sloop_at FILE LINE FUNCTION says where the command stands.
+sloop_at() {
+  sloop_file=$1 sloop_line=$2 sloop_function=
+  [[ $3 = source ]] || sloop_function=$3
+}
+
+# sloop_at_caller is for a function that a wrapper has called.
+sloop_at_caller() { sloop_at "${BASH_SOURCE[3]-}" "${BASH_LINENO[2]}" "${FUNCNAME[4]+${FUNCNAME[3]}}"; }
+
+# sloop_event KIND STATUS FLAGS DETAIL COMMAND
+sloop_event() {
+  local sloop_outer=${BASH_LINENO[${#BASH_LINENO[@]} - 2]}
+  builtin printf -v sloop_record '%s\037' "$1" "$2" "$3" "$sloop_file" "$sloop_line" "$sloop_function" "$sloop_outer" "$PWD" "${4:0:1024}" "${5:0:4096}"
+  sloop_record+=:$sloop_shell$'\036'
+}
+
+# sloop_note writes an event once, however often a loop comes to it.
+sloop_note() {
+  local sloop_site=$'\036'"$1 $2 $3 $4 $sloop_file $sloop_line $5"$'\036' sloop_all=
+  [[ ${sloop_seen-} = *"$sloop_site"* ]] && return 0
+  [[ ${#sloop_site} -gt 1024 ]] || sloop_seen=$sloop_site${sloop_seen:+${sloop_seen:0:8192}}
+  sloop_event "$@"
+  [[ -s $SLOOP_WATCH ]] && IFS= read -r -d '' sloop_all <"$SLOOP_WATCH"
+  [[ $sloop_all = *"$sloop_record"* || ${#sloop_all} -gt 262144 ]] || builtin printf %s "$sloop_record" >>"$SLOOP_WATCH"
+} 2>/dev/null
+
+# sloop_failed STATUS STATUSES COMMAND FILE LINE FUNCTION LAST-ARGUMENT is the ERR trap.
+sloop_failed() {
+  local sloop_text=$3 sloop_state= sloop_argument=$7 sloop_last=$7
+  [[ $4 = "$sloop_files"/* ]] && return "$1"
+  sloop_at "$4" "$5" "$6"
+  [[ $3 = 'return "$sloop_status"' ]] && sloop_text=$sloop_called
+  [[ $- = *e* ]] && sloop_state=e
+  [[ $BASH_SUBSHELL = 0 ]] || sloop_state+=s
+  case $sloop_text in
+    source\ * | .\ *) sloop_source_is_here || sloop_state+=a ;;
+    *) if [[ -d $7 ]]; then sloop_state+=d; elif [[ ! -e $7 && ! -L $7 ]]; then sloop_state+=a; fi ;;
+  esac
+  case $sloop_text in builtin\ cd\ * | command\ cd\ *) sloop_stop no-directory "$7" "$sloop_text" ;; esac
+  sloop_note failed "$1" "$sloop_state" "$2" "$sloop_text"
+  return "$1"
+}
+
+# The file's name is expanded again, where that can have no effect of its own.
+sloop_source_is_here() {
+  local sloop_word=${sloop_text#* }
+  sloop_word=${sloop_word%% *}
+  if [[ $sloop_word != *[\`\(=?]* ]]; then
+    sloop_last=$(set +u; eval "builtin printf %s $sloop_word") || sloop_last=$sloop_argument
+  fi
+  [[ -f $sloop_last && -r $sloop_last || -p $sloop_last ]] && return 0
+  local IFS=: sloop_dir
+  for sloop_dir in $PATH; do [[ $sloop_last != */* && -f $sloop_dir/$sloop_last ]] && return 0; done
+  return 1
+}
+
+# sloop_before STATUS STATUSES COMMAND FILE LINE FUNCTION is the DEBUG trap.
+sloop_before() {
+  [[ $4 = "$sloop_files"/* ]] && return 0
+  if [[ $2 = *[1-9]*\ * && ${sloop_previous+set} ]]; then
+    sloop_at "${sloop_previous[@]:1}"
+    sloop_note pipeline "$1" '' "$2" "$sloop_previous"
+  fi
+  sloop_previous=("$3" "$4" "$5" "$6")
+  case $3 in
+    rm\ * | mv\ *) ;;
+    *[/\ ]rm\ * | *[/\ ]mv\ * | *-delete*) sloop_at "$4" "$5" "$6"; sloop_guard "$3" ;;
+  esac
+  return 0
+}
+
+sloop_not_found() {
+  sloop_at "${BASH_SOURCE[2]-}" "${BASH_LINENO[1]}" "${FUNCNAME[3]+${FUNCNAME[2]}}"
+  sloop_note not-found 127 '' "$1" ''
+  builtin printf '%s: line %s: %s: command not found\n' "${sloop_file:-$0}" "$sloop_line" "$1" >&2
+  return 127
+}
+
+sloop_ask() { exec -a sloop-guard "$sloop_files/../bin/sloop" "$1" "$sloop_record"; }
+
+# sloop_stop KIND DETAIL COMMAND returns only if the script may go on. No trap of its own must run.
+sloop_stop() {
+  sloop_event "$1" 1 '' "$2" "$3"
+  [[ $(sloop_ask stop) = stop ]] || return 0
+  builtin kill -KILL $$ "${BASHPID:-$$}"
+  builtin trap - EXIT
+  exit 1
+}
+
+# sloop_guard COMMAND ARGUMENT... asks once what to test before that command, and tests it.
+sloop_guard() {
+  [[ $1 = *\ \$* || $1 = *\ \"\$* ]] || return 0
+  local sloop_text=$1 sloop_site=$'\036'"$sloop_file $sloop_line $1"$'\037' sloop_tests
+  if [[ ${sloop_known-} != *"$sloop_site"* ]]; then
+    sloop_event empty-variable 1 '' '' "$1"
+    sloop_known=$sloop_site$(sloop_ask tests)${sloop_known:+${sloop_known:0:16384}}
+  fi
+  sloop_tests=${sloop_known#*"$sloop_site"}
+  shift
+  eval "${sloop_tests%%$'\036'*}"
+}
+
+sloop_empty() { sloop_stop empty-variable "$1" "$sloop_text"; }
+
+sloop_remove() {
+  sloop_at_caller
+  sloop_guard "$sloop_called" "${@:2}"
+  command "$@"
+}
+
+sloop_enter() {
+  local sloop_text=$sloop_called sloop_target= sloop_error sloop_run=builtin
+  [[ $# = 1 ]] || sloop_target=${*: -1}
+  sloop_at_caller
+  # The commonest forms need no asking.
+  case $sloop_target:${sloop_text//[\"\{\}]/} in
+    "${SLURM_SUBMIT_DIR:-/}":cd\ \$SLURM_SUBMIT_DIR | [!:]*:cd\ \$\(* | [!:/-]*) ;;
+    *) sloop_guard "$sloop_text" "${@:2}" ;;
+  esac
+  declare -F sloop_cd >/dev/null && sloop_run=sloop_cd
+  "$sloop_run" "$@" 2>/dev/null && return 0
+  # Bash would name this file in its message, and not the script.
+  sloop_error=$("$sloop_run" "$@" 2>&1 >/dev/null)
+  builtin printf '%s: line %s: %s\n' "${sloop_file:-$0}" "$sloop_line" "$1: ${sloop_error#*: "$1": }" >&2
+  sloop_stop no-directory "$sloop_target" "$sloop_text"
+  return 1
+}
+
+# A plain wait drops the statuses of all that it waits for. A subshell can list only the
+# jobs that still run, so those that have ended are known by their status alone.
+sloop_wait() {
+  local sloop_number=0 sloop_misses=0 sloop_job sloop_jobs
+  sloop_at_caller
+  [[ $# = 1 ]] && sloop_jobs=$'\n'$(jobs -r)
+  while [[ $# = 1 && $sloop_misses -lt 32 ]]; do
+    sloop_number=$((sloop_number + 1)) sloop_misses=$((sloop_misses + 1)) sloop_job=
+    jobs -p "%$sloop_number" >/dev/null 2>&1 || continue
+    sloop_misses=0
+    builtin wait "%$sloop_number" && continue
+    set -- "$?"
+    if [[ $sloop_jobs = *$'\n'"[$sloop_number]"* ]]; then
+      sloop_job=${sloop_jobs#*$'\n'"[$sloop_number]"???*  }
+      sloop_job=${sloop_job%%$'\n['[0-9]*}
+    fi
+    sloop_note background "$1" '' '' "$sloop_job"
+  done
+  [[ $sloop_number = 0 ]] || set -- wait
+  builtin "$@"
+}
+
+# The script's ERR trap runs after ours, and only the script's own is ever listed.
+sloop_trap() {
+  local sloop_status=0
+  builtin trap -- "${sloop_own_trap--}" ERR
+  builtin "$@" || sloop_status=$?
+  shift
+  [[ ${1-} = -- ]] && shift
+  if [[ ${1-} != -[lp] && " $* " = *\ [Ee][Rr][Rr]\ * ]]; then
+    sloop_own_trap=$1
+    [[ $# = 1 || $1 = - ]] && unset sloop_own_trap
+  fi
+  builtin trap -- "$sloop_trap${sloop_own_trap:+; $sloop_own_trap}" ERR
+  return "$sloop_status"
+}
