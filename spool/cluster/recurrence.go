@@ -29,6 +29,9 @@ func (r Reservation) startAfter(t job.Time) (start job.Time, repeats bool) {
 	if r.Has("HOURLY") {
 		return r.Start.Add((t.Sub(r.Start)/job.Hour + 1) * job.Hour), true
 	}
+	if !r.Has("DAILY") && !r.Has("WEEKDAY") && !r.Has("WEEKEND") && !r.Has("WEEKLY") {
+		return 0, false
+	}
 	first := r.Start.Time()
 	// A change of the clocks can put the day before t's in play, and a week holds every kind of day.
 	from := max(1, int(t.Sub(r.Start)/job.Day)-1)

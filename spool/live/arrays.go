@@ -68,8 +68,8 @@ func (q *Queue) indexTask(old, j *job.Job) {
 	if single {
 		a.tasks[index] = j.ID
 	}
-	if was := old != nil && old.Occupies(); was != j.Occupies() {
-		q.reviewThrottle(a, j.Array.Throttle)
+	if was := old != nil && old.Occupies(); was != j.Occupies() || old != nil && old.Over() != j.Over() {
+		q.reviewThrottle(j)
 	}
 }
 
@@ -149,9 +149,15 @@ func (q *Queue) throttles(j *job.Job) bool {
 	return full
 }
 
-// reviewThrottle follows the start or the end of a task. It gives as many records
-// another look as there are places to fill, or stops all if there is none.
-func (q *Queue) reviewThrottle(a *array, limit int) {
+// reviewThrottle follows a task that has started or ended, or will not take the place
+// that it was offered. It gives as many records another look as there are places to
+// fill, or stops all if there is none.
+func (q *Queue) reviewThrottle(task *job.Job) {
+	a := q.arrays[task.ArrayID]
+	if a == nil {
+		return
+	}
+	limit := task.Array.Throttle
 	if limit > 0 && a.running >= limit {
 		for _, id := range a.passed {
 			q.markForReview(id)

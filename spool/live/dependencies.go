@@ -246,6 +246,9 @@ type singletonLine struct {
 	occupying int
 	// pending is in ascending order.
 	pending []job.ID
+	// later are those that wait for their turn, and stand in line by an earlier id than
+	// their own: array tasks and components. Some may have stopped waiting.
+	later []job.ID
 }
 
 // judgeSingleton lets a job go when none of its name runs, and none waits ahead of it.
@@ -298,7 +301,25 @@ func (q *Queue) leaveSingletonLine(j *job.Job) {
 	case line.occupying > 0:
 	case len(line.pending) == 0:
 		delete(q.sameName, key)
-	case q.jobs[line.pending[0]].Dependency != nil:
-		q.markForReview(line.pending[0])
+	default:
+		if q.jobs[line.pending[0]].Dependency != nil {
+			q.markForReview(line.pending[0])
+		}
+		line.later = slices.DeleteFunc(line.later, func(id job.ID) bool {
+			other := q.jobs[id]
+			due := other == nil || other.Family() <= line.pending[0]
+			if due {
+				q.markForReview(id)
+			}
+			return due
+		})
+	}
+}
+
+// indexSingleton files a job that has been found to wait for others of its name.
+func (q *Queue) indexSingleton(j *job.Job) {
+	line := q.sameName[userAndName{j.UID, j.Name}]
+	if i, filed := slices.BinarySearch(line.later, j.ID); !filed && j.ID != j.Family() {
+		line.later = slices.Insert(line.later, i, j.ID)
 	}
 }

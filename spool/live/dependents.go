@@ -33,6 +33,9 @@ func (q *Queue) indexDependent(j *job.Job) {
 		return
 	}
 	for _, c := range j.Dependency.Conditions {
+		if c.Type == job.Singleton {
+			q.indexSingleton(j)
+		}
 		if c.Type == job.Singleton || c.Failed {
 			continue
 		}
@@ -59,7 +62,7 @@ func (q *Queue) addDependent(what awaited, j *job.Job) {
 }
 
 // wakeDependents has the jobs reviewed for which the new state of target may be news.
-func (q *Queue) wakeDependents(target *job.Job) {
+func (q *Queue) wakeDependents(target *job.Job, wasPending bool) {
 	if len(q.dependents) == 0 {
 		return
 	}
@@ -76,7 +79,7 @@ func (q *Queue) wakeDependents(target *job.Job) {
 	}
 	// An array as a whole has started once its last task has, and is over with the last.
 	allOver := a.unfinished() == 0
-	if allOver || a.pending == 0 && (target.State == job.Running || target.Allocation == nil) {
+	if allOver || a.pending == 0 && wasPending {
 		q.wake(awaited{job: target.ArrayID}, target, allOver)
 	}
 	if allOver {

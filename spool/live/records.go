@@ -94,7 +94,7 @@ func (q *Queue) replace(j *job.Job, kind changeKind) {
 	}
 	q.markForReview(j.ID)
 	if old == nil || old.State != j.State || old.Completing != j.Completing {
-		q.stateChanged(j)
+		q.stateChanged(j, old != nil && old.State == job.Pending)
 	}
 }
 
@@ -115,11 +115,11 @@ func mustStore(old, j *job.Job, kind changeKind) bool {
 // waits reports whether a job is pending, with no process left of an earlier attempt.
 func waits(j *job.Job) bool { return j.State == job.Pending && !j.Completing }
 
-func (q *Queue) stateChanged(j *job.Job) {
+func (q *Queue) stateChanged(j *job.Job, wasPending bool) {
 	if j.Over() {
 		q.ended = append(q.ended, endedJob{j.ID, j.EndTime})
 	}
-	q.wakeDependents(j)
+	q.wakeDependents(j, wasPending)
 	q.effects.Changed = append(q.effects.Changed, j.Family())
 }
 

@@ -12,6 +12,9 @@ import (
 // A review looks at one job after a change: for a pending one, at all that keeps it
 // from the scheduler.
 
+// atOnce is a time that has been reached, however the clock is set.
+const atOnce job.Time = 1
+
 // claimWait is how long a pending salloc or srun job outlives its command.
 const claimWait = 10 * job.Second
 
@@ -70,9 +73,7 @@ func (q *Queue) review(old *job.Job) {
 	q.reviewAt(j.ID, soonest(again, reservedUntil))
 	if !j.Leads() {
 		// The leader stands for all of the components in the queue.
-		if old.Reason != j.Reason || old.Hold != q.jobs[j.HetID].Hold || q.jobs[j.HetID].Reason != job.ReasonPriority {
-			q.markForReview(j.HetID)
-		}
+		q.markForReview(j.HetID)
 		return
 	}
 	eligible = eligible && q.partsEligible(j)
@@ -80,6 +81,9 @@ func (q *Queue) review(old *job.Job) {
 		q.schedulable.Put(j)
 	} else {
 		q.schedulable.Remove(j.ID)
+	}
+	if !eligible && j.Reason != job.ReasonArrayTaskLimit && (old.Reason == job.ReasonArrayTaskLimit || !isOwnReason(old.Reason)) {
+		q.reviewThrottle(j)
 	}
 	q.replan = q.replan || eligible || !isOwnReason(old.Reason)
 }
@@ -300,7 +304,7 @@ func (q *Queue) runTimers() {
 	if q.reached(q.planWake) {
 		q.planWake, q.replan = 0, true
 	}
-	if q.reached(q.launchRetry) {
+	if q.reached(q.launchRetry) || q.launchRetry.Sub(q.now) > longestLaunchPause { // or the clock was set back
 		q.launchRetry = 0
 	}
 	q.retireIdle(q.now.Add(-idleLife))

@@ -78,7 +78,7 @@ func (q *Queue) NoteWrite(err error) {
 		q.logf("no job will start until the spool can be written: %v", err)
 	case err == nil && q.writeErr != nil:
 		q.logf("the spool can be written again")
-		q.planWake = q.now
+		q.planWake = atOnce
 	}
 	q.writeErr, q.failedAt = err, q.now
 }

@@ -61,7 +61,20 @@ func (q *Queue) applyPatch(c *Caller, j *job.Job, p *job.Patch) error {
 	if p.Dependency != nil {
 		q.findPartners(a.job)
 	}
+	if j.Array != nil && j.Array.Throttle != a.job.Array.Throttle {
+		q.shareThrottle(a.job)
+	}
 	return refusal
+}
+
+// shareThrottle gives all of an array the throttle of one record. The tasks that have
+// ended need it too, in case they are requeued.
+func (q *Queue) shareThrottle(from *job.Job) {
+	for _, task := range q.find(job.Ref{ID: from.ArrayID}) {
+		if task.Array.Throttle != from.Array.Throttle {
+			q.edit(task, func(j *job.Job) { j.Array = from.Array })
+		}
+	}
 }
 
 // limitStep changes a step's time limit, which its job's own still bounds.

@@ -36,7 +36,7 @@ func (s *site) accrue(v View, now job.Time) accrual {
 	for _, queued := range v.Queue.jobs {
 		j, m := queued.first, membershipOf(queued.first)
 		if _, known := limitsOf[m]; !known {
-			limitsOf[m] = slices.DeleteFunc(s.limitsOf(v, j, m.partition), func(l Limit) bool { return l.Measure != AccruingJobs })
+			limitsOf[m] = slices.DeleteFunc(slices.Clone(s.limitsOf(v, j, m.partition)), func(l Limit) bool { return l.Measure != AccruingJobs })
 		}
 		if len(limitsOf[m]) > 0 {
 			jobs = append(jobs, j)

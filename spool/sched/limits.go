@@ -255,6 +255,28 @@ func (s *site) limitsOf(v View, j *job.Job, partitionName string) []Limit {
 	if !s.limited {
 		return nil
 	}
+	key, groups := membership{j.User, j.Account, j.QOS, partitionName}, v.groups(j.UID)
+	known, found := s.limits[key]
+	if !found || !slices.Equal(known.groups, groups) {
+		if s.limits == nil || len(s.limits) >= mostKnownLimits {
+			s.limits = map[membership]knownLimits{}
+		}
+		known = knownLimits{groups, s.findLimits(v, j, partitionName)}
+		s.limits[key] = known
+	}
+	return known.limits
+}
+
+// knownLimits are those of a user who was in some Unix groups. Callers must not change them.
+type knownLimits struct {
+	groups []string
+	limits []Limit
+}
+
+// mostKnownLimits bounds the cache where users may make up names of accounts.
+const mostKnownLimits = 4096
+
+func (s *site) findLimits(v View, j *job.Job, partitionName string) []Limit {
 	l, governing := limitList{model: Limit{minuteFactor: 1}}, s.governingQOS(j, partitionName)
 	l.model.denies = slices.ContainsFunc(governing, func(q *cluster.QOS) bool { return q.DenyOnLimit })
 	if own := s.qosOf(j); own != nil && own.UsageFactorSafe {

@@ -23,7 +23,7 @@ func (a *admission) longestTime(partitionName string) job.Minutes {
 // a limit all by itself. A job that is updated is only counted.
 func (a *admission) checkLimits() error {
 	for _, r := range a.requests {
-		limits := a.limitsOf(a.view, a.job, r.partitionName)
+		limits := slices.Clone(a.limitsOf(a.view, a.job, r.partitionName))
 		slices.SortStableFunc(limits, func(x, y Limit) int {
 			return cmp.Or(cmp.Compare(x.level, y.level), cmp.Compare(x.submissionRank(), y.submissionRank()))
 		})

@@ -110,6 +110,7 @@ func (p *pass) preempt(r *request) (entries []*entry, acted bool) {
 		if !done && !p.told(v.job) {
 			p.plan.Preempt = append(p.plan.Preempt, Preemption{Job: v.job.ID, By: r.job.ID, Mode: v.mode, Grace: v.grace})
 		}
+		p.victims = append(p.victims, v.job.ID)
 		atOnce = atOnce && v.mode == cluster.PreemptSuspend
 	}
 	if atOnce {
@@ -157,10 +158,10 @@ func awaitsResumption(j *job.Job) bool {
 	return j.State == job.Suspended && j.PreemptedBy != 0 && !j.Completing
 }
 
-// resume continues the preempted jobs whose CPUs no other job uses.
+// resume continues the preempted jobs whose CPUs no other job uses or is about to.
 func (p *pass) resume() {
 	for _, e := range p.entries {
-		if awaitsResumption(e.job) && p.hasItsCPUs(e) {
+		if awaitsResumption(e.job) && !slices.Contains(p.victims, e.job.ID) && p.hasItsCPUs(e) {
 			p.plan.Resume = append(p.plan.Resume, e.job.ID)
 		}
 	}

@@ -48,6 +48,8 @@ type pass struct {
 	// planner makes the promises. It starts only when a job could overtake another,
 	// which on a full cluster is never.
 	planner *planner
+	// victims lists the jobs that must give way, or stay suspended, for others to start.
+	victims []job.ID
 	// recheck is how soon to plan again, once a job waits for a limit that time alone may lift.
 	recheck job.Span
 }

@@ -26,6 +26,8 @@ type site struct {
 	magnetic []*cluster.Reservation
 	// standing caches the fair-share factors.
 	standing standing
+	// limits caches the answers of limitsOf.
+	limits map[membership]knownLimits
 }
 
 // partition is a partition with the ascending positions of its nodes.
