@@ -35,6 +35,17 @@ runs:
         CGO_ENABLED=0 go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$RUNNER_TEMP/sloop/sloop" ./cmd/sloop
         echo "$RUNNER_TEMP/sloop" >>"$GITHUB_PATH"
 
+    # Ubuntu forbids the namespaces in which jobs get a site's paths. A hosted runner is
+    # thrown away after the job; any other machine is left as its owner has set it.
+    - name: Allow namespaces
+      if: runner.os == 'Linux' && runner.environment == 'github-hosted'
+      shell: bash
+      run: |
+        setting=/proc/sys/kernel/apparmor_restrict_unprivileged_userns
+        if [ "$(cat "$setting" 2>/dev/null)" = 1 ]; then
+          echo 0 | sudo -n tee "$setting" >/dev/null || echo "::warning::Namespaces stay forbidden: see sloop doctor."
+        fi
+
     # The inputs come through the environment, so that none is read as part of this script.
     - name: Run
       shell: bash

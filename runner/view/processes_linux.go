@@ -13,12 +13,15 @@ import (
 func (p *Plan) keepApart() (int, error) {
 	// A signal for the job's processes reaches the program by itself.
 	signal.Notify(make(chan os.Signal, 1), unix.SIGHUP, unix.SIGINT, unix.SIGQUIT, unix.SIGTERM, unix.SIGUSR1, unix.SIGUSR2)
-	if os.Getpid() == 1 {
-		return p.beFirst()
+	helper := Helper{Path: "/proc/self/exe", Argv: os.Args[:len(os.Args)-1]}
+	switch {
+	case p.Inner:
+		return await(p.Program, p.Argv, nil)
+	case os.Getpid() == 1:
+		return p.beFirst(helper)
 	}
 	attributes := Attributes(nil, false)
 	attributes.Cloneflags |= unix.CLONE_NEWPID
-	helper := Helper{Path: "/proc/self/exe", Argv: os.Args[:len(os.Args)-1]}
 	if status, err := await(helper.Path, helper.Command(Plan{Apart: true}), attributes); err != nil || status != 0 {
 		return 0, p.exec()
 	}
@@ -26,14 +29,16 @@ func (p *Plan) keepApart() (int, error) {
 }
 
 // beFirst only tries the mounts, if the plan has no program.
-func (p *Plan) beFirst() (int, error) {
+func (p *Plan) beFirst(helper Helper) (int, error) {
 	if unix.Mount("", "/", "", unix.MS_REC|unix.MS_SLAVE, "") != nil || unix.Mount("proc", "/proc", "proc", unix.MS_NOSUID|unix.MS_NODEV|unix.MS_NOEXEC, "") != nil {
 		return 1, nil
 	}
 	if err := DropPowers(); err != nil || p.Program == "" {
 		return 0, err
 	}
-	return await(p.Program, p.Argv, nil)
+	// A program whose parent is process 1 may think itself an orphan.
+	p.Inner = true
+	return await(helper.Path, helper.Command(*p), nil)
 }
 
 // await runs a program, reaps whatever else ends meanwhile, and returns a shell's status.

@@ -35,6 +35,8 @@ type Plan struct {
 	Dir     string
 	// Apart has the program, with no mounts, see only its own processes.
 	Apart bool
+	// Inner marks the helper that is then its parent.
+	Inner bool
 }
 
 // Answer is what a helper that becomes no program writes. It then waits for the end of its input.

@@ -48,11 +48,13 @@ func (a *attempt) noteNoModules() {
 	}})
 }
 
-// adapt records and announces an adaptation that was made here.
+// adapt records an adaptation that was made here, and announces one that can change the result.
 func (a *attempt) adapt(adapted wire.Adapted) {
 	a.status.Adapted = append(a.status.Adapted, adapted)
 	a.report(&wire.Report{Adapted: &adapted})
-	a.announce(adapted.Adaptation)
+	if adapted.Adaptation.ChangesResult {
+		a.announce(adapted.Adaptation)
+	}
 }
 
 func (a *attempt) announce(adaptation job.Adaptation) { a.say("sloop: " + adaptation.Text + ".\n") }
