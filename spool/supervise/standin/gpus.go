@@ -6,7 +6,7 @@ import (
 )
 
 // GPUsVariable lists a process's pretend GPUs, for nvidia-smi.
-const GPUsVariable = "SLOOP_GPUS"
+const GPUsVariable = "SLOOP_CARDS"
 
 // GPU is a pretend one. Its Index is its number in CUDA_VISIBLE_DEVICES.
 type GPU struct {

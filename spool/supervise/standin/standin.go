@@ -72,7 +72,7 @@ const prefix = "/stand-ins-"
 
 // links are the stand-ins that another file is, by what they point to.
 var links = [][2]string{
-	{"bin/ml", "module"}, {"bin/ssh", ownBinary}, {"bin/scp", ownBinary}, {"bin/pdsh", ownBinary}, {"gpu/nvidia-smi", ownBinary},
+	{"bin/ml", "module"}, {"bin/ssh", ownBinary}, {"bin/scp", ownBinary}, {"bin/pdsh", ownBinary}, {"cards/nvidia-smi", ownBinary},
 }
 
 const ownBinary = "../../bin/sloop"
@@ -138,7 +138,7 @@ func (d Dir) Path(spool layout.Spool, node Node) string {
 		own += ":" + string(d) + "/node"
 	}
 	if node.PretendGPUs {
-		own += ":" + string(d) + "/gpu"
+		own += ":" + string(d) + "/cards"
 	}
 	return own
 }
