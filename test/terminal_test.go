@@ -40,5 +40,8 @@ func TestControlCharactersInAJobDoNotReachATerminal(t *testing.T) {
 	if screen := onTerminal(box, `squeue -h -o $'\e[1m%16k|'`); screen != "\x1b[1m"+`c\x1b[2J\x0ad   |`+"\n" {
 		t.Errorf("a format of the user's own showed %q", screen)
 	}
+	if screen := onTerminal(box, "scontrol show job 1"); !strings.Contains(screen, `Comment=c\x1b[2J\x0ad`) {
+		t.Errorf("a comment has a line of its own: %q", screen)
+	}
 	box.Expect("squeue -h -o %j", "a\x1b[2J\rb")
 }

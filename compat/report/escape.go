@@ -15,9 +15,12 @@ func AppendEscaped(b, text []byte, keep string) []byte {
 		if size == 1 {
 			r = rune(text[0]) // as a terminal that is not UTF-8 reads it
 		}
-		if unicode.IsControl(r) && !strings.ContainsRune(keep, r) {
+		switch {
+		case unicode.IsControl(r) && !strings.ContainsRune(keep, r):
 			b = fmt.Appendf(b, `\x%02x`, r)
-		} else {
+		case r >= '\u202a' && unicode.Is(unicode.Bidi_Control, r): // those that turn the rest of a line around
+			b = fmt.Appendf(b, `\u%04x`, r)
+		default:
 			b = append(b, text[:size]...)
 		}
 		text = text[size:]

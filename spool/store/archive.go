@@ -27,10 +27,14 @@ func (n shelf) path(dir string) string {
 func (n shelf) scriptsPath(dir string) string { return n.path(dir) + ".scripts" }
 
 // period runs from the first submission to the last end on a shelf.
-type period struct{ From, To job.Time }
+type period struct {
+	From, To job.Time
+	// Bytes is the least that the shelf's file holds, unless it has been deleted.
+	Bytes int64
+}
 
 func (p period) with(submit, end job.Time) period {
-	return period{min(cmp.Or(p.From, submit), submit), max(p.To, end)}
+	return period{min(cmp.Or(p.From, submit), submit), max(p.To, end), p.Bytes}
 }
 
 // Archive adds attempts that are over to history, and syncs them. Adding one
@@ -48,8 +52,12 @@ func (s *Store) Archive(jobs []*job.Job) error {
 		shelves[home] = shelves[home].with(j.SubmitTime, j.EndTime)
 	}
 	for n, text := range lines {
-		if _, err := appendDurably(n.path(s.dir), text); err != nil {
+		offset, err := appendDurably(n.path(s.dir), text, s.shelves[n].Bytes)
+		if err != nil {
 			return err
+		}
+		if held, hasJobs := shelves[n]; hasJobs {
+			shelves[n] = period{held.From, held.To, offset + int64(len(text))}
 		}
 		if shelves[n] != s.shelves[n] {
 			s.reshelved[n] = shelves[n]
@@ -60,12 +68,20 @@ func (s *Store) Archive(jobs []*job.Job) error {
 }
 
 // appendDurably adds lines after the last whole one of a file, and returns where.
-func appendDurably(path string, lines []byte) (offset int64, err error) {
+// A file that is not as long as it was is damaged, and is given a bad line to say so.
+func appendDurably(path string, lines []byte, was int64) (offset int64, err error) {
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
 		return 0, err
 	}
 	defer func() { err = errors.Join(err, file.Close()) }()
+	size, err := file.Seek(0, io.SeekEnd)
+	if err == nil && size > 0 && size < was {
+		_, err = file.WriteString(" cut short\n")
+	}
+	if err != nil {
+		return 0, err
+	}
 	end, err := dropTornLine(file)
 	if err != nil {
 		return 0, err

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"sync/atomic"
 
 	"sloop/compat/job"
 	"sloop/spool/wire"
@@ -16,10 +17,13 @@ import (
 type History struct {
 	dir     string
 	shelves map[shelf]period
+	// prunings counts those of the store, and prunedBefore those that shelves knows of.
+	prunings     *atomic.Int64
+	prunedBefore int64
 }
 
 // History returns a reader of all that has been archived so far.
-func (s *Store) History() History { return History{s.dir, s.shelves} }
+func (s *Store) History() History { return History{s.dir, s.shelves, &s.prunings, s.prunings.Load()} }
 
 // Each visits, in the order of wire.History, the jobs that match filter: those
 // of history, and those of live, which stand in for their older copies. It holds
@@ -72,7 +76,7 @@ func (h History) shelvesFor(q query) (map[shelf]bool, error) {
 		if n == 0 {
 			continue
 		}
-		err := h.scan(n.path(h.dir), func(k key, _ extent) {
+		err := h.scan(n, func(k key, _ extent) {
 			if q.refs.Names(k.id) {
 				wanted[shelfOf(k.family)] = true
 			}
@@ -86,7 +90,8 @@ func (h History) shelvesFor(q query) (map[shelf]bool, error) {
 
 // scan visits the keys of a shelf that may not exist, and then calls done with
 // the file still open. A last line without its end is being written, or torn.
-func (h History) scan(path string, visit func(key, extent), done func(*os.File) error) error {
+func (h History) scan(n shelf, visit func(key, extent), done func(*os.File) error) error {
+	path := n.path(h.dir)
 	file, err := openIfThere(path)
 	if err != nil {
 		return err
@@ -94,19 +99,25 @@ func (h History) scan(path string, visit func(key, extent), done func(*os.File) 
 	var damage error
 	if file != nil {
 		defer file.Close()
+		var size int64
 		err := eachLine(file, func(line []byte, at extent) error {
 			k, _, ok := parseKey(line[min(len(line), checksumBytes):])
 			switch {
 			case line[len(line)-1] != '\n' && isCutShort(line, at.offset):
+				return nil
 			case ok:
 				visit(k, at)
 			case damage == nil:
 				damage = &DamageError{path, at.offset}
 			}
+			size = at.end()
 			return nil
 		})
 		if err != nil {
 			return err
+		}
+		if damage == nil && size < h.shelves[n].Bytes && h.prunings.Load() == h.prunedBefore {
+			damage = &DamageError{path, size}
 		}
 	}
 	if done != nil {
@@ -120,7 +131,7 @@ func (h History) readShelf(n shelf, onDisk bool, live []entry, l *listing) error
 		return l.add(nil, live)
 	}
 	var entries []entry
-	return h.scan(n.path(h.dir), func(k key, at extent) {
+	return h.scan(n, func(k key, at extent) {
 		if shelfOf(k.family) == n && l.wantsKey(k) {
 			entries = append(entries, entry{key: k, at: at})
 		}

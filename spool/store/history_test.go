@@ -68,7 +68,8 @@ func TestHistoryQueries(t *testing.T) {
 
 func TestHistorySurvivesATornLineAndReportsDamage(t *testing.T) {
 	s, _ := open(t, newDir(t))
-	check(t, s.Archive([]*job.Job{ended(1, 2000), ended(2, 2000)}))
+	check(t, errors.Join(s.Archive([]*job.Job{ended(1, 2000)}), s.Append(&Change{}), s.Archive([]*job.Job{ended(2, 2000)})))
+	s, _ = open(t, s.dir) // after a crash in the middle of that
 	path := shelfOf(1).path(s.dir)
 	text, err := os.ReadFile(path)
 	check(t, errors.Join(err, os.WriteFile(path, text[:len(text)-10], 0o600)))

@@ -39,6 +39,7 @@ func (s *Store) Append(change *Change) error {
 	}
 	clear(s.reshelved)
 	s.size, s.lines = w.offset, s.lines+w.lines
+	s.advance(change.lastID())
 	s.written.Add(1)
 	return nil
 }
@@ -73,12 +74,13 @@ func (s *Store) Sync(position Position) error {
 	case s.unsure.Load():
 		return ErrUnsure
 	}
-	written := s.written.Load()
+	written, reached := s.written.Load(), s.reached.Load()
 	if err := syncData(s.journal); err != nil {
 		s.unsure.Store(true)
 		return fmt.Errorf("%w: %w", ErrUnsure, err)
 	}
 	s.synced.Store(written)
+	s.setMark(*reached)
 	return nil
 }
 

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
+	"sloop/compat/job"
 	"sloop/runner/host"
 )
 
@@ -13,18 +15,32 @@ import (
 type origin struct {
 	Path string
 	host.FileID
+	// Before is where the marks of the earlier journals ended.
+	Before int64
 }
 
 // originOf describes the file that is now at current, and is or will be at path.
 func originOf(current, path string) (origin, error) {
 	id, err := host.FileIDOf(current)
-	return origin{path, id}, err
+	return origin{Path: path, FileID: id}, err
 }
 
 // isCopyOf is false for a journal that was only moved, or that recorded no origin.
 func (o origin) isCopyOf(recorded *origin) bool {
 	// A snapshot of a file system keeps the ids of its files, but is a device of its own.
 	return recorded != nil && (!o.Same(recorded.FileID) || distinct(o.Path, recorded.Path))
+}
+
+// bornAfterItsJobs tells a copy of a store that records no origin, by a file that is never written again.
+func bornAfterItsJobs(dir string, state *State) bool {
+	format, _ := host.FileIDOf(filepath.Join(dir, "format")) // without a time, there is no telling
+	born := job.TimeOf(time.Unix(0, format.Born))
+	for _, j := range state.Jobs {
+		if j.SubmitTime != 0 && j.SubmitTime < born {
+			return true
+		}
+	}
+	return false
 }
 
 // checkUnshared refuses a copy of a spool that was made of links, as by `cp -al`:

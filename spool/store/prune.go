@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"sloop/compat/job"
 )
@@ -18,7 +19,7 @@ import (
 // and counts their jobs. It keeps those that a job of live belongs to or waits
 // for, and stops at a damaged file. With trial set, it only counts.
 func (s *Store) Prune(before job.Time, live []*job.Job, trial bool) (jobs int, err error) {
-	p := pruner{dir: s.dir, before: before, trial: trial, kept: map[job.ID]bool{}}
+	p := pruner{Store: s, before: before, trial: trial, kept: map[job.ID]bool{}}
 	for _, j := range live {
 		p.kept[j.Family()] = true
 		if j.Dependency != nil {
@@ -27,8 +28,9 @@ func (s *Store) Prune(before job.Time, live []*job.Job, trial bool) (jobs int, e
 			}
 		}
 	}
-	shelves, err := listShelves(s.dir)
+	shelves, err := listShelves(s.dir, "")
 	s.scripts = nil
+	s.prunings.Add(1)
 	for _, n := range shelves {
 		// A shelf that has no period holds only pointers.
 		if err == nil && s.shelves[n].From < before {
@@ -38,22 +40,23 @@ func (s *Store) Prune(before job.Time, live []*job.Job, trial bool) (jobs int, e
 	return p.jobs, err
 }
 
-// listShelves returns those that have a file of jobs, in order.
-func listShelves(dir string) ([]shelf, error) {
+// listShelves returns those that have a file of jobs, or one with this suffix, in order.
+func listShelves(dir, suffix string) ([]shelf, error) {
 	files, err := os.ReadDir(filepath.Join(dir, "history"))
 	var shelves []shelf
 	for _, file := range files {
-		if n, err := strconv.ParseUint(file.Name(), 10, 32); err == nil && strconv.FormatUint(n, 10) == file.Name() {
+		name := strings.TrimSuffix(file.Name(), suffix)
+		if n, err := strconv.ParseUint(name, 10, 32); err == nil && strconv.FormatUint(n, 10) == name {
 			shelves = append(shelves, shelf(n))
 		}
 	}
 	slices.Sort(shelves)
-	return shelves, err
+	return slices.Compact(shelves), err
 }
 
 // pruner takes the shelves in order, so that it meets a family before the pointers to it.
 type pruner struct {
-	dir    string
+	*Store
 	before job.Time
 	trial  bool
 	// kept holds the families that stay, and the ids that the live queue waits for.
@@ -83,7 +86,10 @@ func (p *pruner) prune(n shelf) error {
 	}
 	if !p.trial && len(staying) < len(keys) {
 		// A crash between the two leaves jobs without scripts, for the next pruning to finish.
-		err = p.pruneScripts(n, families)
+		err = p.forgetSize(n, len(staying) > 0)
+		if err == nil {
+			err = p.pruneScripts(n, families)
+		}
 		if err == nil {
 			err = replaceFile(file.Name(), func(out *bufio.Writer) error { return copyLines(out, file, staying) })
 		}
@@ -94,8 +100,28 @@ func (p *pruner) prune(n shelf) error {
 	return err
 }
 
+// forgetSize lets a shelf shrink. One that is to go whole need not wait for the
+// journal, which could not be written on a full disk.
+func (s *Store) forgetSize(n shelf, durably bool) error {
+	held, known := s.shelves[n]
+	if !known {
+		return nil
+	}
+	held.Bytes = 0
+	s.shelves = maps.Clone(s.shelves)
+	s.shelves[n], s.reshelved[n] = held, held
+	if !durably {
+		return nil
+	}
+	if err := s.Append(&Change{}); err != nil {
+		return err
+	}
+	return s.Sync(s.Position())
+}
+
 // survey lists the lines of a shelf, and finds the families that must stay.
 func (p *pruner) survey(n shelf, file *os.File) (keys []key, places []extent, err error) {
+	var size int64
 	err = eachLine(file, func(line []byte, at extent) error {
 		if line[len(line)-1] != '\n' {
 			return nil
@@ -108,9 +134,12 @@ func (p *pruner) survey(n shelf, file *os.File) (keys []key, places []extent, er
 		if shelfOf(k.family) == n && (k.end >= p.before || p.kept[k.id]) {
 			p.kept[k.family] = true
 		}
-		keys, places = append(keys, k), append(places, at)
+		keys, places, size = append(keys, k), append(places, at), at.end()
 		return nil
 	})
+	if err == nil && size < p.shelves[n].Bytes {
+		err = &DamageError{file.Name(), size}
+	}
 	return keys, places, err
 }
 

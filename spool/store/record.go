@@ -80,6 +80,16 @@ type storedPayload struct {
 	job.Payload
 }
 
+func (c *Change) lastID() (last job.ID) {
+	if c.Meta != nil {
+		last = c.Meta.LastID
+	}
+	for _, j := range c.Jobs {
+		last = max(last, j.ID)
+	}
+	return last
+}
+
 // records yields the lines of a change, or of a whole state.
 func (c *Change) records(shelves map[shelf]period, file *origin, emit func(*record)) {
 	if c.Payload != nil {

@@ -40,12 +40,16 @@ type LostLine struct {
 	Number int
 	// Job is the one that the line seems to be about, or 0.
 	Job job.ID
+	// ToEnd says that any number of lines may have followed it.
+	ToEnd bool
 }
 
 // Repair makes a damaged store whole. Nothing else may have it open. A job's
 // supervisor is gone if it has left nothing that could tell how the job ended.
 func Repair(dir string, now job.Time, gone func(job.SupervisorID) bool) (*Repaired, error) {
-	if err := checkFormat(dir); err != nil {
+	err := checkFormat(dir)
+	_, formatLost := errors.AsType[*DamageError](err)
+	if err != nil && !formatLost {
 		return nil, err
 	}
 	r := &repairer{store: newStore(dir), now: now, gone: gone, recordedAfter: map[job.ID]int{}}
@@ -62,6 +66,13 @@ func Repair(dir string, now job.Time, gone func(job.SupervisorID) bool) (*Repair
 	}
 	r.journalLosses = len(r.Lost)
 	replacements, err := r.surveyHistory()
+	if formatLost && err == nil {
+		r.Mended++
+		replacements[filepath.Join(dir, "format")] = func(out *bufio.Writer) error {
+			_, err := out.WriteString(strconv.Itoa(Format) + "\n")
+			return err
+		}
+	}
 	if err != nil || !r.journalDamaged && len(replacements) == 0 {
 		return &r.Repaired, err
 	}
@@ -111,45 +122,45 @@ func salvage(line []byte, visit func(line []byte, ok bool)) {
 		visit(trimmed, true)
 		return
 	}
-	starts := []int{0}
-	for _, match := range lineStart().FindAllIndex(line, -1) {
-		starts = append(starts, match[0])
-	}
-	for i, start := range starts {
-		piece := line[start:]
-		if i+1 < len(starts) {
-			piece = line[start:starts[i+1]]
+	// from is where the bytes begin that no good line has taken.
+	from := 0
+	giveUp := func(to int) {
+		if len(bytes.Trim(line[min(from, to):to], padding)) > 0 {
+			visit(line[from:to], false)
 		}
-		end := bytes.LastIndexByte(piece, '}') + 1
-		candidate := append(bytes.Clone(piece[:end]), '\n')
+	}
+	starts := append(lineStart().FindAllIndex(line, -1), []int{len(line)})
+	for i, start := range starts[:len(starts)-1] {
+		piece := line[start[0]:starts[i+1][0]]
+		piece = piece[:bytes.LastIndexByte(piece, '}')+1]
+		candidate := append(bytes.Clone(piece), '\n')
 		if _, ok := verified(candidate); ok {
+			giveUp(start[0])
 			visit(candidate, true)
-			// One byte more is what has become of the newline.
-			piece = piece[min(end+1, len(piece)):]
-		}
-		if len(bytes.Trim(piece, padding)) > 0 {
-			visit(piece, false)
+			from = start[0] + len(piece) + 1 // one byte more is what has become of the newline
 		}
 	}
+	giveUp(len(line))
 }
 
 // salvageFile visits all that salvage finds in a file, and reports whether that
-// is damaged. An end that a crash cut short is left out.
-func salvageFile(path string, visit func(number int, line []byte, ok, mended bool)) (damaged bool, err error) {
+// is damaged. An end that a crash cut short is left out, unless the file is known to
+// have held more. That is then lost, as is any end that is missing.
+func salvageFile(path string, held int64, visit func(number int, line []byte, ok, mended bool)) (damaged bool, err error) {
 	file, err := openIfThere(path)
 	if file == nil {
 		return false, err
 	}
 	defer file.Close()
-	number := 0
+	number, size, ended := 0, int64(0), true
 	err = eachLine(file, func(line []byte, at extent) error {
-		number++
+		number, size, ended = number+1, at.end(), line[len(line)-1] == '\n'
 		_, intact := verified(line)
 		if intact {
 			visit(number, line, true, false)
 			return nil
 		}
-		cut := line[len(line)-1] != '\n' && isCutShort(line, at.offset)
+		cut := !ended && at.offset >= held && isCutShort(line, at.offset)
 		damaged = damaged || !cut
 		salvage(line, func(piece []byte, ok bool) {
 			if ok || !cut {
@@ -158,6 +169,10 @@ func salvageFile(path string, visit func(number int, line []byte, ok, mended boo
 		})
 		return nil
 	})
+	if size < held && ended {
+		damaged = true
+		visit(number+1, nil, false, false)
+	}
 	return damaged, err
 }
 
@@ -169,7 +184,7 @@ func (r *repairer) note(path string, number int, line []byte, ok, mended bool) {
 		return
 	}
 	name, _ := filepath.Rel(r.store.dir, path) // it is within
-	lost := LostLine{File: name, Number: number}
+	lost := LostLine{File: name, Number: number, ToEnd: line == nil}
 	if match := jobNamed().FindSubmatch(line); match != nil {
 		id, _ := strconv.ParseUint(string(match[1]), 10, 32) // it is only a hint
 		lost.Job = job.ID(id)
@@ -183,7 +198,9 @@ func (r *repairer) salvageJournal() error {
 	path := r.store.journalPath()
 	out := bufio.NewWriter(r.store.journal)
 	var size int64
-	damaged, err := salvageFile(path, func(number int, line []byte, ok, mended bool) {
+	lines := 0
+	damaged, err := salvageFile(path, 0, func(number int, line []byte, ok, mended bool) {
+		lines = number
 		if ok {
 			text, _ := verified(line)
 			ok = r.add(text, extent{size, len(line)}) == nil
@@ -205,10 +222,19 @@ func (r *repairer) salvageJournal() error {
 	if len(r.Lost) > 0 {
 		r.applyChange()
 	}
-	current, missing := originOf(path, path)
-	r.journalDamaged = damaged || len(r.Lost) > 0 || missing != nil || size == 0 && hasHistory(r.store.dir)
-	r.Restored = r.state.Meta.Restored || current.isCopyOf(r.origin)
-	r.state.Meta.Restored = r.Restored
+	var missing error
+	r.store.origin, missing = originOf(path, path)
+	info, _ := os.Stat(path)
+	if missing == nil && damaged {
+		// The marks count the bytes of the lines that are lost.
+		r.store.size = max(r.store.size, info.Size())
+	}
+	cut := missing != nil || info.Size() > r.store.size
+	if r.compareWithMarks(cut) || missing != nil || size == 0 && hasHistory(r.store.dir) {
+		r.applyChange()
+		r.Lost = append(r.Lost, LostLine{File: "journal", Number: lines + 1, ToEnd: true})
+	}
+	r.journalDamaged, r.Restored = damaged || len(r.Lost) > 0, r.state.Meta.Restored
 	return errors.Join(err, out.Flush())
 }
 
@@ -219,25 +245,43 @@ func (r *repairer) surveyHistory() (map[string]func(*bufio.Writer) error, error)
 	if err := os.MkdirAll(filepath.Join(dir, "history"), 0o700); err != nil {
 		return nil, err
 	}
-	shelves, err := listShelves(dir)
+	shelves, err := listShelves(dir, ".scripts")
 	replacements := map[string]func(*bufio.Writer) error{}
 	for _, n := range shelves {
 		for _, path := range []string{n.path(dir), n.scriptsPath(dir)} {
 			holdsJobs := path == n.path(dir)
-			damaged, readErr := salvageFile(path, func(number int, line []byte, ok, mended bool) {
+			var held int64
+			if holdsJobs {
+				held = r.store.shelves[n].Bytes
+			}
+			damaged, readErr := salvageFile(path, held, func(number int, line []byte, ok, mended bool) {
 				r.note(path, number, line, ok, mended)
+				if family, _, found := parsePayload(line); !holdsJobs && found {
+					r.noteID(family)
+				}
 				if k, found := keyIn(line, n); holdsJobs && found && ok {
 					r.store.shelves[shelfOf(k.family)] = r.store.shelves[shelfOf(k.family)].with(k.submit, k.end)
-					r.state.Meta.LastID = max(r.state.Meta.LastID, k.id)
+					r.noteID(k.id)
 				}
 			})
 			err = errors.Join(err, readErr)
 			if damaged {
-				replacements[path] = func(out *bufio.Writer) error { return rewriteHistory(out, path, n, holdsJobs) }
+				replacements[path] = func(out *bufio.Writer) error { return rewriteHistory(out, path, n, holdsJobs, held) }
+				err = errors.Join(err, r.store.forgetSize(n, false))
 			}
 		}
 	}
 	return replacements, err
+}
+
+// noteID takes an id from history. A journal that does not know of it is an old one.
+func (r *repairer) noteID(id job.ID) {
+	if meta := &r.state.Meta; id > meta.LastID {
+		meta.LastID = id
+		if r.journalLosses == 0 {
+			r.journalDamaged, r.Restored, meta.Restored = true, true, true
+		}
+	}
 }
 
 // keyIn reads the key of a line that may be damaged, if it can belong on the shelf.
@@ -248,8 +292,8 @@ func keyIn(line []byte, n shelf) (key, bool) {
 
 // rewriteHistory puts a job that has failed in place of each lost one, so that the
 // rest of its array cannot pass for a success. Those come first, for any good copy to replace.
-func rewriteHistory(out *bufio.Writer, path string, n shelf, holdsJobs bool) error {
-	_, err := salvageFile(path, func(_ int, line []byte, ok, _ bool) {
+func rewriteHistory(out *bufio.Writer, path string, n shelf, holdsJobs bool, held int64) error {
+	_, err := salvageFile(path, held, func(_ int, line []byte, ok, _ bool) {
 		switch k, found := keyIn(line, n); {
 		case ok || !found || !holdsJobs:
 		case shelfOf(k.family) != n:
@@ -258,7 +302,7 @@ func rewriteHistory(out *bufio.Writer, path string, n shelf, holdsJobs bool) err
 			out.Write(appendLine(nil, k.append(nil), placeholder(k, line)))
 		}
 	})
-	_, copyErr := salvageFile(path, func(_ int, line []byte, ok, _ bool) {
+	_, copyErr := salvageFile(path, held, func(_ int, line []byte, ok, _ bool) {
 		if ok {
 			out.Write(line)
 		}

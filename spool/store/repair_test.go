@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
 	"sloop/compat/job"
 	"sloop/spool/wire"
@@ -86,7 +87,7 @@ func TestRepairKeepsALostTaskFromPassingForASuccess(t *testing.T) {
 	path := shelfOf(1).path(s.dir)
 	text, err := os.ReadFile(path)
 	check(t, errors.Join(err, os.WriteFile(path, bytes.Replace(text, []byte("job2"), []byte("jab2"), 1), 0o600)))
-	if lost := repair(t, s.dir).Lost; !slices.Equal(lost, []LostLine{{"history/0", 2, 2}}) {
+	if lost := repair(t, s.dir).Lost; !slices.Equal(lost, []LostLine{{File: "history/0", Number: 2, Job: 2}}) {
 		t.Errorf("lost %v", lost)
 	}
 	s, _ = open(t, s.dir)
@@ -106,5 +107,111 @@ func TestRepairFindsHistoryAgainWithoutTheJournal(t *testing.T) {
 	s, state := open(t, s.dir)
 	if got, err := listed(s, wire.HistoryFilter{}); err != nil || got != "3000:CD" || state.Meta.LastID != 3000 {
 		t.Errorf("got %q, %v, and the last id %d", got, err, state.Meta.LastID)
+	}
+}
+
+// synced makes a store of jobs 1 to 3 that has acknowledged them all.
+func synced(t *testing.T) (s *Store, backup string) {
+	s, _ = open(t, newDir(t))
+	check(t, s.Rewrite(&State{}))
+	for id := job.ID(1); id <= 3; id++ {
+		check(t, errors.Join(s.Append(&Change{Jobs: []*job.Job{{ID: id, State: job.Pending}}}), s.Sync(s.Position())))
+		if id == 1 {
+			backup = newDir(t)
+			check(t, os.CopyFS(backup, os.DirFS(s.dir)))
+		}
+	}
+	return s, backup
+}
+
+func TestAnAcknowledgedEndIsMissed(t *testing.T) {
+	for name, harm := range map[string]func([]byte) []byte{
+		"cut":       func(text []byte) []byte { return text[:len(text)-9] },
+		"zeroed":    func(text []byte) []byte { return append(text[:len(text)-60], make([]byte, 60)...) },
+		"all zeros": func(text []byte) []byte { return make([]byte, len(text)) },
+		"emptied":   func([]byte) []byte { return nil },
+		"a line":    func(text []byte) []byte { return text[:bytes.LastIndexByte(text[:len(text)-1], '\n')+1] },
+	} {
+		s, _ := synced(t)
+		text, err := os.ReadFile(s.journalPath())
+		check(t, errors.Join(err, os.WriteFile(s.journalPath(), harm(text), 0o600)))
+		if _, _, err := Open(s.dir); err == nil {
+			t.Errorf("%s: no damage is reported", name)
+		}
+		if lost := repair(t, s.dir).Lost; len(lost) != 1 || !lost[0].ToEnd {
+			t.Errorf("%s: lost %v", name, lost)
+		}
+		_, state := open(t, s.dir)
+		if first := state.Jobs[1]; state.Meta.LastID < 3 || first != nil && first.Hold == job.NotHeld {
+			t.Errorf("%s: the last id is %d, and job 1 is %+v", name, state.Meta.LastID, first)
+		}
+	}
+}
+
+func TestABackupThatIsWrittenOverTheStoreIsKnown(t *testing.T) {
+	s, backup := synced(t)
+	files, err := os.ReadDir(backup)
+	check(t, err)
+	for _, file := range slices.DeleteFunc(files, os.DirEntry.IsDir) {
+		text, err := os.ReadFile(filepath.Join(backup, file.Name()))
+		check(t, errors.Join(err, os.WriteFile(filepath.Join(s.dir, file.Name()), text, 0o600)))
+	}
+	for _, restored := range []bool{true, false} {
+		s, state := open(t, s.dir)
+		if state.Meta.Restored != restored || state.Meta.LastID != 3 || len(state.Jobs) != 1 {
+			t.Fatalf("got %+v", state)
+		}
+		state.Meta.Restored = false
+		check(t, errors.Join(s.Append(&Change{Meta: &state.Meta}), s.Sync(s.Position())))
+	}
+}
+
+func TestACopyOfAStoreWithoutAnOriginIsKnown(t *testing.T) {
+	s, _ := open(t, newDir(t))
+	if s.origin.Born == 0 {
+		t.Skip("the file system keeps no time of creation")
+	}
+	for _, age := range []time.Duration{0, time.Hour} {
+		check(t, s.Append(&Change{Jobs: []*job.Job{{ID: 1, SubmitTime: job.TimeOf(time.Now().Add(-age))}}}))
+		if _, state := open(t, s.dir); state.Meta.Restored != (age > 0) {
+			t.Errorf("with a job from %v before the store: restored is %v", age, state.Meta.Restored)
+		}
+	}
+}
+
+func TestHarmToTheStartOrTheEndOfAHistoryLine(t *testing.T) {
+	const late = 1_800_000_000_000
+	for name, harm := range map[string]func(text []byte, last int) []byte{
+		"checksum": func(text []byte, last int) []byte { text[last+5] = 'X'; return text },
+		"cut":      func(text []byte, _ int) []byte { return text[:len(text)-20] },
+	} {
+		for _, goesOn := range []bool{false, true} {
+			s, _ := open(t, newDir(t))
+			check(t, errors.Join(s.Archive([]*job.Job{ended(1, late), ended(2, late)}), s.Append(&Change{Meta: &Meta{LastID: 3}})))
+			path, want := shelfOf(1).path(s.dir), "1:CD 2:NF"
+			text, err := os.ReadFile(path)
+			check(t, errors.Join(err, os.WriteFile(path, harm(text, bytes.IndexByte(text, '\n')+1), 0o600)))
+			if goesOn {
+				want += " 3:CD"
+				check(t, errors.Join(s.Archive([]*job.Job{ended(3, late)}), s.Append(&Change{})))
+			}
+			if _, err := listed(s, wire.HistoryFilter{}); err == nil {
+				t.Errorf("%s: no damage is reported", name)
+			}
+			lost := repair(t, s.dir).Lost
+			s, _ = open(t, s.dir)
+			if got, err := listed(s, wire.HistoryFilter{}); err != nil || got != want || len(lost) != 1 {
+				t.Errorf("%s: got %q, %v, having lost %v", name, got, err, lost)
+			}
+		}
+	}
+}
+
+func TestRepairWritesTheFormatAgain(t *testing.T) {
+	s, _ := synced(t)
+	check(t, os.Remove(s.dir+"/format"))
+	repair(t, s.dir)
+	if _, state := open(t, s.dir); len(state.Jobs) != 3 || state.Jobs[1].Hold != job.NotHeld {
+		t.Errorf("got %+v", state)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"sloop/compat/job"
 	"sloop/spool/codec"
@@ -108,17 +109,41 @@ func (s *Store) replay() (*State, error) {
 		}
 		return nil
 	})
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case s.size == 0 && hasHistory(s.dir):
-		return nil, &DamageError{s.journalPath(), 0}
-	case size > s.size:
-		log.Printf("dropping the last %d bytes of %s, a write that was cut short", size-s.size, s.journalPath())
 	}
 	s.torn = size != s.size
-	r.state.Meta.Restored = r.state.Meta.Restored || s.origin.isCopyOf(r.origin)
+	if r.compareWithMarks(size > s.size) || s.size == 0 && hasHistory(s.dir) {
+		return nil, &DamageError{s.journalPath(), min(size, s.size)}
+	}
+	if size > s.size {
+		log.Printf("dropping the last %d bytes of %s, a write that was cut short", size-s.size, s.journalPath())
+	}
 	return r.state, s.origin.checkUnshared(r.origin)
+}
+
+// compareWithMarks finds out whether the journal that has been replayed is the one
+// that was last written, and reports whether it has lost an end that was acknowledged.
+func (r *replayer) compareWithMarks(cut bool) (lostEnd bool) {
+	s, meta := r.store, &r.state.Meta
+	copied := s.origin.isCopyOf(r.origin)
+	if r.origin == nil {
+		copied = bornAfterItsJobs(s.dir, r.state)
+	} else {
+		s.origin.Before = r.origin.Before
+	}
+	var highest mark
+	s.marks, highest = readMarks(s.dir)
+	reached := s.origin.Before + s.size
+	if reached < highest.bytes {
+		overwritten := slices.ContainsFunc(s.marks, func(m mark) bool { return m.bytes <= reached })
+		overwritten = overwritten || r.origin == nil && meta.Boot != "" // by a journal from before there were marks
+		lostEnd = cut || !copied && !overwritten
+		copied, s.origin.Before = !lostEnd || copied, highest.bytes-s.size
+	}
+	meta.Restored, meta.LastID = meta.Restored || copied, max(meta.LastID, highest.lastID)
+	s.advance(meta.LastID)
+	return lostEnd
 }
 
 // isCutShort reports whether a crash can have left a bad line: it is the beginning

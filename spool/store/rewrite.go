@@ -26,6 +26,7 @@ func (s *Store) Rewrite(state *State) error {
 	w := lineWriter{file: file}
 	var next origin
 	next, w.err = originOf(path, s.journalPath())
+	next.Before = s.reached.Load().bytes
 	whole := state.whole()
 	payloads := s.copyPayloads(&w, whole.Jobs)
 	// Each line stands alone, so that reading them back takes no more memory than they fill.
@@ -49,11 +50,13 @@ func (s *Store) Rewrite(state *State) error {
 	s.journal.Close()
 	s.journal, s.size, s.lines, s.torn, s.payloads = file, w.offset, w.lines, false, payloads
 	s.compactLines, s.origin = s.lines, next
+	s.advance(whole.lastID())
 	clear(s.reshelved)
 	err = syncPaths(s.dir)
 	s.unsure.Store(err != nil)
 	if err == nil {
 		s.synced.Store(s.written.Load())
+		s.setMark(*s.reached.Load())
 	}
 	return err
 }

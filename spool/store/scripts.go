@@ -132,7 +132,7 @@ func (s *Store) shelvePayloads(n shelf, families []job.ID, payloadOf func(job.ID
 			places[maphash.Bytes(s.scripts.seed, script)] = extent{int64(start), len(lines) - start}
 		}
 	}
-	offset, err := appendDurably(path, lines)
+	offset, err := appendDurably(path, lines, 0)
 	for hash, at := range places {
 		s.scripts.byHash[hash] = extent{offset + at.offset, at.length} // holder checks what is really there
 	}

@@ -39,7 +39,14 @@ type Store struct {
 	// reshelved holds what has changed in shelves since the last Append.
 	reshelved map[shelf]period
 	// scripts is that of the shelf that was last given any.
-	scripts *scriptIndex
+	scripts  *scriptIndex
+	prunings atomic.Int64
+
+	// lastID is the highest that has been given out, and reached is the mark of all
+	// that has been written. marks are those that the directory holds.
+	lastID  job.ID
+	reached atomic.Pointer[mark]
+	marks   []mark
 
 	written, synced atomic.Int64
 	// unsure is set after a failed sync, which may have dropped any of the pages
@@ -87,12 +94,12 @@ func checkFormat(dir string) error {
 	if _, statErr := os.Stat(dir); os.IsNotExist(statErr) {
 		return create(dir)
 	}
-	if err != nil {
+	if err != nil && !os.IsNotExist(err) {
 		return err
 	}
 	switch version, err := strconv.Atoi(strings.TrimSpace(string(text))); {
 	case err != nil || version < 1:
-		return fmt.Errorf("%s does not hold a format version", path)
+		return &DamageError{Path: path}
 	case version > Format:
 		return fmt.Errorf("%s: the spool has format %d, and this sloop knows only %d: upgrade sloop", path, version, Format)
 	}

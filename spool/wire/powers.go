@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"math"
 	"slices"
 	"syscall"
 
@@ -16,6 +17,8 @@ type Powers struct {
 	Nice int
 	// Ceilings are the hard limits of Resources, in that order.
 	Ceilings []uint64
+	// Handicaps are the other things that it has given up.
+	Handicaps Handicaps
 	// View tells one mount namespace from another. A container's command must not
 	// take the queue into its container.
 	View uint64
@@ -25,9 +28,19 @@ type Powers struct {
 	groups []job.GID
 }
 
+// Handicaps is a set of settings that every child inherits.
+type Handicaps uint8
+
+// The handicaps, as chrt, ionice and setpriv give them.
+const (
+	idleCPU Handicaps = 1 << iota
+	idleDisk
+	noNewPrivileges
+)
+
 // ownPowers leaves out the groups.
 func ownPowers() *Powers {
-	p := &Powers{Nice: Niceness(), View: mountNamespace()}
+	p := &Powers{Nice: Niceness(), Handicaps: ownHandicaps(), View: mountNamespace()}
 	for _, known := range Resources {
 		var limit syscall.Rlimit
 		_ = syscall.Getrlimit(known.Number, &limit) // every system has these
@@ -76,7 +89,7 @@ func (p *Powers) covers(other *Powers) bool {
 		}
 	}
 	lacks := func(group job.GID) bool { return group != p.gid && !slices.Contains(p.groups, group) }
-	return p.Nice <= other.Nice && !lacks(other.gid) && !slices.ContainsFunc(other.groups, lacks)
+	return p.Nice <= other.Nice && p.Handicaps&^other.Handicaps == 0 && !lacks(other.gid) && !slices.ContainsFunc(other.groups, lacks)
 }
 
 // YieldsTo reports whether a dispatcher with p should make way for a command with
@@ -99,8 +112,10 @@ func (p *Powers) Lacking(payload *job.Payload) string {
 		return "priority"
 	}
 	for i, known := range Resources {
-		tooHigh := func(limit job.Rlimit) bool { return limit.Resource == known.Number && limit.Soft > p.Ceilings[i] }
-		if known.Fatal && slices.ContainsFunc(payload.Limits, tooHigh) {
+		tooHigh := func(limit job.Rlimit) bool {
+			return limit.Resource == known.Number && min(limit.Soft, known.enough) > p.Ceilings[i]
+		}
+		if slices.ContainsFunc(payload.Limits, tooHigh) {
 			return "RLIMIT_" + known.Name
 		}
 	}
@@ -112,14 +127,14 @@ type Resource struct {
 	// Name is as --propagate spells it.
 	Name   string
 	Number int
-	// Fatal marks those that end a program which reaches them, and that a login leaves unlimited.
-	Fatal bool
+	// enough is the most that a job waits for. Logins differ above it, and few programs mind.
+	enough uint64
 }
 
 // Resources lists them.
 var Resources = [...]Resource{
-	{"AS", unix.RLIMIT_AS, true}, {"CORE", unix.RLIMIT_CORE, false}, {"CPU", unix.RLIMIT_CPU, true},
-	{"DATA", unix.RLIMIT_DATA, true}, {"FSIZE", unix.RLIMIT_FSIZE, true}, {"MEMLOCK", unix.RLIMIT_MEMLOCK, false},
-	{"NOFILE", unix.RLIMIT_NOFILE, false}, {"NPROC", unix.RLIMIT_NPROC, false}, {"RSS", unix.RLIMIT_RSS, false},
-	{"STACK", unix.RLIMIT_STACK, false},
+	{"AS", unix.RLIMIT_AS, math.MaxUint64}, {"CORE", unix.RLIMIT_CORE, 0}, {"CPU", unix.RLIMIT_CPU, math.MaxUint64},
+	{"DATA", unix.RLIMIT_DATA, math.MaxUint64}, {"FSIZE", unix.RLIMIT_FSIZE, math.MaxUint64}, {"MEMLOCK", unix.RLIMIT_MEMLOCK, 0},
+	{"NOFILE", unix.RLIMIT_NOFILE, 4096}, {"NPROC", unix.RLIMIT_NPROC, 1024}, {"RSS", unix.RLIMIT_RSS, 0},
+	{"STACK", unix.RLIMIT_STACK, math.MaxUint64},
 }

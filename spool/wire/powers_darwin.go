@@ -12,6 +12,8 @@ func Niceness() int {
 	return priority
 }
 
+func ownHandicaps() Handicaps { return 0 }
+
 func mountNamespace() uint64 { return 0 }
 
 func peerGroups(fd int) (groups []job.GID) {

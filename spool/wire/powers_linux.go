@@ -14,6 +14,20 @@ func Niceness() int {
 	return 20 - priority                                  // the kernel counts down from 20
 }
 
+func ownHandicaps() (handicaps Handicaps) {
+	const ioWhoProcess, ioClassShift, ioClassIdle = 1, 13, 3
+	if policy, _, _ := unix.RawSyscall(unix.SYS_SCHED_GETSCHEDULER, 0, 0, 0); policy == unix.SCHED_IDLE || policy == unix.SCHED_BATCH {
+		handicaps |= idleCPU
+	}
+	if priority, _, _ := unix.RawSyscall(unix.SYS_IOPRIO_GET, ioWhoProcess, 0, 0); priority>>ioClassShift == ioClassIdle {
+		handicaps |= idleDisk
+	}
+	if set, _ := unix.PrctlRetInt(unix.PR_GET_NO_NEW_PRIVS, 0, 0, 0, 0); set == 1 {
+		handicaps |= noNewPrivileges
+	}
+	return handicaps
+}
+
 func mountNamespace() uint64 {
 	var info unix.Stat_t
 	_ = unix.Stat("/proc/self/ns/mnt", &info) // without namespaces, all have 0

@@ -9,7 +9,7 @@ import (
 
 func TestWhenADispatcherMakesWay(t *testing.T) {
 	powers := func(change func(*Powers)) *Powers {
-		p := &Powers{Nice: 5, Ceilings: slices.Repeat([]uint64{100}, len(Resources)), gid: 1, groups: []job.GID{2}}
+		p := &Powers{Nice: 5, Handicaps: idleDisk, Ceilings: slices.Repeat([]uint64{100}, len(Resources)), gid: 1, groups: []job.GID{2}}
 		change(p)
 		return p
 	}
@@ -21,6 +21,7 @@ func TestWhenADispatcherMakesWay(t *testing.T) {
 		"nicer":              {func(p *Powers) { p.Nice++ }, false, false},
 		"less nice":          {func(p *Powers) { p.Nice-- }, true, true},
 		"a higher limit":     {func(p *Powers) { p.Ceilings[3]++ }, true, true},
+		"not ioniced":        {func(p *Powers) { p.Handicaps = 0 }, true, true},
 		"a new group":        {func(p *Powers) { p.groups = []job.GID{2, 3} }, true, true},
 		"more and less":      {func(p *Powers) { p.Nice, p.groups = 0, nil }, false, true},
 		"after newgrp":       {func(p *Powers) { p.gid, p.groups = 2, []job.GID{1, 2} }, false, true},

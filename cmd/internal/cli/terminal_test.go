@@ -6,8 +6,8 @@ import (
 )
 
 func TestATerminalGetsControlCharactersSpelledOut(t *testing.T) {
-	const text = "na\u00efve \u20ac\t\x1b]0;title\a\rover\x7f\u009b\x9b\n"
-	const want = "na\u00efve \u20ac\t" + `\x1b]0;title\x07\x0dover\x7f\x9b\x9b` + "\n"
+	const text = "na\u00efve \u20ac\t\x1b]0;title\a\rover\x7f\u009b\x9b\u202e\n"
+	const want = "na\u00efve \u20ac\t" + `\x1b]0;title\x07\x0dover\x7f\x9b\x9b\u202e` + "\n"
 	for cut := range len(text) {
 		file, err := os.Create(t.TempDir() + "/screen")
 		if err != nil {

@@ -209,7 +209,8 @@ func (o *Output) limitWait(s *source, newLine bool) {
 		s.overdue.Stop()
 		s.overdue = nil
 	}
-	if s.overdue != nil || len(s.partial) < lineBytes {
+	// Among several tasks, only a progress bar is worth a broken line.
+	if s.overdue != nil || len(s.partial) < lineBytes || o.Tasks > 1 && bytes.IndexByte(s.partial, '\r') < 0 {
 		return
 	}
 	var timer *time.Timer

@@ -99,7 +99,7 @@ func (h *history) printDocument() (err error) {
 // payload is empty for a job that has none, or that the user may not read.
 func (h *history) payload(j *job.Job) (*job.Payload, error) {
 	payload, err := wire.Script.Do(h.client, &job.Ref{ID: j.ID, Exact: true})
-	if _, refused := errors.AsType[*job.Refusal](err); refused {
+	if errors.Is(err, job.ErrAccessDenied) || errors.Is(err, job.ErrInvalidJobID) {
 		return &job.Payload{}, nil
 	}
 	return payload, err

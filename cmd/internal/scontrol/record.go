@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sloop/compat/job"
+	"sloop/compat/report"
 )
 
 // record is the lines that describe one thing.
@@ -28,6 +29,12 @@ func (r *record) addJoined(parts record) {
 }
 
 func (s *session) print(r record) {
+	if s.call.OnTerminal() {
+		// A newline in someone's text would pass for a line of the record.
+		for i, line := range r {
+			r[i] = string(report.AppendEscaped(nil, []byte(line), "\t"))
+		}
+	}
 	if s.oneLine {
 		s.call.Printf("%s\n", strings.Join(r, " "))
 	} else {

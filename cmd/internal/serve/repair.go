@@ -83,6 +83,9 @@ func describeRepair(call *cli.Call, spool layout.Spool, r *store.Repaired) {
 		if lost.Job != 0 {
 			about = ", which seems to be about job " + lost.Job.String()
 		}
+		if lost.ToEnd {
+			about = ", and any that followed it"
+		}
 		call.Printf("  line %d of %s%s\n", lost.Number, lost.File, about)
 	}
 	if len(r.Lost) > mostLines {
