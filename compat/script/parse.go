@@ -73,8 +73,8 @@ func Inline(argv []string) (text string, found bool) {
 	return "", false
 }
 
-// ErrTooDeep is for a script that nests further than can be followed.
-var ErrTooDeep = errors.New("the script nests too deeply")
+// ErrTooDeep is for a script that is longer, or nests further, than can be followed.
+var ErrTooDeep = errors.New("the script is too long, or nests too deeply")
 
 // Parse reads text as bash does. It stops where a shell would: what follows an exit
 // is never read, and is often notes or data. With an error, the file has the
@@ -83,6 +83,9 @@ func Parse(text []byte) (*syntax.File, error) {
 	// A shell takes any bytes, and the parser only UTF-8.
 	text = bytes.ToValidUTF8(text, []byte("?"))
 	file := &syntax.File{}
+	if bytes.Count(text, []byte("\n")) > mostLines {
+		return file, ErrTooDeep
+	}
 	for stmt, err := range syntax.NewParser().StmtsSeq(shallowReader{bytes.NewReader(text)}) {
 		if err != nil {
 			return file, err
@@ -91,15 +94,21 @@ func Parse(text []byte) (*syntax.File, error) {
 			return file, ErrTooDeep
 		}
 		file.Stmts = append(file.Stmts, stmt)
-		if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 && call.Args[0].Lit() == "exit" {
-			break
+		if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 && !stmt.Background {
+			if name := call.Args[0].Lit(); name == "exit" || name == "exec" && len(call.Args) > 1 {
+				break
+			}
 		}
 	}
 	return file, nil
 }
 
+// mostLines is as many as the parser can number.
+const mostLines = 1<<18 - 2
+
 // deepest bounds nesting, since a Go program cannot recover from the end of its stack.
-const deepest = 5000
+// The parser also recurses for each line of a block of comments.
+const deepest = 50_000
 
 // shallowReader fails once the parser that calls it has recursed too far.
 type shallowReader struct{ io.Reader }

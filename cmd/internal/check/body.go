@@ -12,6 +12,7 @@ import (
 
 	"sloop/cmd/internal/shell"
 	"sloop/compat/option"
+	"sloop/compat/script"
 )
 
 // body is the check of a script's commands.
@@ -29,17 +30,17 @@ type body struct {
 
 // checkBody looks at the commands of a script whose directives come to components.
 func (r *review) checkBody(components []*option.Options) {
-	script, err := shell.Read(r.text)
+	read, err := shell.Read(r.text)
 	if mistake, ok := errors.AsType[*shell.Error](err); ok {
 		r.addUnread(mistake)
 	}
 	if err != nil {
 		return
 	}
-	b := &body{review: r, Script: script, steps: map[*shell.Command]*call{}}
+	b := &body{review: r, Script: read, steps: map[*shell.Command]*call{}}
 	b.arrayExpected = sync.OnceValue(b.expectsArrayOption)
 	b.variesWithCommandLine = sync.OnceValue(func() bool { return b.takesArguments() || b.measuresItself() })
-	r.spans = script.Spans()
+	r.spans = read.Spans()
 	if len(components) == 1 && len(r.lineOf) > 0 {
 		b.job = components[0]
 	}
@@ -112,7 +113,7 @@ func works(c *shell.Command) bool {
 // usesOption reports whether the #! line or a set command turns on an option, given by its letter or its name.
 func (b *body) usesOption(letter rune, name string) bool {
 	turnsOn := func(c *shell.Command) bool {
-		asShebang := shell.Interpreter{Options: shell.Texts(c.Args())}
+		asShebang := script.Interpreter{Options: shell.Texts(c.Args())}
 		return c.Is("set shopt setopt") && (c.Has(name) || asShebang.Has(letter))
 	}
 	return b.Interpreter.Has(letter) || slices.Contains(b.Interpreter.Options, name) || slices.ContainsFunc(b.Commands, turnsOn)

@@ -17,8 +17,8 @@ func openCluster(t testing.TB) *cluster.Cluster {
 	return c
 }
 
-// script makes one of a directive, on line 2, and commands with ¶ between their lines.
-func script(directive, commands string) []byte {
+// scriptOf makes one of a directive, on line 2, and commands with ¶ between their lines.
+func scriptOf(directive, commands string) []byte {
 	return []byte("#!/bin/bash\n#SBATCH " + directive + "\n" + strings.ReplaceAll(commands, "¶", "\n") + "\n")
 }
 
@@ -121,7 +121,7 @@ func TestMistakesInTheBody(t *testing.T) {
 		{"-N 1 -n 8", "python fit.py", "2 note no-launcher"},
 		{"-N 2", "echo $SLURM_JOB_NODELIST¶python fit.py", "2 warning no-launcher"},
 	} {
-		if got := summary(Script("job.sh", script(c.directive, c.commands), target)); got != c.want {
+		if got := summary(Script("job.sh", scriptOf(c.directive, c.commands), target)); got != c.want {
 			t.Errorf("%s: %s: got %q, want %q", c.directive, c.commands, got, c.want)
 		}
 	}
@@ -173,7 +173,7 @@ func TestCorrectBodiesGetNoFinding(t *testing.T) {
 		{"-t 5", "usage() { echo \"see $(dirname $0)/README\"; }¶usage"},
 		{"-t 5", "echo \"\\¶#!/bin/bash¶#SBATCH -t 5¶\" >next.sh"},
 	} {
-		if got := summary(Script("job.sh", script(c[0], c[1]), target)); got != "" {
+		if got := summary(Script("job.sh", scriptOf(c[0], c[1]), target)); got != "" {
 			t.Errorf("%s: %s: %s", c[0], c[1], got)
 		}
 	}
@@ -197,7 +197,7 @@ func TestTheInterpreterDecidesWhatIsRead(t *testing.T) {
 }
 
 func TestNestedSubmissionsNameWhatTheClusterHas(t *testing.T) {
-	got := summary(Script("job.sh", script("-t 5", "sbatch -p batch a.sh¶sbatch -p long b.sh¶sbatch -p $queue c.sh"), smallCluster(t)))
+	got := summary(Script("job.sh", scriptOf("-t 5", "sbatch -p batch a.sh¶sbatch -p long b.sh¶sbatch -p $queue c.sh"), smallCluster(t)))
 	if want := "4 error cluster"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -218,7 +218,7 @@ func TestHostileScriptsEnd(t *testing.T) {
 		"steps":      strings.Repeat("export R=$SLURM_PROCID; cp a /tmp/a; srun --export=A=1,b ./fit $0 &¶", n/4),
 	} {
 		start := time.Now()
-		Script("job.sh", script("-N 2", commands), target)
+		Script("job.sh", scriptOf("-N 2", commands), target)
 		t.Log(name, time.Since(start))
 	}
 }
@@ -234,7 +234,7 @@ func TestACommentExcusesOneCommand(t *testing.T) {
 		"#SBATCH --mem=16 # sloop: ignore¶#SBATCH --mem-per-gpu=x": "4 error option",
 		"# sloop: ignore¶#SBATCH --site-option¶srun cd a":          "5 error not-a-program",
 	} {
-		if got := summary(Script("job.sh", script("-t 5", commands), target)); got != want {
+		if got := summary(Script("job.sh", scriptOf("-t 5", commands), target)); got != want {
 			t.Errorf("%s: got %q, want %q", commands, got, want)
 		}
 	}
