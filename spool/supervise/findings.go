@@ -56,6 +56,9 @@ func (a *attempt) watchScript(env *jobenv.Env, path string) (argv []string) {
 		return argv
 	}
 	needs := a.script.needs(interpreter)
+	if site := a.job().Site; site != nil && site.Sources != nil {
+		needs = scriptNeeds{watch: true, guard: true} // The profile's files may hold anything.
+	}
 	wanted := needs.watch && interpreter.Name == "sh" && (a.setting.Open || a.rehearsal.Name != "") ||
 		needs.guard && interpreter.POSIX() && !a.setting.Site.Unguarded
 	if bash := hostBash(); wanted && bash != "" {

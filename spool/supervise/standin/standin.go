@@ -225,7 +225,10 @@ func Launch(script []byte, argv []string, hasSources bool) []string {
 	line, body, _ := bytes.Cut(script, []byte("\n"))
 	shell := strings.Fields(strings.TrimPrefix(string(line), "#!"))
 	if needsInit(shell, body, hasSources) {
-		const prelude = `{ . "${SLOOP_PATH%%:*}/../init.sh"; } 2>/dev/null; . "$0"`
+		prelude := `{ . "${SLOOP_PATH%%:*}/../init.sh"; } 2>/dev/null; . "$0"`
+		if hasSources { // Their errors belong in the log.
+			prelude = strings.Replace(prelude, " 2>/dev/null", "", 1)
+		}
 		return slices.Concat(shell, []string{"-c", prelude}, argv)
 	}
 	return argv

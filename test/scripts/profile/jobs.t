@@ -57,3 +57,10 @@ $ printf '[variables]\nA = "1"\n[comands]\n' >sloop.toml; sbatch jobs/a.sh; srun
 ! srun: error: <dir>/sloop.toml:3: comands: unknown key; ...
 ! sloop check: error: <dir>/sloop.toml:3: comands: unknown key; ...
 ? 2
+
+# What fails in a file to source is a finding.
+$ echo 'source = "site.sh"' >sloop.toml; printf 'no-such-setup\ntrue\n' >site.sh
+$ printf '#!/bin/bash\ntrue\n' >b.sh; sbatch -Q -W b.sh; sloop why | grep '  - '
+    - ...site.sh:1: the program no-such-setup was not found
+$ touch kept; printf 'cd /usr/no-such-place\nrm kept\n' >site.sh; sbatch -Q -W b.sh || sbatch -Q -W --wrap true || ls kept
+  kept

@@ -21,7 +21,8 @@
     module() { { . "${SLOOP_PATH%%:*}/../modules.sh"; } 2>/dev/null; module "$@"; }
     ml() { { . "${SLOOP_PATH%%:*}/../modules.sh"; } 2>/dev/null; ml "$@"; }
   fi
-  # The files of a sloop.toml are for the job's first shell only.
+  case ${BASH_VERSION:+${SLOOP_WATCH-}} in ?*) . "${SLOOP_PATH%%:*}/../watch.sh" ;; esac
+  # The files of a sloop.toml are for the job's first shell only, and are watched like its script.
   sloop_sources=${SLOOP_SOURCES:+$SLOOP_SOURCES
 }
   unset SLOOP_SOURCES
@@ -32,7 +33,6 @@
 }
   done
   unset sloop_sources
-  case ${BASH_VERSION:+${SLOOP_WATCH-}} in ?*) . "${SLOOP_PATH%%:*}/../watch.sh" ;; esac
   case $sloop_flags in *a*) set -a ;; esac
   case $sloop_flags in *v*) set -v ;; esac
   unset sloop_flags
