@@ -77,7 +77,7 @@ type dispatcher struct {
 	// left is closed once the dispatcher has stopped changing the spool, and unlocked
 	// once a successor could start.
 	left, unlocked chan struct{}
-	// broken is set by a panic under the lock, which is then never let go.
+	// broken is set by a panic under the lock.
 	broken atomic.Bool
 
 	mu     sync.Mutex

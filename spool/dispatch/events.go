@@ -17,16 +17,16 @@ import (
 const idleExit = job.Minute
 
 // inspect runs look with the lock. A panic there leaves the queue half changed, so
-// the lock is kept, and the process ends for its successor to recover from the journal.
+// nothing more is written, and the process ends for its successor to recover from the journal.
 func (d *dispatcher) inspect(look func()) {
 	d.mu.Lock()
 	returned := false
 	defer func() {
-		if returned {
-			d.mu.Unlock()
-		} else {
+		if !returned {
+			d.leaving = true
 			d.broken.Store(true)
 		}
+		d.mu.Unlock()
 	}()
 	d.queue.At(now())
 	look()
