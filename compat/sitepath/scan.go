@@ -95,7 +95,9 @@ func commands(text string) iter.Seq[[]word] {
 				at, words, redirected = at+1, words[:0], false
 			default:
 				end := endOfWord(text, at)
-				words = append(words, word{text[at:end], at, redirected})
+				if isTag := redirected && strings.HasPrefix(text[end:], ">"); !isTag { // as in </name>
+					words = append(words, word{text[at:end], at, redirected})
+				}
 				at, redirected = end, false
 			}
 		}
@@ -197,6 +199,8 @@ func useOf(words []word, i int, program kind) Use {
 		return Probed
 	case assigns && strings.HasSuffix(name, "PATH") && strings.Contains(w.text, ":"), program == readsFiles, i == 0 && w.text[0] == '/':
 		return Read
+	case assigns && strings.Contains(strings.ToUpper(name), "URL"):
+		return Passed
 	case assigns, program == keepsFiles, strings.HasPrefix(w.text, "--chdir="), strings.HasPrefix(w.text, "--output="):
 		return Stored
 	}

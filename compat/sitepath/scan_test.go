@@ -20,9 +20,10 @@ func TestScan(t *testing.T) {
 		`sed -i '/data/d' /big/f; awk '/work/ {print}'`:           "passed /big/f",
 		`n="$(cat f | sed '/data/d')"; grep -e /a/b -e /c/d`:      "",
 		`cd $HOME/a ${A}/b "$B"/c $(pwd)/d ./e ~/f a/b; ${x/y/z}`: "",
-		`wget https://host/data/a; scp a host:/data/b </tag>`:     "stored /tag",
-		`apptainer exec -B x:/data i /app/run >/big/log`:          "stored /big/log",
-		"it's a here-document\ncd /big":                           "stored /big",
+		`wget https://host/data/a; scp a host:/data/b </tag>`:     "",
+		`BASE_URL=/api/v1`: "passed /api/v1",
+		`apptainer exec -B x:/data i /app/run >/big/log`: "stored /big/log",
+		"it's a here-document\ncd /big":                  "stored /big",
 	} {
 		var found []string
 		for m := range Scan(text) {
