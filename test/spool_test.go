@@ -38,7 +38,8 @@ func TestFiftyFirstCommandsStartOneDispatcher(t *testing.T) {
 	t.Parallel()
 	box := harness.New(t)
 	ids := strings.Fields(box.Run("for i in $(seq 50); do sbatch --parsable -H --wrap true & done; wait"))
-	if slices.Sort(ids); len(slices.Compact(ids)) != 50 {
+	slices.Sort(ids)
+	if len(slices.Compact(ids)) != 50 {
 		t.Errorf("the ids are %v", ids)
 	}
 	dispatcherOf(box)

@@ -111,7 +111,8 @@ func (r *torture) kill(count int, random *rand.Rand) {
 		name := names[random.IntN(len(names))]
 		if victims := r.box.Named(name); len(victims) > 0 {
 			victims[random.IntN(len(victims))].Kill()
-			if killed++; name == wire.SupervisorName {
+			killed++
+			if name == wire.SupervisorName {
 				r.hit++
 			}
 		}
@@ -122,7 +123,8 @@ func (r *torture) checkRecords() {
 	t := r.box.T
 	logged := map[string]int{}
 	for line := range strings.Lines(r.box.ReadFile("log")) {
-		if logged[strings.TrimSpace(line)]++; logged[strings.TrimSpace(line)] > 1 {
+		logged[strings.TrimSpace(line)]++
+		if logged[strings.TrimSpace(line)] > 1 {
 			t.Errorf("an attempt ran twice: %s", line)
 		}
 	}

@@ -95,7 +95,8 @@ Memory Efficiency: 25.00% of 1.00 GB (512.00 MB/node)
 The task which had the largest memory consumption differs by 156.25% from the average task max memory consumption
 `
 	var got strings.Builder
-	if accounting.WriteEfficiency(&got, accounting.Row{Job: finished(), View: view()}); got.String() != want {
+	accounting.WriteEfficiency(&got, accounting.Row{Job: finished(), View: view()})
+	if got.String() != want {
 		t.Errorf("got\n%s\nwant\n%s", &got, want)
 	}
 }

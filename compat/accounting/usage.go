@@ -135,7 +135,8 @@ func (r Row) NodeOf(rank int) string {
 		return shares[rank%len(shares)].Node
 	}
 	for _, share := range shares {
-		if rank -= share.Tasks; rank < 0 {
+		rank -= share.Tasks
+		if rank < 0 {
 			return share.Node
 		}
 	}

@@ -29,7 +29,8 @@ func (w Window) fill(now time.Time, jobs, states bool) Window {
 		w.End = w.Start
 	}
 	// Accounting has no delay here, so "now" takes in what happened in this second.
-	if w.End = cmp.Or(w.End, present); w.End == w.Start || w.End == present {
+	w.End = cmp.Or(w.End, present)
+	if w.End == w.Start || w.End == present {
 		w.End = w.End.Add(job.Second)
 	}
 	return w

@@ -128,7 +128,8 @@ func parse(option, text string, set func(b *Binding, word string) bool) (b Bindi
 		case listed && list == "":
 			return b, fmt.Errorf(`missing list for "--%s=%s:<list>"`, option, b.Method)
 		case listed:
-			if b.List, err = expand(b.Method, list); err != nil {
+			b.List, err = expand(b.Method, list)
+			if err != nil {
 				return b, err
 			}
 		}

@@ -103,7 +103,8 @@ func read(script []byte, commands int, markers ...Marker) (lines []Line, err err
 	for text := range bytes.Lines(script) {
 		number++
 		if IsCommand(text) {
-			if commands--; commands < 0 {
+			commands--
+			if commands < 0 {
 				break
 			}
 		}

@@ -115,7 +115,8 @@ func (s Subject) Expand(pattern string) string {
 func PerTask(pattern string) bool {
 	for found := !strings.Contains(pattern, `\`); found; {
 		var f field
-		if _, f, pattern, found = nextField(pattern); f.letter == 't' || f.letter == 'n' || f.letter == 'N' {
+		_, f, pattern, found = nextField(pattern)
+		if f.letter == 't' || f.letter == 'n' || f.letter == 'N' {
 			return true
 		}
 	}
@@ -205,7 +206,8 @@ func unescape(pattern string) string {
 	name := make([]byte, 0, len(pattern))
 	for i := 0; i < len(pattern); i++ {
 		if pattern[i] == '\\' {
-			if i++; i == len(pattern) {
+			i++
+			if i == len(pattern) {
 				break
 			}
 		}

@@ -135,7 +135,8 @@ func (j *Judge) place(e *Event) *incident {
 	if i.file.File != "" {
 		i.file.File = path.Clean(i.file.File)
 	}
-	if i.outline = j.outline(i.file); i.outline == nil {
+	i.outline = j.outline(i.file)
+	if i.outline == nil {
 		return nil
 	}
 	if inherited && e.Shell.Text == "" {
@@ -335,7 +336,8 @@ func (i *incident) suspects(fromSlurm bool) []*script.Statement {
 		switch on := s.First <= i.Line && i.Line <= max(s.Last, int(s.End().Line())); {
 		case s.Compound() && (len(s.Redirs) == 0 || i.Line != s.Last && i.Line != s.First):
 		case s.Program() == path.Base(word) && (on || s.First <= i.Line && i.Line <= s.Last+slack && len(named) == 0):
-			if named = append(named, s); on {
+			named = append(named, s)
+			if on {
 				named = slices.DeleteFunc(named, func(s *script.Statement) bool { return s.Last < i.Line })
 			}
 		case on && s.Program() == "" && len(s.Words()) > 0:

@@ -38,7 +38,8 @@ func CompressSorted(names []string) string {
 	sorted := make([]string, 0, len(names))
 	start := 0
 	for i, run := range runs {
-		if sorted = append(sorted, run...); i+1 == len(runs) || !writtenAlike(run[0], runs[i+1][0]) {
+		sorted = append(sorted, run...)
+		if i+1 == len(runs) || !writtenAlike(run[0], runs[i+1][0]) {
 			slices.SortFunc(sorted[start:], Compare)
 			start = len(sorted)
 		}

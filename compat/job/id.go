@@ -56,7 +56,8 @@ func ParseRef(text string) (Ref, error) {
 	text, stepText, hasStep := strings.Cut(text, ".")
 	ok := true
 	if id, tasks, found := strings.Cut(text, "_"); found {
-		if text = id; tasks != "*" {
+		text = id
+		if tasks != "*" {
 			ref.Tasks, ok = parseTasks(tasks)
 		}
 	} else if id, offsetText, found := strings.Cut(text, "+"); found {
@@ -89,7 +90,8 @@ func ParseStepID(text string) (StepID, bool) {
 // parseTasks reads "3", "1-4,7" or "[1-9:2%3]". A throttle, as squeue prints it, is passed over.
 func parseTasks(text string) (Indices, bool) {
 	if inside, bracketed := strings.CutPrefix(text, "["); bracketed {
-		if text, bracketed = strings.CutSuffix(inside, "]"); !bracketed {
+		text, bracketed = strings.CutSuffix(inside, "]")
+		if !bracketed {
 			return nil, false
 		}
 		text, _, _ = strings.Cut(text, "%")

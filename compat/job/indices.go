@@ -109,12 +109,14 @@ func (s Indices) Stride() (step uint32, even bool) {
 	for i, run := range s {
 		if i > 0 {
 			gap := run.First - s[i-1].Last
-			if step = cmp.Or(step, gap); step != gap {
+			step = cmp.Or(step, gap)
+			if step != gap {
 				return 0, false
 			}
 		}
 		if run.First != run.Last {
-			if step = cmp.Or(step, run.Step); step != run.Step {
+			step = cmp.Or(step, run.Step)
+			if step != run.Step {
 				return 0, false
 			}
 		}

@@ -12,7 +12,8 @@ func Launchers(env *Env) {
 		{"HYDRA_BOOTSTRAP", "HYDRA_LAUNCHER_EXTRA_ARGS"},
 		{"I_MPI_HYDRA_BOOTSTRAP", "I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS"},
 	} {
-		if env.Default(hydra[0], "slurm"); env.Get(hydra[0]) == "slurm" {
+		env.Default(hydra[0], "slurm")
+		if env.Get(hydra[0]) == "slurm" {
 			env.Default(hydra[1], flag)
 		}
 	}

@@ -45,7 +45,8 @@ func AppendTasks(b []byte, j *job.Job, limit TaskLimit) []byte {
 	if j.Array == nil {
 		return appendShortened(b, j.ArrayTasks.String(), int(limit))
 	}
-	if b = appendIndices(b, j.ArrayTasks, int(limit)); j.Array.Throttle > 0 {
+	b = appendIndices(b, j.ArrayTasks, int(limit))
+	if j.Array.Throttle > 0 {
 		b = appendInt(append(b, '%'), j.Array.Throttle)
 	}
 	return b

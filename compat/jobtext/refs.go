@@ -38,7 +38,8 @@ func ParseID(text string) (job.Ref, error) {
 		return job.Ref{}, errors.New("JobID can not be zero")
 	}
 	ref := job.Ref{ID: job.ID(id)}
-	if rest, err = cutMember(&ref, rest); err != nil {
+	rest, err = cutMember(&ref, rest)
+	if err != nil {
 		return job.Ref{}, err
 	}
 	if step, ok := strings.CutPrefix(rest, "."); ok {
@@ -69,7 +70,8 @@ func cutPart(text, name string, most int64) (n int64, rest string, err error) {
 func cutMember(ref *job.Ref, text string) (rest string, err error) {
 	var n int64
 	if task, ok := strings.CutPrefix(text, "_"); ok && !strings.HasPrefix(task, "[") {
-		if n, text, err = cutPart(task, "Job Array ID", math.MaxInt64); err != nil {
+		n, text, err = cutPart(task, "Job Array ID", math.MaxInt64)
+		if err != nil {
 			return "", err
 		}
 		ref.Tasks = job.Single(uint32(min(n, math.MaxUint32)))

@@ -92,7 +92,8 @@ func LicenseList(licenses []job.License) string { return listLicenses(licenses, 
 func listLicenses(licenses []job.License, everyCount bool) string {
 	var b []byte
 	for _, license := range licenses {
-		if b = append(b, ","+license.Name...); everyCount || !license.Uncounted {
+		b = append(b, ","+license.Name...)
+		if everyCount || !license.Uncounted {
 			b = appendInt(append(b, ':'), license.Count)
 		}
 	}

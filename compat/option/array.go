@@ -47,7 +47,8 @@ func parseIndices(list string) (job.Indices, bool) {
 		if !ok {
 			return nil, false
 		}
-		if total += (job.Indices{run}).Len(); total > 2*maxArrayIndex {
+		total += (job.Indices{run}).Len()
+		if total > 2*maxArrayIndex {
 			return nil, false
 		}
 		runs = append(runs, run)
@@ -71,7 +72,8 @@ func parseRun(text string) (job.Run, bool) {
 	if !ok || rest != "" || first < 0 || last < first || last > maxArrayIndex || step < 1 || step > maxArrayIndex {
 		return job.Run{}, false
 	}
-	if last -= (last - first) % step; last == first {
+	last -= (last - first) % step
+	if last == first {
 		step = 1
 	}
 	return job.Run{First: uint32(first), Last: uint32(last), Step: uint32(step)}, true

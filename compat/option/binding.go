@@ -91,7 +91,8 @@ func (o *Options) setMemBind(text string) (err error) {
 	if earlier := o.MemBind.String(); earlier != "" {
 		text = earlier + ";" + text
 	}
-	if o.MemBind, err = binding.ParseMemory(text); err != nil {
+	o.MemBind, err = binding.ParseMemory(text)
+	if err != nil {
 		mistake := rejected("%v", err)
 		if refusal, ok := errors.AsType[*job.Refusal](err); ok {
 			return mistake.after(Failure, "%s", strings.Join(refusal.Details, "; "))

@@ -26,7 +26,8 @@ func (o *Options) settleCounts() error {
 		o.NodeList = hostlist.Compress(listed)
 		o.MinNodes, o.MaxNodes, o.Tasks = len(distinct), len(distinct), cmp.Or(o.Tasks, len(listed))
 	case len(listed) > 0:
-		if o.NodeList = hostlist.Compress(distinct); !o.Given("nodes") {
+		o.NodeList = hostlist.Compress(distinct)
+		if !o.Given("nodes") {
 			o.MinNodes = len(distinct)
 		}
 	}

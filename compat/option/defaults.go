@@ -44,7 +44,8 @@ func (o *Options) applyVariables(hetGroup int) error {
 func (o *Options) applyVariable(r *row, value string) error {
 	if r.long == verboseOption {
 		var err error
-		if o.Verbose, err = parseInt(value, "--"+r.long, 0); o.Verbose == 0 {
+		o.Verbose, err = parseInt(value, "--"+r.long, 0)
+		if o.Verbose == 0 {
 			return err
 		}
 	}

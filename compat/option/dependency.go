@@ -44,7 +44,8 @@ func ParseDependency(text string) (*job.Dependency, error) {
 
 func cutConditionType(item string) (kind job.ConditionType, targets string, ok bool) {
 	name, targets, found := strings.Cut(item, ":")
-	switch kind = job.ConditionType(strings.ToLower(name)); kind {
+	kind = job.ConditionType(strings.ToLower(name))
+	switch kind {
 	case job.After, job.AfterAny, job.AfterOK, job.AfterNotOK, job.AfterCorr, job.AfterBurstBuffer:
 		return kind, targets, found
 	case job.Singleton:

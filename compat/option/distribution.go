@@ -20,7 +20,8 @@ func parseDistribution(text string) (*job.Distribution, error) {
 	d := &job.Distribution{Nodes: job.Plane, Text: string(job.Plane)}
 	text = strings.ToLower(text)
 	if name, size, _ := strings.Cut(text, "="); name == d.Text {
-		if d.PlaneSize, _ = strconv.Atoi(size); d.PlaneSize < 1 {
+		d.PlaneSize, _ = strconv.Atoi(size)
+		if d.PlaneSize < 1 {
 			return nil, invalid("distribution").after(Failure, "Invalid plane size or size not specified")
 		}
 		return d, nil

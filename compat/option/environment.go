@@ -20,7 +20,8 @@ func BatchEnvironment(components []*Options) (entries []string, login bool, err 
 		last.say(Failure, "Improperly formed environment variable (%s)", export.unclosed)
 	}
 	if last.Given("export-file") {
-		if inherited, err = last.readExportFile(); err != nil {
+		inherited, err = last.readExportFile()
+		if err != nil {
 			return nil, false, err
 		}
 		export.All = export.All || export.Items != nil

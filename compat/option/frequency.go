@@ -71,7 +71,8 @@ func parseCPUFrequency(text string) (frequency, problem string) {
 	}
 	governor := findAbbreviated(name, governors)
 	if list != "" {
-		if frequency, problem = parseSpeeds(list); frequency == "" {
+		frequency, problem = parseSpeeds(list)
+		if frequency == "" {
 			return "", problem
 		}
 	}

@@ -26,7 +26,8 @@ func ParseGRES(text string, per job.Scope) ([]job.GRESRequest, error) {
 		} else if len(parts) > 2 || last == "" && len(parts) > 1 {
 			return nil, job.Refuse(ErrInvalidTRES)
 		}
-		if request.Name = parts[0]; len(parts) > 1 {
+		request.Name = parts[0]
+		if len(parts) > 1 {
 			request.Type = parts[1]
 		}
 		if request.Name == "" && request.Type != "" {
@@ -58,7 +59,8 @@ func asGPUs(text string) string {
 // collectGRES gathers every option that asks for a generic resource.
 func (o *Options) collectGRES() error {
 	gres := o.Text("gres")
-	if o.NoGRES = strings.EqualFold(gres, "none"); o.NoGRES {
+	o.NoGRES = strings.EqualFold(gres, "none")
+	if o.NoGRES {
 		gres = ""
 	}
 	for _, list := range [...]struct {

@@ -45,7 +45,8 @@ func (o *Options) checkThreads(text string) error {
 
 func (o *Options) setSegment(text string) error {
 	size, err := strconv.ParseUint(cmp.Or(text, "0"), 10, 16)
-	if delete(o.Notes, job.NoteSegment); size > 0 {
+	delete(o.Notes, job.NoteSegment)
+	if size > 0 {
 		o.note(job.NoteSegment, strconv.FormatUint(size, 10))
 	}
 	return require(err == nil, "segment")

@@ -43,7 +43,8 @@ func (o *Options) NewJob() (err error) {
 	if o.Name == "" && !o.Given("job-name") {
 		o.Name = o.defaultName()
 	}
-	if o.Array, err = parseArray(o.Text("array")); err != nil {
+	o.Array, err = parseArray(o.Text("array"))
+	if err != nil {
 		return err
 	}
 	if err := o.settleLicenses(); err != nil {
@@ -53,7 +54,8 @@ func (o *Options) NewJob() (err error) {
 	if o.samplesTooSeldom() {
 		o.needSite("acctg-freq", job.Refusal{Code: ErrSampling})
 	}
-	if o.Dependency, err = ParseDependency(o.Text("dependency")); err != nil {
+	o.Dependency, err = ParseDependency(o.Text("dependency"))
+	if err != nil {
 		// Slurm finds this mistake last, and spends a job id on it. So does the dispatcher, for a job that never was.
 		o.Dependency = &job.Dependency{Conditions: []job.Condition{{Type: job.AfterOK}}}
 	}

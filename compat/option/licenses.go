@@ -44,7 +44,8 @@ func (o *Options) settleLicenses() (err error) {
 		text = strings.TrimPrefix(text+","+more, ",")
 	}
 	o.AnyLicense = strings.Contains(text, "|")
-	if o.Licenses, err = ParseLicenses(text); text != "" && text != jobtext.Licenses(&job.Job{Request: o.Request}) {
+	o.Licenses, err = ParseLicenses(text)
+	if text != "" && text != jobtext.Licenses(&job.Job{Request: o.Request}) {
 		o.note(job.NoteLicenses, text)
 	}
 	return err

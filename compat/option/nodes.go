@@ -16,14 +16,16 @@ import (
 // readNodeLists replaces the name of a file of nodes with the nodes.
 func (o *Options) readNodeLists() (err error) {
 	if strings.Contains(o.Exclude, "/") {
-		if o.Exclude, err = o.readNodeFile(o.Exclude); err != nil {
+		o.Exclude, err = o.readNodeFile(o.Exclude)
+		if err != nil {
 			return err
 		}
 	}
 	hostFile, _ := o.caller.Lookup("SLURM_HOSTFILE")
 	switch {
 	case o.Given("nodefile"):
-		if o.NodeList, err = o.readNodeFile(o.Text("nodefile")); err != nil {
+		o.NodeList, err = o.readNodeFile(o.Text("nodefile"))
+		if err != nil {
 			return rejected("Invalid --nodefile node file").after(Failure, "%v", err)
 		}
 	case strings.Contains(o.NodeList, "/"):
@@ -33,7 +35,8 @@ func (o *Options) readNodeLists() (err error) {
 		if !strings.Contains(hostFile, "/") {
 			hostFile = "./" + hostFile
 		}
-		if o.NodeList, err = o.readNodeFile(hostFile); err != nil {
+		o.NodeList, err = o.readNodeFile(hostFile)
+		if err != nil {
 			return failed("Failure getting NodeNames from hostfile").after(Failure, "%v", err)
 		}
 	}
@@ -66,7 +69,8 @@ func (o *Options) readNodeFile(path string) (string, error) {
 
 func (o *Options) setNodes(text string) (err error) {
 	o.NodeCounts = nil
-	if o.MinNodes, o.MaxNodes, err = ParseNodes(text); err == nil && strings.ContainsAny(text, ",:") {
+	o.MinNodes, o.MaxNodes, err = ParseNodes(text)
+	if err == nil && strings.ContainsAny(text, ",:") {
 		if sizes := parseSizes(text); sizes.Len() <= o.MaxNodes-o.MinNodes {
 			o.NodeCounts = sizes
 		}
@@ -87,10 +91,12 @@ func ParseNodes(text string) (least, most int, err error) {
 	if ranged && low == "" {
 		low = "1"
 	}
-	if least, err = parseNodeCount(low); err != nil || !ranged {
+	least, err = parseNodeCount(low)
+	if err != nil || !ranged {
 		return least, least, err
 	}
-	if most = -1; high != "" {
+	most = -1
+	if high != "" {
 		most, err = parseNodeCount(high)
 	}
 	if err == nil && most != 0 && most < least {

@@ -106,7 +106,8 @@ func (p *Parser) Parse(args []string) ([]*Options, error) {
 	var previous *Options
 	for i := range parts {
 		o, err := p.Read(previous, &parts[i], NoGroup)
-		if components = append(components, o); err != nil {
+		components = append(components, o)
+		if err != nil {
 			return components, err
 		}
 		previous = o

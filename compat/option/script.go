@@ -127,7 +127,8 @@ func splitComponents(lines []directive.Line) []group {
 			last.words = append(last.words, words...)
 			continue
 		}
-		if last.words = append(last.words, words[:end]...); strings.EqualFold(words[end], "packjob") {
+		last.words = append(last.words, words[:end]...)
+		if strings.EqualFold(words[end], "packjob") {
 			last.messages = append(last.messages, Message{Warning, `The "packjob" component separator is deprecated. Please use "hetjob" instead.`})
 		}
 		if end == 0 {

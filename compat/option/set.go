@@ -21,7 +21,8 @@ func extend(list *[]string, text string) error {
 }
 
 func (o *Options) setWorkDir(dir string) error {
-	if o.WorkDir = dir; !path.IsAbs(dir) {
+	o.WorkDir = dir
+	if !path.IsAbs(dir) {
 		o.WorkDir = o.caller.Dir + "/" + dir
 	}
 	return nil
@@ -149,7 +150,8 @@ func (o *Options) setWarning(text string) error {
 	if !ok || signal > math.MaxUint16 || rest != "" || seconds < 0 || seconds > math.MaxUint16 {
 		return invalid("signal")
 	}
-	if warning.Signal = signal; timed {
+	warning.Signal = signal
+	if timed {
 		warning.Before = job.Span(seconds) * job.Second
 	}
 	o.Warning = warning

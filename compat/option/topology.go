@@ -14,11 +14,13 @@ func (o *Options) setNodeShape(text string) (err error) {
 	shape := o.topology()
 	parts := strings.Split(text, ":")
 	for i, count := range []*int{&shape.SocketsPerNode, &shape.CoresPerSocket, &shape.ThreadsPerCore} {
-		if *count = 0; i >= len(parts) || parts[i] == "" || parts[i] == "*" {
+		*count = 0
+		if i >= len(parts) || parts[i] == "" || parts[i] == "*" {
 			continue
 		}
 		least, _, _ := strings.Cut(parts[i], "-")
-		if *count, err = parseInt(least, [...]string{"first", "second", "third"}[i]+" arg of -B", 0); err != nil {
+		*count, err = parseInt(least, [...]string{"first", "second", "third"}[i]+" arg of -B", 0)
+		if err != nil {
 			return err
 		}
 	}

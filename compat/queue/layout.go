@@ -29,7 +29,8 @@ func (q *Query) Layout() *Layout {
 		layout.Template, layout.BadFields = table.ParseLetters(q.Format, report.FixedWidths)
 	}
 	keys := strings.ReplaceAll(q.Sort, "cluster", "") // the one key that is a word, and the same for every job
-	if layout.order, layout.BadKeys = table.ParseOrder(keys); q.Steps {
+	layout.order, layout.BadKeys = table.ParseOrder(keys)
+	if q.Steps {
 		layout.BadKeys = nil // Slurm passes over the keys that steps do not have.
 	}
 	return &layout

@@ -24,7 +24,8 @@ func TestDividingSortsAsComparingDoes(t *testing.T) {
 		keys, _ := JobFields().ParseOrder(sort)
 		want := slices.SortedFunc(slices.Values(rows), func(a, b Row) int { return compare(keys, a, b) })
 		got := slices.Clone(rows)
-		if sortRows(got, make([]Row, len(got)), keys); !slices.Equal(got, want) {
+		sortRows(got, make([]Row, len(got)), keys)
+		if !slices.Equal(got, want) {
 			t.Errorf("sorting by %q differs", sort)
 		}
 	}

@@ -111,7 +111,8 @@ func FuzzQuery(f *testing.F) {
 		}
 		jobs := mixed()
 		tasks := slices.Clone(jobs[2].ArrayTasks)
-		if list(t, q, jobs); !slices.Equal(tasks, jobs[2].ArrayTasks) {
+		list(t, q, jobs)
+		if !slices.Equal(tasks, jobs[2].ArrayTasks) {
 			t.Fatal("the listing changed a record")
 		}
 	})

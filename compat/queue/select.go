@@ -16,7 +16,8 @@ func (q *Query) Select(layout *Layout, jobs []*job.Job, site Site) ([]Row, error
 	v, m := q.view(site), q.matcher(&site)
 	rows := make([]Row, 0, len(jobs))
 	for _, j := range jobs {
-		if j = m.picked(j); j != nil && q.OnlyState {
+		j = m.picked(j)
+		if j != nil && q.OnlyState {
 			j = onlyState(j)
 		}
 		switch {

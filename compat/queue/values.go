@@ -79,7 +79,8 @@ const idBuffer = 31
 
 func appendID(b []byte, r Row) []byte {
 	start := len(b)
-	if b = jobtext.AppendID(b, r.Job, r.view.tasks); r.view.query.TaskLimit == nil {
+	b = jobtext.AppendID(b, r.Job, r.view.tasks)
+	if r.view.query.TaskLimit == nil {
 		return b[:min(len(b), start+idBuffer)]
 	}
 	return b

@@ -50,7 +50,8 @@ func (t Table[Row]) ParseColumns(format string) ([]Column[Row], error) {
 	var columns []Column[Row]
 	sized := map[*Field[Row]]Column[Row]{}
 	for item := range strings.SplitSeq(format, ",") {
-		if item = strings.TrimLeft(item, " \t\n"); item == "" {
+		item = strings.TrimLeft(item, " \t\n")
+		if item == "" {
 			continue
 		}
 		name, _, _ := strings.Cut(item, "%")
@@ -59,7 +60,8 @@ func (t Table[Row]) ParseColumns(format string) ([]Column[Row], error) {
 			return nil, UnknownFieldError(name)
 		}
 		column := field.Column(item)
-		if columns = append(columns, column); name != item {
+		columns = append(columns, column)
+		if name != item {
 			sized[field] = column
 		}
 	}

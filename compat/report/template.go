@@ -45,7 +45,8 @@ func (t Table[Row]) ParseLetters(format string, dialect Dialect) (template *Temp
 		if tail != "" {
 			letter, column.Suffix = tail[0], tail[1:]
 		}
-		if column.Field = t.ByLetter(letter); column.Field == nil {
+		column.Field = t.ByLetter(letter)
+		if column.Field == nil {
 			column = Column[Row]{Suffix: "%" + piece}
 			unknown = append(unknown, tail[:min(1, len(tail))])
 		}
@@ -69,11 +70,13 @@ func (t Table[Row]) ParseNames(format string, dialect Dialect) (template *Templa
 		name, layout, sized := strings.Cut(piece, ":")
 		if sized {
 			column, layout = cutJustification[Row](layout, dialect)
-			if column.Width, column.Suffix = cutInteger(layout); column.Width < 0 {
+			column.Width, column.Suffix = cutInteger(layout)
+			if column.Width < 0 {
 				column.Width, column.Suffix = 0, " "+column.Suffix
 			}
 		}
-		if column.Field = t.ByName(name); column.Field == nil {
+		column.Field = t.ByName(name)
+		if column.Field == nil {
 			unknown = append(unknown, name)
 		}
 		template.Columns = append(template.Columns, column)

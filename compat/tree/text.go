@@ -106,7 +106,8 @@ func (f *folder) write(text, quote string, spell func([]byte, rune) []byte) {
 			f.b = append(f.b, '\\') // keeps the second space
 		case r == '\n' && !escapes:
 			// A lone line break reads as a space, so a run of them takes one more.
-			if f.b = append(f.b, '\n'); !strings.HasPrefix(rest, "\n\n") {
+			f.b = append(f.b, '\n')
+			if !strings.HasPrefix(rest, "\n\n") {
 				f.newLine()
 			}
 		default:

@@ -62,7 +62,8 @@ func (w *Writer) spell(json, yaml string) {
 }
 
 func (w *Writer) push(l level) {
-	if w.open = append(w.open, l); l.list {
+	w.open = append(w.open, l)
+	if l.list {
 		w.spell("[", " !!seq")
 	} else {
 		w.spell("{", " !!map")
@@ -122,7 +123,8 @@ func (w *Writer) entry(key string) {
 		w.spell(",", "")
 	}
 	l.filled = true
-	if w.newLine(); l.list {
+	w.newLine()
+	if l.list {
 		w.spell("", "-")
 		w.column += len("-")
 		return
@@ -130,7 +132,8 @@ func (w *Writer) entry(key string) {
 	w.spell(`"`, "!!str ")
 	w.out.WriteString(key)
 	w.column += len("!!str :") + len(key)
-	if w.spell(`":`, ":"); !w.compact {
+	w.spell(`":`, ":")
+	if !w.compact {
 		w.spell(" ", "")
 	}
 }
@@ -141,7 +144,8 @@ func (w *Writer) begin(path string) {
 		key, rest, deeper := strings.Cut(path, ".")
 		if !deeper || depth == len(w.open) || w.open[depth].key != key {
 			w.closeTo(depth)
-			if w.entry(key); !deeper {
+			w.entry(key)
+			if !deeper {
 				return
 			}
 			w.push(level{key: key})

@@ -144,7 +144,8 @@ func (p *dateParser) offset() bool {
 	p.skipBlanks()
 	if sign := p.peek(0); sign == '+' || sign == '-' {
 		var ok bool
-		if seconds, ok = p.seconds(); !ok {
+		seconds, ok = p.seconds()
+		if !ok {
 			return false
 		}
 		if sign == '-' {
@@ -208,7 +209,8 @@ func (p *dateParser) clock() bool {
 		p.at -= 2
 		return false
 	}
-	if p.hour %= 12; afternoon {
+	p.hour %= 12
+	if afternoon {
 		p.hour += 12
 	}
 	return true

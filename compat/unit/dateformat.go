@@ -103,7 +103,10 @@ func appendConversion(b []byte, modifiers string, verb byte, t time.Time) []byte
 	width, pad := 0, " "
 	if n, digits, filler := numericConversion(verb, t); digits > 0 {
 		text, width, pad = strconv.FormatInt(n, 10), digits, filler
-	} else if text = textConversion(verb, t); text == "" {
+	} else {
+		text = textConversion(verb, t)
+	}
+	if text == "" {
 		return append(append(append(b, '%'), modifiers...), verb)
 	}
 	afterFlags := strings.TrimLeft(modifiers, "_-^#0")

@@ -23,8 +23,8 @@ type Cell struct {
 	killed int64
 }
 
-// furnish sets the limits of a job's new cgroup, and finds out which ones it can have.
-func furnish(dir Dir, limits runner.Limits) (*Cell, error) {
+// newCell sets the limits of a job's new cgroup, and finds out which ones it can have.
+func newCell(dir Dir, limits runner.Limits) (*Cell, error) {
 	c := &Cell{dir: dir}
 	for file, method := range map[string]*runner.Method{
 		"cpuset.cpus": &c.Held.CPUs, "memory.max": &c.Held.Memory, "memory.swap.max": &c.Held.Swap, "pids.max": &c.Held.Processes,

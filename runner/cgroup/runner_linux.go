@@ -111,7 +111,7 @@ func (e Enclosure) Enclose(spec runner.Spec) (process.Cell, error) {
 	if err := errors.Join(pool.dir.delegate("cpu", "cpuset", "memory", "pids"), pool.limit(runner.Limits{Memory: spec.PoolMemory})); err != nil {
 		return nil, errors.Join(err, job.remove())
 	}
-	cell, err := furnish(job, spec.Limits)
+	cell, err := newCell(job, spec.Limits)
 	if err != nil {
 		return nil, err
 	}
@@ -136,7 +136,7 @@ func (d Dir) Inhabit(options runner.Options, limits runner.Limits) (*Cell, error
 	if err != nil {
 		return nil, err
 	}
-	return furnish(job, limits)
+	return newCell(job, limits)
 }
 
 // create makes a job's cgroup, after noting for Sweep where it will be. Its name

@@ -77,7 +77,8 @@ func (d docker) inspect(p *plan, home string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		if text, err = d.output("image", "inspect", "--format", "{{json .Config}}", name); err != nil {
+		text, err = d.output("image", "inspect", "--format", "{{json .Config}}", name)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -63,7 +63,8 @@ func (p *plan) locatePaths() (err error) {
 		if _, err := os.Stat(m.source); err != nil {
 			return fmt.Errorf("cannot mount: %w", err)
 		}
-		if m.source, err = filepath.Abs(m.source); err != nil {
+		m.source, err = filepath.Abs(m.source)
+		if err != nil {
 			return err
 		}
 	}

@@ -72,10 +72,12 @@ func resolve(spec Spec) (p *plan, err error) {
 	if spec.Image == "" && spec.Name == "" {
 		return nil, errors.New("a container needs an image or a name")
 	}
-	if p.image, err = parseImage(spec.Image); err != nil {
+	p.image, err = parseImage(spec.Image)
+	if err != nil {
 		return nil, err
 	}
-	if p.name, p.mode, err = parseName(spec.Name); err != nil {
+	p.name, p.mode, err = parseName(spec.Name)
+	if err != nil {
 		return nil, err
 	}
 	for _, text := range spec.Mounts {

@@ -24,7 +24,8 @@ func findAMD(root fs.FS) (devices []Device) {
 		if id := number(properties, "unique_id"); id != 0 {
 			device.UUID = fmt.Sprintf("GPU-%016x", id)
 		}
-		if device.Type = typeName(readText(root, "sys/class/drm/"+render+"/device/product_name")); device.Type == "" {
+		device.Type = typeName(readText(root, "sys/class/drm/"+render+"/device/product_name"))
+		if device.Type == "" {
 			version := number(properties, "gfx_target_version")
 			device.Type = fmt.Sprintf("gfx%d%x%x", version/10000, version/100%100, version%100)
 		}

@@ -26,7 +26,8 @@ func cachedNVIDIA(root fs.FS, file string) ([]Device, error) {
 	key := host.BootID() + " " + program + " " + driverState(root)
 	if data, err := os.ReadFile(file); err != nil || json.Unmarshal(data, &saved) != nil || saved.Key != key {
 		saved = cache{Key: key}
-		if saved.Devices, err = findNVIDIA(root, program); err != nil {
+		saved.Devices, err = findNVIDIA(root, program)
+		if err != nil {
 			saved.Problem = err.Error()
 		}
 		// A failure lasts only where there is no driver. A file that is torn or

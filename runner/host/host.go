@@ -22,7 +22,8 @@ type Facts struct {
 func Detect() Facts {
 	facts := detect()
 	name, _ := os.Hostname()
-	if facts.Name, _, _ = strings.Cut(name, "."); facts.Name == "" {
+	facts.Name, _, _ = strings.Cut(name, ".")
+	if facts.Name == "" {
 		facts.Name = "localhost"
 	}
 	return facts

@@ -123,7 +123,8 @@ func (w *World) barrier() bool {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	round := w.round
-	if w.arrived++; w.arrived == len(w.nodes) && !w.broken {
+	w.arrived++
+	if w.arrived == len(w.nodes) && !w.broken {
 		w.arrived, w.round = 0, round+1
 		w.changed.Broadcast()
 	}

@@ -41,7 +41,8 @@ func (s *session) answer1(r request) (string, error) {
 	switch r["cmd"] {
 	case "init":
 		s.finalized = false
-		if s.framed = r["pmi_version"] == "2"; s.framed {
+		s.framed = r["pmi_version"] == "2"
+		if s.framed {
 			return "response_to_init rc=0 pmi_version=2 pmi_subversion=0", nil
 		}
 		return "response_to_init rc=0 pmi_version=1 pmi_subversion=1", nil

@@ -23,8 +23,8 @@ import (
 	"time"
 )
 
-// farewell is how long the launcher gets to tidy up after its last rank.
-const farewell = 3 * time.Second
+// exitWait is how long the launcher gets to tidy up after its last rank.
+const exitWait = 3 * time.Second
 
 // Launch describes a server.
 type Launch struct {
@@ -97,7 +97,7 @@ func (l Launch) command(standIn, socket string) *exec.Cmd {
 	// It needs no remote shell, but Open MPI 4 will not start without naming one.
 	command.Env = append(command.Env, "OMPI_MCA_plm=isolated")
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	command.WaitDelay = farewell
+	command.WaitDelay = exitWait
 	return command
 }
 
@@ -116,7 +116,8 @@ func (s *Server) admit(listener net.Listener) error {
 	var variables []string
 	for {
 		entry, err := in.ReadString(0)
-		if entry = strings.TrimSuffix(entry, "\x00"); err != nil || entry == "" {
+		entry = strings.TrimSuffix(entry, "\x00")
+		if err != nil || entry == "" {
 			break
 		}
 		name, value, _ := strings.Cut(entry, "=")
@@ -157,7 +158,7 @@ func (s *Server) Stop() {
 	}
 	select {
 	case <-s.Gone:
-	case <-time.After(farewell):
+	case <-time.After(exitWait):
 		_ = s.launcher.Process.Kill() // it may have exited just now
 		<-s.Gone
 	}

@@ -10,7 +10,7 @@ import (
 func (j *job) Pause() (warned bool) {
 	j.runner.mu.Lock()
 	defer j.runner.mu.Unlock()
-	for _, m := range j.census(nil) {
+	for _, m := range j.findProcesses(nil) {
 		if m.HandlesStop {
 			return j.signal(syscall.SIGTSTP, nil) > 0
 		}
@@ -36,7 +36,7 @@ func (j *job) Freeze() error {
 	if j.cell != nil {
 		return j.cell.Freeze(true)
 	}
-	// A process may move to a new process group between the census and the signal.
+	// A process may move to a new process group between the search and the signal.
 	for before, now := -1, 0; now != before; {
 		before, now = now, j.signal(syscall.SIGSTOP, nil)
 	}

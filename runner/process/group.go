@@ -113,7 +113,7 @@ func (g *group) Close() (runner.Usage, error) {
 func (g *group) close() error {
 	j := g.job
 	g.closing = true
-	err := j.runner.exterminate(g.kill)
+	err := j.runner.killUntilGone(g.kill)
 	if g.closed { // by another goroutine, between two rounds
 		return err
 	}

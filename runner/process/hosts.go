@@ -22,7 +22,8 @@ func (j *job) Furnish(plan runner.View) error {
 	made := furnished{View: plan}
 	if needsHelper {
 		var err error
-		if made.namespaces, err = spawn.Found(plan.Helper, plan.Plan, j.spec.Owner); err != nil {
+		made.namespaces, err = spawn.Found(plan.Helper, plan.Plan, j.spec.Owner)
+		if err != nil {
 			return err
 		}
 	}

@@ -23,7 +23,7 @@ type job struct {
 	// tasks are those of the open groups, by the id of their first process, which
 	// is also that of their session.
 	tasks map[int]*task
-	// members are the processes of the latest census.
+	// members are the processes of the latest search.
 	members map[int]member
 	frozen  bool
 	closed  bool
@@ -57,7 +57,8 @@ func (j *job) NewGroup(spec runner.GroupSpec) (runner.Group, error) {
 	g.strays.group = g
 	if j.cell != nil {
 		var err error
-		if g.cell, err = j.cell.Divide(spec.Name, runner.Limits{Memory: spec.Memory}); err != nil {
+		g.cell, err = j.cell.Divide(spec.Name, runner.Limits{Memory: spec.Memory})
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -73,7 +74,7 @@ func (j *job) signal(signal syscall.Signal, only *group) (count int) {
 	signalled := map[int]bool{}
 	// The oldest go first, so that no parent sees its child die and carries on.
 	byAge := func(a, b member) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.PID, b.PID)) }
-	for _, m := range slices.SortedFunc(maps.Values(j.census(only)), byAge) {
+	for _, m := range slices.SortedFunc(maps.Values(j.findProcesses(only)), byAge) {
 		count++
 		if signal == syscall.SIGTSTP {
 			completeStop(m.Info)
@@ -124,27 +125,27 @@ func (j *job) Close() error {
 	return errors.Join(errs...)
 }
 
-// bury accounts for a child that was reaped.
-func (j *job) bury(corpse proc.Corpse) {
-	t := j.tasks[corpse.PID]
+// noteExit accounts for a child that was reaped.
+func (j *job) noteExit(reaped proc.Reaped) {
+	t := j.tasks[reaped.PID]
 	first := t != nil && t.running
 	if !first {
-		t = cmp.Or(j.members[corpse.PID].task, j.tasks[corpse.Session], j.strays())
+		t = cmp.Or(j.members[reaped.PID].task, j.tasks[reaped.Session], j.strays())
 	}
-	delete(j.members, corpse.PID)
+	delete(j.members, reaped.PID)
 	if t == nil {
 		return
 	}
 	g := t.group
-	g.spent.Add(corpse.Cost)
-	t.spent.Add(corpse.Cost)
-	g.notePeak(t, corpse.MaxRSS)
+	g.spent.Add(reaped.Cost)
+	t.spent.Add(reaped.Cost)
+	g.notePeak(t, reaped.MaxRSS)
 	g.reportKills()
-	j.judgeCorpse(t, corpse)
+	j.judgeReaped(t, reaped)
 	if first {
 		t.running = false
 		g.running--
-		j.runner.events.push(runner.Event{Group: g, Exit: &runner.Exit{PID: corpse.PID, Status: corpse.Status}})
+		j.runner.events.push(runner.Event{Group: g, Exit: &runner.Exit{PID: reaped.PID, Status: reaped.Status}})
 	}
 }
 

@@ -143,15 +143,15 @@ func (j *job) gatherEvidence(t *task, members []member) {
 	t.noteFaults(faults)
 }
 
-// judgeCorpse reports a process that passed a limit and ended between two
+// judgeReaped reports a process that passed a limit and ended between two
 // samples. A group that a sample has seen above the limit was judged more exactly then.
-func (j *job) judgeCorpse(t *task, corpse proc.Corpse) {
+func (j *job) judgeReaped(t *task, reaped proc.Reaped) {
 	g, limit := t.group, j.memoryLimit(t.group)
 	if limit == 0 || g.overLimit {
 		return
 	}
 	t.noteFaults(t.spent.MinorFaults)
-	if corpse.MaxRSS-max(libraryBytes, t.mapped) > limit && t.reach > limit {
+	if reaped.MaxRSS-max(libraryBytes, t.mapped) > limit && t.reach > limit {
 		g.overLimit = true
 		g.report(runner.Kill{Cause: runner.OwnMemory, Count: 1})
 	}

@@ -43,7 +43,8 @@ func init() {
 func TestMain(m *testing.M) {
 	load.Main()
 	var err error
-	if pool, err = os.MkdirTemp("", "pool"); err != nil {
+	pool, err = os.MkdirTemp("", "pool")
+	if err != nil {
 		panic(err)
 	}
 	defer os.RemoveAll(pool)
@@ -179,7 +180,8 @@ func TestOwnerEntersTheDirectory(t *testing.T) {
 		t.Errorf("starting in root's directory: %v", err)
 	}
 	command.Dir = "/"
-	if f.finish(must(g.Start(command))); f.output() != "4001 4002 4003\n" {
+	f.finish(must(g.Start(command)))
+	if f.output() != "4001 4002 4003\n" {
 		t.Errorf("got %q", f.output())
 	}
 }
@@ -202,7 +204,8 @@ func TestPretendHost(t *testing.T) {
 	f := withPretendHosts(t)
 	command := f.shell("echo $(uname -n) $(grep pretend1 /etc/hosts)")
 	command.Hostname = "pretend2"
-	if f.finish(must(f.group(runner.GroupSpec{}).Start(command))); f.output() != want {
+	f.finish(must(f.group(runner.GroupSpec{}).Start(command)))
+	if f.output() != want {
 		t.Errorf("got %q, want %q", f.output(), want)
 	}
 }
@@ -213,7 +216,8 @@ func TestPretendHostsCanReadEachOther(t *testing.T) {
 	first.Hostname = "pretend1"
 	second := f.shell(fmt.Sprintf("readlink /proc/%d/fd/1", must(g.Start(first))))
 	second.Hostname = "pretend2"
-	if f.finish(must(g.Start(second))); f.output() != f.out.Name()+"\n" {
+	f.finish(must(g.Start(second)))
+	if f.output() != f.out.Name()+"\n" {
 		t.Errorf("got %q", f.output())
 	}
 }
@@ -227,7 +231,8 @@ func TestDaemonsEndWithTheirOwnGroup(t *testing.T) {
 	command.Env = append(command.Env, "STEP=1")
 	f.finish(must(step.Start(command)))
 	ofBatch, ofStep := f.pidIn("batch"), f.pidIn("step")
-	if must(step.Close()); alive(ofStep) || !alive(ofBatch) {
+	must(step.Close())
+	if alive(ofStep) || !alive(ofBatch) {
 		t.Errorf("after the step: its daemon alive %v, the script's %v", alive(ofStep), alive(ofBatch))
 	}
 	must(0, f.Close())

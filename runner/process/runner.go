@@ -95,7 +95,8 @@ func (r *Runner) Confine(spec runner.Spec) (runner.Job, error) {
 	j := &job{runner: r, spec: spec, tasks: map[int]*task{}}
 	if r.enclosure != nil {
 		var err error
-		if j.cell, err = r.enclosure.Enclose(spec); err != nil {
+		j.cell, err = r.enclosure.Enclose(spec)
+		if err != nil {
 			return nil, err
 		}
 		j.enforced = j.cell.Enforced()
@@ -119,9 +120,9 @@ func (r *Runner) Reusable() bool {
 // reap collects every child that has ended.
 func (r *Runner) reap() {
 	known := func(pid int) bool { return r.job == nil || r.job.tasks[pid] != nil }
-	for corpse, ok := proc.Reap(known); ok; corpse, ok = proc.Reap(known) {
+	for reaped, ok := proc.Reap(known); ok; reaped, ok = proc.Reap(known) {
 		if r.job != nil {
-			r.job.bury(corpse)
+			r.job.noteExit(reaped)
 		}
 		close(r.reaped)
 		r.reaped = make(chan struct{})
@@ -131,9 +132,9 @@ func (r *Runner) reap() {
 // dyingTime is how long killed processes may take, as in a hung file system.
 const dyingTime = time.Minute
 
-// exterminate calls kill until it reports that nothing was left to kill. It
+// killUntilGone calls kill until it reports that nothing was left to kill. It
 // releases the lock between rounds.
-func (r *Runner) exterminate(kill func() (left bool)) error {
+func (r *Runner) killUntilGone(kill func() (left bool)) error {
 	began := time.Now()
 	for r.reap(); kill(); r.reap() {
 		waited := time.Since(began)

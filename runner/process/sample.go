@@ -97,9 +97,9 @@ func (j *job) tick() {
 	j.schedule(j.interval(now, j.capMemory(now)))
 }
 
-// sample takes a census and records the peaks.
+// sample finds the processes and records the peaks.
 func (j *job) sample() snapshot {
-	now := snapshot{j.census(nil), map[*task][]member{}}
+	now := snapshot{j.findProcesses(nil), map[*task][]member{}}
 	for _, m := range now.members {
 		if !m.killed {
 			now.tasks[m.task] = append(now.tasks[m.task], m)

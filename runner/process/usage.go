@@ -32,7 +32,7 @@ func (g *group) Usage() runner.Usage {
 	return usage
 }
 
-// noteCost never lowers a figure, though a census misses a process that is
+// noteCost never lowers a figure, though a search misses a process that is
 // being reaped by its parent.
 func (g *group) noteCost(cost proc.Cost) {
 	if g.cell != nil {

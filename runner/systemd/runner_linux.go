@@ -52,7 +52,8 @@ func (e Enclosure) Enclose(spec runner.Spec) (process.Cell, error) {
 	holdAnchor()
 	var scope cgroup.Dir
 	err := converse(func(ctx context.Context, manager *systemd.Conn) (err error) {
-		if scope, err = enterScope(ctx, manager, fmt.Sprint("sloop-job-", spec.ID), scopeProperties(spec)...); err != nil {
+		scope, err = enterScope(ctx, manager, fmt.Sprint("sloop-job-", spec.ID), scopeProperties(spec)...)
+		if err != nil {
 			return err
 		}
 		if spec.PoolMemory == 0 || scope.Parent().CapsMemory(spec.PoolMemory) {

@@ -32,7 +32,8 @@ func Apply(mounts []Mount) error {
 	sources := make([]*os.File, len(mounts))
 	for i, m := range mounts {
 		var err error
-		if sources[i], err = os.OpenFile(m.Source, unix.O_PATH, 0); err != nil {
+		sources[i], err = os.OpenFile(m.Source, unix.O_PATH, 0)
+		if err != nil {
 			return err
 		}
 		defer sources[i].Close()

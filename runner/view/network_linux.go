@@ -42,7 +42,8 @@ func newHost() (h host, err error) {
 	if err = unix.Unshare(unix.CLONE_NEWNET); err != nil {
 		return h, os.NewSyscallError("unshare", err)
 	}
-	if h.namespace, err = unix.Open("/proc/thread-self/ns/net", unix.O_RDONLY|unix.O_CLOEXEC, 0); err != nil {
+	h.namespace, err = unix.Open("/proc/thread-self/ns/net", unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
 		return h, os.NewSyscallError("open", err)
 	}
 	h.socket, err = unix.Socket(unix.AF_NETLINK, unix.SOCK_RAW|unix.SOCK_CLOEXEC, unix.NETLINK_ROUTE)

@@ -102,7 +102,8 @@ func (p *Plan) found() error {
 
 func (p *Plan) become() (err error) {
 	if p.Dir == "" {
-		if p.Dir, err = os.Getwd(); err != nil {
+		p.Dir, err = os.Getwd()
+		if err != nil {
 			return err
 		}
 	}

@@ -125,7 +125,8 @@ func explain(syntax toml.ParseError, text string) error {
 	offset := min(max(syntax.Position.Start, 0), len(text))
 	line, _, _ := strings.Cut(text[strings.LastIndexByte(text[:offset], '\n')+1:], "\n")
 	message := syntax.Message
-	switch line = strings.TrimSuffix(line, "\r"); {
+	line = strings.TrimSuffix(line, "\r")
+	switch {
 	case strings.ContainsAny(line, "“”‘’"):
 		message = `curly quotes are not TOML: write " instead`
 	case strings.ContainsRune(line, '\u00a0'):

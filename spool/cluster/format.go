@@ -70,7 +70,8 @@ func groupUsers(associations []Association) []*userEntry {
 			i, byUser[a.User], entries = len(byUser[a.User]), append(byUser[a.User], entry), append(entries, entry)
 		}
 		entry := byUser[a.User][i]
-		if entry.accounts = append(entry.accounts, a.Account); a.Default {
+		entry.accounts = append(entry.accounts, a.Account)
+		if a.Default {
 			entry.defaultAccount = a.Account
 		}
 	}

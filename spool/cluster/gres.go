@@ -14,7 +14,8 @@ const noConsume = "no_consume"
 func ParseGRES(text string) (GRES, error) {
 	parts := strings.Split(text, ":")
 	gres := GRES{Name: parts[0], Count: 1}
-	if parts = parts[1:]; len(parts) > 0 {
+	parts = parts[1:]
+	if len(parts) > 0 {
 		if count, err := parseAmount(parts[len(parts)-1], 1); err == nil {
 			gres.Count, parts = count, parts[:len(parts)-1]
 		}
@@ -72,7 +73,8 @@ func hostGRES(gpus []HostGPU, shardsPerGPU int) []GRES {
 		memory += gpu.Memory
 	}
 	offered = append(offered, GRES{Name: job.Shard, Count: int64(shardsPerGPU * len(gpus))}, GRES{Name: job.GPUMemory, Count: memory.Bytes()})
-	if offered = slices.DeleteFunc(offered, func(g GRES) bool { return g.Count == 0 }); len(offered) == 0 {
+	offered = slices.DeleteFunc(offered, func(g GRES) bool { return g.Count == 0 })
+	if len(offered) == 0 {
 		return nil
 	}
 	return offered

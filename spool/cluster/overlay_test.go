@@ -92,7 +92,8 @@ func TestIDsOutlastOtherChanges(t *testing.T) {
 		{DeleteAccounts: []string{"gone", "b"}},
 		{Accounts: []Account{NewAccount("a", "")}, Associations: []Association{NewAssociation("ada", "a")}},
 	} {
-		if overlay, err = overlay.With(base, &edits); err != nil {
+		overlay, err = overlay.With(base, &edits)
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -173,7 +173,8 @@ func hostsSlot(field *[]string) slot {
 		*field = []string{}
 		return eachText(v, func(text string) error {
 			names, err := hostlist.Expand(text)
-			if *field = append(*field, names...); err != nil || len(*field) > maxNodes {
+			*field = append(*field, names...)
+			if err != nil || len(*field) > maxNodes {
 				return fmt.Errorf(`%q is not a host list such as "node[1-4]", of at most %d names`, text, maxNodes)
 			}
 			return nil

@@ -61,7 +61,8 @@ func ParseTRES(text string) (TRES, error) {
 
 func (t TRES) set(name, amount string) (err error) {
 	kind, rest, _ := strings.Cut(name, "/")
-	switch kind = strings.ToLower(kind); {
+	kind = strings.ToLower(kind)
+	switch {
 	case rest == "" && slices.Contains([]string{"cpu", MemoryTRES, "node", "billing"}, kind):
 		name = kind
 	case rest != "" && (kind == "gres" || kind == "license"):
@@ -104,7 +105,8 @@ func tresSlot(field *TRES) slot {
 			}
 			text = strings.Join(pairs, ",")
 		}
-		if *field, err = ParseTRES(text); slices.Contains(slices.Collect(maps.Values(*field)), -1) {
+		*field, err = ParseTRES(text)
+		if slices.Contains(slices.Collect(maps.Values(*field)), -1) {
 			return errors.New("an amount cannot be negative: leave out what has no limit")
 		}
 		return err

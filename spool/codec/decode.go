@@ -125,7 +125,8 @@ func (d *decoder) decodeStruct(v reflect.Value) error {
 		// Keys come in the order of the fields, so the search goes on from the last.
 		for range fields {
 			f := &fields[next]
-			if next++; next == len(fields) {
+			next++
+			if next == len(fields) {
 				next = 0
 			}
 			if f.name == string(key) {
@@ -167,7 +168,8 @@ func (d *decoder) decodeSlice(v reflect.Value) error {
 		if err := d.advance(); err != nil || d.Delim == ']' {
 			return err
 		}
-		if d.room -= int(v.Type().Elem().Size()); d.room < 0 {
+		d.room -= int(v.Type().Elem().Size())
+		if d.room < 0 {
 			return errors.New("a list is too long for what it holds")
 		}
 		v.Grow(1)

@@ -125,6 +125,7 @@ func (s Supervisor) Socket() string { return string(s) + "/socket" }
 func (s Supervisor) Lock() string { return string(s) + "/lock" }
 
 // LastStatus is what a supervisor leaves for a dispatcher that it could not reach.
+// Supervisors outlive an upgrade, so the name of the file cannot change.
 func (s Supervisor) LastStatus() string { return string(s) + "/farewell" }
 
 // Launched is made before the supervisor is sent its first job. Without it, nothing ever ran there.

@@ -63,7 +63,8 @@ func (l Ledger) Spare(path string) (mayTruncate bool) {
 	}
 	var kept string
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
-		if kept, err = moveAside(path); err != nil {
+		kept, err = moveAside(path)
+		if err != nil {
 			return false
 		}
 	}

@@ -32,13 +32,16 @@ func (p *Pool) bind(want *demand, lease *Lease, ranks []int) {
 // bindGPUs returns the GPUs of a node's nth task under b, which was given as
 // text. A task that would get none gets the first.
 func bindGPUs(b binding.Binding, text string, nth int, have []int) (gpus []int, warnings []string) {
-	switch gpus = have; b.Method {
+	gpus = have
+	switch b.Method {
 	case binding.PerTask:
-		if gpus = have[min(nth*b.Count(), len(have)):min((nth+1)*b.Count(), len(have))]; len(gpus) < b.Count() {
+		gpus = have[min(nth*b.Count(), len(have)):min((nth+1)*b.Count(), len(have))]
+		if len(gpus) < b.Count() {
 			warnings = append(warnings, fmt.Sprintf("Not enough gres to bind %d per task", b.Count()))
 		}
 	case binding.Single:
-		if gpus = runOf(have, nth/b.Count(), 1); len(have) > 1 && nth >= len(have)*b.Count() {
+		gpus = runOf(have, nth/b.Count(), 1)
+		if len(have) > 1 && nth >= len(have)*b.Count() {
 			const noSlot = "_get_single_usable_gres Can't find free slot for local_proc_id = %d, continue using block distribution"
 			return runOf(have, nth, 1), []string{fmt.Sprintf(noSlot, nth)}
 		}

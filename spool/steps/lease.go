@@ -160,7 +160,8 @@ func (d *demand) takeMemory(n *node, cpus int, held *hold) job.Megabytes {
 	if d.Memory == 0 {
 		return n.Memory
 	}
-	switch held.memory = d.Memory; d.MemoryPer {
+	held.memory = d.Memory
+	switch d.MemoryPer {
 	case job.PerCPU:
 		held.memory *= job.Megabytes(cpus)
 	case job.PerGPU:

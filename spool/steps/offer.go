@@ -31,7 +31,8 @@ func (p *Pool) survey(want *demand) ([]offer, error) {
 			continue
 		}
 		o := p.offerOf(index, want)
-		switch offers[index] = o; {
+		offers[index] = o
+		switch {
 		case o.lack == nil || want.MinNodes < len(p.nodes):
 		case o.hopeless:
 			return nil, o.lack
@@ -51,7 +52,8 @@ func (p *Pool) survey(want *demand) ([]offer, error) {
 func (p *Pool) offerOf(index int, want *demand) offer {
 	node := &p.nodes[index]
 	o := offer{cpus: len(node.freeCPUs(want.shared))}
-	if o.heldCPUs = len(node.CPUs) - o.cpus; o.heldCPUs > 0 && !want.Exact {
+	o.heldCPUs = len(node.CPUs) - o.cpus
+	if o.heldCPUs > 0 && !want.Exact {
 		o.cpus = 0
 	}
 	if o.cpus == 0 || !want.limitsMemory(node) && len(want.needs) == 0 {

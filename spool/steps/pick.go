@@ -83,7 +83,8 @@ func (c *choice) narrowTo(need need) {
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(worth(b), worth(a)) })
 	missing := need.total
 	for i, index := range order {
-		if missing -= c.free(index, need.resource, c.want.shared); missing <= 0 && i+1 >= c.least {
+		missing -= c.free(index, need.resource, c.want.shared)
+		if missing <= 0 && i+1 >= c.least {
 			c.spare = asSet(order[:i+1])
 			return
 		}

@@ -92,7 +92,8 @@ func TestHistoryKeepsEnvironmentsOnlyIfAsked(t *testing.T) {
 		check(t, s.Append(&Change{PayloadID: id, Payload: payloadOf(id), Meta: &Meta{}}))
 		check(t, s.ArchivePayloads(map[job.ID]job.ID{id: id}, keep))
 		payload, err := s.History().Payload(id)
-		if check(t, err); !bytes.Equal(payload.Script, payloadOf(id).Script) || (len(payload.Environment) > 0) != keep {
+		check(t, err)
+		if !bytes.Equal(payload.Script, payloadOf(id).Script) || (len(payload.Environment) > 0) != keep {
 			t.Errorf("job %d: got %+v", id, payload)
 		}
 	}

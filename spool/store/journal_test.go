@@ -119,7 +119,8 @@ func TestReopeningGivesTheSameQueue(t *testing.T) {
 			case 1, 2:
 				var state *State
 				s, state = open(t, dir)
-				if expect(t, s, state, m.jobs); state.Meta.LastID != m.last {
+				expect(t, s, state, m.jobs)
+				if state.Meta.LastID != m.last {
 					t.Fatalf("seed %d: the last id is %d, want %d", seed, state.Meta.LastID, m.last)
 				}
 			}
@@ -164,7 +165,8 @@ func TestJournalCutAtEveryByte(t *testing.T) {
 		// What is written next must not be taken for the rest of the torn change.
 		check(t, errors.Join(s.Append(&Change{Meta: &Meta{Boot: "next"}}), s.Close()))
 		s, state, err = Open(dir)
-		if check(t, errors.Join(err, s.Close())); state.Meta.Boot != "next" || len(state.Jobs) != len(queues[whole]) {
+		check(t, errors.Join(err, s.Close()))
+		if state.Meta.Boot != "next" || len(state.Jobs) != len(queues[whole]) {
 			t.Fatalf("cut at %d: then got %+v", size, state)
 		}
 	}
@@ -264,7 +266,8 @@ func TestRewriteDeletesTheEnvironmentsOfForgottenJobs(t *testing.T) {
 	check(t, s.Append(m.submit()))
 	check(t, s.Rewrite(&State{Meta: Meta{LastID: m.last}}))
 	journal, err := os.ReadFile(s.journalPath())
-	if check(t, err); s.Payloads() != 0 || bytes.Contains(journal, []byte(`"Environment"`)) {
+	check(t, err)
+	if s.Payloads() != 0 || bytes.Contains(journal, []byte(`"Environment"`)) {
 		t.Fatalf("the journal still holds a payload:\n%s", journal)
 	}
 }

@@ -44,7 +44,8 @@ func (w *lineWriter) release(more bool) {
 
 // endLine counts the line that was just added to the buffer.
 func (w *lineWriter) endLine() {
-	if w.lines++; len(w.buffer) >= spillBytes {
+	w.lines++
+	if len(w.buffer) >= spillBytes {
 		w.spill()
 	}
 }

@@ -129,7 +129,7 @@ func (s *supervisor) onVisit(v *visitor, mayWait bool) {
 		s.adopt(v.conn)
 	case v.visit.Revive:
 		if !s.shared() && trusted(v.peer.UID) && !s.spoolDeleted() {
-			s.summonDispatcher()
+			s.startDispatcher()
 		}
 		answer(v, &wire.None{})
 	case id == 0:

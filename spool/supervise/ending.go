@@ -113,7 +113,7 @@ func (a *attempt) killAll() {
 		return
 	}
 	for _, step := range a.steps.running() {
-		step.doom(syscall.SIGKILL)
+		step.signalToEnd(syscall.SIGKILL)
 	}
 	if a.batch != nil {
 		a.batch.kill()

@@ -22,7 +22,7 @@ type jobLog struct {
 // warnOfLitter is for a script that takes the directory of $0 for its own. Slurm's
 // is read-only, but one like that would keep the spool from being deleted.
 func (a *attempt) warnOfLitter() {
-	if name := a.script.litter(a); name != "" {
+	if name := a.script.strayFile(a); name != "" {
 		a.say(fmt.Sprintf("sloop: %q, which the job wrote beside its script, is removed. "+
 			"On a cluster that directory is read-only: use $SLURM_SUBMIT_DIR, not that of $0.\n", name))
 	}

@@ -78,7 +78,7 @@ func (s *supervisor) seekDispatcher(pause time.Duration) {
 		s.attempt.onEnd(&wire.EndOrder{Why: job.Cancelled, Kill: true})
 		return
 	case !s.link.leaving:
-		s.summonDispatcher()
+		s.startDispatcher()
 	}
 	s.after(&s.link.retry, pause, func() { s.seekDispatcher(min(2*pause, longestPause)) })
 }
@@ -89,9 +89,9 @@ func (s *supervisor) spoolDeleted() bool {
 	return errors.Is(lockErr, fs.ErrNotExist) || errors.Is(spoolErr, fs.ErrNotExist)
 }
 
-// summonDispatcher has a dispatcher started. The service's is systemd's to
+// startDispatcher has a dispatcher started. The service's is systemd's to
 // start, which a call on its socket brings about.
-func (s *supervisor) summonDispatcher() {
+func (s *supervisor) startDispatcher() {
 	if s.shared() {
 		s.dispatcherListens()
 		return
@@ -124,7 +124,7 @@ func (s *supervisor) leave() error {
 	}
 	// A dispatcher that has just died may hold its lock for a moment more.
 	for pause := firstPause; pause < longestPause && !s.spoolDeleted(); pause *= 2 {
-		s.summonDispatcher()
+		s.startDispatcher()
 		time.Sleep(pause)
 		if s.dispatcherListens() {
 			break
@@ -143,7 +143,7 @@ func (s *supervisor) keepStatus() (saved bool, err error) {
 			return err == nil, err
 		}
 		if !s.link.leaving {
-			s.summonDispatcher()
+			s.startDispatcher()
 		}
 		s.awaitAdoption()
 		s.loop()

@@ -39,7 +39,7 @@ func (a *attempt) injectOutOfMemory() {
 	victims := a.steps.running()
 	for _, step := range victims {
 		step.onKill(&runner.Kill{Cause: runner.OwnMemory, Count: 1})
-		step.doom(syscall.SIGKILL)
+		step.signalToEnd(syscall.SIGKILL)
 	}
 	switch {
 	case len(victims) > 0:

@@ -55,8 +55,8 @@ func (f *scriptFile) provide(a *attempt, text []byte) (string, error) {
 	return path, nil
 }
 
-// litter returns the name of something that the job has put beside its script, or "".
-func (f *scriptFile) litter(a *attempt) string {
+// strayFile returns the name of something that the job has put beside its script, or "".
+func (f *scriptFile) strayFile(a *attempt) string {
 	dir := scriptDir(a)
 	if f.dir.intact(dir) {
 		return ""

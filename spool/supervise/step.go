@@ -89,7 +89,8 @@ func (s *step) setTimeLimit(limit job.Minutes) {
 
 func (s *step) setDeadline() {
 	a := s.attempt
-	if s.deadline.stop(); s.record.TimeLimit.Finite() && !a.suspended {
+	s.deadline.stop()
+	if s.record.TimeLimit.Finite() && !a.suspended {
 		a.after(&s.deadline, s.began+a.real(s.record.TimeLimit.Span())-a.clock.read(), func() {
 			s.timedOut = true
 			s.logEnd(steplog.TimeLimit)
@@ -130,7 +131,7 @@ func (s *step) onHangUp() {
 		a.steps.parting--
 		a.checkEnded()
 	case a.phase != ending || a.batch == nil:
-		s.doom(syscall.SIGKILL)
+		s.signalToEnd(syscall.SIGKILL)
 	}
 }
 
@@ -140,7 +141,7 @@ func (s *step) onSignal(order *wire.SignalOrder) {
 		s.cancelledBy = &order.By
 		s.tellAborted(job.Cancelled)
 		s.logEnd(steplog.Signalled(syscall.SIGKILL))
-		s.doom(syscall.SIGKILL)
+		s.signalToEnd(syscall.SIGKILL)
 		return
 	case order.Signal == syscall.SIGTERM:
 		s.logEnd(steplog.Signalled(order.Signal))
@@ -177,15 +178,15 @@ func (s *step) logTaskError(rank int, text string) {
 
 func (s *step) terminate() {
 	if s.grace.pending == nil {
-		s.attempt.after(&s.grace, s.attempt.setting.KillWait.Duration(), func() { s.doom(syscall.SIGKILL) })
+		s.attempt.after(&s.grace, s.attempt.setting.KillWait.Duration(), func() { s.signalToEnd(syscall.SIGKILL) })
 	}
 	logFailure("signal a step", s.group.Signal(syscall.SIGCONT))
-	s.doom(syscall.SIGTERM)
+	s.signalToEnd(syscall.SIGTERM)
 }
 
-// doom signals the step's processes. Tasks that have not started never will, and
+// signalToEnd signals the step's processes. Tasks that have not started never will, and
 // count as ended by the signal.
-func (s *step) doom(signal syscall.Signal) {
+func (s *step) signalToEnd(signal syscall.Signal) {
 	if s.over {
 		return
 	}
@@ -202,7 +203,7 @@ func (s *step) onKill(kill *runner.Kill) {
 	if s.attempt.onLimitKill(kill) {
 		s.oomKills += kill.Count
 		if s.request.OOMKillsStep {
-			s.doom(syscall.SIGKILL)
+			s.signalToEnd(syscall.SIGKILL)
 		}
 	}
 }

@@ -130,7 +130,8 @@ func (a *attempt) grant(s *step) error {
 	} else if request.Number != nil {
 		id = *request.Number
 	}
-	if s.group, s.name, err = a.openStepGroup(c, id, lease.Shares, s); err != nil {
+	s.group, s.name, err = a.openStepGroup(c, id, lease.Shares, s)
+	if err != nil {
 		c.pool.Release(lease)
 		return err
 	}
@@ -203,7 +204,8 @@ func attachmentPair() (one, other *os.File, err error) {
 		return nil, nil, err
 	}
 	defer conn.Close()
-	if one, err = conn.File(); err != nil {
+	one, err = conn.File()
+	if err != nil {
 		return nil, nil, errors.Join(err, other.Close())
 	}
 	return one, other, nil

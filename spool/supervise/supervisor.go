@@ -127,21 +127,24 @@ func (s *supervisor) launch(launch *wire.Launch) {
 // equip readies what every attempt needs, once.
 func (s *supervisor) equip() (err error) {
 	if s.standIns == "" {
-		if s.standIns, err = standin.Install(s.spool); err != nil {
+		s.standIns, err = standin.Install(s.spool)
+		if err != nil {
 			return err
 		}
 	}
 	if s.runner != nil {
 		return nil
 	}
-	if s.rehearsal, err = site.ReadRehearsal(s.spool); err != nil {
+	s.rehearsal, err = site.ReadRehearsal(s.spool)
+	if err != nil {
 		return err
 	}
 	options := runnerOptions(s.spool, s.id)
 	if !s.setting.Shared {
 		options.Spare = s.servesSpool
 	}
-	if s.runner, err = choose.Open(runner.Kind(s.setting.Runner.Backend), options); err == nil {
+	s.runner, err = choose.Open(runner.Kind(s.setting.Runner.Backend), options)
+	if err == nil {
 		s.events = s.runner.Events()
 	}
 	return err

@@ -145,7 +145,8 @@ func (s *step) startEpilog(rank int) bool {
 		defer null.Close()
 		command.Files = descriptors([]*os.File{null, null, null})
 		var pid int
-		if pid, err = s.group.Start(command); err == nil {
+		pid, err = s.group.Start(command)
+		if err == nil {
 			s.ranks[pid] = rank
 			return true
 		}
@@ -163,7 +164,8 @@ func (s *step) endTask(exit wire.TaskExit) {
 	if exit.Exit.ShellStatus() > s.exit.ShellStatus() {
 		s.exit = exit.Exit
 	}
-	if s.left--; s.left == 0 && s.oomKills > 0 {
+	s.left--
+	if s.left == 0 && s.oomKills > 0 {
 		s.logError(steplog.OutOfMemory(s.component.job.ID, s.record.ID, s.oomKills))
 	}
 	tell(s.client, &wire.StepEvent{Exited: []wire.TaskExit{exit}})

@@ -195,7 +195,7 @@ func (c *Client) connect() (*Conn, error) {
 		if c.Passive {
 			return nil, ErrNoDispatcher
 		}
-		if err := c.revive(); err != nil {
+		if err := c.startDispatcher(); err != nil {
 			return nil, err
 		}
 		conn, err = c.dial(c.Spool.Socket())
@@ -209,9 +209,9 @@ func (c *Client) connect() (*Conn, error) {
 	return conn, err
 }
 
-// revive has a dispatcher started. One started from inside a job would inherit
+// startDispatcher has a dispatcher started. One started from inside a job would inherit
 // the job's limits and namespaces, so there the supervisor does it.
-func (c *Client) revive() error {
+func (c *Client) startDispatcher() error {
 	if c.inside.Supervisor != "" {
 		if conn, err := c.Visit(c.inside.Supervisor, &Visit{Revive: true}); err == nil {
 			defer conn.Close()

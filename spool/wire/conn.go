@@ -73,7 +73,8 @@ func (c *Conn) AcceptFiles() { c.control = make([]byte, syscall.CmsgSpace(4*MaxF
 func Queue[T any](c *Conn, message *T) error {
 	c.sending.Lock()
 	defer c.sending.Unlock()
-	if appendFrame(c, message, 0); len(c.out) < readBytes {
+	appendFrame(c, message, 0)
+	if len(c.out) < readBytes {
 		return nil
 	}
 	return c.flush()

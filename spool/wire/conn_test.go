@@ -45,7 +45,8 @@ func TestDescriptorsArriveWithTheirOwnMessage(t *testing.T) {
 	for i, want := range messages {
 		var got string
 		files, err := ReceiveFiles(b, &got)
-		if check(t, err); got != want || len(files) != i%2 {
+		check(t, err)
+		if got != want || len(files) != i%2 {
 			t.Fatalf("message %d has %d bytes and %d descriptors", i, len(got), len(files))
 		}
 		for _, file := range files {
@@ -65,7 +66,8 @@ func TestOversizedFrameIsRefusedUnread(t *testing.T) {
 	a, b := pair(t)
 	b.Limit = 100
 	_, err := a.Write([]byte{0x7f, 0, 0, 0, 0})
-	if check(t, err); !errors.Is(Receive(b, &None{}), ErrTooLarge) {
+	check(t, err)
+	if !errors.Is(Receive(b, &None{}), ErrTooLarge) {
 		t.Fatal("the frame was not refused")
 	}
 }
@@ -130,7 +132,8 @@ func TestInputIsSeenWithoutBeingRead(t *testing.T) {
 		t.Fatal("input is left")
 	}
 	check(t, a.Close())
-	if b.AwaitInput(); !b.HasInput() {
+	b.AwaitInput()
+	if !b.HasInput() {
 		t.Fatal("the end of the connection goes unnoticed")
 	}
 }

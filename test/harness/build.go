@@ -55,7 +55,8 @@ func build() (err error) {
 	if err := touchSources(); err != nil {
 		return err
 	}
-	if built.dir, err = os.MkdirTemp("/tmp", "sloop-bin."); err != nil {
+	built.dir, err = os.MkdirTemp("/tmp", "sloop-bin.")
+	if err != nil {
 		return err
 	}
 	binary := filepath.Join(built.dir, "sloop")

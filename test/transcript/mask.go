@@ -63,7 +63,8 @@ func squeeze(line string) string { return strings.Join(strings.Fields(line), " "
 func asDocumented(lines []string) []string {
 	var out []string
 	for _, line := range lines {
-		if line = squeeze(maskTimes(line)); line != "" {
+		line = squeeze(maskTimes(line))
+		if line != "" {
 			out = append(out, "  "+line)
 		}
 	}

@@ -78,7 +78,8 @@ func (r Request) Hold(receipt *wire.Receipt) (*Held, error) {
 	var err error
 	// Slurm never starts a heterogeneous job as it is submitted, and so always tells of a wait.
 	if !receipt.Started || r.Heterogeneous {
-		if found.supervisor, err = r.await(receipt.ID, receipt.Notice); err != nil {
+		found.supervisor, err = r.await(receipt.ID, receipt.Notice)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -37,7 +37,8 @@ func (o Options) Copy(source *os.File, destination string) error {
 	if err != nil {
 		return err
 	}
-	if destination, err = o.resolve(info, destination); err != nil {
+	destination, err = o.resolve(info, destination)
+	if err != nil {
 		return err
 	}
 	draft, err := os.CreateTemp(filepath.Dir(destination), ".sbcast-*")

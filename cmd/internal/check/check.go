@@ -150,7 +150,8 @@ func (s *settings) describe(fileOrPreset string) (target *cluster.Cluster, err e
 func read(path string) (text []byte, err error) {
 	file := os.Stdin
 	if path != "-" {
-		if file, err = os.Open(path); err != nil {
+		file, err = os.Open(path)
+		if err != nil {
 			return nil, err
 		}
 		defer file.Close()

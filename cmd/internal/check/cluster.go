@@ -138,7 +138,8 @@ func (r *review) describeNodes(p *cluster.Partition) string {
 		for _, gres := range node.GRES {
 			shape += ", " + gres.String()
 		}
-		if counts[shape]++; counts[shape] == 1 {
+		counts[shape]++
+		if counts[shape] == 1 {
 			shapes = append(shapes, shape)
 		}
 	}

@@ -14,7 +14,8 @@ import (
 // does not understand a rule such as TZ=EST5.
 func Zone() unit.Zone {
 	name, set := os.LookupEnv("TZ")
-	if name = strings.TrimPrefix(name, ":"); set && name == "" {
+	name = strings.TrimPrefix(name, ":")
+	if set && name == "" {
 		return nil
 	}
 	path := cmp.Or(name, "/etc/localtime")

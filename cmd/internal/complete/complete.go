@@ -130,7 +130,8 @@ func (l *line) read(words []string) (operands []string, awaiting *getopt.Row, op
 func (l *line) find(word string) (found *getopt.Row) {
 	const probe = "\x00"
 	_, _ = getopt.Scan(l.manual.Options, getopt.Permute, []string{word, probe}, func(row int, value string) error { // A mistake finds nothing.
-		if found = &l.manual.Options[row]; value != probe && (value != "" || strings.HasSuffix(word, "=")) {
+		found = &l.manual.Options[row]
+		if value != probe && (value != "" || strings.HasSuffix(word, "=")) {
 			found = nil
 		}
 		return nil

@@ -43,7 +43,8 @@ func usedBySteps(j *job.Job, node string) (shares, marked []job.Share) {
 			if !step.ID.Numbered() || step.State.Ended() || share.Node != node {
 				continue
 			}
-			if shares = append(shares, share); job.Total(step.Shares).CPUs < jobtext.Size(j).CPUs {
+			shares = append(shares, share)
+			if job.Total(step.Shares).CPUs < jobtext.Size(j).CPUs {
 				marked = append(marked, share)
 			}
 		}

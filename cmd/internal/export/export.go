@@ -25,7 +25,8 @@ type settings struct {
 
 var options = []getopt.Option[settings]{
 	{Long: "controller", Arg: "HOST", Help: "write the files for real nodes, with slurmctld on this host", Set: func(s *settings, v string) error {
-		if s.controller = v; v == "" || strings.ContainsAny(v, " \t\n#=") {
+		s.controller = v
+		if v == "" || strings.ContainsAny(v, " \t\n#=") {
 			return fmt.Errorf("%q is not a host name", v)
 		}
 		return nil

@@ -229,7 +229,8 @@ func (s *shell) path(variable string) []string {
 }
 
 func (s *shell) setPath(variable string, items []string) {
-	if s.env.Set(variable, strings.Join(items, ":")); len(items) == 0 {
+	s.env.Set(variable, strings.Join(items, ":"))
+	if len(items) == 0 {
 		s.env.Unset(variable)
 	}
 	s.changed = append(s.changed, variable)

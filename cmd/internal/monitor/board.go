@@ -27,8 +27,8 @@ type board struct {
 
 	// cursor is the chosen job, first the one at the top, and page how many fit.
 	cursor, first, page int
-	// doomed is the job whose cancellation awaits a yes.
-	doomed *job.Job
+	// cancelling is the job whose cancellation awaits a yes.
+	cancelling *job.Job
 	// log is nil unless it is being read.
 	log *log
 	// notice stands in for the list of keys, until the next key.
@@ -55,8 +55,9 @@ func (b *board) refresh() error {
 		} else if j.State == job.Pending {
 			waiting += max(1, j.ArrayTasks.Len())
 		}
-		if jobs = append(jobs, j); len(jobs) == 2*maxJobs {
-			jobs = foremost(jobs)
+		jobs = append(jobs, j)
+		if len(jobs) == 2*maxJobs {
+			jobs = shownFirst(jobs)
 		}
 		return nil
 	})
@@ -66,7 +67,7 @@ func (b *board) refresh() error {
 	b.now = job.TimeOf(time.Now())
 	b.cluster, b.nodes = state.Cluster.Name, nodeview.Of(state, b.now)
 	b.running, b.waiting = running, waiting
-	b.setJobs(foremost(jobs))
+	b.setJobs(shownFirst(jobs))
 	return nil
 }
 
@@ -90,9 +91,9 @@ func (b *board) setJobs(jobs []*job.Job) {
 	b.move(0)
 }
 
-// foremost puts running jobs first, then waiting ones in the order in which they
+// shownFirst puts running jobs first, then waiting ones in the order in which they
 // should start, then those that have just ended, and keeps maxJobs of them.
-func foremost(jobs []*job.Job) []*job.Job {
+func shownFirst(jobs []*job.Job) []*job.Job {
 	rank := func(j *job.Job) (group int, moment job.Time) {
 		switch {
 		case j.Occupies():

@@ -15,7 +15,8 @@ func (b *board) draw(width, height int) []line {
 		b.page = max(1, height-2)
 		lines = b.log.draw(width, b.page)
 	} else {
-		if lines = []line{b.title()}; height >= lowestWithNodes {
+		lines = []line{b.title()}
+		if height >= lowestWithNodes {
 			lines = b.head(width, height/4)
 		}
 		b.page = max(1, height-len(lines)-2)
@@ -52,7 +53,8 @@ func (b *board) title() line {
 	}
 	cpus, freeCPUs := 0, 0
 	for _, n := range b.nodes {
-		if cpus += n.CPUs; !n.State.Unavailable() {
+		cpus += n.CPUs
+		if !n.State.Unavailable() {
 			freeCPUs += n.CPUs - n.UsedCPUs()
 		}
 	}
@@ -65,8 +67,8 @@ func (b *board) title() line {
 func (b *board) footer() line {
 	keys := []string{"enter", "log", "h", "hold", "r", "release", "c", "cancel", "m", "mine/all", "q", "quit"}
 	switch {
-	case b.doomed != nil:
-		return line{styled(red, fmt.Sprintf("Cancel job %s (%.30s)? y/n", label(b.doomed), b.doomed.Name))}
+	case b.cancelling != nil:
+		return line{styled(red, fmt.Sprintf("Cancel job %s (%.30s)? y/n", label(b.cancelling), b.cancelling.Name))}
 	case b.notice != "":
 		return line{styled(yellow, b.notice)}
 	case b.log != nil:

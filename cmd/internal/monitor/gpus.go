@@ -32,7 +32,8 @@ func stock(nodes ...*nodeview.Node) []gpuStock {
 			}
 			for range gres.Count {
 				taken := slices.ContainsFunc(n.Used.GRES, func(g job.Grant) bool { return slices.Contains(g.Devices, device) })
-				if device++; !taken && !n.State.Unavailable() {
+				device++
+				if !taken && !n.State.Unavailable() {
 					stocks[i].free++
 				}
 			}

@@ -78,14 +78,14 @@ func (b *board) distance(k key) int {
 
 // press answers a key, and returns false for one that ends the view.
 func (b *board) press(k key) bool {
-	chosen, doomed := b.chosen(), b.doomed
-	b.notice, b.doomed = "", nil
+	chosen, cancelling := b.chosen(), b.cancelling
+	b.notice, b.cancelling = "", nil
 	switch {
 	case k == keyInterrupt:
 		return false
-	case doomed != nil && k == "y":
-		b.act(wire.Cancel, doomed, "Cancelled")
-	case doomed != nil:
+	case cancelling != nil && k == "y":
+		b.act(wire.Cancel, cancelling, "Cancelled")
+	case cancelling != nil:
 	case b.log != nil && (k == "q" || k == keyEscape || k == keyEnter):
 		b.log = nil
 	case b.log != nil:
@@ -111,7 +111,7 @@ func (b *board) pressOn(j *job.Job, k key) {
 	case "r":
 		b.act(wire.Release, j, "Released")
 	case "c":
-		b.doomed = j
+		b.cancelling = j
 	default:
 		b.move(b.distance(k))
 	}
@@ -127,7 +127,8 @@ func (b *board) act(verb wire.Verb, j *job.Job, done string) {
 	if err == nil && len(outcomes.Failures) > 0 {
 		err = &outcomes.Failures[0].Refusal
 	}
-	if b.notice = done + " job " + label(j) + "."; err != nil {
+	b.notice = done + " job " + label(j) + "."
+	if err != nil {
 		b.notice = "Job " + label(j) + ": " + err.Error() + "."
 	}
 	b.update()

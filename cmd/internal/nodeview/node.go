@@ -50,7 +50,8 @@ func Of(state *wire.ClusterState, now job.Time) []*Node {
 		}
 	}
 	for _, node := range nodes {
-		switch node.State |= node.baseState(); {
+		node.State |= node.baseState()
+		switch {
 		case node.Fail:
 			node.State |= Fail
 		case node.Drain:

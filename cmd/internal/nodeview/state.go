@@ -66,7 +66,8 @@ func (s State) Words() (long, short string) {
 	case base == Down:
 		long, short = "down", "down"
 	case base == Allocated:
-		if long, short = "allocated", "alloc"; mark == "" && s.Has(Completing) {
+		long, short = "allocated", "alloc"
+		if mark == "" && s.Has(Completing) {
 			mark = "+"
 		}
 	case s.Has(Completing):

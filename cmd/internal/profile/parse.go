@@ -178,7 +178,8 @@ func (p *parser) readVariable(v cluster.Value) error {
 	value := p.env.Get(name)
 	if !p.applied || !p.env.Has(name) {
 		var err error
-		if value, err = p.expanded(v); err != nil {
+		value, err = p.expanded(v)
+		if err != nil {
 			return err
 		}
 	}
@@ -262,7 +263,8 @@ func (p *parser) readMapTable(m *job.PathMap, table cluster.Value) (err error) {
 			m.Here, err = p.expanded(v)
 		case "read_only", "readonly":
 			text, _ := v.Text()
-			if m.ReadOnly, err = strconv.ParseBool(text); err != nil {
+			m.ReadOnly, err = strconv.ParseBool(text)
+			if err != nil {
 				err = errors.New("this takes true or false")
 			}
 		default:

@@ -49,7 +49,8 @@ func EmptyPipe() (*os.File, error) {
 
 // inputPipe is Pipe for a task's input.
 func inputPipe() (ours, theirs *os.File, err error) {
-	if theirs, ours, err = os.Pipe(); err == nil {
+	theirs, ours, err = os.Pipe()
+	if err == nil {
 		theirs.Fd() // programs expect their streams to block
 	}
 	return ours, theirs, err

@@ -106,7 +106,8 @@ func appendLabelled(out []byte, label string, text []byte) []byte {
 			line = line[:end+1]
 		}
 		text = text[len(line):]
-		if out = append(append(out, label...), line...); line[len(line)-1] != '\n' {
+		out = append(append(out, label...), line...)
+		if line[len(line)-1] != '\n' {
 			out = append(out, '\n')
 		}
 	}
@@ -131,7 +132,8 @@ func ready(fd int, events int16, timeout int) bool {
 
 // Pipe returns a pipe's two ends for a task's output: srun's, and the task's.
 func Pipe() (ours, theirs *os.File, err error) {
-	if ours, theirs, err = os.Pipe(); err == nil {
+	ours, theirs, err = os.Pipe()
+	if err == nil {
 		theirs.Fd() // programs expect their streams to block
 	}
 	return ours, theirs, err

@@ -40,7 +40,8 @@ func addJobs(s *settings, list string) error {
 }
 
 func addUsers(s *settings, list string) error {
-	if s.allUsers = list == "-1"; s.allUsers {
+	s.allUsers = list == "-1"
+	if s.allUsers {
 		return nil
 	}
 	for name := range strings.SplitSeq(strings.TrimSuffix(list, ","), ",") {
@@ -124,7 +125,8 @@ func addFlags(s *settings, list string) error {
 }
 
 func setTime(moment *job.Time, text string) (err error) {
-	if *moment, err = unit.ParseDate(text, cli.Now(), unit.Past); err != nil {
+	*moment, err = unit.ParseDate(text, cli.Now(), unit.Past)
+	if err != nil {
 		return cli.Verbatim(err.Error())
 	}
 	return nil
@@ -134,7 +136,8 @@ func setRange(r *accounting.Range, text, resource string) error {
 	least, most, ranged := strings.Cut(text, "-")
 	var ok, mostOK bool
 	r.Min, ok = unit.ParseCount(least)
-	if r.Max, mostOK = unit.ParseCount(most); !ok || ranged && !mostOK {
+	r.Max, mostOK = unit.ParseCount(most)
+	if !ok || ranged && !mostOK {
 		return fmt.Errorf("Invalid numeric value \"%s\" for requested %s range.", text, resource)
 	}
 	return nil
@@ -151,7 +154,8 @@ func setLimit(limit *int64, text string) error {
 
 // setNodes heeds only the first list. An empty one has a name that no node has.
 func setNodes(s *settings, list string) error {
-	if s.nodeLists = append(s.nodeLists, list); len(s.nodeLists) > 1 {
+	s.nodeLists = append(s.nodeLists, list)
+	if len(s.nodeLists) > 1 {
 		return nil
 	}
 	nodes, err := hostlist.Expand(list)
@@ -164,7 +168,8 @@ func setNodes(s *settings, list string) error {
 
 func setUnits(s *settings, text string) error {
 	var ok bool
-	if s.Units.Scale, ok = unit.ParseScale(text); !ok {
+	s.Units.Scale, ok = unit.ParseScale(text)
+	if !ok {
 		return cli.Verbatim(fmt.Sprintf("sacct: error: Invalid unit type '%.1s'. Possible options are 'KMGTP'\n%v",
 			text, fatalf("Invalid unit type")))
 	}

@@ -174,7 +174,8 @@ func (s *session) revoke(why job.State) bool {
 	if why == job.NodeFail {
 		s.call.Errorf("%s", s.held.NodeFailure())
 	}
-	if s.revoked = true; why == job.Timeout {
+	s.revoked = true
+	if why == job.Timeout {
 		s.infof("Job %d has exceeded its time limit and its allocation has been revoked.", s.held.ID)
 	} else {
 		s.infof("Job allocation %d has been revoked.", s.held.ID)

@@ -104,7 +104,8 @@ func (s *session) allocate() int {
 		return s.refused(err)
 	}
 	began := time.Now()
-	if s.held, err = request.Hold(receipt); errors.Is(err, allocate.ErrInterrupted) {
+	s.held, err = request.Hold(receipt)
+	if errors.Is(err, allocate.ErrInterrupted) {
 		s.infof("Job aborted due to signal")
 		s.infof("Job allocation %d has been revoked.", receipt.ID)
 		return 1

@@ -47,7 +47,8 @@ func prepare(c *cli.Call) (*batch, error) {
 	if err != nil {
 		return b, failure(err)
 	}
-	if b.profile, err = submit.AdoptProfile(c, caller, path); err != nil {
+	b.profile, err = submit.AdoptProfile(c, caller, path)
+	if err != nil {
 		return b, failure(err)
 	}
 	header := b.script
@@ -56,7 +57,8 @@ func prepare(c *cli.Call) (*batch, error) {
 	}
 	b.components, err = parser.ReadBatch(header, parts)
 	for _, o := range b.components {
-		if submit.Say(c, o); err == nil {
+		submit.Say(c, o)
+		if err == nil {
 			submit.ListOptions(c, o)
 		}
 	}
@@ -80,7 +82,8 @@ func failure(err error) error {
 func (b *batch) complete(path string) error {
 	first := b.first()
 	for _, o := range b.components {
-		if o.Command = path; len(o.Operands) > 0 {
+		o.Command = path
+		if len(o.Operands) > 0 {
 			// Slurm takes a colon for the end of a component, even among the script's arguments.
 			o.Arguments = slices.DeleteFunc(slices.Clone(o.Operands[1:]), func(word string) bool { return word == ":" })
 		}

@@ -36,16 +36,19 @@ func (b *batch) load(caller *option.Caller, parts []option.Part) (path string, e
 		return "", nil
 	}
 	file := os.Stdin
-	if b.script.Name = "stdin"; len(operands) > 0 {
+	b.script.Name = "stdin"
+	if len(operands) > 0 {
 		dir, _ := lastValue(parts, "chdir")
 		b.script.Name, path = filepath.Base(operands[0]), locate(caller, dir, operands[0])
-		if file, err = os.Open(path); err != nil {
+		file, err = os.Open(path)
+		if err != nil {
 			return "", cli.Verbatim("Unable to open file " + path)
 		}
 		defer file.Close()
 	}
 	// One byte past the limit is enough to have the script refused. Slurm takes a directory for an empty file.
-	if b.script.Text, err = io.ReadAll(io.LimitReader(file, directive.MaxScript+1)); err != nil && !errors.Is(err, syscall.EISDIR) {
+	b.script.Text, err = io.ReadAll(io.LimitReader(file, directive.MaxScript+1))
+	if err != nil && !errors.Is(err, syscall.EISDIR) {
 		return "", err
 	}
 	return path, directive.Validate(b.script.Text)

@@ -20,7 +20,8 @@ func becomeUser(name, group string) error {
 	if name != "" {
 		account, err := user.Lookup(name)
 		if err != nil {
-			if account, err = user.LookupId(name); err != nil {
+			account, err = user.LookupId(name)
+			if err != nil {
 				return failure(cli.Verbatim("Invalid --uid specification"))
 			}
 		}

@@ -52,7 +52,8 @@ func (c *canceller) candidates(refs []job.Ref, jobs []*job.Job) []candidate {
 		if len(refs) == 0 && (j.HetID == 0 || j.HetID == j.ID) {
 			found = append(found, c.partsOf(j, job.Ref{})...)
 		}
-		if families[j.Family()] = append(families[j.Family()], j); j.ID != j.Family() {
+		families[j.Family()] = append(families[j.Family()], j)
+		if j.ID != j.Family() {
 			families[j.ID] = append(families[j.ID], j)
 		}
 	}
@@ -78,10 +79,12 @@ func (c *canceller) partsOf(j *job.Job, asked job.Ref) []candidate {
 	if asked.HetOffset == nil && j.HetID != 0 {
 		ref = job.Ref{ID: j.ID}
 	}
-	if ref.Step = asked.Step; asked.Tasks == nil {
+	ref.Step = asked.Step
+	if asked.Tasks == nil {
 		return []candidate{{j, ref}}
 	}
-	if ref.Tasks, _ = j.ArrayTasks.Split(asked.Tasks); !c.interactive && !c.verbose {
+	ref.Tasks, _ = j.ArrayTasks.Split(asked.Tasks)
+	if !c.interactive && !c.verbose {
 		return []candidate{{j, ref}}
 	}
 	var parts []candidate
@@ -95,7 +98,8 @@ func (c *canceller) partsOf(j *job.Job, asked job.Ref) []candidate {
 func eachTask(ref job.Ref, tasks job.Indices) iter.Seq[job.Ref] {
 	return func(yield func(job.Ref) bool) {
 		for index := range tasks.All() {
-			if ref.Tasks = job.Single(index); !yield(ref) {
+			ref.Tasks = job.Single(index)
+			if !yield(ref) {
 				return
 			}
 		}
@@ -109,7 +113,8 @@ func (c *canceller) reportMissing(ref job.Ref, found []*job.Job) {
 		missing = append(missing, ref)
 	}
 	for _, ref := range missing {
-		if c.status = 1; !c.quiet {
+		c.status = 1
+		if !c.quiet {
 			c.complain(ref, ref.String(), job.ErrInvalidJobID)
 		}
 	}
@@ -121,7 +126,8 @@ func (c *canceller) confirm(answers *bufio.Reader, candidate candidate) bool {
 		c.call.Printf("Cancel %s_id=%s name=%s partition=%s [y/n]? ", kindOf(candidate.ref), candidate.ref, candidate.job.Name, jobtext.Partitions(candidate.job))
 		c.call.Out.Flush()
 		line, err := answers.ReadString('\n')
-		switch line = strings.ToLower(line); {
+		line = strings.ToLower(line)
+		switch {
 		case strings.HasPrefix(line, "y"):
 			return true
 		case strings.HasPrefix(line, "n") || err != nil:

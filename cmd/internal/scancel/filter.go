@@ -23,7 +23,8 @@ type filter struct {
 }
 
 func (f *filter) setNodes(list string) (err error) {
-	if f.nodeList = list; strings.Contains(list, "/") {
+	f.nodeList = list
+	if strings.Contains(list, "/") {
 		text, err := os.ReadFile(list)
 		if err != nil {
 			return err

@@ -128,7 +128,8 @@ func (s *settings) readEnvironment(call *cli.Call) error {
 
 func (s *settings) setState(text, complaint string) error {
 	var ok bool
-	if s.state, ok = job.ParseState(text); !ok {
+	s.state, ok = job.ParseState(text)
+	if !ok {
 		return cli.Verbatim(complaint + ": " + text + "\nValid job states are PENDING, RUNNING, and SUSPENDED")
 	}
 	return nil
@@ -136,7 +137,8 @@ func (s *settings) setState(text, complaint string) error {
 
 func (s *settings) setSignal(text string) error {
 	var ok bool
-	if s.signal, ok = unit.ParseSignal(text); !ok || s.signal <= 0 {
+	s.signal, ok = unit.ParseSignal(text)
+	if !ok || s.signal <= 0 {
 		return cli.Verbatim("Unknown job signal: " + text)
 	}
 	return nil

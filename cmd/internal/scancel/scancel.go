@@ -66,7 +66,8 @@ func parseTargets(operands []string) ([]job.Ref, error) {
 }
 
 func (c *canceller) cancel(refs []job.Ref) (err error) {
-	if c.client, err = wire.NewClient(); err != nil {
+	c.client, err = wire.NewClient()
+	if err != nil {
 		return err
 	}
 	if err := c.call.CheckClusters(c.client, c.clusters); err != nil {
@@ -75,7 +76,8 @@ func (c *canceller) cancel(refs []job.Ref) (err error) {
 	// Only a plain cancellation goes straight to the dispatcher, which is why
 	// Slurm passes over an unknown job there and reports it everywhere else.
 	if c.isSet() || c.interactive || c.batch || c.signal != 0 || slices.ContainsFunc(refs, namesStep) {
-		if refs, err = c.choose(refs); err != nil || len(refs) == 0 {
+		refs, err = c.choose(refs)
+		if err != nil || len(refs) == 0 {
 			return err
 		}
 	}

@@ -62,10 +62,10 @@ func shedInheritance() {
 	}
 }
 
-// raiseSoftLimits lifts those that the starter chose for itself, and that would
+// raiseSoftLimits raises those that the starter chose for itself, and that would
 // end the dispatcher or reach every job.
 func raiseSoftLimits() {
-	for _, resource := range liftedLimits {
+	for _, resource := range raisedLimits {
 		var limit syscall.Rlimit
 		if syscall.Getrlimit(resource, &limit) == nil && limit.Cur < limit.Max {
 			limit.Cur = limit.Max

@@ -2,4 +2,4 @@ package serve
 
 import "golang.org/x/sys/unix"
 
-var liftedLimits = [...]int{unix.RLIMIT_AS, unix.RLIMIT_CPU, unix.RLIMIT_DATA, unix.RLIMIT_FSIZE, unix.RLIMIT_NPROC}
+var raisedLimits = [...]int{unix.RLIMIT_AS, unix.RLIMIT_CPU, unix.RLIMIT_DATA, unix.RLIMIT_FSIZE, unix.RLIMIT_NPROC}

@@ -85,7 +85,8 @@ func readsStatus(stmt *syntax.Stmt) bool {
 		if p, ok := node.(*syntax.ParamExp); ok && p.Param != nil && p.Param.Value == "?" {
 			return true
 		}
-		if seen++; seen == reach {
+		seen++
+		if seen == reach {
 			break
 		}
 	}
@@ -301,11 +302,13 @@ func (w *walker) simple(c *Command, call *syntax.CallExpr) {
 	for _, assign := range call.Assigns {
 		c.Env = append(c.Env, entry(assign, w.word(assign.Value, c.Context)))
 	}
-	if c.Words = w.fields(call.Args, c.Context); len(c.Words) == 0 {
+	c.Words = w.fields(call.Args, c.Context)
+	if len(c.Words) == 0 {
 		return
 	}
 	f := w.functions[c.Words[0].Text]
-	if c.Function = f != nil; f == nil {
+	c.Function = f != nil
+	if f == nil {
 		c.unwrap()
 	}
 	w.script.Commands = append(w.script.Commands, c)

@@ -129,7 +129,8 @@ func (s *settings) finishEnvironment() error {
 	}
 	_, s.all = os.LookupEnv("SINFO_ALL")
 	if list, set := os.LookupEnv("SINFO_PARTITION"); set {
-		if s.partitions = strings.Split(list, ","); s.all {
+		s.partitions = strings.Split(list, ",")
+		if s.all {
 			return errConflict("SINFO_ALL and SINFO_PARTITION")
 		}
 	}
@@ -150,7 +151,8 @@ func (s *settings) setInterval(text string) error {
 }
 
 func (s *settings) setNodes(list string) (err error) {
-	if s.nodes, err = hostlist.Set(list); err != nil {
+	s.nodes, err = hostlist.Set(list)
+	if err != nil {
 		return fmt.Errorf("%s'%s' invalid entry for --nodes", hostlist.DetailLine(err), list)
 	}
 	return nil

@@ -131,7 +131,8 @@ func (g *grouping) add(single, vacant *row) {
 	}
 	like, node := g.byKey[string(key)], single.nodes[0]
 	if like == nil {
-		if like = vacant; like == nil || len(like.nodes) > 0 {
+		like = vacant
+		if like == nil || len(like.nodes) > 0 {
 			like = &row{partition: single.partition, rank: single.rank}
 			g.rows = append(g.rows, like)
 		}

@@ -58,7 +58,8 @@ func (s *settings) watch(call *cli.Call) error {
 		if err != nil {
 			return err
 		}
-		if s.report(call, state, cli.Now()); s.interval == 0 {
+		s.report(call, state, cli.Now())
+		if s.interval == 0 {
 			return nil
 		}
 		call.Printf("\n")

@@ -159,21 +159,24 @@ func setInterval(s *settings, text string) error {
 }
 
 func setJobs(s *settings, list string) error {
-	if s.listsJobs = true; list != "" {
+	s.listsJobs = true
+	if list != "" {
 		s.jobs = &list
 	}
 	return nil
 }
 
 func setSteps(s *settings, list string) error {
-	if s.Steps = true; list != "" {
+	s.Steps = true
+	if list != "" {
 		s.steps = &list
 	}
 	return nil
 }
 
 func setNodes(s *settings, list string) (err error) {
-	if s.Nodes, err = hostlist.Expand(list); err != nil {
+	s.Nodes, err = hostlist.Expand(list)
+	if err != nil {
 		return fmt.Errorf("'%s' invalid entry for --nodelist", list)
 	}
 	s.Nothing = len(s.Nodes) == 0
@@ -187,7 +190,8 @@ func setReservations(s *settings, list string) error {
 
 func setSpan(span *job.Span, text string) error {
 	var ok bool
-	if *span, ok = unit.ParseSpan(text); !ok || *span == 0 {
+	*span, ok = unit.ParseSpan(text)
+	if !ok || *span == 0 {
 		return fatal("Invalid time limit specification")
 	}
 	return nil

@@ -71,7 +71,8 @@ func (s *settings) chooseFormat() {
 			s.fields = &value
 		}
 	}
-	switch s.ByName = s.fields != nil; {
+	s.ByName = s.fields != nil
+	switch {
 	case s.letters != nil || s.fields != nil:
 		s.Format = *cmp.Or(s.letters, s.fields)
 	case s.Steps:

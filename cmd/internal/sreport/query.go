@@ -110,7 +110,8 @@ func (r *reporter) takeValue(q *query, c clause.Clause, now time.Time) bool {
 	case c.Is("E|nd"):
 		q.end, err = unit.ParseDate(c.Value, now, unit.Past)
 	case c.Is(topWord):
-		if q.top, err = strconv.Atoi(c.Value); err != nil || q.top < 0 {
+		q.top, err = strconv.Atoi(c.Value)
+		if err != nil || q.top < 0 {
 			q.top, err = 10, fmt.Errorf("sreport: error: Invalid value for TopCount (%s)", c.Value)
 		}
 	default:

@@ -112,7 +112,8 @@ func (r *reporter) report(f family, words []string) (err error) {
 	case f.kinds[i].write == nil:
 		return errors.New("sloop does not have the report " + words[0] + " " + words[1])
 	}
-	if r.client, err = wire.NewClient(); err != nil {
+	r.client, err = wire.NewClient()
+	if err != nil {
 		return err
 	}
 	state, err := wire.Cluster.Do(r.client, &wire.None{})

@@ -68,7 +68,8 @@ func checkMultiProg(o *option.Options) error {
 	if err != nil {
 		return err
 	}
-	if o.Tasks = cmp.Or(o.Tasks, file.Tasks()); o.Tasks <= job.MaxStepTasks {
+	o.Tasks = cmp.Or(o.Tasks, file.Tasks())
+	if o.Tasks <= job.MaxStepTasks {
 		_, err = file.Commands(o.Tasks)
 	}
 	return err

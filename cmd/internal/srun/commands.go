@@ -30,7 +30,8 @@ func (s *step) settleCommands() error {
 		}
 		paths, copies := map[string]string{}, map[string]bool{}
 		for i, t := range p.tasks {
-			if t.argv = commands[i]; p.Given("bcast") {
+			t.argv = commands[i]
+			if p.Given("bcast") {
 				if err := s.broadcast(t, copies); err != nil {
 					return err
 				}

@@ -38,7 +38,8 @@ func (p *part) refusal(why error) error {
 
 // obtain asks for a part, and waits for as long as other steps are in its way.
 func (s *step) obtain(p *part, request *wire.StepRequest) (err error) {
-	if p.conn, err = s.job.Visit(&wire.Visit{Step: request}); err != nil {
+	p.conn, err = s.job.Visit(&wire.Visit{Step: request})
+	if err != nil {
 		return err
 	}
 	p.conn.AcceptFiles()
@@ -47,14 +48,16 @@ func (s *step) obtain(p *part, request *wire.StepRequest) (err error) {
 		if answer.Waiting == job.ErrDisabled {
 			s.infof("Job %d step creation temporarily disabled, retrying (%v)", p.record.ID, answer.Waiting)
 		}
-		if answer, err = s.await(p.conn); err != nil {
+		answer, err = s.await(p.conn)
+		if err != nil {
 			return err
 		}
 		if answer.Granted != nil {
 			s.infof("Step created for StepId=%d.%s", p.record.ID, answer.Granted.Step.ID)
 		}
 	}
-	if p.grant = answer.Granted; answer.Refusal != nil {
+	p.grant = answer.Granted
+	if answer.Refusal != nil {
 		return answer.Refusal
 	}
 	return nil

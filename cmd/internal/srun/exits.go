@@ -69,7 +69,8 @@ func rankList(ranks []uint32) string {
 		for run < len(ranks) && ranks[run] == ranks[run-1]+1 {
 			run++
 		}
-		if text = fmt.Append(text, ranks[0]); run > 1 {
+		text = fmt.Append(text, ranks[0])
+		if run > 1 {
 			text = fmt.Append(text, "-", ranks[run-1])
 		}
 		text, ranks = append(text, ','), ranks[run:]

@@ -33,7 +33,8 @@ func (s *step) assign(parser *option.Parser, components []*option.Options) error
 					return fatal("Duplicate het groups in single srun not supported")
 				}
 				// Each component of the job has variables of its own.
-				if p.Options, err = parser.Read(previous, &texts[i], group); err != nil {
+				p.Options, err = parser.Read(previous, &texts[i], group)
+				if err != nil {
 					return err
 				}
 			}

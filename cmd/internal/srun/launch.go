@@ -92,7 +92,8 @@ func (s *step) start(t *task) error {
 	}
 	if p.TaskProlog != "" {
 		start.Argv = append([]string{TaskProlog.Name, p.TaskProlog}, start.Argv...)
-		if start.Path, err = os.Executable(); err != nil {
+		start.Path, err = os.Executable()
+		if err != nil {
 			return err
 		}
 	}

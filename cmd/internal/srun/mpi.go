@@ -131,7 +131,8 @@ func (s *step) needsPMIx() (homes []string, needed bool) {
 			if !executable(path) || len(s.tasks) == 1 && strings.HasPrefix(filepath.Base(path), "python") {
 				continue
 			}
-			if homes, needed = pmix.Needs(path); needed && p.Container == nil {
+			homes, needed = pmix.Needs(path)
+			if needed && p.Container == nil {
 				return homes, true
 			}
 		}

@@ -93,7 +93,8 @@ func (s *step) openOutlets() error {
 			case r.pattern == "":
 				t.outlets[stream] = own[stream]
 			default:
-				if t.outlets[stream], err = s.openOutlet(r, t, opened); err != nil {
+				t.outlets[stream], err = s.openOutlet(r, t, opened)
+				if err != nil {
 					return openFailure(r, t, [...]string{"stdout", "stderr"}[stream], err)
 				}
 			}

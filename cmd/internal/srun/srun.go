@@ -30,7 +30,8 @@ func run(call *cli.Call, outcome *submit.Outcome) int {
 	}
 	var adopted *profile.Profile
 	if _, inJob := caller.Lookup("SLURM_JOB_ID"); !inJob {
-		if adopted, err = submit.AdoptProfile(call, caller, ""); err != nil {
+		adopted, err = submit.AdoptProfile(call, caller, "")
+		if err != nil {
 			return call.Fail("", err)
 		}
 	}
@@ -46,7 +47,8 @@ func run(call *cli.Call, outcome *submit.Outcome) int {
 	}
 	s := &step{call: call, caller: caller, options: components[0], signals: make(chan os.Signal, 8)}
 	defer s.tell(outcome)
-	if s.protocol, err = parseProtocol(s.options.MPI); err != nil {
+	s.protocol, err = parseProtocol(s.options.MPI)
+	if err != nil {
 		return call.Fail("", err)
 	}
 	if s.protocol == listMPI {
@@ -59,7 +61,8 @@ func run(call *cli.Call, outcome *submit.Outcome) int {
 			return s.fail(err)
 		}
 	}
-	if s.client, err = wire.NewClient(); err != nil {
+	s.client, err = wire.NewClient()
+	if err != nil {
 		return s.fail(err)
 	}
 	if s.options.JobID == nil {
@@ -127,7 +130,8 @@ func (s *step) runInside(parser *option.Parser, components []*option.Options) in
 	if err != nil {
 		return s.fail(err)
 	}
-	if s.job, err = allocate.Find(s.client, ref); err == nil && s.job.ID != s.job.Components[0].ID {
+	s.job, err = allocate.Find(s.client, ref)
+	if err == nil && s.job.ID != s.job.Components[0].ID {
 		err = job.Code("Job not heterogeneous job leader")
 	}
 	if err != nil {

@@ -12,7 +12,8 @@ func (s *step) openInput() (err error) {
 	first := s.tasks[0]
 	s.source = os.Stdin
 	if r := parseRoute(first.part.Stdin, len(s.tasks)); r.kind == oneFile {
-		if s.source, err = os.Open(s.pathOf(r, first)); err != nil {
+		s.source, err = os.Open(s.pathOf(r, first))
+		if err != nil {
 			return openFailure(r, first, "stdin", err)
 		}
 	}
@@ -33,13 +34,15 @@ func (s *step) connect(t *task) (streams, handed []*os.File, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	if streams = append(streams, stdin); stdin != s.null.file {
+	streams = append(streams, stdin)
+	if stdin != s.null.file {
 		handed = append(handed, stdin)
 	}
 	for stream, outlet := range t.outlets {
 		file := outlet.file
 		if !outlet.direct {
-			if file, err = s.relayed(t, relay.Stream(stream)); err != nil {
+			file, err = s.relayed(t, relay.Stream(stream))
+			if err != nil {
 				return nil, nil, err
 			}
 			handed = append(handed, file)

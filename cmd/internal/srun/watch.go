@@ -60,7 +60,8 @@ func (s *step) listen(p *part) {
 			}
 		}
 		e.lost = err != nil
-		if s.events <- e; e.lost || e.Ended != nil {
+		s.events <- e
+		if e.lost || e.Ended != nil {
 			return
 		}
 	}
@@ -84,7 +85,8 @@ func (s *step) watch() error {
 			if e.lost {
 				return errors.New("lost the connection to the job's supervisor")
 			}
-			if s.handle(e); e.Ended != nil {
+			s.handle(e)
+			if e.Ended != nil {
 				running--
 			}
 		case caught := <-s.signals:
@@ -152,7 +154,8 @@ func (s *step) handleExit(t *task, exit wire.TaskExit) {
 	if t.rank == 0 && s.terminal != nil {
 		s.terminal.restore()
 	}
-	if s.exited++; s.exited == 1 && s.options.MaxWait > 0 {
+	s.exited++
+	if s.exited == 1 && s.options.MaxWait > 0 {
 		s.later(s.options.MaxWait.Duration(), s.stopWaiting)
 	}
 	failed := exitOf(exit) != 0

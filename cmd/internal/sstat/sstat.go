@@ -48,7 +48,8 @@ func (s *settings) report(call *cli.Call, operands []string) error {
 		}
 	}
 	var err error
-	if s.grid.Columns, err = accounting.StatFields().ParseColumns(accounting.TrimFormat(cmp.Or(s.format, defaultFormat))); err != nil {
+	s.grid.Columns, err = accounting.StatFields().ParseColumns(accounting.TrimFormat(cmp.Or(s.format, defaultFormat)))
+	if err != nil {
 		return err
 	}
 	if s.refs == nil {

@@ -91,7 +91,8 @@ func (t *teller) condition(j *job.Job, c job.Condition) (string, error) {
 	must := "end"
 	switch c.Type {
 	case job.After:
-		if must = "start"; c.Delay > 0 {
+		must = "start"
+		if c.Delay > 0 {
 			must = "have started " + unit.Counted(int(c.Delay), "minute") + " ago"
 		}
 	case job.AfterOK:

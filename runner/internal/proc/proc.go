@@ -59,8 +59,8 @@ type Memory struct {
 	Held int64
 }
 
-// Corpse is a child that has been reaped.
-type Corpse struct {
+// Reaped is a child that has been reaped.
+type Reaped struct {
 	PID, Session int
 	Status       syscall.WaitStatus
 	// MaxRSS is the peak of the largest process that it was or waited for, or 0
@@ -83,24 +83,24 @@ func OwnChildren() []int {
 	return children
 }
 
-// bury waits for the child pid, or for any if it is -1, without blocking.
-func bury(pid int) (Corpse, bool) {
-	var corpse Corpse
+// waitFor waits for the child pid, or for any if it is -1, without blocking.
+func waitFor(pid int) (Reaped, bool) {
+	var reaped Reaped
 	var used, own syscall.Rusage
-	pid, err := syscall.Wait4(pid, &corpse.Status, syscall.WNOHANG, &used)
+	pid, err := syscall.Wait4(pid, &reaped.Status, syscall.WNOHANG, &used)
 	if err != nil || pid == 0 {
-		return corpse, false
+		return reaped, false
 	}
-	corpse.PID = pid
-	corpse.User, corpse.System = time.Duration(used.Utime.Nano()), time.Duration(used.Stime.Nano())
-	corpse.MajorFaults, corpse.MinorFaults = used.Majflt, used.Minflt
+	reaped.PID = pid
+	reaped.User, reaped.System = time.Duration(used.Utime.Nano()), time.Duration(used.Stime.Nano())
+	reaped.MajorFaults, reaped.MinorFaults = used.Majflt, used.Minflt
 	if syscall.Getrusage(syscall.RUSAGE_SELF, &own) == nil && used.Maxrss > own.Maxrss {
-		corpse.MaxRSS = used.Maxrss
+		reaped.MaxRSS = used.Maxrss
 		if runtime.GOOS == "linux" {
-			corpse.MaxRSS <<= 10
+			reaped.MaxRSS <<= 10
 		}
 	}
-	return corpse, true
+	return reaped, true
 }
 
 func splitNULs(data []byte) []string {

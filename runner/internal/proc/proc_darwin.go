@@ -117,7 +117,7 @@ func startup(pid int) (argv, environ []string) {
 func HasChildren() bool { return true }
 
 // Reap collects a child that has ended, if there is one.
-func Reap(func(pid int) bool) (Corpse, bool) { return bury(-1) }
+func Reap(func(pid int) bool) (Reaped, bool) { return waitFor(-1) }
 
 // Children cannot tell, as orphans go to launchd.
 func Children(Info) (children []int, told bool) { return nil, false }

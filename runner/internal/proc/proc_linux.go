@@ -59,7 +59,8 @@ func Children(process Info) (children []int, told bool) {
 	for _, thread := range threads {
 		name := "task/" + strconv.Itoa(thread.PID) + "/children"
 		text := read(process.PID, name, buffer[:])
-		if told = told || text != nil; len(text) > len(buffer)/2 {
+		told = told || text != nil
+		if len(text) > len(buffer)/2 {
 			text, _ = os.ReadFile(path(process.PID, name)) // a process that is gone has none
 		}
 		for child := range bytes.FieldsSeq(text) {
@@ -156,10 +157,10 @@ func HasChildren() bool {
 
 // Reap collects a child that has ended, if there is one. Its session is looked
 // up only where it is not known.
-func Reap(known func(pid int) bool) (Corpse, bool) {
+func Reap(known func(pid int) bool) (Reaped, bool) {
 	pid, err := peek()
 	if err != nil || pid == 0 {
-		return Corpse{}, false
+		return Reaped{}, false
 	}
 	session := 0
 	if !known(pid) {
@@ -167,11 +168,11 @@ func Reap(known func(pid int) bool) (Corpse, bool) {
 	}
 	// Only root may read a zombie's counters, but reaping adds them to our own.
 	before, size := ownTraffic()
-	corpse, ok := bury(pid)
+	reaped, ok := waitFor(pid)
 	after, _ := ownTraffic()
-	corpse.Session = session
-	corpse.Read, corpse.Written = max(after.Read-before.Read-size, 0), after.Written-before.Written
-	return corpse, ok
+	reaped.Session = session
+	reaped.Read, reaped.Written = max(after.Read-before.Read-size, 0), after.Written-before.Written
+	return reaped, ok
 }
 
 var ownCounters = sync.OnceValues(func() (int, error) {

@@ -54,7 +54,8 @@ type namespaceError struct{ error }
 func (s *script) enter(request Request) (empowered bool, err error) {
 	n, host := request.Namespaces, request.Host
 	if n == nil && os.Geteuid() != 0 {
-		if n, err = plainNamespaces(); err != nil {
+		n, err = plainNamespaces()
+		if err != nil {
 			return false, err
 		}
 	}
@@ -173,7 +174,8 @@ func startFounder(path string, argv []string, attributes *syscall.SysProcAttr) (
 	defer unix.Close(ends[1])
 	_ = unix.SetNonblock(ends[0], true) // only its deadline depends on that
 	f, theirs := &founder{link: os.NewFile(uintptr(ends[0]), "founder")}, uintptr(ends[1])
-	if f.pid, err = syscall.ForkExec(path, argv, &syscall.ProcAttr{Dir: "/", Files: []uintptr{theirs, theirs, theirs}, Sys: attributes}); err != nil {
+	f.pid, err = syscall.ForkExec(path, argv, &syscall.ProcAttr{Dir: "/", Files: []uintptr{theirs, theirs, theirs}, Sys: attributes})
+	if err != nil {
 		f.link.Close()
 		return nil, os.NewSyscallError("clone", err)
 	}

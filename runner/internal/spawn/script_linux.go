@@ -147,7 +147,8 @@ func (s *script) clone(trap, a1, a2 uintptr) int {
 func (s *script) arrangeFiles() (errno syscall.Errno) {
 	count := uintptr(len(s.files))
 	if s.report < count {
-		if s.report, _, errno = syscall.RawSyscall6(unix.SYS_FCNTL, s.report, unix.F_DUPFD_CLOEXEC, s.spare, 0, 0, 0); errno != 0 {
+		s.report, _, errno = syscall.RawSyscall6(unix.SYS_FCNTL, s.report, unix.F_DUPFD_CLOEXEC, s.spare, 0, 0, 0)
+		if errno != 0 {
 			return errno
 		}
 	}

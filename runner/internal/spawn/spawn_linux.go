@@ -97,7 +97,8 @@ func compose(request Request) (*script, error) {
 	var empowered bool
 	if request.Host != nil {
 		var err error
-		if empowered, err = s.enter(request); err != nil {
+		empowered, err = s.enter(request)
+		if err != nil {
 			return nil, namespaceError{err}
 		}
 		if !empowered {

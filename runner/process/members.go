@@ -21,8 +21,8 @@ type member struct {
 	inspectedVM int64
 }
 
-// census finds the processes of a group, or all the job's if it is nil.
-func (j *job) census(only *group) map[int]member {
+// findProcesses finds the processes of a group, or all the job's if it is nil.
+func (j *job) findProcesses(only *group) map[int]member {
 	c := tracer{job: j, only: only, found: map[int]proc.Info{}, verdicts: map[int]verdict{}}
 	switch {
 	case j.cell != nil:
@@ -46,7 +46,7 @@ func (j *job) census(only *group) map[int]member {
 	return members
 }
 
-// known returns what the previous census knew of a process.
+// known returns what the previous search knew of a process.
 func (j *job) known(info proc.Info) member {
 	if m := j.members[info.PID]; m.Start == info.Start && m.task != nil && !m.guessed && !m.task.group.closed {
 		return m
