@@ -35,6 +35,7 @@ import (
 	"sloop/cmd/internal/srun"
 	"sloop/cmd/internal/sshare"
 	"sloop/cmd/internal/sstat"
+	"sloop/cmd/internal/stub"
 	"sloop/cmd/internal/supervisor"
 	"sloop/cmd/internal/why"
 )
@@ -64,7 +65,7 @@ func ownCommands() []*cli.Command {
 func roles() []*cli.Command {
 	return []*cli.Command{
 		serve.Dispatcher(slurmNames), supervisor.Command, supervisor.Errand, supervisor.Contain, srun.TaskProlog, srun.StandIn,
-		guard.Command, rehearse.Keeper, remote.SSH, remote.SCP, remote.PDSH, nvidiasmi.Command,
+		guard.Command, rehearse.Keeper, rehearse.Overlay, stub.Command, remote.SSH, remote.SCP, remote.PDSH, nvidiasmi.Command,
 	}
 }
 

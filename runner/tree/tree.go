@@ -29,7 +29,9 @@ func Start(program *exec.Cmd) (*Tree, error) {
 	if err := proc.Adopt(); err != nil {
 		return nil, err
 	}
-	command, err := os.StartProcess(program.Path, program.Args, &os.ProcAttr{Files: []*os.File{os.Stdin, os.Stdout, os.Stderr}, Sys: program.SysProcAttr})
+	command, err := os.StartProcess(program.Path, program.Args, &os.ProcAttr{
+		Files: append([]*os.File{os.Stdin, os.Stdout, os.Stderr}, program.ExtraFiles...), Sys: program.SysProcAttr,
+	})
 	if err != nil {
 		return nil, err
 	}

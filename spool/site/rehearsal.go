@@ -14,6 +14,7 @@ import (
 	"sloop/compat/job"
 	"sloop/runner/tidy"
 	"sloop/spool/layout"
+	"sloop/spool/stub"
 )
 
 // Rehearsal is the site of a spool that `sloop run` made. It is kept in that
@@ -25,6 +26,8 @@ type Rehearsal struct {
 	Maps []job.PathMap
 	// OfService says that the cluster is the service's, whose prolog and epilog are root's to run.
 	OfService bool
+	// Stub is what a dry run stands in for.
+	Stub stub.Choice
 }
 
 func rehearsalFile(spool layout.Spool) string { return string(spool) + "/site" }

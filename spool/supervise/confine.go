@@ -9,6 +9,7 @@ import (
 	"sloop/runner"
 	"sloop/runner/gpu"
 	"sloop/spool/contain"
+	"sloop/spool/stub"
 )
 
 // stepVariable marks the processes of one step, so that a daemon can be traced.
@@ -61,6 +62,9 @@ func (a *attempt) openStepGroup(c *component, id job.StepID, shares []job.Share,
 
 // contain has a command run in a container, if one was asked for, and else among the job's paths.
 func (a *attempt) contain(command runner.Command, container *job.Container, step *job.Step, name string) runner.Command {
+	if a.rehearsal.Stub == stub.All { // an image is a program too
+		container = nil
+	}
 	if container == nil && a.places.Unmounted {
 		return a.relocate(command)
 	}

@@ -2,6 +2,7 @@ package supervise
 
 import (
 	"sloop/compat/jobenv"
+	"sloop/runner"
 	"sloop/spool/layout"
 	"sloop/spool/supervise/standin"
 	"sloop/spool/watch"
@@ -22,6 +23,8 @@ func (a *attempt) addOwnVariables(env *jobenv.Env, node string) {
 	env.Set(watch.FileVariable, a.dir.Events())
 	a.standIns.Offer(env, a.spool, a.standInNode(node), a.wrappers())
 	a.commands().Offer(env)
+	a.rehearsal.Stub.Offer(env, a.spool)
+	standin.OfferConda(env, a.job().Site)
 	if a.setting.Site.Modules != nil {
 		env.Set(standin.ModulesVariable, standin.SiteModules)
 	}
@@ -50,4 +53,12 @@ func (a *attempt) wrappers() string {
 		return site.Wrappers
 	}
 	return ""
+}
+
+// stubbed has a dry run decide whether a program runs.
+func (a *attempt) stubbed(command runner.Command) runner.Command {
+	if a.rehearsal.Stub != "" {
+		command.Path, command.Argv = a.standIns.Stub(), append([]string{standin.StubName}, command.Argv...)
+	}
+	return command
 }

@@ -15,6 +15,7 @@ import (
 	"sloop/compat/jobenv"
 	"sloop/compat/script"
 	"sloop/runner/tree"
+	"sloop/spool/stub"
 	"sloop/spool/watch"
 	"sloop/spool/wire"
 )
@@ -52,6 +53,15 @@ func (a *attempt) watchScript(env *jobenv.Env, path string) (argv []string) {
 	env.Unset(watch.ShVariable)
 	argv = append([]string{path}, a.job().Arguments...)
 	interpreter := script.InterpreterOf(text)
+	if a.rehearsal.Stub != "" && interpreter.Bourne() { // only bash has stand-ins
+		return slices.Concat([]string{hostBash()}, interpreter.Options, argv)
+	}
+	if a.rehearsal.Stub == stub.All { // no other language can be followed, so the script is a program itself
+		a.watching.own = append(a.watching.own, job.Finding{
+			Kind: job.Unwatched, Text: "a dry run cannot follow a script for " + clip(interpreter.Name), Fix: "name the programs to stand in for, as in --stub=gmx",
+		})
+		return append([]string{a.standIns.Stub()}, argv...)
+	}
 	if a.job().Container != nil || interpreter.Name == "bash" || !strings.HasSuffix(interpreter.Name, "sh") {
 		return argv
 	}

@@ -152,7 +152,7 @@ func read(path string, from, most int64) []byte {
 // readScript is finding.Judge's Read. A script that has gone since it ran is empty.
 func (c *Case) readScript(file string) []byte {
 	const longest = 4 << 20
-	if c.installed(file) {
+	if c.Installed(file) {
 		return nil
 	}
 	text := read(c.Maps.Resolve(file), 0, longest)
@@ -162,9 +162,9 @@ func (c *Case) readScript(file string) []byte {
 	return append([]byte{}, text...)
 }
 
-// installed reports whether a file is part of some software, or of the user's
+// Installed reports whether a file is part of some software, or of the user's
 // settings, and so no script that the user wrote for this job.
-func (c *Case) installed(file string) bool {
+func (c *Case) Installed(file string) bool {
 	own := ""
 	for _, dir := range c.Home {
 		if dir != "/" && sitepath.Within(file, dir) {

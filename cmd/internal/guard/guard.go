@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"sloop/cmd/internal/cli"
+	"sloop/compat/dryrun"
 	"sloop/compat/finding"
 	"sloop/compat/job"
 	"sloop/compat/message"
@@ -17,7 +18,7 @@ import (
 	"sloop/spool/wire"
 )
 
-// Command takes a question, "tests" or "stop", and an event.
+// Command takes a question, "tests", "stop" or for a dry run "prepare", and an event.
 var Command = &cli.Command{Name: "sloop-guard", Run: run}
 
 func run(call *cli.Call) int {
@@ -34,6 +35,10 @@ func run(call *cli.Call) int {
 	own := layout.Supervisor(filepath.Dir(os.Getenv(watch.FileVariable))).Script()
 	if text, err := os.ReadFile(own); err == nil {
 		c.Main = finding.Script{Copy: own, Text: text}
+	}
+	if call.Args[0] == "prepare" {
+		call.Printf("%s", dryrun.Preparation(e.Command))
+		return 0
 	}
 	if call.Args[0] == "stop" {
 		stop(call, c, e)

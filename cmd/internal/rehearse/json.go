@@ -16,6 +16,7 @@ type (
 		Status  int             `json:"status"`
 		Command commandDocument `json:"command"`
 		Jobs    []jobDocument   `json:"jobs"`
+		DryRun  *dryDocument    `json:"dry_run,omitempty"`
 	}
 	commandDocument struct {
 		Argv     []string          `json:"argv"`
@@ -51,7 +52,7 @@ type (
 
 func (r *rehearsal) writeJSON(v *verdict) error {
 	document := runDocument{
-		Passed: r.status(v) == 0, Status: r.status(v), Jobs: []jobDocument{},
+		Passed: r.status(v) == 0, Status: r.status(v), Jobs: []jobDocument{}, DryRun: r.dryDocument(v.dry),
 		Command: commandDocument{Argv: r.argv, Status: r.exit, Failure: r.commandFailure(v), Findings: r.findingDocuments(v.own)},
 	}
 	for _, j := range v.jobs {
@@ -70,7 +71,7 @@ func (r *rehearsal) writeJSON(v *verdict) error {
 	if err != nil {
 		return err
 	}
-	return writeReport(r.json, append(text, '\n'))
+	return writeReport(r.real(r.json), append(text, '\n'))
 }
 
 func (r *rehearsal) findingDocuments(findings []job.Finding) []findingDocument {

@@ -51,7 +51,7 @@ func (r *rehearsal) writeJUnit(v *verdict) error {
 	suite := fmt.Sprintf(`name="sloop run" tests="%d" failures="%d" errors="0" skipped="%d" time="%.3f"`,
 		len(cases), counts[failureElement], counts[skippedElement], total.Duration().Seconds())
 	text := `<?xml version="1.0" encoding="UTF-8"?>` + "\n<testsuites>\n<testsuite " + suite + ">\n" + body.String() + "</testsuite>\n</testsuites>\n"
-	return writeReport(r.junit, []byte(text))
+	return writeReport(r.real(r.junit), []byte(text))
 }
 
 func (r *rehearsal) caseOf(f judged) testCase {

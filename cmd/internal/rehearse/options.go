@@ -13,6 +13,7 @@ import (
 	"sloop/compat/getopt"
 	"sloop/compat/job"
 	"sloop/compat/sitepath"
+	"sloop/spool/stub"
 )
 
 type settings struct {
@@ -21,6 +22,7 @@ type settings struct {
 	junit, json, keep   string
 	timeout             time.Duration
 	maps                []job.PathMap
+	stub                stub.Choice
 	injections          []*injection
 	judgeCommand, quiet bool
 }
@@ -40,6 +42,8 @@ var options = []getopt.Option[settings]{
 	{Long: "inject", Arg: "FAULT@WHEN", Help: "strike each job once with timeout, oom, preempt or node-fail, as in preempt@2s or oom@50%",
 		Set: (*settings).addInjection},
 	{Long: "map", Arg: "SITE=HERE[:ro]", Help: "show the path HERE under the site's path SITE", Set: (*settings).addMap},
+	{Long: "stub", Arg: "PROGRAM,...", Optional: true, Help: "make a dry run: stand in for all programs, or for these, and change no file",
+		Set: (*settings).setStub},
 	{Long: "quiet", Short: 'q', Help: "show no progress, and a report only on failure",
 		Set: func(s *settings, _ string) error { s.quiet = true; return nil }},
 	{Long: "help", Short: 'h'},

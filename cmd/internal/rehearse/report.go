@@ -28,20 +28,25 @@ const (
 
 func (r *rehearsal) report(v *verdict) (err error) {
 	wanted := !r.quiet || r.status(v) != 0
-	if wanted && len(v.jobs)+len(v.own) > 0 {
+	if wanted && (len(v.jobs)+len(v.own) > 0 || v.dry != nil) {
 		rows := fold(v.jobs)
 		r.printFirstCause(v)
 		err = r.printTable(rows)
 		r.printAdaptations(rows)
 		r.printFailures(v)
 		r.printRemarks(v)
+		if v.dry != nil {
+			r.printDryRun(v.dry)
+		}
 		r.call.Printf("\n")
 	}
 	if onGitHub() {
 		err = errors.Join(err, r.tellGitHub(v))
 	}
 	if wanted {
-		r.printLeftFiles()
+		if v.dry == nil {
+			r.printLeftFiles()
+		}
 		if r.status(v) != 0 && r.commandFailure(v) == "" && !r.submits {
 			r.call.Infof("the command itself succeeded; if it expects jobs to fail, give --judge=command")
 		}
@@ -311,6 +316,9 @@ func (r *rehearsal) summary(v *verdict) string {
 	word := "passed"
 	if r.status(v) != 0 {
 		word = "FAILED"
+	}
+	if v.dry != nil {
+		word = "dry run " + word + " with " + count(v.dry.standIns, "stand-in")
 	}
 	return fmt.Sprintf("%s in %s: %s", word, length(job.SpanOf(time.Since(r.began))), text)
 }

@@ -90,6 +90,9 @@ func run(call *cli.Call, commands []string) int {
 	r.dir = workDir()
 	r.submits = isJobScript(r.argv[0], slices.Contains(call.Args[:len(call.Args)-len(r.argv)], "--"))
 	r.catchSignals()
+	if r.stub != "" && !isInOverlay() {
+		return r.runInOverlay()
+	}
 	err := r.prepare()
 	if err == nil {
 		r.sandbox, err = newSandbox(&r.settings, commands)
@@ -106,6 +109,10 @@ func run(call *cli.Call, commands []string) int {
 
 // prepare takes up the project's profile, and refuses what would fail only at the end.
 func (r *rehearsal) prepare() error {
+	if r.stub != "" {
+		syscall.CloseOnExec(realRootFD)
+		r.timeout = cmp.Or(r.timeout, dryTimeout)
+	}
 	script := ""
 	if r.submits {
 		script = r.argv[0]
@@ -115,7 +122,7 @@ func (r *rehearsal) prepare() error {
 		r.cluster = cmp.Or(r.cluster, profile.Cluster)
 	}
 	if err == nil && r.keep != "" {
-		err = checkKeep(r.keep)
+		err = checkKeep(r.real(r.keep))
 	}
 	return err
 }
@@ -138,6 +145,9 @@ func (r *rehearsal) rehearse() (status int) {
 	stopStriking()
 	injector.Wait()
 	r.scratch = site.EndRehearsal(r.spool)
+	if err == nil {
+		verdict.dry, err = r.gatherDryRun(verdict)
+	}
 	if err == nil {
 		err = r.report(verdict)
 	}
@@ -177,7 +187,7 @@ func (r *rehearsal) cleanUp() (err error) {
 	r.call.Out.Flush()
 	r.stop()
 	if r.keep != "" {
-		if err = r.keepRecords(r.keep); err == nil && !r.quiet {
+		if err = r.keepRecords(r.real(r.keep)); err == nil && !r.quiet {
 			r.call.Infof("to look at its jobs, set SLOOP_SPOOL=%s for sacct or sloop why", r.short(r.keep))
 		}
 	}

@@ -18,6 +18,7 @@ import (
 	"sloop/spool/layout"
 	"sloop/spool/oldlog"
 	"sloop/spool/site"
+	"sloop/spool/stub"
 	"sloop/spool/supervise/standin"
 	"sloop/spool/watch"
 	"sloop/spool/wire"
@@ -53,7 +54,7 @@ func (b *sandbox) furnish(s *settings, commands []string) (err error) {
 	if b.lifeline, err = startKeeper(b.spool); err != nil {
 		return err
 	}
-	rehearsal := site.Rehearsal{Maps: s.maps}
+	rehearsal := site.Rehearsal{Maps: s.maps, Stub: s.stub}
 	if s.cluster != "" {
 		err = b.describe(s.cluster)
 	} else {
@@ -63,7 +64,7 @@ func (b *sandbox) furnish(s *settings, commands []string) (err error) {
 	if s.timeScale != "" {
 		err = errors.Join(err, os.Setenv("SLOOP_TIME_SCALE", s.timeScale))
 	}
-	if err = errors.Join(err, site.Rehearse(b.spool, rehearsal), oldlog.Begin(b.spool), b.leadCommandsHere()); err != nil {
+	if err = errors.Join(err, site.Rehearse(b.spool, rehearsal), oldlog.Begin(b.spool), b.leadCommandsHere(s.stub)); err != nil {
 		return err
 	}
 	if b.client, err = wire.NewClient(); err == nil && (s.cluster != "" || s.maps != nil) {
@@ -73,7 +74,7 @@ func (b *sandbox) furnish(s *settings, commands []string) (err error) {
 }
 
 // leadCommandsHere sets the environment of the command, and keeps sloop's part of it for one that loses it.
-func (b *sandbox) leadCommandsHere() error {
+func (b *sandbox) leadCommandsHere(choice stub.Choice) error {
 	standIns, err := standin.Install(b.spool)
 	if err != nil {
 		return err
@@ -88,6 +89,10 @@ func (b *sandbox) leadCommandsHere() error {
 		env.Set(layout.ConfigVariable, config)
 	}
 	standIns.Offer(env, b.spool, standin.Node{}, site.LastWrappers(env.Get("PATH")))
+	choice.Offer(env, b.spool)
+	if choice != "" {
+		err = errors.Join(err, stub.Begin(b.spool, choice, standIns.Stub()))
+	}
 	var own []string
 	for _, entry := range env.Entries() {
 		name, value, _ := strings.Cut(entry, "=")

@@ -67,6 +67,8 @@ type verdict struct {
 	counts [outcomes]int
 	// own are the findings of the command itself.
 	own []job.Finding
+	// dry is set for a dry run.
+	dry *dryRecord
 }
 
 func (v *verdict) failed() bool {

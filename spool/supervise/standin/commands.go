@@ -113,3 +113,19 @@ func (c Commands) Resolve(path string, argv []string) string {
 	}
 	return path
 }
+
+// condaVariable has a line of SITE=HERE for each conda environment of a profile.
+const condaVariable = "SLOOP_CONDA"
+
+// OfferConda tells a job's shells of those environments.
+func OfferConda(env *jobenv.Env, site *job.Site) {
+	env.Unset(condaVariable)
+	if site == nil || len(site.Conda) == 0 {
+		return
+	}
+	var lines []string
+	for name, here := range site.Conda {
+		lines = append(lines, strings.TrimSuffix(name, "/")+"="+here)
+	}
+	env.Set(condaVariable, strings.Join(lines, "\n"))
+}

@@ -72,6 +72,7 @@ const prefix = "/stand-ins-"
 
 // links are the stand-ins that another file is, by what they point to.
 var links = [][2]string{
+	{"stub/" + StubName, ownBinary},
 	{"bin/ml", "module"}, {"bin/ssh", ownBinary}, {"bin/scp", ownBinary}, {"bin/pdsh", ownBinary}, {"cards/nvidia-smi", ownBinary},
 }
 
@@ -257,4 +258,16 @@ func mentionsML(body []byte) bool {
 		}
 	}
 	return false
+}
+
+// StubName is that of the process that a dry run starts in place of a program.
+const StubName = "sloop-stub"
+
+// Stub is the path of that program.
+func (d Dir) Stub() string { return string(d) + "/stub/" + StubName }
+
+// OfferedStub is the Stub of the stand-ins that this process was offered.
+func OfferedStub() string {
+	bin, _, _ := strings.Cut(os.Getenv(pathVariable), ":")
+	return Dir(filepath.Dir(bin)).Stub()
 }

@@ -4,7 +4,7 @@ sloop_null=/dev/null
 # A function that stands in front of a command learns that command's text, before any
 # expansion, in a redirection: by its first line BASH_COMMAND is another.
 sloop_wrap() {
-  eval "$1"'() {
+  eval "function $1"' {
     { sloop_flags=$-; set +axv; export -n sloop_flags; sloop_do || :; } 2>"${sloop_null#"${sloop_command:=$BASH_COMMAND}"}"
     sloop_called=$sloop_command; unset sloop_command
     sloop_'"$2 $1"' "$@" && sloop_status=0 || sloop_status=$?
@@ -14,11 +14,26 @@ sloop_wrap() {
 sloop_has() { [[ $sloop_text =~ $1 ]]; }
 
 sloop_sources=
-[[ $sloop_text = *source* || $sloop_text = *[[:space:]\;].\ * || $sloop_text = *eval* ]] && sloop_sources=yes
+[[ ${SLOOP_STUB-} || $sloop_text = *source* || $sloop_text = *[[:space:]\;].\ * || $sloop_text = *eval* ]] && sloop_sources=yes
 [[ $sloop_sources || $sloop_text = *cd[[:blank:]]* ]] && sloop_wrap cd enter
 [[ $sloop_sources || $sloop_text = *pushd* ]] && sloop_wrap pushd enter
 [[ $sloop_sources || $sloop_text = *rm[[:blank:]]* ]] && sloop_wrap rm remove
 [[ $sloop_sources || $sloop_text = *mv[[:blank:]]* ]] && sloop_wrap mv remove
+for sloop_name in conda mamba micromamba; do
+  [[ $sloop_text = *$sloop_name* ]] && ! declare -F $sloop_name >/dev/null && sloop_wrap $sloop_name conda
+done
+# A site's own conda may be named by its path, as in the lines that conda init writes.
+if [[ $sloop_text = */bin/conda* ]] && sloop_has '[ ("'\'$'\n''](/[[:alnum:]_./+-]*/bin/conda)' && [[ ! -e ${BASH_REMATCH[1]} ]]; then
+  eval "function ${BASH_REMATCH[1]} { conda \"\$@\"; }"
+fi
+sloop_debug='"$?" "${PIPESTATUS[*]}" "$BASH_COMMAND" "${BASH_SOURCE-}" "$LINENO" "${FUNCNAME-}"'
+if [[ ${SLOOP_STUB-} ]]; then
+  [[ ${sloop_trap-} ]] && set -E && sloop_shell=t$sloop_shell
+  [[ $sloop_text = *trap*ERR* ]] && set +E && sloop_shell=${sloop_shell#t}
+  set -T
+  builtin trap "{ sloop_do prepare $sloop_debug"' "$@" "$_" || :; } 2>/dev/null' DEBUG
+  return 0
+fi
 [[ ${sloop_trap-} ]] || return 0
 
 # errtrace takes the trap into functions and subshells. It would take the script's own there
@@ -42,14 +57,19 @@ case $sloop_text in
 esac
 [[ $sloop_inner ]] && set -E && sloop_shell=t$sloop_shell
 
-# Only a look before each command shows what a pipe has hidden, or a removal that no function
-# can stand in front of. That slows a shell and shows under set -v, so few scripts get it.
-[[ $sloop_steps && $sloop_flags != *v* && $sloop_text != *XTRACEFD* ]] || return 0
-[[ $sloop_text = *\|* || $sloop_text = *rm[[:blank:]]* || $sloop_text = *mv[[:blank:]]* || $sloop_text = *delete* ]] || return 0
-sloop_has $'(/|(command|srun|sudo|env|xargs|exec|mpirun|timeout)[^\n]* )(rm|mv) |-delete' ||
-  { [[ $sloop_text != *PIPESTATUS* ]] && sloop_has $'\\|&?[[:space:]\\\\]*tee|(^|[\n;])[[:blank:]]*"?[$./~][^\n|]*\\|[^|]'; } || return 0
-sloop_has 'set -[a-z]*v|set -o verbose' && return 0
+# Only a look before each command shows what a pipe has hidden, a removal that no function can stand
+# in front of, or a site's conda. That slows a shell and shows under set -v, so few scripts get it.
+[[ $sloop_steps && $sloop_flags != *v* && $sloop_text != *XTRACEFD* && $sloop_text != *'set -v'* && $sloop_text != *'set -'?v* ]] || return 0
+sloop_steps=
+if [[ $sloop_text = *\|* && $sloop_text != *PIPESTATUS* ]] && sloop_has $'\\|&?[[:space:]\\\\]*tee|(^|[\n;])[[:blank:]]*"?[$./~][^\n|]*\\|[^|]'; then
+  # The last pipeline of a script is followed by no command but this.
+  builtin trap '{ :; } 2>/dev/null' EXIT
+  sloop_steps=yes
+fi
+case $sloop_text in
+  *conda.sh* | *mamba.sh* | */bin/activate* | *-delete*) sloop_steps=yes ;;
+  *rm[[:blank:]]* | *mv[[:blank:]]*) sloop_has $'(/|(command|srun|sudo|env|xargs|exec|mpirun|timeout)[^\n]* )(rm|mv) ' && sloop_steps=yes ;;
+esac
+[[ $sloop_steps || ${SLOOP_CONDA-} && $sloop_sources ]] || return 0
 [[ $sloop_inner && ! $sloop_sources ]] && set -T
-# The last pipeline of a script is followed by no command but this.
-builtin trap '{ :; } 2>/dev/null' EXIT
-builtin trap '{ sloop_do before "$?" "${PIPESTATUS[*]}" "$BASH_COMMAND" "${BASH_SOURCE-}" "$LINENO" "${FUNCNAME-}" "$_" || :; } 2>/dev/null' DEBUG
+builtin trap "{ sloop_do before $sloop_debug"' "$_" || :; } 2>/dev/null' DEBUG

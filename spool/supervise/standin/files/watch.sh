@@ -3,7 +3,7 @@
 sloop_text=${BASH_EXECUTION_STRING-} sloop_shell=
 if [[ $sloop_text ]]; then
   # The commands of make, or of a workflow engine, are that program's affair.
-  [[ $$ = "${SLURM_TASK_PID-}" || ${SLOOP_SHELL-} = "$PPID":* || ${SLOOP_SHELL-} = $$:* ]] || return 0
+  [[ ${SLOOP_STUB-} || $$ = "${SLURM_TASK_PID-}" || ${SLOOP_SHELL-} = "$PPID":* || ${SLOOP_SHELL-} = $$:* ]] || return 0
   sloop_shell=":-c ${sloop_text:0:16384}"
 else
   [[ -f $0 && $0 != /usr/bin/* && $0 != /bin/* ]] || return 0
@@ -25,12 +25,12 @@ sloop_do() {
 command_not_found_handle() { { set +ex; builtin trap - ERR DEBUG; sloop_do || :; } 2>/dev/null; sloop_not_found "$@"; }
 # Under set -v a trap shows in the log, which only a rehearsal's verdict is worth.
 [[ $sloop_flags = *v* || $sloop_text = *'set -v'* ]] && [[ $SLOOP_WATCH != */sloop-run-* ]] && sloop_trap=
-case $sloop_text${SLOOP_SOURCES:+ source } in
-  *trap* | *\|* | *'$-'* | *SHELLOPTS* | *'set '[-+]o* | *wait* | *cd[[:blank:]]* | *pushd* | *rm[[:blank:]]* | *mv[[:blank:]]* | *delete* | *source* | *[[:space:]\;].\ * | *eval*)
+case $sloop_text${SLOOP_SOURCES:+ source }${SLOOP_STUB:+ source } in
+  *conda* | *mamba* | *trap* | *\|* | *'$-'* | *SHELLOPTS* | *'set '[-+]o* | *wait* | *cd[[:blank:]]* | *pushd* | *rm[[:blank:]]* | *mv[[:blank:]]* | *delete* | *source* | *[[:space:]\;].\ * | *eval*)
     . "$sloop_files/hooks.sh" ;;
   *) [[ ${sloop_trap-} ]] && set -E && sloop_shell=t$sloop_shell ;;
 esac
-if [[ ${SLOOP_SH-} && $0 = */job/slurm_script ]]; then
+if [[ ${SLOOP_SH-} && $0 = */job/slurm_script && -z ${SLOOP_STUB-} ]]; then
   set -o posix
   # The host's own sh would have taken the backslashes of echo for escapes.
   [[ /bin/sh -ef $BASH || $sloop_text = *'echo -'* ]] || shopt -s xpg_echo

@@ -74,6 +74,12 @@ sloop_before() {
   sloop_previous=("$3" "$4" "$5" "$6")
   case $3 in
     rm\ * | mv\ *) ;;
+    source\ *activate* | .\ *activate* | source\ *conda.sh* | .\ *conda.sh* | source\ *mamba.sh* | .\ *mamba.sh*)
+      local sloop_text=$3 sloop_last= sloop_argument=
+      sloop_source_is_here || sloop_intercept_source
+      ;;
+    # The real conda's function knows nothing of sloop.toml.
+    conda\ activate* | *mamba\ activate*) [[ -z ${SLOOP_CONDA-} || ${SLOOP_STUB-} = all ]] || sloop_wrap "${3%% *}" conda ;;
     *[/\ ]rm\ * | *[/\ ]mv\ * | *-delete*) sloop_at "$4" "$5" "$6"; sloop_guard "$3" ;;
   esac
   return 0
@@ -81,6 +87,11 @@ sloop_before() {
 
 sloop_not_found() {
   sloop_at "${BASH_SOURCE[2]-}" "${BASH_LINENO[1]}" "${FUNCNAME[3]+${FUNCNAME[2]}}"
+  [[ ${SLOOP_STUB-} = all ]] && exec "$sloop_files/stub/sloop-stub" "$@"
+  sloop_say_not_found "$1"
+}
+
+sloop_say_not_found() {
   sloop_note not-found 127 '' "$1" ''
   builtin printf '%s: line %s: %s: command not found\n' "${sloop_file:-$0}" "$sloop_line" "$1" >&2
   return 127
@@ -110,12 +121,18 @@ sloop_guard() {
   eval "${sloop_tests%%$'\036'*}"
 }
 
-sloop_empty() { sloop_stop empty-variable "$1" "$sloop_text"; }
+# A dry run can do no harm, and lacks the site's variables as it lacks the site.
+sloop_empty() {
+  [[ ${SLOOP_STUB-} = all ]] || { sloop_stop empty-variable "$1" "$sloop_text"; return 0; }
+  sloop_skip=${1:-PATH}
+  sloop_stood_in variable "$sloop_skip"
+}
 
 sloop_remove() {
   sloop_at_caller
   sloop_guard "$sloop_called" "${@:2}"
-  command "$@"
+  [[ ${sloop_skip-} ]] && return 0
+  if [[ ${SLOOP_STUB-} ]]; then sloop_stub "$@"; else command "$@"; fi
 }
 
 sloop_enter() {
@@ -127,12 +144,59 @@ sloop_enter() {
     "${SLURM_SUBMIT_DIR:-/}":cd\ \$SLURM_SUBMIT_DIR | [!:]*:cd\ \$\(* | [!:/-]*) ;;
     *) sloop_guard "$sloop_text" "${@:2}" ;;
   esac
+  if [[ ${SLOOP_STUB-} = all ]]; then
+    [[ ${sloop_skip-} ]] && sloop_target=$sloop_files/../directories/$sloop_skip/$sloop_target
+    [[ -z $sloop_target || $sloop_target = [-+]* || -d $sloop_target ]] || { sloop_make_directory "$1" "$sloop_target"; return $?; }
+    [[ ${sloop_skip-} ]] && set -- "$1" "$sloop_target"
+  fi
   declare -F sloop_cd >/dev/null && sloop_run=sloop_cd
   "$sloop_run" "$@" 2>/dev/null && return 0
   # Bash would name this file in its message, and not the script.
   sloop_error=$("$sloop_run" "$@" 2>&1 >/dev/null)
   builtin printf '%s: line %s: %s\n' "${sloop_file:-$0}" "$sloop_line" "$1: ${sloop_error#*: "$1": }" >&2
   sloop_stop no-directory "$sloop_target" "$sloop_text"
+  return 1
+}
+
+sloop_load_conda() { declare -F sloop_conda_command >/dev/null || builtin source "$sloop_files/conda.sh"; }
+
+sloop_conda() {
+  sloop_at_caller
+  [[ ${SLOOP_STUB-} = all ]] && { sloop_stub "$@"; return $?; }
+  sloop_load_conda
+  sloop_conda_command "$@"
+}
+
+sloop_activate_by_file() {
+  sloop_at "${BASH_SOURCE[2]-}" "${BASH_LINENO[1]}" ''
+  sloop_called="source activate $*"
+  [[ ${SLOOP_STUB-} = all ]] && { sloop_stood_in source "activate $*"; return 0; }
+  sloop_load_conda
+  sloop_conda_activate conda "$@"
+}
+
+# sloop_intercept_source has the next source go through a function. No other may, as
+# what a file declares would be local to that.
+sloop_intercept_source() {
+  sloop_posix=
+  [[ -o posix ]] && sloop_posix=yes && set +o posix
+  sloop_wrap source sourced
+  sloop_wrap . sourced
+}
+
+sloop_sourced() {
+  local sloop_result=2
+  unset -f source .
+  [[ $sloop_posix ]] && set -o posix
+  sloop_at_caller
+  if [[ -e ${2-} || ${2-} != */* && $(type -P -- "${2-}") ]]; then
+    builtin source "${@:2}"
+    return $?
+  fi
+  [[ ${SLOOP_STUB-} = all ]] && { sloop_stood_in source "${2-}"; return 0; }
+  sloop_load_conda
+  sloop_conda_source "${@:2}" && return 0 || sloop_result=$?
+  [[ $sloop_result = 2 ]] && builtin printf '%s: line %s: %s: No such file or directory\n' "${sloop_file:-$0}" "$sloop_line" "${2-}" >&2
   return 1
 }
 
@@ -172,3 +236,5 @@ sloop_trap() {
   builtin trap -- "$sloop_trap${sloop_own_trap:+; $sloop_own_trap}" ERR
   return "$sloop_status"
 }
+
+[[ -z ${SLOOP_STUB-} ]] || builtin source "$sloop_files/stub.sh"

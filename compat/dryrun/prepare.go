@@ -1,0 +1,81 @@
+package dryrun
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"sloop/compat/script"
+)
+
+// Preparation returns the shell code that readies the stand-ins for a command.
+// It calls the functions of the shell's stub.sh with the command's own words.
+func Preparation(command string) string {
+	s := script.ParseStatement(command)
+	var code strings.Builder
+	call := func(function string, words ...*syntax.Word) {
+		code.WriteString(function)
+		for _, word := range words {
+			if !repeatable(word) {
+				break
+			}
+			code.WriteByte(' ')
+			_ = syntax.NewPrinter().Print(&code, word) // a Builder takes all
+		}
+		code.WriteByte('\n')
+	}
+	for _, redirect := range s.Redirs {
+		switch redirect.Op {
+		case syntax.RdrIn:
+			call("sloop_input", redirect.Word)
+		case syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll, syntax.RdrClob, syntax.DplOut:
+			call("sloop_output", redirect.Word)
+		}
+	}
+	simple, ok := s.Cmd.(*syntax.CallExpr)
+	if !ok || len(simple.Args) == 0 {
+		return code.String()
+	}
+	words := simple.Args
+	switch name := script.Literal(words[0]); {
+	case name == "source" || name == ".":
+		call("sloop_source", words[1:min(2, len(words))]...)
+	case name == "type" || name == "hash" || name == "command" && len(words) > 2 && strings.EqualFold(script.Literal(words[1]), "-v"):
+		call("sloop_program", words[len(words)-1])
+	case name == "exec" || name == "command":
+		if len(words) > 1 && !strings.HasPrefix(script.Literal(words[1]), "-") && !slices.Contains([]string{"cd", "echo", "pushd"}, script.Literal(words[1])) {
+			code.WriteString("sloop_instead_of " + name + "\n")
+		}
+	default:
+		// The first words may be variables that are empty.
+		known := slices.IndexFunc(words, func(word *syntax.Word) bool { return script.Literal(word) != "" })
+		if known < 0 {
+			known = len(words) - 1
+		}
+		call("sloop_program", words[:known+1]...)
+	}
+	return code.String()
+}
+
+// repeatable reports whether expanding a word once more has no effect.
+func repeatable(word *syntax.Word) bool {
+	can := true
+	syntax.Walk(word, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.ProcSubst:
+			can = false
+		case *syntax.ParamExp:
+			can = can && (node.Exp == nil || !strings.ContainsAny(node.Exp.Op.String(), "=?"))
+		case *syntax.UnaryArithm:
+			can = can && node.Op != syntax.Inc && node.Op != syntax.Dec
+		case *syntax.BinaryArithm:
+			can = can && !strings.HasSuffix(node.Op.String(), "=")
+		case *syntax.Stmt:
+			s := &script.Statement{Stmt: node}
+			can = can && (s.Compound() || slices.Contains(strings.Fields("basename cd date dirname echo hostname printf pwd readlink realpath which whoami"), s.Program()))
+		}
+		return can
+	})
+	return can
+}

@@ -1,0 +1,66 @@
+# A dry run: before each command, a function is put in front of the program that it names.
+IFS= read -r sloop_utilities <"$sloop_files/../utilities"
+sloop_stub() { "$sloop_files/stub/sloop-stub" "$@"; }
+
+# sloop_prepare STATUS STATUSES COMMAND FILE LINE FUNCTION ARGUMENT... LAST-ARGUMENT is the DEBUG trap.
+sloop_prepare() {
+  [[ $4 = "$sloop_files"/* ]] && return 0
+  sloop_skip=
+  sloop_before "$@"
+  case $3 in
+    *[\<\>]*) ;;
+    echo\ * | \[* | \(\(* | for\ * | case\ * | export\ * | local\ * | printf\ * | cd\ * | module\ *) return 0 ;;
+    *\ *) ;;
+    *=*) return 0 ;;
+  esac
+  local sloop_site=$'\036'$3$'\037' sloop_steps
+  if [[ ${sloop_prepared-} != *"$sloop_site"* ]]; then
+    sloop_event failed 0 '' '' "$3"
+    sloop_prepared=$sloop_site$(sloop_ask prepare)${sloop_prepared:+${sloop_prepared:0:32768}}
+  fi
+  sloop_steps=${sloop_prepared#*"$sloop_site"}
+  sloop_at "$4" "$5" "$6"
+  set -- "${@:7:$# - 7}"
+  [[ $- = *u* ]] && set +u && sloop_steps=${sloop_steps%%$'\036'*}$'\nset -u'
+  eval "${sloop_steps%%$'\036'*}"
+  return 0
+}
+
+sloop_program() {
+  [[ ${1-} && $1 != *[![:alnum:]_./+@%:,~-]* && $1 != -* && $sloop_utilities != *" $1 "* ]] || return 0
+  [[ $SLOOP_STUB = all || $SLOOP_STUB = *,"${1##*/}",* || $1 = */* ]] || return 0
+  declare -F -- "$1" >/dev/null || compgen -b -X "!$1" >/dev/null && return 0
+  eval "function $1 { { sloop_stub '$1' \"\$@\" 2>&9 9>&-; } 9>&2 2>/dev/null; }"
+}
+
+# exec and command would pass the function by.
+sloop_instead_of() {
+  case $1 in
+    exec) exec() { unset -f exec; builtin exec "$sloop_files/stub/sloop-stub" "$@"; } ;;
+    command) command() { unset -f command; sloop_stub "$@"; } ;;
+  esac
+}
+
+# sloop_stood_in KIND NAME records what was missing.
+sloop_stood_in() { sloop_stub --missing "$1" "$2" "$sloop_file" "$sloop_line"; }
+
+sloop_output() {
+  [[ $SLOOP_STUB = all && ${1-} = ?*/* && ! -d ${1%/*} ]] || return 0
+  command mkdir -p -- "${1%/*}" && sloop_stood_in directory "${1%/*}"
+}
+
+sloop_input() {
+  [[ $SLOOP_STUB = all && ${1-} && ! -e $1 ]] || return 0
+  sloop_output "$1"
+  : >"$1" && sloop_stood_in input "$1"
+}
+
+# sloop_source [FILE] is given the file where its name can be worked out beforehand.
+sloop_source() { [[ $SLOOP_STUB != all || -e ${1-} ]] || sloop_intercept_source; }
+
+# sloop_make_directory DIRECTORY enters a stand-in for it.
+sloop_make_directory() {
+  local sloop_spare=$sloop_files/../directories/${2#/}
+  sloop_stood_in directory "$2"
+  { command mkdir -p -- "$2" && builtin "$1" -- "$2"; } 2>/dev/null || { command mkdir -p "$sloop_spare" && builtin "$1" "$sloop_spare"; }
+}
