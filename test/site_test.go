@@ -84,6 +84,31 @@ echo /t-api/v1 /t-scratch/ | sed '/t-scratch/s/ .*//'; ls /opt/t-site/data 2>/de
 	box.Expect(`srun -Q sh -c 'cat /t-scratch/$USER/a/answer'; salloc -Q cat /t-scratch/$USER/a/answer`, "42\n42")
 }
 
+func TestAReadOnlyPathIsSafeWithoutNamespaces(t *testing.T) {
+	t.Parallel()
+	box := harness.New(t)
+	box.WriteFile(box.Conf, "[runner]\nnamespaces = false\n")
+	box.WriteFile("sloop.toml", `paths = { "/t-site" = ".", "/t-site/data" = { here = "data", read_only = true } }`)
+	box.Expect(`mkdir data; touch data/in; sbatch -Q -W -o out --wrap 'cd /t-site && rm data/in'; ls data; grep -c 'not started.*/t-site/data' out`, "in\n1")
+}
+
+func TestAnInputDirectoryIsThereOnlyOnceItIsFilled(t *testing.T) {
+	box := boxWithNamespaces(t)
+	box.WriteFile("sum", "#!/bin/bash -e\ncd /t-data\nfind . -type f | xargs -r cat >$SLURM_SUBMIT_DIR/result\n")
+	box.Expect(`echo earlier >result; sbatch -Q -W sum; echo $?; cat result`, "1\nearlier")
+	box.Expect(`srun -Q sh -c 'echo 42 >/t-data/in' 2>/dev/null; sbatch -Q -W sum; cat result`, "42")
+}
+
+func TestAJobOnTwoNodesKeepsTheUsersGroups(t *testing.T) {
+	box := boxWithNamespaces(t)
+	if harness.CurrentUser(t).UID != 0 {
+		t.Skip("it takes root to give a user a second group")
+	}
+	box.As(harness.CurrentUser(t)).Expect(`setpriv --reuid=nobody --regid=$(id -g nobody) --groups=2 sh -c '
+			sbatch -Q -W -N 2 -o out --wrap "touch file; srun chgrp 2 file"; sloop why 1 >why; sloop stop'
+		stat -c %g file; grep -c 'share one TMPDIR.*chgrp' why`, "2\n1")
+}
+
 func TestAHostThatForbidsNamespacesIsNamed(t *testing.T) {
 	box := boxWithNamespaces(t)
 	// The limit is that of the test's own namespace, in which the inner one is the last.
@@ -127,7 +152,7 @@ func TestRaysNodesHaveInterfacesAndProcessesOfTheirOwn(t *testing.T) {
 	}
 	box.WriteFile("job", `#!/bin/bash
 #SBATCH -N 2 -o out
-echo symmetric-run >/dev/null
+: symmetric-run
 srun -l sh -c 'echo $(ip -4 -br address show eth0 | grep -o "10[0-9.]*") $(getent hosts $(uname -n)) $(grep -l srun /proc/[0-9]*/comm)' | sort | cut -d' ' -f1-3,5-
 (echo >/dev/tcp/10.77.0.2/9) 2>&1 | grep -m 1 -o 'Connection refused'; srun -N 1 sh -c 'exit $((PPID > 1 ? 7 : 1))' 2>/dev/null || echo $?`)
 	box.Expect(`sbatch -Q -W job; grep -v ^sloop: out`, "0: 10.77.0.1 10.77.0.1\n1: 10.77.0.2 10.77.0.2\nConnection refused\n7")

@@ -3,6 +3,7 @@ package job
 import (
 	"errors"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -16,6 +17,10 @@ type Site struct {
 	// Directories are named by the job, and lie under a top-level one, such as
 	// /scratch, that this host lacks. Each is made for it.
 	Directories []string
+	// Inputs are such directories that the job only reads. Each is there only if an earlier job has filled it.
+	Inputs []string
+	// NeedsIDs names a program of the job's that needs the host's own users and groups, such as sudo.
+	NeedsIDs string
 	// Wrappers is the last directory on the submitter's PATH that has a wrapper for one of Slurm's commands.
 	Wrappers string
 
@@ -64,14 +69,14 @@ func (s *Site) validate() error {
 	if s == nil {
 		return nil
 	}
-	if len(s.Maps)+len(s.Directories) > maxSitePaths {
+	if len(s.Maps)+len(s.Directories)+len(s.Inputs) > maxSitePaths {
 		return errors.New("the job maps more than 256 paths")
 	}
 	var errs []error
 	for _, m := range s.Maps {
 		errs = append(errs, m.Check())
 	}
-	for _, dir := range s.Directories {
+	for _, dir := range slices.Concat(s.Directories, s.Inputs) {
 		errs = append(errs, PathMap{Path: dir}.Check())
 	}
 	return errors.Join(errs...)
@@ -82,8 +87,8 @@ func (s *Site) texts() []string {
 	if s == nil {
 		return nil
 	}
-	texts := []string{s.Profile, s.Wrappers}
-	for _, list := range [][]string{s.Directories, s.Variables, s.Sources} {
+	texts := []string{s.Profile, s.Wrappers, s.NeedsIDs}
+	for _, list := range [][]string{s.Directories, s.Inputs, s.Variables, s.Sources} {
 		texts = append(texts, list...)
 	}
 	for _, m := range s.Maps {

@@ -3,6 +3,7 @@ package sitepath
 import (
 	"errors"
 	"path"
+	"slices"
 	"strings"
 
 	"sloop/compat/job"
@@ -54,7 +55,7 @@ func (maps Maps) Rewrite(text string) string {
 	done := 0
 	for mention := range Scan(text) {
 		m, ok := maps.Find(mention.Path)
-		if ok && isPlain(m.Here) && !Within(mention.Path, m.Here) {
+		if ok && !mention.Remote && isPlain(m.Here) && !Within(mention.Path, m.Here) {
 			rewritten.WriteString(text[done:mention.Offset] + m.Here)
 			done = mention.Offset + len(m.Path)
 		}
@@ -63,6 +64,18 @@ func (maps Maps) Rewrite(text string) string {
 		return text
 	}
 	return rewritten.String() + text[done:]
+}
+
+// InPattern reports whether text has a site's path in a pattern, as in s|/data/in||, where it cannot
+// be rewritten. Were it rewritten elsewhere, the pattern would silently match the wrong part.
+func InPattern(text, site string) bool {
+	top := Top(site)
+	if strings.Contains(text, `\`+top+`\/`) || strings.Contains(text, "^"+top+"/") {
+		return true
+	}
+	return slices.ContainsFunc([]string{"s|", "s#", "s,", "s:", "s@", "s!", "s%"}, func(start string) bool {
+		return strings.Contains(text, "'"+start+top) || strings.Contains(text, `"`+start+top) || strings.Contains(text, " "+start+top)
+	})
 }
 
 // RewriteArguments is Rewrite for a command line that is split already.
@@ -83,7 +96,7 @@ func (maps Maps) RewriteEnvironment(entries []string) []string {
 	for i, entry := range entries {
 		rewritten[i] = entry
 		name, value, _ := strings.Cut(entry, "=")
-		if m, ok := maps.Find(value); ok && !Within(value, m.Here) && !strings.ContainsAny(value, ":=") {
+		if m, ok := maps.Find(value); ok && !namesURL(name) && !Within(value, m.Here) && !strings.ContainsAny(value, ":=") {
 			rewritten[i] = name + "=" + maps.Resolve(value)
 		}
 	}
@@ -100,6 +113,9 @@ func ParseMap(text, dir string) (m job.PathMap, err error) {
 		return m, errors.New("a map is SITE=HERE, as in /home/alice/data=./data")
 	}
 	here, m.ReadOnly = strings.CutSuffix(here, ":ro")
+	if err := CheckExpanded(here); err != nil {
+		return m, err
+	}
 	m.Path = path.Clean(site)
 	if path.IsAbs(here) {
 		m.Here = path.Clean(here)
@@ -107,6 +123,24 @@ func ParseMap(text, dir string) (m job.PathMap, err error) {
 		m.Here = path.Join(dir, here)
 	}
 	return m, m.Check()
+}
+
+// CheckExpanded refuses a path that was meant to be expanded, for which a directory named ~ or $HOME would be made.
+func CheckExpanded(here string) error {
+	if strings.HasPrefix(here, "~") || strings.HasPrefix(here, "$") {
+		first, _, _ := strings.Cut(here, "/")
+		return errors.New(first + " is not expanded here: write the path out, or ./" + first + " for a directory of that name")
+	}
+	return nil
+}
+
+// ExpandHome puts home in place of the ~ in SITE=~/HERE, which a shell leaves as it is.
+func ExpandHome(text, home string) string {
+	site, here, _ := strings.Cut(text, "=")
+	if rest, found := strings.CutPrefix(here, "~"); found && path.IsAbs(home) && (rest == "" || rest[0] == '/' || rest == ":ro") {
+		return site + "=" + home + rest
+	}
+	return text
 }
 
 // String gives a line for each map, in the form that ParseMap reads.

@@ -19,6 +19,8 @@ type Mention struct {
 	// ThenUser says that the user's name follows as the next element.
 	ThenUser bool
 	Use      Use
+	// Remote says that it is part of a URL, and so no file of this host.
+	Remote bool
 }
 
 // Use says how surely a mention is of a directory to keep files in.
@@ -46,9 +48,7 @@ func Top(absolute string) string {
 
 // IsStorage reports whether a top-level directory has a name that sites give to their file systems.
 func IsStorage(top string) bool {
-	name := strings.ToLower(top)
-	return slices.ContainsFunc([]string{"scratch", "lustre", "gpfs", "beegfs", "ceph", "nfs", "work", "proj", "data", "storage", "cluster", "group"},
-		func(part string) bool { return strings.Contains(name, part) })
+	return Hints(top, "scratch", "lustre", "gpfs", "beegfs", "ceph", "nfs", "work", "proj", "data", "storage", "cluster", "group")
 }
 
 // CanProvide reports whether an empty directory may stand in for a top-level one.
@@ -67,8 +67,8 @@ func CanProvide(top string) bool {
 type word struct {
 	text   string
 	offset int
-	// redirected is set for the word after a > or a <.
-	redirected bool
+	// redirection is the > or < that it follows, or 0.
+	redirection byte
 }
 
 // commands splits text at every operator. A quote ends with its line, so that an
@@ -76,7 +76,7 @@ type word struct {
 func commands(text string) iter.Seq[[]word] {
 	return func(yield func([]word) bool) {
 		var words []word
-		redirected := false
+		var redirection byte
 		for at := 0; at < len(text); {
 			switch c := text[at]; {
 			case c == ' ' || c == '\t' || c == '\r':
@@ -87,18 +87,18 @@ func commands(text string) iter.Seq[[]word] {
 				line, _, _ := strings.Cut(text[at:], "\n")
 				at += len(line)
 			case c == '<' || c == '>':
-				at, redirected = at+1, true
+				at, redirection = at+1, c
 			case strings.IndexByte("\n;|&()`", c) >= 0:
 				if len(words) > 0 && !yield(words) {
 					return
 				}
-				at, words, redirected = at+1, words[:0], false
+				at, words, redirection = at+1, words[:0], 0
 			default:
 				end := endOfWord(text, at)
-				if isTag := redirected && strings.HasPrefix(text[end:], ">"); !isTag { // as in </name>
-					words = append(words, word{text[at:end], at, redirected})
+				if isTag := redirection != 0 && strings.HasPrefix(text[end:], ">"); !isTag { // as in </name>
+					words = append(words, word{text[at:end], at, redirection})
 				}
-				at, redirected = end, false
+				at, redirection = end, 0
 			}
 		}
 		if len(words) > 0 {
@@ -169,15 +169,17 @@ func kindOf(program string) kind {
 // Scan finds the paths in shell text, in order.
 func Scan(text string) iter.Seq[Mention] {
 	return func(yield func(Mention) bool) {
+		inURLs := variablesInURLs(text)
 		for words := range commands(text) {
 			program, patternDue := unknown, false
 			for i, w := range words {
-				isPattern := program == matches && !w.redirected && w.text[0] != '-' && (patternDue || words[i-1].text == "-e")
+				isPattern := program == matches && w.redirection == 0 && w.text[0] != '-' && (patternDue || words[i-1].text == "-e")
 				if isPattern {
 					patternDue = false
 					continue
 				}
-				if strings.Contains(w.text, "/") && (program != runsElsewhere || w.redirected) && !w.scan(useOf(words, i, program), yield) {
+				if strings.Contains(w.text, "/") && (program != runsElsewhere || w.redirection != 0) &&
+					!w.scan(Mention{Use: useOf(words, i, program), Remote: w.setsPartOfURL(inURLs)}, yield) {
 					return
 				}
 				if program == unknown {
@@ -190,16 +192,15 @@ func Scan(text string) iter.Seq[Mention] {
 
 func useOf(words []word, i int, program kind) Use {
 	w := words[i]
-	name, _, assigns := strings.Cut(w.text, "=")
-	assigns = assigns && name != "" && nameLength(name, "_") == len(name)
+	name, assigns := w.assigned()
 	switch {
-	case w.redirected:
+	case w.redirection != 0:
 		return Stored
 	case i > 1 && (words[i-1].text == "-d" || words[i-1].text == "-e") && slices.Contains([]string{"[", "[[", "test"}, words[i-2].text):
 		return Probed
 	case assigns && strings.HasSuffix(name, "PATH") && strings.Contains(w.text, ":"), program == readsFiles, i == 0 && w.text[0] == '/':
 		return Read
-	case assigns && strings.Contains(strings.ToUpper(name), "URL"):
+	case assigns && namesURL(name):
 		return Passed
 	case assigns, program == keepsFiles, strings.HasPrefix(w.text, "--chdir="), strings.HasPrefix(w.text, "--output="):
 		return Stored
@@ -207,21 +208,59 @@ func useOf(words []word, i int, program kind) Use {
 	return Passed
 }
 
-// scan finds the paths in a word.
-func (w word) scan(use Use, yield func(Mention) bool) bool {
+// assigned returns the variable to which a word gives a value.
+func (w word) assigned() (name string, ok bool) {
+	name, _, ok = strings.Cut(w.text, "=")
+	return name, ok && name != "" && nameLength(name, "_") == len(name)
+}
+
+func namesURL(variable string) bool {
+	variable = strings.ToUpper(variable)
+	return strings.Contains(variable, "URL") || strings.HasSuffix(variable, "URI") || strings.HasSuffix(variable, "ENDPOINT")
+}
+
+func (w word) setsPartOfURL(inURLs []string) bool {
+	name, assigns := w.assigned()
+	return assigns && (namesURL(name) || slices.Contains(inURLs, name))
+}
+
+// variablesInURLs lists those that text expands after a scheme and a host.
+func variablesInURLs(text string) (names []string) {
+	const most = 64
+	for len(names) < most {
+		_, rest, found := strings.Cut(text, "://")
+		if !found {
+			break
+		}
+		url := rest[:strings.IndexAny(rest[:min(len(rest), 512)]+" ", " \t\n;|")]
+		// With no host it is a file's, and a variable that comes first is the host or a file.
+		if text = rest[len(url):]; url != "" && url[0] != '/' {
+			Expand(url[1:], func(name string, _ bool) string { names = append(names, name); return "" })
+		}
+	}
+	return names
+}
+
+// scan finds the paths in a word, of which all is known but where they are.
+func (w word) scan(like Mention, yield func(Mention) bool) bool {
 	for at := 0; at < len(w.text); at++ {
 		if w.text[at] != '/' || !startsPath(w.text[:at]) {
 			continue
 		}
 		// The word may be a whole command in quotes.
-		if before := w.text[max(0, at-256):at]; slices.ContainsFunc([]string{"sed ", "awk ", "grep "}, func(tool string) bool { return strings.Contains(before, tool) }) {
+		before := w.text[max(0, at-256):at]
+		if slices.ContainsFunc([]string{"sed ", "awk ", "grep "}, func(tool string) bool { return strings.Contains(before, tool) }) {
 			break
 		}
 		written := Written(w.text[at:])
 		if written == "" {
 			continue
 		}
-		mention := Mention{Path: written, Offset: w.offset + at, Use: use}
+		mention := like
+		mention.Path, mention.Offset = written, w.offset+at
+		if _, url, found := strings.Cut(before[strings.LastIndexByte(before, ' ')+1:], "://"); found && url != "" {
+			mention.Remote = true
+		}
 		at += len(written)
 		mention.ThenUser = namesUser(w.text[at:])
 		if !yield(mention) {
@@ -236,7 +275,10 @@ func startsPath(before string) bool {
 	if last := len(before) - 1; last >= 0 && (before[last] == '"' || before[last] == '\'') {
 		before = before[:last]
 	}
-	return before == "" || strings.IndexByte("= ,>[", before[len(before)-1]) >= 0 || strings.HasSuffix(before, ":-")
+	if strings.HasSuffix(before, "#") { // the prefix that ${name#...} removes
+		return strings.HasSuffix(strings.TrimRightFunc(strings.TrimRight(before, "#"), func(r rune) bool { return nameLength(string(r), "_[]@") == 1 }), "${")
+	}
+	return before == "" || strings.IndexByte("= ,>[", before[len(before)-1]) >= 0 || strings.HasSuffix(before, ":-") || strings.HasSuffix(before, "file://")
 }
 
 // Written returns the whole elements that text starts with, up to one that holds an expansion.

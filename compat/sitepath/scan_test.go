@@ -40,7 +40,7 @@ func TestScan(t *testing.T) {
 
 func TestRewritingAnyTextChangesOnlyPaths(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	pieces := []string{"/big", "/", "x", " ", "\n", "\\", "'", `"`, "$(", ")", "#", "=", ">", "sed", "-e", "cd", "$USER", ".sh", "[", "-d"}
+	pieces := []string{"/big", "/", "x", " ", "\n", "\\", "'", `"`, "$(", ")", "#", "=", ">", "sed", "-e", "cd", "$USER", ".sh", "[", "-d", "${", "}", "://", "tar", "-C"}
 	maps := Maps{{Path: "/big", Here: "/HERE"}}
 	for range 20000 {
 		var text strings.Builder
@@ -48,6 +48,7 @@ func TestRewritingAnyTextChangesOnlyPaths(t *testing.T) {
 			text.WriteString(pieces[random.IntN(len(pieces))])
 		}
 		_ = slices.Collect(Scripts(text.String()))
+		Follow(text.String(), func(string) string { return "/big" })
 		if got := maps.Rewrite(text.String()); strings.ReplaceAll(got, "/HERE", "/big") != text.String() {
 			t.Fatalf("%q became %q", text.String(), got)
 		}
@@ -62,6 +63,24 @@ func TestRewrite(t *testing.T) {
 	}
 }
 
+func TestRewriteFollowsPrefixesAndLeavesURLs(t *testing.T) {
+	maps := Maps{{Path: "/big", Here: "/HERE"}}
+	for text, want := range map[string]string{
+		`cp $f ${f#/big/in/} "${a[0]##"/big"}" x#/big`:                   `cp $f ${f#/HERE/in/} "${a[0]##"/HERE"}" x#/big`,
+		`curl -o /big/a "http://h/get?f=/big/a,/big/b" file:///big/c`:    `curl -o /HERE/a "http://h/get?f=/big/a,/big/b" file:///HERE/c`,
+		`API_URL=/big/v1 P=/big/v2 F=/big/f; curl http://$H$P file://$F`: `API_URL=/big/v1 P=/big/v2 F=/HERE/f; curl http://$H$P file://$F`,
+	} {
+		if got := maps.Rewrite(text); got != want {
+			t.Errorf(" got: %s\nwant: %s", got, want)
+		}
+	}
+	for text, want := range map[string]bool{`sed 's|/big/in/||'`: true, `${f/\/big\/in/x}`: true, `grep ^/big/`: true, `cat files:/big`: false} {
+		if InPattern(text, "/big/in") != want {
+			t.Errorf("%s: want %v", text, want)
+		}
+	}
+}
+
 func TestScripts(t *testing.T) {
 	got := slices.Collect(Scripts(`bash a.sh; . "$SLURM_SUBMIT_DIR"/lib/b.bash # c.sh`))
 	if !slices.Equal(got, []string{"a.sh", "lib/b.bash"}) {
@@ -73,9 +92,12 @@ func TestParseMap(t *testing.T) {
 	for text, want := range map[string]string{
 		"/a/b/=c:ro": "{/a/b /dir/c true}", "/a=/x/../y": "{/a /y false}", "/a=": "{/a  false}",
 		"a=b": "the site's path must be absolute", "/=b": "/ cannot be mapped", "/proc/1=b": "/proc/1 cannot be mapped",
-		"/a": "a map is SITE=HERE, as in /home/alice/data=./data",
+		"/a=~/d:ro": "{/a /h/d true}", "/a=./~": "{/a /dir/~ false}",
+		"/a=~bob/d":  "~bob is not expanded here: write the path out, or ./~bob for a directory of that name",
+		"/a=$HOME/d": "$HOME is not expanded here: write the path out, or ./$HOME for a directory of that name",
+		"/a":         "a map is SITE=HERE, as in /home/alice/data=./data",
 	} {
-		m, err := ParseMap(text, "/dir")
+		m, err := ParseMap(ExpandHome(text, "/h"), "/dir")
 		got := fmt.Sprint(m)
 		if err != nil {
 			got = err.Error()

@@ -61,7 +61,8 @@ func (p *Places) Offer(env *jobenv.Env, within bool) {
 }
 
 // Rewritable returns the maps whose paths may be replaced in a script. That leaves out a
-// directory that was provided in case, for what may be no path at all, as in --url /api/v1.
+// directory that was provided in case, for what may be no path at all, as in --url /api/v1,
+// and one that the script has in a pattern.
 func (p *Places) Rewritable(script string) sitepath.Maps {
 	var stored []string
 	for mention := range sitepath.Scan(script) {
@@ -70,7 +71,7 @@ func (p *Places) Rewritable(script string) sitepath.Maps {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(p.Maps), func(m job.PathMap) bool {
-		return IsKept(m, p.Scratch) && m.Path == sitepath.Top(m.Path) && !sitepath.IsStorage(m.Path) && !slices.Contains(stored, m.Path)
+		return sitepath.InPattern(script, m.Path) || IsKept(m, p.Scratch) && m.Path == sitepath.Top(m.Path) && !sitepath.IsStorage(m.Path) && !slices.Contains(stored, m.Path)
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"syscall"
 
 	"sloop/compat/job"
 	"sloop/compat/message"
@@ -21,7 +22,8 @@ const kept = "/.site"
 // Provide makes the directories of a job's site, as its owner, and returns where each path is.
 // It refuses a map that would hide one of the paths that the job cannot do without.
 func Provide(site job.Site, scratch string, needed []string) (maps sitepath.Maps, err error) {
-	for _, dir := range site.Directories {
+	filled := slices.DeleteFunc(slices.Clone(site.Inputs), func(dir string) bool { return !holdsAnything(scratch + kept + dir) })
+	for _, dir := range slices.Concat(site.Directories, filled) {
 		top := sitepath.Top(dir)
 		if _, mapped := maps.Find(top); !mapped && IsLacking(top) && makeWritable(scratch+kept+top) {
 			maps = append(maps, job.PathMap{Path: top, Here: scratch + kept + top})
@@ -53,6 +55,29 @@ func Provide(site job.Site, scratch string, needed []string) (maps sitepath.Maps
 		}
 	}
 	return maps, nil
+}
+
+// holdsAnything reports whether path is a file, or a directory with an entry.
+func holdsAnything(path string) bool {
+	dir, err := os.OpenFile(path, os.O_RDONLY|syscall.O_DIRECTORY, 0)
+	if err != nil {
+		_, err = os.Stat(path)
+		return err == nil
+	}
+	defer dir.Close()
+	names, _ := dir.Readdirnames(1) // none is the answer
+	return len(names) > 0
+}
+
+// Exposed returns a read-only path at which a job with no mounts would find files that it can change, or "".
+func Exposed(maps sitepath.Maps) string {
+	writable := slices.DeleteFunc(slices.Clone(maps), func(m job.PathMap) bool { return m.ReadOnly })
+	for _, m := range maps {
+		if m.ReadOnly && holdsAnything(writable.Resolve(m.Path)) {
+			return m.Path
+		}
+	}
+	return ""
 }
 
 // IsKept reports whether a map leads to a directory that sloop keeps under a scratch.

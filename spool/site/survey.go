@@ -22,6 +22,12 @@ const (
 	maxDirectories = 64
 )
 
+// setuidPrograms work in no user namespace.
+var setuidPrograms = [...]string{"sudo", "podman", "newgrp", "sg"}
+
+// IsSetuid reports whether that is why a job's NeedsIDs names a program. The others need only the user's groups.
+func IsSetuid(program string) bool { return slices.Contains(setuidPrograms[:], program) }
+
 // Survey looks at a job that is being submitted, for the site directories that it names.
 type Survey struct {
 	// Environment is the job's.
@@ -33,10 +39,9 @@ type Survey struct {
 
 	user, workDir string
 	directories   []string
-	// probed are the top-level directories that the script can do without.
-	probed  []string
-	lacking map[string]bool
-	scripts []string
+	lacking       map[string]bool
+	// scripts are the names of the other scripts, and texts all that has been read.
+	scripts, texts []string
 }
 
 // Complete adds to a request what its job needs of a site. Script is nil for salloc and srun.
@@ -49,11 +54,13 @@ func (s Survey) Complete(request *job.Request, script []byte) {
 	for i := len(s.Inherited); i < len(site.Maps); i++ {
 		site.Maps[i].Here = s.Inherited.Resolve(site.Maps[i].Here)
 	}
-	if !s.Strict {
-		site.Directories = s.findDirectories(request, script, site.Variables)
+	s.findDirectories(request, script, &site)
+	if s.Strict {
+		site.Directories, site.Inputs = nil, nil
 	}
+	site.NeedsIDs = s.programThatNeedsIDs()
 	site.Wrappers = LastWrappers(s.value("PATH"))
-	if len(site.Maps)+len(site.Directories)+len(site.Wrappers) > 0 {
+	if len(site.Maps)+len(site.Directories)+len(site.Inputs)+len(site.Wrappers)+len(site.NeedsIDs) > 0 {
 		request.Site = &site
 	}
 }
@@ -67,7 +74,7 @@ func (s *Survey) value(name string) string {
 	return ""
 }
 
-func (s *Survey) findDirectories(request *job.Request, script []byte, variables []string) []string {
+func (s *Survey) findDirectories(request *job.Request, script []byte, site *job.Site) {
 	s.user, s.workDir, s.lacking = s.value("USER"), request.WorkDir, map[string]bool{}
 	text := string(script)
 	if script == nil {
@@ -91,8 +98,8 @@ func (s *Survey) findDirectories(request *job.Request, script []byte, variables 
 			s.noteValue(source, sitepath.Stored)
 		}
 	}
-	s.directories = slices.DeleteFunc(s.directories, func(dir string) bool { return slices.Contains(s.probed, sitepath.Top(dir)) })
-	for _, entry := range variables {
+	site.Inputs = s.withhold()
+	for _, entry := range site.Variables {
 		_, value, _ := strings.Cut(entry, "=")
 		s.noteValue(value, sitepath.Stored)
 	}
@@ -102,23 +109,63 @@ func (s *Survey) findDirectories(request *job.Request, script []byte, variables 
 	if request.WorkDir != request.SubmitDir && path.IsAbs(request.WorkDir) {
 		s.add(path.Clean(request.WorkDir))
 	}
-	return s.directories
+	site.Directories = s.directories
+}
+
+// withhold drops the directories that would mislead the job by being there: those that it tests for, to
+// tell where it runs, and those that it only takes its input from. It returns the latter.
+func (s *Survey) withhold() (inputs []string) {
+	if len(s.directories) == 0 {
+		return nil
+	}
+	acts := sitepath.Follow(strings.Join(s.texts, "\n"), s.value)
+	var tops []string
+	for _, dir := range s.directories {
+		switch {
+		case acts.TestsFor(dir):
+			tops = append(tops, sitepath.Top(dir))
+		case acts.OnlyReads(dir):
+			tops, inputs = append(tops, sitepath.Top(dir)), append(inputs, dir)
+		}
+	}
+	s.directories = slices.DeleteFunc(s.directories, func(dir string) bool { return slices.Contains(tops, sitepath.Top(dir)) })
+	return inputs
+}
+
+// programThatNeedsIDs names one that the job runs and that would fail in a user namespace, or is "".
+func (s *Survey) programThatNeedsIDs() string {
+	for _, text := range s.texts {
+		if name := sitepath.Runs(text, setuidPrograms[:]...); name != "" {
+			return name
+		}
+		if name := sitepath.Runs(text, "chgrp", "chown", "setfacl"); name != "" && hasOtherGroups() {
+			return name
+		}
+	}
+	return ""
+}
+
+func hasOtherGroups() bool {
+	groups, _ := os.Getgroups() // it fails only for want of room, which it has made
+	return slices.ContainsFunc(groups, func(group int) bool { return group != os.Getegid() })
 }
 
 // read notes the paths in a script, and in the scripts that it names.
 func (s *Survey) read(text string) {
+	s.texts = append(s.texts, text)
 	for mention := range sitepath.Scan(text) {
 		s.note(mention)
 	}
 	for name := range sitepath.Scripts(text) {
 		if len(s.scripts) < maxScripts && !slices.Contains(s.scripts, name) {
 			s.scripts = append(s.scripts, name)
-			s.read(readScript(filename.Under(s.workDir, name)))
+			s.read(ReadScript(filename.Under(s.workDir, name)))
 		}
 	}
 }
 
-func readScript(name string) string {
+// ReadScript returns the start of a regular file, or "".
+func ReadScript(name string) string {
 	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return ""
@@ -141,8 +188,7 @@ func (s *Survey) noteValue(value string, use sitepath.Use) {
 func (s *Survey) note(mention sitepath.Mention) {
 	top := sitepath.Top(mention.Path)
 	switch deep := top != mention.Path || mention.ThenUser; {
-	case mention.Use == sitepath.Probed && !deep:
-		s.probed = append(s.probed, top)
+	case mention.Remote:
 	case !sitepath.IsStorage(top) && (mention.Use < sitepath.Passed || mention.Use == sitepath.Passed && !deep):
 	case s.user == "" || strings.Contains(s.user, "/"):
 		s.add(top)

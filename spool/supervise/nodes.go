@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"sloop/compat/job"
+	"sloop/compat/sitepath"
 	"sloop/runner"
 	"sloop/runner/choose"
 	"sloop/runner/view"
@@ -30,7 +31,12 @@ type nodes struct {
 // maxNetworkNodes is the most nodes that get a network of their own.
 const maxNetworkNodes = 64
 
-var errTurnedOff = errors.New("namespaces are turned off in cluster.toml")
+// unwanted is a reason to do without namespaces where the host would allow them.
+type unwanted string
+
+func (u unwanted) Error() string { return string(u) }
+
+func isUnwanted(err error) bool { return errors.As(err, new(unwanted)) }
 
 // planNodes decides whether the nodes are to differ. A job with one pays nothing.
 func (a *attempt) planNodes() {
@@ -42,16 +48,27 @@ func (a *attempt) planNodes() {
 			}
 		}
 	}
-	// Setuid programs do not work in a user namespace.
-	a.nodes.separate = len(a.nodes.names) > 1 && !a.mentions("sudo ") && !a.mentions("podman ")
+	a.nodes.separate = len(a.nodes.names) > 1
 }
 
 // obstacle says why the job can have no namespaces, if it cannot.
 func (a *attempt) obstacle() error {
 	if !a.setting.Runner.Namespaces {
-		return errTurnedOff
+		return unwanted("namespaces are turned off in cluster.toml")
+	}
+	if program := a.programThatNeedsIDs(); program != "" {
+		return unwanted(program + " would not work in a user namespace")
 	}
 	return choose.Namespaces()
+}
+
+// programThatNeedsIDs names one of the job's that a user namespace would break, or is "".
+// Root needs no such namespace, and one that the service makes has all the user's groups.
+func (a *attempt) programThatNeedsIDs() string {
+	if j := a.job(); j.Site != nil && j.UID != 0 && (!a.setting.Shared || site.IsSetuid(j.Site.NeedsIDs)) {
+		return j.Site.NeedsIDs
+	}
+	return ""
 }
 
 // hosts gives an address to every node that the job could name.
@@ -66,7 +83,7 @@ func (a *attempt) hosts(private bool) site.Hosts {
 // wantsNetwork reports whether the job's programs tell its nodes apart by their network
 // interfaces, as Ray's symmetric-run does to find its head. On loopback all have the same.
 func (a *attempt) wantsNetwork() bool {
-	return a.nodes.separate && len(a.nodes.names) <= maxNetworkNodes && (a.mentions("symmetric-run") || a.mentions("symmetric_run"))
+	return a.nodes.separate && len(a.nodes.names) <= maxNetworkNodes && sitepath.Runs(a.text(), "symmetric-run", "ray.scripts.symmetric_run", "symmetric_run.py") != ""
 }
 
 // furnish gives the job its nodes and its site's paths, in namespaces if it needs and can have them.
@@ -81,8 +98,10 @@ func (a *attempt) furnish() error {
 		private, err = false, a.enter(mounts, false)
 	}
 	switch {
-	case errors.Is(err, view.ErrForbidden), errors.Is(err, errTurnedOff):
-		a.doWithoutNamespaces(err)
+	case errors.Is(err, view.ErrForbidden), isUnwanted(err):
+		if err := a.doWithoutNamespaces(err); err != nil {
+			return err
+		}
 	case err != nil:
 		return err
 	case private:
@@ -97,7 +116,7 @@ func (a *attempt) enter(mounts []view.Mount, private bool) error {
 	hosts := a.hosts(private)
 	a.nodes.addresses = hosts.Addresses()
 	renamed := a.nodes.separate || !a.setting.Open
-	if a.nodes.separate || len(mounts) > 0 {
+	if a.nodes.separate || len(mounts) > 0 || a.programThatNeedsIDs() != "" {
 		if err := a.obstacle(); err != nil {
 			return err
 		}
@@ -139,10 +158,9 @@ func (a *attempt) writeHosts(text string) string {
 }
 
 // doWithoutNamespaces does what can be done, and says what cannot.
-func (a *attempt) doWithoutNamespaces(obstacle error) {
-	why := "as namespaces are turned off in cluster.toml"
-	if !errors.Is(obstacle, errTurnedOff) {
-		why = "as " + obstacle.Error()
+func (a *attempt) doWithoutNamespaces(obstacle error) error {
+	why := "as " + obstacle.Error()
+	if !isUnwanted(obstacle) {
 		if cure := view.Cure(); cure != "" {
 			why = "as this host forbids namespaces (the cure: " + cure + ")"
 		}
@@ -151,7 +169,7 @@ func (a *attempt) doWithoutNamespaces(obstacle error) {
 	if a.nodes.separate && a.setting.Open {
 		a.adapt(adapted(job.RuleNetwork, false, "its "+strconv.Itoa(len(a.nodes.names))+" nodes share one TMPDIR, and only the first one's name resolves, "+why))
 	}
-	a.rewritePaths(why)
+	return a.rewritePaths(why)
 }
 
 // hostname is that of the host on which a node's processes are started, or "" for the real one.

@@ -1,6 +1,7 @@
 package supervise
 
 import (
+	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -30,7 +31,7 @@ type pathPlan struct {
 func (a *attempt) planPaths() *pathPlan {
 	plan := &pathPlan{}
 	if asked := a.job().Site; asked != nil {
-		plan.Site = job.Site{Maps: asked.Maps, Directories: asked.Directories}
+		plan.Site = job.Site{Maps: asked.Maps, Directories: asked.Directories, Inputs: asked.Inputs}
 	}
 	plan.Site.Maps = slices.Concat(plan.Site.Maps, a.rehearsal.Maps)
 	if len(plan.Site.Directories) > 0 && !a.setting.Shared && unix.Access("/", unix.W_OK) == nil && a.setting.Runner.Namespaces && a.obstacle() != nil {
@@ -40,7 +41,7 @@ func (a *attempt) planPaths() *pathPlan {
 		}
 		plan.Site.Directories = nil
 	}
-	if len(plan.Site.Maps)+len(plan.Site.Directories) == 0 {
+	if len(plan.Site.Maps)+len(plan.Site.Directories)+len(plan.Site.Inputs) == 0 {
 		return nil
 	}
 	plan.Needed = []string{string(a.spool)}
@@ -81,7 +82,10 @@ func (a *attempt) notePaths() {
 }
 
 // rewritePaths stands in for mounts. Where the script spells a site's path out, it gets the real one.
-func (a *attempt) rewritePaths(why string) {
+func (a *attempt) rewritePaths(why string) error {
+	if path := site.Exposed(a.places.Maps); path != "" {
+		return errors.New("the job was not started, because it could change the files in " + path + ": that cannot be made read-only, " + why)
+	}
 	var paths []string
 	a.places.Maps = slices.DeleteFunc(a.places.Maps, func(m job.PathMap) bool {
 		if m.ReadOnly {
@@ -92,20 +96,18 @@ func (a *attempt) rewritePaths(why string) {
 		return m.ReadOnly
 	})
 	if len(paths) == 0 {
-		return
+		return nil
 	}
 	a.places.Unmounted = true
 	a.adapt(adapted(job.RuleDirectory, true, "only the script's own text, cd and mkdir are led from "+strings.Join(paths, " and ")+" to the files, "+why))
-	text := a.job().SubmitLine
-	if a.launch.Payload != nil {
-		text = string(a.launch.Payload.Script)
-	}
+	text := a.text()
 	a.rewritten = a.places.Rewritable(text)
 	if a.launch.Payload != nil && a.job().Container == nil {
 		payload := *a.launch.Payload
 		payload.Script = []byte(a.rewritten.Rewrite(text))
 		a.launch.Payload = &payload
 	}
+	return nil
 }
 
 // relocate gives the real paths to a command that will see no mounts.
@@ -136,4 +138,12 @@ func (a *attempt) relocateMounts(container job.Container) *job.Container {
 		container.Mounts[i] = strings.Join(fields, ":")
 	}
 	return &container
+}
+
+// text is the job's script, or else its command line.
+func (a *attempt) text() string {
+	if a.launch.Payload != nil {
+		return string(a.launch.Payload.Script)
+	}
+	return a.job().SubmitLine
 }

@@ -14,7 +14,9 @@ import (
 	"sloop/compat/directive"
 	"sloop/compat/message"
 	"sloop/compat/option"
+	"sloop/compat/script"
 	"sloop/compat/sitepath"
+	"sloop/spool/site"
 	"sloop/spool/supervise/standin"
 )
 
@@ -24,7 +26,7 @@ type Draft struct {
 	Dir string
 	// Each table has, for a name, the first place that names it, as "job.sh:7".
 	paths, entered, sourced, programs, variables, environments, commands places
-	// removes is the first place that removes or moves files.
+	// removes is the first place that may remove or move files.
 	removes string
 }
 
@@ -50,20 +52,20 @@ func (d *Draft) Read(name string, text []byte) error {
 			d.entered.add(path.Clean(o.WorkDir), at(line.Number))
 		}
 	}
-	script, err := shell.Read(text)
+	body, err := shell.Read(text)
 	if err != nil {
 		d.addPaths(string(text), name)
 		d.removes = name // It may.
 		return err
 	}
-	for _, assignment := range script.Assignments {
+	for _, assignment := range body.Assignments {
 		d.addPaths(assignment.Text, at(assignment.Line))
 	}
-	for _, c := range script.Commands {
+	for _, c := range body.Commands {
 		d.readCommand(c, at(c.Line))
 		for _, word := range c.AllWords() {
 			for _, reading := range word.Reads {
-				if !script.Sets[reading.Name] && !script.Tests[reading.Name] && isSiteVariable(reading.Name) {
+				if !body.Sets[reading.Name] && !body.Tests[reading.Name] && isSiteVariable(reading.Name) {
 					d.variables.add(reading.Name, at(reading.Line))
 				}
 			}
@@ -91,13 +93,18 @@ func isMissing(text string) bool {
 
 func (d *Draft) readCommand(c *shell.Command, place string) {
 	operands := shell.Texts(c.Operands())
-	if c.Is("rm rmdir mv shred") || c.Has("-delete --delete --remove-source-files rm") || c.Is("git") && c.Has("clean") {
+	if mayRemove(c) {
 		d.removes = cmp.Or(d.removes, place)
 	}
 	switch {
 	case len(operands) > 1 && (c.Is("conda mamba micromamba source .") && path.Base(operands[0]) == "activate"):
 		if !strings.Contains(operands[1], "$") {
 			d.environments.add(operands[1], place)
+		}
+		return
+	case len(operands) > 0 && c.Is("source .") && strings.HasSuffix(operands[0], "/bin/activate"):
+		if prefix := path.Dir(path.Dir(operands[0])); isMissing(operands[0]) && !sitepath.Hints(path.Base(prefix), "conda", "forge") {
+			d.environments.add(prefix, place)
 		}
 		return
 	case len(operands) > 0 && c.Is("source ."):
@@ -121,6 +128,33 @@ func (d *Draft) readCommand(c *shell.Command, place string) {
 		d.commands.add(program, place)
 	}
 	d.addPaths(strings.Join(shell.Texts(slices.Concat(c.Words, c.Outputs)), " "), place)
+}
+
+// mayRemove reports whether a command removes or moves files, or runs shell code that is not seen here.
+func mayRemove(c *shell.Command) bool {
+	if c.Function || c.Is("echo printf module ml") {
+		return false
+	}
+	if c.Is("source .") { // the site's own files and an environment's know nothing of the project
+		return len(c.Args()) > 0 && !isMissing(c.Args()[0].Text) && c.MayChangeAnything()
+	}
+	text := strings.Join(shell.Texts(slices.Concat(c.Words, c.Inputs)), " ")
+	for _, word := range sitepath.Words(text) {
+		if slices.Contains(strings.Fields("rm rmdir mv shred unlink -delete --remove-source-files --remove-files eval make sh bash sbatch"), word) ||
+			sitepath.Hints(word, "clean", "--delete", "rmtree") || strings.HasSuffix(word, ".sh") || strings.HasSuffix(word, ".bash") {
+			return true
+		}
+	}
+	return isShellScript(c.Words[0].Text) || c.Is("srun mpirun mpiexec") && isShellScript(launched(c))
+}
+
+// isShellScript reports whether a program that is called by its path may be one.
+func isShellScript(program string) bool {
+	if strings.Contains(program, shell.Unknown) {
+		return true
+	}
+	text := site.ReadScript(program)
+	return strings.Contains(program, "/") && strings.HasPrefix(text, "#!") && script.InterpreterOf([]byte(text)).Bourne()
 }
 
 // launched guesses the program of a launcher: the first word that is no option, and no option's value.
@@ -201,6 +235,10 @@ func (d *Draft) mapPaths() map[string]entry {
 	entries := map[string]entry{}
 	for name, place := range d.sourced {
 		entries[name] = entry{value: os.DevNull, note: place + " sources it; name a file if it sets anything that is needed"}
+		// With nothing in its place, the script would go on with the wrong Python.
+		if sitepath.Hints(path.Base(name), "activate", "conda", "venv", "python") {
+			entries[name] = entry{"/path/to/" + path.Base(name), place + " sources it; name a file that activates an environment here", true}
+		}
 	}
 	for name, place := range d.programs {
 		here, err := exec.LookPath(path.Base(name))

@@ -15,6 +15,7 @@ import (
 	"sloop/compat/job"
 	"sloop/compat/jobenv"
 	"sloop/compat/message"
+	"sloop/compat/sitepath"
 	"sloop/spool/cluster"
 	"sloop/spool/supervise/standin"
 )
@@ -123,27 +124,24 @@ func textOf(v cluster.Value) (string, error) {
 
 // expand replaces a leading ~, $NAME, ${NAME} and ${NAME:-default}. $$ is a dollar sign.
 func (p *parser) expand(text string) (expanded string, err error) {
-	if text == "~" || strings.HasPrefix(text, "~/") {
-		text = "${HOME}" + text[1:]
-	}
 	if strings.Contains(strings.ReplaceAll(text, "$$", ""), "$(") {
 		return "", errors.New("no command is run here: put $(...) in a file to source, or write $$ for a dollar sign")
 	}
-	expanded = os.Expand(text, func(name string) string {
-		name, fallback, hasFallback := strings.Cut(name, ":-")
-		switch value := p.env.Get(name); {
+	expanded = sitepath.Expand(sitepath.HomeAsVariable(text), func(name string, hasDefault bool) string {
+		value := p.env.Get(name)
+		switch {
 		case name == "$":
 			return name
 		case name == projectVariable:
 			return p.dir
 		case name == "USER" && value == "":
 			return offline.Me().User // Containers often leave it out.
-		case value == "" && !hasFallback:
+		case !shell.IsName(name):
+			err = fmt.Errorf("${%s} is not expanded here: write $NAME, ${NAME} or ${NAME:-DEFAULT}", name)
+		case value == "" && !hasDefault:
 			err = fmt.Errorf("$%s has no value when the job is submitted; write ${%[1]s:-DEFAULT}, or $$ for a dollar sign", name)
-		case value != "":
-			return value
 		}
-		return fallback
+		return value
 	})
 	if len(expanded) > maxSize {
 		return "", errors.New("this expands to more than 128 KiB")
@@ -241,6 +239,9 @@ func (p *parser) readMap(v cluster.Value) error {
 		m.Here, err = p.expanded(v)
 	}
 	if err != nil {
+		return err
+	}
+	if err := sitepath.CheckExpanded(m.Here); err != nil {
 		return err
 	}
 	if m.Here != "" {

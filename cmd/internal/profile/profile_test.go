@@ -43,6 +43,7 @@ WORK = "/work/${USER}"
 PATH = "$SLOOP_PROJECT/bin:$WORK:$PATH"
 PRICE = "$$${COST:-5}"
 THREADS = 4
+OUT = "${OUT:-$HOME/a}:${OUT:-${TO:-~/b}/c}"
 [conda]
 torch = "torch-cpu"
 "/apps/envs/x" = "~/envs/x"
@@ -52,7 +53,7 @@ torch = "torch-cpu"
 	want := &Profile{Cluster: dir + "/big.toml", Site: job.Site{
 		Profile: dir + "/sloop.toml", Sources: []string{dir + "/site.sh"},
 		Maps:      []job.PathMap{{Path: "/home/me/fit", Here: dir}, {Path: "/projects/data", Here: dir + "/data", ReadOnly: true}, {Path: "/work/me"}},
-		Variables: []string{"WORK=/work/me", "PATH=" + dir + "/bin:/work/me:/bin", "PRICE=$5", "THREADS=4"},
+		Variables: []string{"WORK=/work/me", "PATH=" + dir + "/bin:/work/me:/bin", "PRICE=$5", "THREADS=4", "OUT=/h/a:/h/b/c"},
 		Conda:     map[string]string{"torch": "torch-cpu", "/apps/envs/x": "/h/envs/x"},
 		Commands:  map[string]string{"python3.9": "python3"},
 	}}
@@ -65,7 +66,7 @@ torch = "torch-cpu"
 	}
 	// A job that submits another has the variables already, and may have changed them.
 	nested, err := Parse(dir+"/sloop.toml", []byte(text), append(append(environment, want.Entries()...), "THREADS=8"))
-	if diff := cmp.Diff(append(want.Variables[:3:3], "THREADS=8"), nested.Variables); err != nil || diff != "" {
+	if diff := cmp.Diff(append(want.Variables[:3:3], "THREADS=8", want.Variables[4]), nested.Variables); err != nil || diff != "" {
 		t.Error(err, diff)
 	}
 }
@@ -83,6 +84,8 @@ func TestAMistakeHasItsLineAndKey(t *testing.T) {
 		"[paths]\n'/a' = { here = 'a', read_only = true }":  "2: /a: a read-only path needs",
 		"[paths]\n'/a' = { there = 'a' }":                   "2: there: unknown key",
 		"[variables]\nA = '1'\nB = '$UNSET/x'":              "3: B: $UNSET has no value",
+		"[variables]\nA = '${B-x}'":                         "2: A: ${B-x} is not expanded here",
+		"[paths]\n'/a' = '~bob/a'":                          "2: /a: ~bob is not expanded here",
 		"[variables]\nA = '$(date)'":                        "2: A: no command is run here",
 		"[variables]\nA-B = '1'":                            "2: A-B: a variable's name",
 		"[variables]\nSLOOP_SPOOL = '/x'":                   "2: SLOOP_SPOOL: a profile sets the site's variables",
@@ -159,7 +162,14 @@ func TestAPipeIsRefusedAtOnce(t *testing.T) {
 func TestADraftLoadsAndShowsTheProjectOnlyToScriptsThatRemoveNothing(t *testing.T) {
 	dir := tree(t, "src/fit.py")
 	const script = "#!/bin/bash\nbase=/elsewhere/al/fit\nsource /apps/site/setup.sh\ncd $base\ncat $base/src/fit.py >$WORK/out\n"
-	for text, here := range map[string]string{script: dir, script + "rm -f *.tmp\n": ""} {
+	t.Chdir(dir)
+	if err := os.WriteFile("finish", []byte("#!/bin/sh\nrm -r *\n"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for ending, here := range map[string]string{
+		"": dir, "echo rm it yourself": dir, "rm -f *.tmp": "", "trap 'rm -rf $base' EXIT": "", "bash tidy.sh": "", ". ./after": "", "srun ./finish": "", "make clean": "",
+	} {
+		text := script + ending
 		draft := &Draft{Dir: dir}
 		if err := draft.Read("job.sh", []byte(text)); err != nil {
 			t.Fatal(err)
@@ -172,5 +182,16 @@ func TestADraftLoadsAndShowsTheProjectOnlyToScriptsThatRemoveNothing(t *testing.
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {
 			t.Error(err, diff, draft.Text())
 		}
+	}
+}
+
+func TestADraftNeverPutsNothingInPlaceOfAnEnvironment(t *testing.T) {
+	draft := &Draft{Dir: tree(t)}
+	if err := draft.Read("job.sh", []byte("#!/bin/bash\n. /t-apps/venv/bin/activate\n. /t-apps/miniconda3/bin/activate\n. /t-apps/load-python.sh\n")); err != nil {
+		t.Fatal(err)
+	}
+	got, err := Parse("/none/sloop.toml", []byte(draft.Text()), nil)
+	if err != nil || got.Maps != nil || !strings.Contains(draft.Text(), `# "/t-apps/venv" = "venv"`) || strings.Contains(draft.Text(), "miniconda3") {
+		t.Error(err, draft.Text())
 	}
 }
