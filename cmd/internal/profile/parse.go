@@ -287,6 +287,8 @@ func (p *parser) readConda(v cluster.Value) error {
 	switch {
 	case err != nil:
 		return err
+	case strings.ContainsAny(name, "=\n") || strings.Contains(here, "\n"):
+		return errors.New("an environment whose name holds = or a newline cannot be mapped")
 	case here == "":
 		return errors.New("give the name or the directory of an environment on this machine")
 	case strings.Contains(here, "/") || strings.HasPrefix(here, "."):

@@ -1,123 +1,201 @@
 # conda, mamba and micromamba for a batch shell, which has read no file that defines them.
 # Each stands for whichever of the three this host has.
 
-# sloop_conda_tool sets sloop_tool to the host's program, that of the name $1 if it can.
+# sloop_conda_tool NAME sets sloop_tool to the host's program, that of the name if it can.
 sloop_conda_tool() {
   for sloop_tool in "$1" "${CONDA_EXE-}" "${MAMBA_EXE-}" conda mamba micromamba \
     {"${HOME-}",/opt}/{miniforge3,mambaforge,miniconda3,anaconda3,conda}/bin/conda "${HOME-}/.local/bin/micromamba"; do
-    sloop_tool=$(type -P -- "$sloop_tool") && return 0
+    type -P -- "$sloop_tool" >/dev/null && sloop_tool=$(type -P -- "$sloop_tool") && return 0
   done
+  sloop_tool=
   return 1
 }
 
 # sloop_conda_map NAME sets sloop_environment to what sloop.toml has in its place, or else to NAME.
 sloop_conda_map() {
-  local sloop_pairs=$'\n'${SLOOP_CONDA-}$'\n'
+  local sloop_pairs=$'\n'${SLOOP_CONDA-}$'\n' sloop_key
   sloop_environment=${1%/}
-  [[ $sloop_pairs = *$'\n'"$sloop_environment="* ]] || return 1
-  sloop_pairs=${sloop_pairs#*$'\n'"$sloop_environment="}
-  sloop_environment=${sloop_pairs%%$'\n'*}
-}
-
-# sloop_conda_find turns sloop_environment into a directory, where that is in one of the usual places.
-sloop_conda_find() {
-  local sloop_dir sloop_root=${sloop_tool%/*/*} IFS=:
-  # The site's path for an environment ends with its name.
-  [[ $sloop_environment = */envs/* && ! -d $sloop_environment ]] && sloop_environment=${sloop_environment##*/}
-  [[ $sloop_environment = */* ]] && { [[ -d $sloop_environment ]]; return $?; }
-  for sloop_dir in ${CONDA_ENVS_PATH-} ${CONDA_ENVS_DIRS-} {"${MAMBA_ROOT_PREFIX-}","$sloop_root","${HOME-}"/{.conda,micromamba,.local/share/mamba}}/envs; do
-    [[ -d $sloop_dir/$sloop_environment/conda-meta ]] && sloop_environment=$sloop_dir/$sloop_environment && return 0
+  for sloop_key in "$sloop_environment" "${sloop_environment#./}" "$PWD/${sloop_environment#./}" "${sloop_environment##*envs/}"; do
+    [[ $sloop_pairs = *$'\n'"$sloop_key="* ]] || continue
+    sloop_pairs=${sloop_pairs#*$'\n'"$sloop_key="}
+    sloop_environment=${sloop_pairs%%$'\n'*}
+    return 0
   done
   return 1
 }
 
-# sloop_conda_code ACTION [ENVIRONMENT] prints the host program's shell code for it.
-sloop_conda_code() {
-  [[ $sloop_tool ]] || return 1
-  if [[ ${sloop_tool##*/} = *mamba ]] && "$sloop_tool" shell "$1" --shell bash "${@:2}"; then return 0; fi
-  [[ ${sloop_tool##*/} != *mamba ]] || sloop_tool=${sloop_tool%/*}/conda
-  "$sloop_tool" shell.posix "$@"
-} 2>/dev/null
+# sloop_conda_search turns the name in sloop_environment into a directory, where that is in one of the usual places.
+sloop_conda_search() {
+  local sloop_dir sloop_roots=("${sloop_tool%/*/*}" "${MAMBA_ROOT_PREFIX-}" "${HOME-}"/{micromamba,.local/share/mamba,.conda}) sloop_dirs=()
+  if [[ $sloop_environment = base ]]; then
+    # micromamba's has no Python unless one was put there.
+    for sloop_dir in "${sloop_roots[@]}"; do [[ -x $sloop_dir/bin/python ]] && sloop_dirs+=("$sloop_dir"); done
+  else
+    IFS=: read -r -a sloop_dirs <<<"${CONDA_ENVS_PATH-}:${CONDA_ENVS_DIRS-}:"
+    sloop_dirs+=("${sloop_roots[@]/%//envs}")
+    sloop_dirs=("${sloop_dirs[@]/%//$sloop_environment}")
+    # All three programs list there what they make.
+    [[ -f ${HOME-}/.conda/environments.txt ]] && while IFS= read -r sloop_dir; do
+      [[ $sloop_dir = */envs/"$sloop_environment" ]] && sloop_dirs+=("$sloop_dir")
+    done <"$HOME/.conda/environments.txt"
+  fi
+  for sloop_dir in ${sloop_dirs+"${sloop_dirs[@]}"}; do
+    [[ -d $sloop_dir/conda-meta ]] && sloop_environment=$sloop_dir && return 0
+  done
+  return 1
+}
+
+# sloop_conda_ask ACTION [ARGUMENT]... sets sloop_code to the host program's shell code for it.
+sloop_conda_ask() {
+  case $sloop_tool in
+    '') return 1 ;;
+    # The first mamba left activation to the conda beside it.
+    *mamba) sloop_code=$("$sloop_tool" shell "$1" --shell bash "${@:2}") || sloop_code=$("${sloop_tool%/*}/conda" shell.posix "$@") ;;
+    *) sloop_code=$("$sloop_tool" shell.posix "$@") ;;
+  esac 2>/dev/null </dev/null
+}
 
 # An environment's own scripts are written for neither set -e nor set -u.
-sloop_conda_run() {
+sloop_conda_evaluate() {
   local sloop_options=$-
-  set +u
+  set +uT
   eval "$1" || :
   [[ $sloop_options != *u* ]] || set -u
+  [[ $sloop_options != *T* ]] || set -T
   hash -r
 }
 
-sloop_conda_activate() {
-  local sloop_asked=base sloop_word sloop_tool sloop_environment sloop_code sloop_found=
-  for sloop_word in "${@:2}"; do [[ $sloop_word = -* ]] || sloop_asked=$sloop_word; done
-  sloop_conda_tool "$1"
-  sloop_conda_map "$sloop_asked"
-  sloop_conda_find && sloop_found=yes
-  if [[ $sloop_found && -f $sloop_environment/pyvenv.cfg ]]; then
-    sloop_conda_run '. "$sloop_environment/bin/activate"'
-  elif sloop_code=$(sloop_conda_code activate "$sloop_environment") && [[ $sloop_code ]]; then
-    sloop_conda_run "$sloop_code"
-  elif [[ $sloop_found ]]; then
-    export CONDA_PREFIX=$sloop_environment CONDA_DEFAULT_ENV=${sloop_environment##*/} PATH=$sloop_environment/bin:$PATH
-  else
-    sloop_note no-environment 1 '' "$sloop_asked" ''
-    builtin printf 'sloop: the conda environment %s is not on this machine. Create it, or name another for it in sloop.toml.\n' "$sloop_asked" >&2
-    return 1
+# sloop_conda_enter activates the directory sloop_environment with no program's help.
+sloop_conda_enter() {
+  local sloop_script
+  [[ $sloop_environment = /* ]] || sloop_environment=$PWD/$sloop_environment
+  sloop_conda_leave
+  sloop_entered=$sloop_environment sloop_left_prefix=${CONDA_PREFIX-} sloop_left_name=${CONDA_DEFAULT_ENV-}
+  export CONDA_PREFIX=$sloop_entered CONDA_DEFAULT_ENV=${sloop_entered##*/} PATH=$sloop_entered/bin:$PATH
+  [[ -f $sloop_entered/pyvenv.cfg ]] && export VIRTUAL_ENV=$sloop_entered
+  for sloop_script in "$sloop_entered"/etc/conda/activate.d/*.sh; do
+    [[ -f $sloop_script ]] && sloop_conda_evaluate 'builtin . "$sloop_script"'
+  done
+  hash -r
+}
+
+# sloop_conda_leave undoes that, and fails if there is nothing to undo.
+sloop_conda_leave() {
+  [[ ${sloop_entered-} ]] || return 1
+  PATH=${PATH/"$sloop_entered/bin:"/} CONDA_PREFIX=$sloop_left_prefix CONDA_DEFAULT_ENV=$sloop_left_name
+  [[ $CONDA_PREFIX ]] || unset CONDA_PREFIX CONDA_DEFAULT_ENV
+  [[ ${VIRTUAL_ENV-} != "$sloop_entered" ]] || unset VIRTUAL_ENV
+  sloop_entered=
+  hash -r
+}
+
+# sloop_conda_try NAME [OPTION]... activates what stands for that environment here, or quietly fails.
+sloop_conda_try() {
+  local sloop_code sloop_mapped= sloop_guess=
+  sloop_conda_map "$1" && sloop_mapped=yes
+  # The site's path for an environment ends with its name.
+  if [[ ! $sloop_mapped && $sloop_environment = *envs/* && ! -d $sloop_environment/bin && ${sloop_environment##*envs/} != */* ]]; then
+    sloop_environment=${sloop_environment##*/} sloop_guess=yes
   fi
+  # mamba would activate any directory, so it is asked only for what is known to be an environment.
+  if [[ $sloop_environment != */* && $sloop_environment != . && $sloop_tool != *mamba ]] && sloop_conda_ask activate "${@:2}" "$sloop_environment"; then
+    :
+  elif [[ $sloop_environment != */* ]] && ! sloop_conda_search; then
+    [[ $sloop_environment != base && $sloop_tool = *mamba ]] && sloop_conda_ask activate "${@:2}" "$sloop_environment" || return 1
+  elif [[ ! -d $sloop_environment/conda-meta ]] || ! sloop_conda_ask activate "${@:2}" "$sloop_environment"; then
+    [[ -d $sloop_environment/conda-meta || -f $sloop_environment/pyvenv.cfg || $sloop_mapped && -d $sloop_environment/bin ]] || return 1
+    sloop_code=sloop_conda_enter
+  fi
+  sloop_conda_leave
+  sloop_conda_evaluate "$sloop_code"
+  [[ ! $sloop_guess ]] || builtin printf 'sloop: %s is not on this machine, so the environment %s is used.\n' "$1" "${CONDA_PREFIX-}" >&2
+}
+
+# sloop_conda_activate PROGRAM [OPTION]... [ENVIRONMENT]
+sloop_conda_activate() {
+  local sloop_asked=base sloop_word sloop_tool sloop_environment sloop_options=()
+  for sloop_word in "${@:2}"; do
+    case $sloop_word in
+      --stack) sloop_options=(--stack) ;;
+      --name=* | --prefix=*) sloop_asked=${sloop_word#*=} ;;
+      -*) ;;
+      *) sloop_asked=$sloop_word ;;
+    esac
+  done
+  sloop_conda_tool "$1"
+  sloop_conda_try "$sloop_asked" ${sloop_options+"${sloop_options[@]}"} && return 0
+  # Many scripts pass through base only to get the conda command.
+  [[ $sloop_asked = base && $# = 1 && ${sloop_names_environment-} ]] && return 0
+  sloop_conda_map "$sloop_asked" && sloop_asked="$sloop_environment (for $sloop_asked)"
+  sloop_note no-environment 1 '' "$sloop_asked" ''
+  builtin printf 'sloop: the conda environment %s is not on this machine. Create it, or name another under [conda] in sloop.toml.\n' "$sloop_asked" >&2
+  return 1
 }
 
 sloop_conda_deactivate() {
   local sloop_tool sloop_code
-  sloop_conda_tool "$1"
-  if sloop_code=$(sloop_conda_code deactivate); then
-    sloop_conda_run "$sloop_code"
-  elif [[ ${CONDA_PREFIX-} ]]; then
-    PATH=${PATH/"$CONDA_PREFIX/bin:"/}
-    unset CONDA_PREFIX CONDA_DEFAULT_ENV
-  fi
+  sloop_conda_leave && return 0
+  [[ ${CONDA_PREFIX-} ]] && sloop_conda_tool "$1" && sloop_conda_ask deactivate && sloop_conda_evaluate "$sloop_code"
+  return 0
 }
 
-# sloop_conda_command NAME ARGUMENT...
-sloop_conda_command() {
-  local sloop_tool sloop_environment sloop_word sloop_words=() sloop_before=
-  case ${2-}:${3-} in
-    activate:*) sloop_conda_activate "$1" "${@:3}"; return $? ;;
-    deactivate:*) sloop_conda_deactivate "$1"; return $? ;;
-    # What these would define is defined, and init would edit the user's own files.
-    shell.*:hook | shell:hook | init:* | shell:init) return 0 ;;
-  esac
-  if ! sloop_conda_tool "$1"; then
-    [[ ${2-}:${3-} = info:--base ]] && echo /opt/conda && return 0
-    sloop_say_not_found "$1"
-    return 127
-  fi
-  [[ ${2-}:${3-} = info:--base && $sloop_tool = */micromamba ]] && echo "${MAMBA_ROOT_PREFIX:-${HOME-}/micromamba}" && return 0
-  for sloop_word in "${@:2}"; do
-    [[ $2 = run && $sloop_tool = */micromamba && $sloop_word = --no-capture-output ]] && continue
-    if [[ $2 = run && ($sloop_before = -[np] || $sloop_before = --name || $sloop_before = --prefix) ]] && sloop_conda_map "$sloop_word"; then
-      [[ $sloop_environment = */* ]] && sloop_before=-p || sloop_before=-n
-      sloop_words[${#sloop_words[@]} - 1]=$sloop_before sloop_word=$sloop_environment
-    fi
-    sloop_words+=("$sloop_word") sloop_before=$sloop_word
+# sloop_conda_run PROGRAM ARGUMENT... is conda run, for an environment or a program that is not the one named.
+sloop_conda_run() (
+  sloop_program=$1 sloop_asked=${CONDA_PREFIX:-base} sloop_dir=.
+  shift
+  while [[ ${1-} = -* ]]; do
+    case $1 in
+      -n | --name | -p | --prefix) sloop_asked=${2-}; shift ;;
+      --name=* | --prefix=*) sloop_asked=${1#*=} ;;
+      --cwd) sloop_dir=${2-}; shift ;;
+      --cwd=*) sloop_dir=${1#*=} ;;
+      -a | --attach | -r | --root-prefix) shift ;;
+    esac
+    shift
   done
-  "$sloop_tool" ${sloop_words+"${sloop_words[@]}"}
+  sloop_conda_activate "$sloop_program" "$sloop_asked" && builtin cd -- "$sloop_dir" && exec "$@"
+)
+
+# sloop_conda_command PROGRAM ARGUMENT...
+sloop_conda_command() {
+  local sloop_tool sloop_own=
+  sloop_conda_tool "$1"
+  [[ ${sloop_tool##*/} = "$1" ]] && sloop_own=yes
+  case $sloop_tool:${2-}:${3-} in
+    */commands/[0-9]*/"$1":*) ;; # sloop.toml has a stand-in for it
+    *:activate:*) sloop_conda_activate "$1" "${@:3}"; return $? ;;
+    *:deactivate:*) sloop_conda_deactivate "$1"; return $? ;;
+    # The job's shell has what that is for, and it would edit the user's own files.
+    *:init:* | *:shell:init) return 0 ;;
+    # The real one activates base, which the script may count on. Its functions know nothing of sloop.toml.
+    *:shell.bash:hook | *:shell.posix:hook | *:shell:hook)
+      [[ $sloop_own ]] || return 0
+      "$sloop_tool" "${@:2}" && builtin printf '\nsloop_wrap %s conda\n' "$1"
+      return $?
+      ;;
+    *:run:*) [[ $sloop_own && -z ${SLOOP_CONDA-} ]] || { sloop_conda_run "$1" "${@:3}"; return $?; } ;;
+    # A script asks for that to source a file below it, for which this file stands in.
+    :info:--base | */micromamba:info:--base) builtin printf '%s\n' "${MAMBA_ROOT_PREFIX:-${HOME-}/micromamba}"; return 0 ;;
+    :*) sloop_say_not_found "$1"; return 127 ;;
+  esac
+  "$sloop_tool" "${@:2}"
 }
 
-# sloop_conda_source FILE [ENVIRONMENT] stands in for a file of a site's conda. It gives 2 for any other.
+# sloop_conda_source FILE [ENVIRONMENT] stands in for a file of a site's conda or environment. It gives 2 for any other.
 sloop_conda_source() {
   local sloop_prefix=${1%/bin/activate} sloop_environment sloop_tool
   case $1 in
     */conda.sh | */mamba.sh | */micromamba.sh) return 0 ;;
+    deactivate | */bin/deactivate) sloop_conda_deactivate conda; return 0 ;;
     */bin/activate) ;;
     *) return 2 ;;
   esac
   if [[ $# -gt 1 ]]; then
     sloop_conda_activate conda "$2"
-  elif sloop_conda_tool conda; sloop_conda_map "$sloop_prefix" || { [[ $sloop_prefix = */envs/* ]] && sloop_conda_find; }; then
-    sloop_conda_activate conda "$sloop_prefix"
-  elif [[ ${sloop_prefix##*/} = *conda* || ${sloop_prefix##*/} = *forge* ]]; then
-    sloop_conda_activate conda base
+  elif sloop_conda_map "$sloop_prefix" || [[ $sloop_prefix = *envs/* ]]; then
+    sloop_conda_activate conda "$sloop_prefix" && deactivate() { sloop_conda_deactivate conda; }
+  elif [[ $sloop_prefix = *[Cc]onda* || $sloop_prefix = *forge* ]] || { [[ ${sloop_names_environment-} ]] && declare -F conda >/dev/null; }; then
+    sloop_conda_activate conda
   else
     return 2
   fi
