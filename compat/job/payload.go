@@ -16,6 +16,9 @@ type Payload struct {
 	Limits      []Rlimit
 	// Nice is that of the process that submitted the job.
 	Nice int
+	// FreeOf are the handicaps that it did not have, and Ceilings are its hard limits.
+	FreeOf   Handicaps
+	Ceilings []uint64
 	// LoginEnvironment puts the user's login environment under Environment, as
 	// --get-user-env and --export=NONE do.
 	LoginEnvironment bool
@@ -27,9 +30,21 @@ const WrapHeader = "#!/bin/sh\n# This script was created by sbatch --wrap.\n\n"
 // Equal reports whether two jobs could share one payload.
 func (p *Payload) Equal(other *Payload) bool {
 	return bytes.Equal(p.Script, other.Script) && bytes.Equal(p.Environment, other.Environment) &&
-		p.Umask == other.Umask && p.Nice == other.Nice &&
+		p.Umask == other.Umask && p.Nice == other.Nice && p.FreeOf == other.FreeOf && slices.Equal(p.Ceilings, other.Ceilings) &&
 		slices.Equal(p.Limits, other.Limits) && p.LoginEnvironment == other.LoginEnvironment
 }
+
+// Handicaps is a set of settings that every child of a process inherits.
+type Handicaps uint8
+
+// The handicaps, as chrt, ionice and setpriv give them.
+const (
+	IdleCPU Handicaps = 1 << iota
+	IdleDisk
+	NoNewPrivileges
+
+	AllHandicaps = IdleCPU | IdleDisk | NoNewPrivileges
+)
 
 // Rlimit is a soft resource limit that a job inherits.
 type Rlimit struct {

@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"cmp"
 	"fmt"
 	"syscall"
 
@@ -20,6 +21,9 @@ func (d *dispatcher) submit(c *caller, submission *wire.Submission) (*wire.Recei
 		return nil, c.configErr
 	}
 	who := d.identify(c)
+	if submission.Payload != nil && !d.shared {
+		cmp.Or(c.Powers, d.powers).Stamp(submission.Payload) // a command that claims none runs in a job, which has ours
+	}
 	defer d.needHistory(live.NeedsOfSubmission(submission))()
 	var receipt *wire.Receipt
 	refusal, diskErr := d.event(func() (err error) {

@@ -129,6 +129,9 @@ func open(options Options) (*dispatcher, error) {
 	var state *store.State
 	var err error
 	d.store, state, err = store.Open(d.spool.Data())
+	if err == nil && state.Meta.Restored {
+		err = d.reinstate(state)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the spool: %w", err)
 	}
@@ -155,6 +158,15 @@ func open(options Options) (*dispatcher, error) {
 		return nil, err
 	}
 	return d, d.restore(state)
+}
+
+// reinstate tells a restored journal of the attempts that have begun since it was saved.
+func (d *dispatcher) reinstate(state *store.State) error {
+	statuses, err := supervisors.Ask(d.spool)
+	if err != nil || len(state.Reinstate(statuses)) == 0 {
+		return err
+	}
+	return d.store.Rewrite(state)
 }
 
 func (d *dispatcher) socketMode() os.FileMode {
@@ -198,8 +210,13 @@ func (d *dispatcher) restore(state *store.State) error {
 	return nil
 }
 
-// watchSpool leaves when the spool is deleted. The supervisors see to their own
-// jobs.
+// leaveIfDisplaced leaves as if killed, once the spool has been moved or its journal
+// replaced. Nothing more may be written, and the next dispatcher reads what is there.
+func (d *dispatcher) leaveIfDisplaced() (left bool) {
+	return d.leaveBy(func() (commit.Result, bool) { return commit.Result{}, d.store.Displaced() })
+}
+
+// watchSpool leaves when the spool is deleted, moved, or written over by a backup.
 func (d *dispatcher) watchSpool() {
 	watcher, err := fsnotify.NewWatcher()
 	if err == nil {
@@ -217,11 +234,19 @@ func (d *dispatcher) watchSpool() {
 	for !gone() {
 		select {
 		case event := <-watcher.Events:
-			if event.Name == d.spool.Lock() && event.Has(fsnotify.Remove) {
+			switch {
+			case event.Name == d.spool.Lock() && event.Has(fsnotify.Remove):
 				gone = func() bool { return true } // a successor may have made a new one
+			case event.Name == d.spool.Socket() && event.Has(fsnotify.Create):
+				// No command can reach us through the backup's socket.
+				d.leaveBy(func() (commit.Result, bool) { return commit.Result{}, true })
+				return
 			}
 		case <-watcher.Errors:
 		}
+	}
+	if d.leaveIfDisplaced() {
+		return
 	}
 	d.leaveBy(func() (commit.Result, bool) {
 		d.queue.KillAll()

@@ -164,7 +164,7 @@ func (d *dispatcher) setAlarm() {
 // keepTime turns each ring of the alarm into an event.
 func (d *dispatcher) keepTime() {
 	idle := func() bool { at := d.exitTime(); return at != 0 && at <= d.queue.Now() }
-	for d.alarm.wait() == nil {
+	for d.alarm.wait() == nil && !d.leaveIfDisplaced() {
 		refusal, _ := d.event(func() error { d.alarmAt = 0; return nil }) // a failed write is tried again
 		if refusal != nil || d.leaveIf(idle, false) {
 			return

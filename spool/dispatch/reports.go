@@ -42,7 +42,7 @@ func (d *dispatcher) completeLaunch(launch *wire.Launch) error {
 	}
 	if lacking := d.powers.Lacking(launch.Payload); lacking != "" && !d.shared && !d.makeDo.Load() {
 		_ = d.stored(func() error { d.queue.HoldForLimits(j.ID, lacking); return nil }) // as above
-		return errors.New("the job needs a higher " + lacking)
+		return errors.New("the job needs " + lacking)
 	}
 	if launch.Payload.LoginEnvironment {
 		launch.Shell = loginShell(j.UID)

@@ -97,6 +97,9 @@ func (d *dispatcher) answer(conn *wire.Conn) error {
 	if err := cmp.Or(wire.Receive(conn, &c.Header), c.Header.Validate()); err != nil {
 		return err
 	}
+	if d.leaveIfDisplaced() {
+		return wire.ErrLeaving
+	}
 	if !d.shared {
 		if d.makeWayFor(c) {
 			return wire.ErrLeaving

@@ -88,16 +88,17 @@ func (s Spool) marked() bool {
 	return err == nil && info.Mode().IsRegular() && info.Size() == 0
 }
 
-// hasStore recognises a spool that was made without a marker.
+// hasStore recognises a spool that was made without a marker, also where one file is damaged.
 func (s Spool) hasStore() bool {
 	history, err := os.Stat(s.path("data", "history"))
 	if err != nil || !history.IsDir() {
 		return false
 	}
 	format, _ := os.ReadFile(s.path("data", "format")) // what cannot be read is no number
-	_, err = strconv.Atoi(strings.TrimSpace(string(format)))
+	_, formatErr := strconv.Atoi(strings.TrimSpace(string(format)))
 	_, journalErr := os.Stat(s.path("data", "journal"))
-	return err == nil && journalErr == nil
+	command, _ := os.Readlink(s.path("bin", "sbatch")) // likewise
+	return formatErr == nil && journalErr == nil || command == "sloop"
 }
 
 func (s Spool) checkUnused() error {

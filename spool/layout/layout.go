@@ -124,6 +124,12 @@ func (s Supervisor) Socket() string { return string(s) + "/socket" }
 // Lock is held for as long as the supervisor lives.
 func (s Supervisor) Lock() string { return string(s) + "/lock" }
 
+// SpoolOfLock returns the spool in which path is a supervisor's lock.
+func SpoolOfLock(path string, id job.SupervisorID) (Spool, bool) {
+	spool, ok := strings.CutSuffix(path, Spool("").Supervisor(id).Lock())
+	return Spool(spool), ok
+}
+
 // LastStatus is what a supervisor leaves for a dispatcher that it could not reach.
 // Supervisors outlive an upgrade, so the name of the file cannot change.
 func (s Supervisor) LastStatus() string { return string(s) + "/farewell" }

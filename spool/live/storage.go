@@ -202,7 +202,8 @@ func (q *Queue) Restore(stored Stored) map[job.SupervisorID]job.ID {
 		jobOf[id] = 0
 	}
 	for _, j := range q.running {
-		if j.Leads() {
+		// A restored journal may have a supervisor run two jobs. Recover ends the earlier.
+		if other := q.jobs[jobOf[j.Supervisor]]; j.Leads() && (other == nil || other.StartTime < j.StartTime) {
 			jobOf[j.Supervisor] = j.ID
 		}
 	}
@@ -223,6 +224,9 @@ func (q *Queue) Restored() bool { return q.meta.Restored }
 func (q *Queue) Recover(exits []Exit, boot string) {
 	for _, j := range q.sortedJobs(corresponds) {
 		q.findPartners(j)
+	}
+	for _, j := range q.sortedJobs(func(j *job.Job) bool { return j.Occupies() && j.Leads() && q.supervisors[j.Supervisor].job != j.ID }) {
+		q.finish(j, lostResult(causeRestored, q.now))
 	}
 	for _, exit := range exits {
 		q.SupervisorExited(exit)

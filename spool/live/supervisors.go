@@ -19,6 +19,8 @@ const (
 	firstLaunchPause, longestLaunchPause = job.Second / 10, 5 * job.Second
 )
 
+const causeRestored = "the spool was copied or restored while the job ran, so its end is not known here"
+
 // supervision is what the queue knows of the supervisors.
 type supervision struct {
 	supervisors map[job.SupervisorID]*supervisor
@@ -306,8 +308,8 @@ func (q *Queue) SupervisorExited(exit Exit) {
 			return
 		}
 		j, cause = q.jobs[j.ID], "its supervisor left without a result"
-	case exit.Restored:
-		cause = "the spool was copied or restored while the job ran, so its end is not known here"
+	case exit.Restored || exit.LastStatus.Follows(j):
+		cause = causeRestored
 	case exit.Rebooted:
 		cause = "the host was restarted while the job ran"
 	case exit.LastStatus == nil && exit.Launched:
@@ -344,7 +346,7 @@ func (q *Queue) HoldForLimits(id job.ID, lacking string) {
 	if launching == nil {
 		return
 	}
-	q.logf("job %d is held, as the command that started this dispatcher had a lower %s", id, lacking)
+	q.logf("job %d is held, as it needs %s, which the command that started this dispatcher did not have", id, lacking)
 	for _, old := range q.family(launching.Family()) {
 		if old.Hold == job.NotHeld && (old.ID == id || old.Unsplit) && !old.State.Ended() {
 			j := old.Clone()

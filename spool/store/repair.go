@@ -25,6 +25,8 @@ type Repaired struct {
 	Lost   []LostLine
 	// Held are the pending jobs that a lost line may have started, changed or cancelled.
 	Held []job.ID
+	// Reinstated are the jobs whose start was lost, and is known from their supervisors.
+	Reinstated []job.ID
 	// Ended are the jobs that were running, and whose end may have been lost.
 	Ended []job.ID
 	// Scriptless are the pending jobs whose script was lost.
@@ -44,15 +46,15 @@ type LostLine struct {
 	ToEnd bool
 }
 
-// Repair makes a damaged store whole. Nothing else may have it open. A job's
-// supervisor is gone if it has left nothing that could tell how the job ended.
-func Repair(dir string, now job.Time, gone func(job.SupervisorID) bool) (*Repaired, error) {
+// Repair makes a damaged store whole. Nothing else may have it open.
+// askSupervisors is called only if there is damage.
+func Repair(dir string, now job.Time, askSupervisors func() (Statuses, error)) (*Repaired, error) {
 	err := checkFormat(dir)
 	_, formatLost := errors.AsType[*DamageError](err)
 	if err != nil && !formatLost {
 		return nil, err
 	}
-	r := &repairer{store: newStore(dir), now: now, gone: gone, recordedAfter: map[job.ID]int{}}
+	r := &repairer{store: newStore(dir), now: now, recordedAfter: map[job.ID]int{}}
 	r.replayer = newReplayer(r.store)
 	draft, err := os.OpenFile(r.store.journalPath()+".salvaged", os.O_RDWR|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
@@ -76,11 +78,15 @@ func Repair(dir string, now job.Time, gone func(job.SupervisorID) bool) (*Repair
 	if err != nil || !r.journalDamaged && len(replacements) == 0 {
 		return &r.Repaired, err
 	}
+	statuses, err := askSupervisors()
+	if err != nil {
+		return nil, err
+	}
 	if err := r.keepCopies(slices.Collect(maps.Keys(replacements))); err != nil {
 		return nil, err
 	}
 	// The jobs are held before the damage that keeps them from starting is gone.
-	r.settleUnsure()
+	r.settleUnsure(statuses)
 	if err := r.store.Rewrite(r.state); err != nil {
 		return nil, err
 	}
@@ -97,7 +103,6 @@ type repairer struct {
 	*replayer
 	store *Store
 	now   job.Time
-	gone  func(job.SupervisorID) bool
 
 	journalDamaged bool
 	// journalLosses counts the journal's lines in Lost, which come first.
@@ -343,19 +348,19 @@ func (r *repairer) keepCopies(history []string) (err error) {
 }
 
 // settleUnsure makes sure that no job starts whose true state may have been lost.
-func (r *repairer) settleUnsure() {
+func (r *repairer) settleUnsure(statuses Statuses) {
+	r.Reinstated = r.state.Reinstate(statuses)
 	r.state.Meta.LastID += r.spareIDs
 	for _, id := range slices.Sorted(maps.Keys(r.state.Jobs)) {
 		j := r.state.Jobs[id]
 		stale := r.recordedAfter[id] < r.journalLosses
 		_, hasPayload := r.store.payloads[j.PayloadID]
 		switch {
-		case j.State != job.Pending && j.Occupies() && stale && r.gone(j.Supervisor):
-			r.end(j)
+		case j.State != job.Pending && j.Occupies() && stale && !statuses.mayTellEnd(j):
+			r.endUnknown(j)
 		case j.State != job.Pending:
 		case j.PayloadID != 0 && !hasPayload:
-			j.Cause = "its script was lost when the spool was damaged"
-			r.fail(j)
+			r.fail(j, "its script was lost when the spool was damaged")
 			r.Scriptless = append(r.Scriptless, id)
 		case stale || j.Dependency != nil && len(r.Lost) > 0:
 			j.Hold, j.Priority = cmp.Or(j.Hold, job.HeldByRestore), 0
@@ -367,9 +372,9 @@ func (r *repairer) settleUnsure() {
 	}
 }
 
-func (r *repairer) end(j *job.Job) {
-	j.Cause = lostCause
-	r.fail(j)
+// endUnknown ends a job whose true end is lost, and its steps.
+func (r *repairer) endUnknown(j *job.Job) {
+	r.fail(j, lostCause)
 	for _, step := range j.Steps {
 		if step.EndTime == 0 {
 			step.State, step.EndTime = job.Cancelled, r.now
@@ -378,9 +383,9 @@ func (r *repairer) end(j *job.Job) {
 	r.Ended = append(r.Ended, j.ID)
 }
 
-func (r *repairer) fail(j *job.Job) {
+func (r *repairer) fail(j *job.Job, cause string) {
 	if !j.State.Ended() {
 		j.State, j.Reason, j.Exit = job.NodeFail, job.ReasonNodeDown, job.ExitCode(1)
 	}
-	j.Completing, j.Hold, j.Dependency, j.EndTime = false, job.NotHeld, nil, r.now
+	j.Cause, j.Completing, j.Hold, j.Dependency, j.EndTime = cause, false, job.NotHeld, nil, r.now
 }

@@ -15,7 +15,7 @@ import (
 
 func repair(t *testing.T, dir string) *Repaired {
 	t.Helper()
-	repaired, err := Repair(dir, 99_000, func(job.SupervisorID) bool { return true })
+	repaired, err := Repair(dir, 99_000, func() (Statuses, error) { return nil, nil })
 	check(t, err)
 	return repaired
 }

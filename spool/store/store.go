@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 
 	"sloop/compat/job"
 )
@@ -85,6 +86,20 @@ func newStore(dir string) *Store {
 
 // Close closes the store, without syncing it.
 func (s *Store) Close() error { return s.journal.Close() }
+
+// Displaced reports whether the store has been moved, or another journal put in the
+// place of its own. One that is deleted is not displaced.
+func (s *Store) Displaced() bool {
+	own, err := s.journal.Stat()
+	if err != nil {
+		return false
+	}
+	there, err := os.Stat(s.journalPath())
+	if err != nil {
+		return os.IsNotExist(err) && own.Sys().(*syscall.Stat_t).Nlink > 0
+	}
+	return !os.SameFile(own, there) || !s.torn && own.Size() != s.size
+}
 
 func (s *Store) journalPath() string { return filepath.Join(s.dir, "journal") }
 

@@ -9,6 +9,7 @@ import (
 
 	"sloop/compat/job"
 	"sloop/spool/codec"
+	"sloop/spool/layout"
 	"sloop/spool/wire"
 )
 
@@ -83,9 +84,19 @@ func (s *supervisor) seekDispatcher(pause time.Duration) {
 	s.after(&s.link.retry, pause, func() { s.seekDispatcher(min(2*pause, longestPause)) })
 }
 
+// followSpool notes where the spool is, if it has been moved.
+func (s *supervisor) followSpool() {
+	if _, err := os.Stat(s.spoolNow.Supervisor(s.id).Lock()); errors.Is(err, fs.ErrNotExist) {
+		if spool, ok := layout.SpoolOfLock(wire.PathOf(wire.LockFD), s.id); ok {
+			s.spoolNow = spool
+		}
+	}
+}
+
 func (s *supervisor) spoolDeleted() bool {
-	_, lockErr := os.Stat(s.dir.Lock())
-	_, spoolErr := os.Stat(s.spool.Lock())
+	s.followSpool()
+	_, lockErr := os.Stat(s.spoolNow.Supervisor(s.id).Lock())
+	_, spoolErr := os.Stat(s.spoolNow.Lock())
 	return errors.Is(lockErr, fs.ErrNotExist) || errors.Is(spoolErr, fs.ErrNotExist)
 }
 
@@ -96,11 +107,11 @@ func (s *supervisor) startDispatcher() {
 		s.dispatcherListens()
 		return
 	}
-	logFailure("start a dispatcher", wire.StartDispatcher(s.spool))
+	logFailure("start a dispatcher", wire.StartDispatcher(s.spoolNow))
 }
 
 func (s *supervisor) dispatcherListens() bool {
-	conn, err := wire.Dial(s.spool.Socket())
+	conn, err := wire.Dial(s.spoolNow.Socket())
 	if err == nil {
 		conn.Close()
 	}
@@ -168,7 +179,8 @@ func (s *supervisor) awaitAdoption() {
 
 func (s *supervisor) saveLastStatus() error {
 	encoded := codec.Append(nil, &s.status)
-	draft := s.dir.LastStatus() + ".new"
+	path := s.spoolNow.Supervisor(s.id).LastStatus()
+	draft := path + ".new"
 	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return err
@@ -177,5 +189,5 @@ func (s *supervisor) saveLastStatus() error {
 	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return err
 	}
-	return os.Rename(draft, s.dir.LastStatus())
+	return os.Rename(draft, path)
 }

@@ -35,6 +35,8 @@ type supervisor struct {
 	dir   layout.Supervisor
 	posts chan func()
 	stop  chan os.Signal
+	// spoolNow is spool, or where that has been moved to. Only the link follows it there.
+	spoolNow layout.Spool
 
 	link     link
 	door     door
@@ -63,7 +65,7 @@ func Run(spool layout.Spool, id job.SupervisorID) error {
 	runtime.GOMAXPROCS(1)
 	log.SetPrefix(wire.SupervisorName + " " + string(id) + ": ")
 	syscall.CloseOnExec(wire.LockFD)
-	s := &supervisor{spool: spool, id: id, dir: spool.Supervisor(id), posts: make(chan func(), 64)}
+	s := &supervisor{spool: spool, spoolNow: spool, id: id, dir: spool.Supervisor(id), posts: make(chan func(), 64)}
 	conn, err := wire.ConnOf(os.NewFile(wire.LinkFD, "link"))
 	if err != nil {
 		return fmt.Errorf("cannot use the link to the dispatcher: %w", err)
@@ -117,7 +119,7 @@ func (s *supervisor) launch(launch *wire.Launch) {
 		s.setting, s.gpus = launch.Setting, hostGPUs{}
 	}
 	first := launch.Components[0]
-	s.status = wire.Status{Attempt: wire.Attempt{Job: first.ID, Restarts: first.Restarts}}
+	s.status = wire.Status{Attempt: wire.Attempt{Job: first.ID, Restarts: first.Restarts}, Components: launch.Components}
 	s.ledger.setOwner(first.UID)
 	s.attempt = newAttempt(s, launch)
 	s.attempt.begin()
@@ -153,7 +155,7 @@ func (s *supervisor) equip() (err error) {
 // servesSpool recognises a dispatcher that this supervisor started, and the
 // supervisors that such a one leaves behind.
 func (s *supervisor) servesSpool(argv []string) bool {
-	return len(argv) > 1 && argv[1] == string(s.spool) &&
+	return len(argv) > 1 && (argv[1] == string(s.spool) || argv[1] == string(s.spoolNow)) &&
 		slices.Contains([]string{wire.DispatcherName, wire.SupervisorName}, argv[0])
 }
 

@@ -159,9 +159,7 @@ func (p *Pool) drop(s *process) {
 
 // adopt asks a supervisor for its status, and closes link unless the dispatcher takes it on.
 func (p *Pool) adopt(s *process, link *wire.Conn) bool {
-	var report wire.Report
-	answered := wire.Send(link, &wire.Visit{Adopt: true}) == nil && wire.Receive(link, &report) == nil && report.Status != nil
-	if answered && p.dispatcher.Adopt(s.id, report.Status) {
+	if status, err := askStatus(link); err == nil && status != nil && p.dispatcher.Adopt(s.id, status) {
 		return true
 	}
 	link.Close()

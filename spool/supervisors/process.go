@@ -2,6 +2,7 @@ package supervisors
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"syscall"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"sloop/spool/codec"
 	"sloop/spool/layout"
 	"sloop/spool/live"
+	"sloop/spool/store"
 	"sloop/spool/supervise"
 	"sloop/spool/wire"
 )
@@ -108,8 +110,10 @@ func awaitUnlock(home layout.Supervisor) {
 func (p *Pool) List() ([]job.SupervisorID, error) { return p.spool.ListSupervisors() }
 
 // Lives reports whether a supervisor has a process.
-func (p *Pool) Lives(id job.SupervisorID) bool {
-	lock, err := wire.TryLock(p.spool.Supervisor(id).Lock())
+func (p *Pool) Lives(id job.SupervisorID) bool { return lives(p.spool.Supervisor(id)) }
+
+func lives(home layout.Supervisor) bool {
+	lock, err := wire.TryLock(home.Lock())
 	if err == nil {
 		lock.Close()
 	}
@@ -122,11 +126,7 @@ func (p *Pool) Examine(exit live.Exit, leader job.ID) live.Exit {
 	id, rebooted := exit.Supervisor, exit.Rebooted
 	home := p.spool.Supervisor(id)
 	_, err := os.Stat(home.Launched())
-	exit.Launched = err == nil
-	var status wire.Status
-	if text, err := os.ReadFile(home.LastStatus()); err == nil && codec.Decode(text, &status) == nil {
-		exit.LastStatus = &status
-	}
+	exit.Launched, exit.LastStatus = err == nil, lastStatus(home)
 	killed := !rebooted && exit.Launched && exit.LastStatus == nil
 	if killed && leader != 0 {
 		supervise.Sweep(p.spool, id, leader)
@@ -141,4 +141,51 @@ func (p *Pool) Examine(exit live.Exit, leader job.ID) live.Exit {
 // Remove deletes the directory of a dead supervisor, once its Exit is on disk.
 func (p *Pool) Remove(id job.SupervisorID) {
 	_ = p.spool.Supervisor(id).Remove() // the next dispatcher tries again
+}
+
+// lastStatus returns nil unless the supervisor has left one.
+func lastStatus(home layout.Supervisor) *wire.Status {
+	var status wire.Status
+	if text, err := os.ReadFile(home.LastStatus()); err != nil || codec.Decode(text, &status) != nil {
+		return nil
+	}
+	return &status
+}
+
+// answerWait is how long Ask waits for a supervisor.
+const answerWait = 10 * time.Second
+
+// Ask returns the status of each supervisor of a spool whose lock the caller holds.
+// They then look for a dispatcher, as they do when one has died.
+func Ask(spool layout.Spool) (store.Statuses, error) {
+	ids, err := spool.ListSupervisors()
+	if err != nil && !os.IsNotExist(err) {
+		return nil, err
+	}
+	statuses := store.Statuses{}
+	for _, id := range ids {
+		home := spool.Supervisor(id)
+		if link, err := wire.Dial(home.Socket()); err == nil {
+			_ = link.SetDeadline(time.Now().Add(answerWait)) // without it we would only wait longer
+			statuses[id], err = askStatus(link)
+			link.Close()
+			if errors.Is(err, os.ErrDeadlineExceeded) {
+				return nil, fmt.Errorf("the supervisor in %s does not answer, so it is not known which job it runs", home)
+			}
+		}
+		if statuses[id] == nil {
+			statuses[id] = lastStatus(home)
+		}
+	}
+	return statuses, nil
+}
+
+// askStatus makes link the supervisor's link to its dispatcher.
+func askStatus(link *wire.Conn) (*wire.Status, error) {
+	if err := wire.Send(link, &wire.Visit{Adopt: true}); err != nil {
+		return nil, err
+	}
+	var report wire.Report
+	err := wire.Receive(link, &report)
+	return report.Status, err
 }

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"syscall"
 
 	"sloop/compat/job"
@@ -176,9 +177,21 @@ type Result struct {
 type Status struct {
 	// Attempt is the latest that was launched here; its Job is 0 if none was.
 	Attempt Attempt
-	Steps   []StepReport
-	Adapted []Adapted
-	Ending  job.State
+	// Components are the records of its Launch, for a journal that has lost them.
+	Components []*job.Job
+	Steps      []StepReport
+	Adapted    []Adapted
+	Ending     job.State
 	// Result is nil while the attempt runs.
 	Result *Result
+}
+
+// Follows reports whether s, which may be nil, is of an attempt that its supervisor
+// began after that of j. Only a journal that has lost lines can have j running then.
+func (s *Status) Follows(j *job.Job) bool {
+	if s == nil || len(s.Components) == 0 {
+		return false
+	}
+	latest := s.Components[0]
+	return latest.StartTime > j.StartTime && (latest.ID != cmp.Or(j.HetID, j.ID) || latest.Restarts > j.Restarts)
 }

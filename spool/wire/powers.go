@@ -18,7 +18,7 @@ type Powers struct {
 	// Ceilings are the hard limits of Resources, in that order.
 	Ceilings []uint64
 	// Handicaps are the other things that it has given up.
-	Handicaps Handicaps
+	Handicaps job.Handicaps
 	// View tells one mount namespace from another. A container's command must not
 	// take the queue into its container.
 	View uint64
@@ -27,16 +27,6 @@ type Powers struct {
 	gid    job.GID
 	groups []job.GID
 }
-
-// Handicaps is a set of settings that every child inherits.
-type Handicaps uint8
-
-// The handicaps, as chrt, ionice and setpriv give them.
-const (
-	idleCPU Handicaps = 1 << iota
-	idleDisk
-	noNewPrivileges
-)
 
 // ownPowers leaves out the groups.
 func ownPowers() *Powers {
@@ -105,18 +95,30 @@ func (p *Powers) YieldsTo(other *Powers, trade bool) bool {
 	return !p.covers(other) && other.covers(p) && p.gid == other.gid
 }
 
+// Stamp notes in a payload that its submitter had p.
+func (p *Powers) Stamp(payload *job.Payload) {
+	payload.FreeOf, payload.Ceilings = job.AllHandicaps&^p.Handicaps, p.Ceilings
+}
+
 // Lacking names what a job was submitted with, and p cannot give: a limit that
-// would end it, or an ordinary priority. It returns "" if there is nothing.
+// would end it, or an ordinary priority and privileges. It returns "" if there is nothing.
 func (p *Powers) Lacking(payload *job.Payload) string {
 	if p.Nice > max(payload.Nice, 0) {
-		return "priority"
+		return "an ordinary priority"
+	}
+	if p.Handicaps&payload.FreeOf != 0 {
+		return "freedom from chrt, ionice or setpriv"
 	}
 	for i, known := range Resources {
-		tooHigh := func(limit job.Rlimit) bool {
-			return limit.Resource == known.Number && min(limit.Soft, known.enough) > p.Ceilings[i]
+		// A script may raise a limit as far as its submitter could have.
+		var wanted uint64
+		if i < len(payload.Ceilings) {
+			wanted = payload.Ceilings[i]
+		} else if at := slices.IndexFunc(payload.Limits, func(l job.Rlimit) bool { return l.Resource == known.Number }); at >= 0 {
+			wanted = payload.Limits[at].Soft
 		}
-		if slices.ContainsFunc(payload.Limits, tooHigh) {
-			return "RLIMIT_" + known.Name
+		if min(wanted, known.enough) > p.Ceilings[i] {
+			return "a higher RLIMIT_" + known.Name
 		}
 	}
 	return ""
@@ -131,7 +133,7 @@ type Resource struct {
 	enough uint64
 }
 
-// Resources lists them.
+// Resources lists them. The order is stored, in a payload's Ceilings.
 var Resources = [...]Resource{
 	{"AS", unix.RLIMIT_AS, math.MaxUint64}, {"CORE", unix.RLIMIT_CORE, 0}, {"CPU", unix.RLIMIT_CPU, math.MaxUint64},
 	{"DATA", unix.RLIMIT_DATA, math.MaxUint64}, {"FSIZE", unix.RLIMIT_FSIZE, math.MaxUint64}, {"MEMLOCK", unix.RLIMIT_MEMLOCK, 0},

@@ -12,7 +12,7 @@ func Niceness() int {
 	return priority
 }
 
-func ownHandicaps() Handicaps { return 0 }
+func ownHandicaps() job.Handicaps { return 0 }
 
 func mountNamespace() uint64 { return 0 }
 

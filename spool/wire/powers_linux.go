@@ -14,16 +14,16 @@ func Niceness() int {
 	return 20 - priority                                  // the kernel counts down from 20
 }
 
-func ownHandicaps() (handicaps Handicaps) {
+func ownHandicaps() (handicaps job.Handicaps) {
 	const ioWhoProcess, ioClassShift, ioClassIdle = 1, 13, 3
 	if policy, _, _ := unix.RawSyscall(unix.SYS_SCHED_GETSCHEDULER, 0, 0, 0); policy == unix.SCHED_IDLE || policy == unix.SCHED_BATCH {
-		handicaps |= idleCPU
+		handicaps |= job.IdleCPU
 	}
 	if priority, _, _ := unix.RawSyscall(unix.SYS_IOPRIO_GET, ioWhoProcess, 0, 0); priority>>ioClassShift == ioClassIdle {
-		handicaps |= idleDisk
+		handicaps |= job.IdleDisk
 	}
 	if set, _ := unix.PrctlRetInt(unix.PR_GET_NO_NEW_PRIVS, 0, 0, 0, 0); set == 1 {
-		handicaps |= noNewPrivileges
+		handicaps |= job.NoNewPrivileges
 	}
 	return handicaps
 }

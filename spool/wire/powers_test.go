@@ -9,7 +9,7 @@ import (
 
 func TestWhenADispatcherMakesWay(t *testing.T) {
 	powers := func(change func(*Powers)) *Powers {
-		p := &Powers{Nice: 5, Handicaps: idleDisk, Ceilings: slices.Repeat([]uint64{100}, len(Resources)), gid: 1, groups: []job.GID{2}}
+		p := &Powers{Nice: 5, Handicaps: job.IdleDisk, Ceilings: slices.Repeat([]uint64{100}, len(Resources)), gid: 1, groups: []job.GID{2}}
 		change(p)
 		return p
 	}
@@ -44,5 +44,29 @@ func TestAProcessHasThePowersThatItsPeerSees(t *testing.T) {
 	own, seen := OwnPowers(), conn.PeerPowers(&Header{Powers: ownPowers()})
 	if seen == nil || !own.covers(seen) || !seen.covers(own) {
 		t.Errorf("%+v is seen as %+v", own, seen)
+	}
+}
+
+func TestWhatAJobWaitsFor(t *testing.T) {
+	const stack, core = 9, 1
+	for name, c := range map[string]struct {
+		dispatcher func(*Powers)
+		want       string
+	}{
+		"the same":           {func(*Powers) {}, ""},
+		"a lower hard limit": {func(p *Powers) { p.Ceilings[stack]-- }, "a higher RLIMIT_STACK"},
+		"no core files":      {func(p *Powers) { p.Ceilings[core] = 0 }, ""},
+		"no new privileges":  {func(p *Powers) { p.Handicaps |= job.NoNewPrivileges }, "freedom from chrt, ionice or setpriv"},
+	} {
+		powers := func() *Powers {
+			return &Powers{Handicaps: job.IdleDisk, Ceilings: slices.Repeat([]uint64{100}, len(Resources))}
+		}
+		var payload job.Payload
+		powers().Stamp(&payload)
+		dispatcher := powers()
+		c.dispatcher(dispatcher)
+		if got := dispatcher.Lacking(&payload); got != c.want {
+			t.Errorf("%s: got %q", name, got)
+		}
 	}
 }

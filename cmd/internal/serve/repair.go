@@ -12,6 +12,7 @@ import (
 	"sloop/compat/unit"
 	"sloop/spool/layout"
 	"sloop/spool/store"
+	"sloop/spool/supervisors"
 	"sloop/spool/wire"
 )
 
@@ -44,10 +45,7 @@ func repair(call *cli.Call) error {
 		return err
 	}
 	defer lock.Close()
-	repaired, err := store.Repair(spool.Data(), job.TimeOf(time.Now()), func(id job.SupervisorID) bool {
-		_, err := os.Stat(spool.Supervisor(id).Lock())
-		return err != nil
-	})
+	repaired, err := store.Repair(spool.Data(), job.TimeOf(time.Now()), func() (store.Statuses, error) { return supervisors.Ask(spool) })
 	if err == nil {
 		describeRepair(call, spool, repaired)
 	}
@@ -91,6 +89,7 @@ func describeRepair(call *cli.Call, spool layout.Spool, r *store.Repaired) {
 	if len(r.Lost) > mostLines {
 		call.Printf("  and %d more\n", len(r.Lost)-mostLines)
 	}
+	listJobs(call, "Found again, as their supervisors know of them", r.Reinstated)
 	listJobs(call, "Ended as NODE_FAIL, as their true end may be lost", r.Ended)
 	listJobs(call, "Ended as NODE_FAIL, as their script is lost", r.Scriptless)
 	listJobs(call, "Held, as they may have run or been cancelled already", r.Held)

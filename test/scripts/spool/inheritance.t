@@ -14,3 +14,7 @@ $ sbatch -Q -H -o out --wrap "bash -c '$report'"; sloop stop 2>/dev/null
 $ (ulimit -f 2048; scontrol release 7; reason 7 HeldForLimits; sloop resume; await 7 COMPLETED); cat out
   Jobs released: 1
   0 2048
+# A job is not started under the `chrt` or `ionice` of whoever started the dispatcher.
+$ for handicap in 'chrt -i 0' 'ionice -c 3'; do id=$(sbatch --parsable -H -o out --wrap 'chrt -p $$ | grep -c IDLE; ionice | grep -c idle; true'); sloop stop 2>/dev/null; $handicap bash -c "scontrol release $id; until squeue -h -o %r | grep -q HeldForLimits; do sleep 0.05; done"; await $id COMPLETED; paste -s out; done
+  0	0
+  0	0

@@ -1,10 +1,10 @@
 $ sbatch -Q -H --wrap true; sloop repair; squeue -h -o %i
   Nothing in ... is damaged.
   1
-# The lines that tell of job 2's start and end are damaged. It must not run again.
+# The lines that tell of job 2's start and end are damaged, and its supervisor is long gone. It must not run again.
 $ sbatch -Q -H --wrap 'echo once >>ran'; scontrol release 2; await 2 COMPLETED; sbatch -Q -H --wrap true
 $ cp $SLOOP_SPOOL/data/journal before; sloop stop 2>/dev/null; sed '/"ID":2,.*"State":"\(RUNNING\|COMPLETED\)"/s/wrap/warp/' before >$SLOOP_SPOOL/data/journal
-$ squeue
+$ find $SLOOP_SPOOL/run -name lock -exec flock {} true \; ; rm -rf $SLOOP_SPOOL/run; squeue
 ! ...journal is damaged in the line that begins at byte ...; the file was left as it is, and `sloop repair` saves all that can be read
 ? 1
 $ sloop repair
