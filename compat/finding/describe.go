@@ -23,7 +23,7 @@ func (i *incident) kind() job.FindingKind {
 		return job.MissingDirectory
 	case NoEnvironment:
 		return job.MissingEnvironment
-	case NotFound:
+	case NotFound, StepNotFound:
 		return job.MissingProgram
 	case StepFailed:
 		return job.FailedStep
@@ -48,7 +48,7 @@ func (i *incident) kind() job.FindingKind {
 		if i.Flags.Has(IsAbsent) || story.Kind == Logged {
 			return job.MissingSource
 		}
-	case program == "cd" || program == "pushd":
+	case program == "cd" || program == "pushd" || story.Kind == Logged && strings.HasPrefix(story.Detail, "cd: "):
 		return job.MissingDirectory
 	case i.Status == statusNotFound && story.Kind != Logged && i.namesMissingFile():
 		return job.MissingProgram
@@ -125,7 +125,7 @@ func (j *Judge) explain(i *incident, kind job.FindingKind, command string) (text
 	subject = clip(subject)
 	switch kind {
 	case job.MissingProgram:
-		if story.Kind == NotFound {
+		if story.Kind == NotFound || story.Kind == StepNotFound {
 			subject = detail
 		}
 		name := cmp.Or(subject, i.word(0))
@@ -135,6 +135,9 @@ func (j *Judge) explain(i *incident, kind job.FindingKind, command string) (text
 		return "the program " + name + " was not found", "install it or put it on PATH; `sloop run --stub` tries the script without it"
 	case job.MissingSource:
 		name := cmp.Or(subject, i.word(1))
+		if !strings.ContainsAny(name, "/$") {
+			return "the file " + name + ", which the script sources, is not here", "put it in the job's directory, or on PATH"
+		}
 		return "the file " + name + ", which the script sources, is not here", "map its directory with `sloop run --map SITE=HERE`, or in sloop.toml"
 	case job.MissingEnvironment:
 		return "the conda environment " + detail + " is not here", "create it, or name another for it under [conda] in sloop.toml"
@@ -159,6 +162,8 @@ func (j *Judge) explain(i *incident, kind job.FindingKind, command string) (text
 		return command + " failed: " + detail, "mend that line; " + fixIgnore
 	case i.fate() == script.Logged:
 		return command + " " + ending(i.Status) + ", which the pipe to tee hides", "put `set -o pipefail` ahead of it; its error is in what tee wrote"
+	case i.fate() == script.Piped:
+		return command + " " + ending(i.Status) + ", which its pipe hides", "its error is in the job's log; " + fixIgnore
 	case i.Kind == BackgroundFailed:
 		return command + " " + ending(i.Status) + " in the background", "its error is in its output; " + fixIgnore
 	}
@@ -171,6 +176,9 @@ func (j *Judge) explainGuard(i *incident, command string) (text, fix string) {
 	if story.Kind == EmptyVariable {
 		if detail == "" {
 			return command + " has an empty path", "mend what gives it its path"
+		}
+		if detail[0] <= '9' {
+			return command + " has a path that begins with $" + detail + ", an argument that was not given", "give that argument"
 		}
 		return command + " has a path that begins with $" + detail + ", which is not set",
 			"set " + detail + " as the site does: export it, or put it under [variables] in sloop.toml"

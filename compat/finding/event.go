@@ -1,6 +1,7 @@
 package finding
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -49,7 +50,8 @@ const (
 	EmptyVariable EventKind = "empty-variable"
 	// NoEnvironment is a conda environment, Detail, that is not here.
 	NoEnvironment EventKind = "no-environment"
-	// StepFailed and StepKilled have the step's name in Detail, and the refusals their message.
+	// StepFailed and StepKilled have the step's name in Detail, StepNotFound its program's, and the refusals their message.
+	StepNotFound      EventKind = "step-not-found"
 	StepFailed        EventKind = "step-failed"
 	StepKilled        EventKind = "step-killed"
 	StepRefused       EventKind = "step-refused"
@@ -183,6 +185,10 @@ func complaint(line, mainFile string) (e Event, ok bool) {
 		line = line[at:]
 	}
 	file, rest, _ := strings.Cut(line, ":")
+	speaker := ""
+	if name, after, _ := strings.Cut(rest, ":"); slices.Contains([]string{"cd", "pushd", "source", "."}, name) { // zsh puts these ahead of the line
+		speaker, rest = name+": ", after
+	}
 	number, message, found := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(rest, " "), "line "), ": ")
 	if !found || file == "" || len(number) > 7 {
 		return e, false
@@ -194,13 +200,13 @@ func complaint(line, mainFile string) (e Event, ok bool) {
 	if name, found := strings.CutPrefix(message, "command not found: "); found {
 		message = name + ": not found"
 	} else if name, found := strings.CutPrefix(message, "no such file or directory: "); found {
-		message = name + ": " + noSuchFile
+		message = speaker + name + ": " + noSuchFile
 	}
 	// Other programs write "FILE:3: " too, so in another file only what is missing counts.
 	missing := strings.HasSuffix(message, "not found") || strings.HasSuffix(message, noSuchFile) || strings.Contains(message, "can't cd to")
 	// The notice of a process's death begins with its id.
 	notice := strings.HasPrefix(message, "warning:") || strings.HasPrefix(strings.TrimLeft(message, "0123456789"), " ")
-	return Event{Kind: Logged, File: file, Line: n, Detail: message}, !notice && (file == mainFile || missing && rest[0] == ' ')
+	return Event{Kind: Logged, File: file, Line: n, Detail: message}, !notice && (file == mainFile || missing && strings.HasPrefix(rest, " "))
 }
 
 const noSuchFile = "No such file or directory"

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"sloop/compat/job"
 	"sloop/compat/script"
 )
@@ -69,7 +71,27 @@ func (i *incident) fate() script.Fate {
 	if i.statement == nil {
 		return script.Dropped
 	}
+	if chain := i.statement.Chain; chain != nil && i.losesWork(chain) {
+		return chain.Fate
+	}
 	return i.statement.Fate
+}
+
+// losesWork tells "train && echo done", where nothing deals with a failure, from a probe or a retry.
+func (i *incident) losesWork(chain *script.Chain) bool {
+	skipsOnly := func(programs ...string) bool {
+		return !slices.ContainsFunc(chain.Skipped, func(stmt *syntax.Stmt) bool {
+			s := (&script.Statement{Stmt: stmt}).Innermost()
+			return len(s.Words()) > 0 && !slices.Contains(programs, s.Program())
+		})
+	}
+	switch {
+	case i.statement.Silenced() || onPurpose(i.statement) || skipsOnly("break", "continue", "return", "exit"):
+		return false
+	case i.statement.Program() == "cd" || i.statement.Program() == "pushd":
+		return !skipsOnly("echo", "printf", "pwd", "ls", "rm", "cd", "popd")
+	}
+	return true
 }
 
 // Findings returns those among events, or nil.
@@ -233,7 +255,7 @@ func (j *Judge) backgroundFailure(e *Event) []*incident {
 // reported that failure too, it becomes that incident's cause, and nil is returned.
 func (j *Judge) account(e *Event, all []*incident) *incident {
 	own := j.place(e)
-	fromSlurm := slices.Contains([]EventKind{StepFailed, StepKilled, StepRefused, SubmissionRefused, JobFailed, ProcessKilled}, e.Kind)
+	fromSlurm := slices.Contains([]EventKind{StepNotFound, StepFailed, StepKilled, StepRefused, SubmissionRefused, JobFailed, ProcessKilled}, e.Kind)
 	if own == nil {
 		if fromSlurm {
 			return &incident{Event: e}
@@ -248,7 +270,7 @@ func (j *Judge) account(e *Event, all []*incident) *incident {
 		candidates = slices.DeleteFunc(candidates, func(s *script.Statement) bool { return !own.inBackground(s) })
 	}
 	for _, i := range all {
-		if own.file == (Shell{}) && i.story().Kind == NotFound && strings.HasPrefix(e.Detail, i.story().Detail+":") {
+		if told := i.story(); own.file == (Shell{}) && (told.Kind == NotFound || told.Kind == NoDirectory) && strings.Contains(" "+e.Detail, " "+told.Detail+":") {
 			return nil
 		}
 		if at := slices.IndexFunc(i.candidates, func(s *script.Statement) bool { return slices.Contains(candidates, s) }); at >= 0 && i.statement == nil {
@@ -258,6 +280,8 @@ func (j *Judge) account(e *Event, all []*incident) *incident {
 		guessed := fromSlurm && len(candidates) == 0 && e.Flags.Has(Direct) && i.file == own.file && i.cause == nil
 		switch {
 		case i.command == nil || !known && !guessed || fromSlurm && i.Status != e.Status:
+		case i.Flags.Has(Stopped):
+			return nil
 		case i.cause == nil && !e.Flags.Has(Stopped):
 			i.cause = e
 			return nil
@@ -460,11 +484,11 @@ func (j *Judge) ruleAlone(i *incident) ruling {
 		return excused // or else the shell would have reported it
 	case i.Flags.Has(Exiting) && !i.Flags.Has(InSubshell) && i.Kind == Failed:
 		return counted
-	case kind == job.FailedCommand && (harmless(i.command, i.Event) || fate == script.Piped && i.Kind != Failed && story.Kind != Logged):
+	case kind == job.FailedCommand && (harmless(i.command, i.Event) || fate == script.Piped && i.Kind != Failed && story.Kind != Logged && harmlessInPipe(i.statement)):
 		return dismissed
 	case kind == job.FailedCommand && (fate == script.Substituted && story.Kind != Logged || i.Kind == BackgroundFailed && i.Status > statusSignal && !crashed(i.Status)):
 		return dismissed
-	case fate == script.Printed && !missing:
+	case fate == script.Printed && !missing && onPurpose(i.statement):
 		return remarked
 	}
 	return counted

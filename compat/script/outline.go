@@ -104,6 +104,7 @@ type place struct {
 	next *syntax.Stmt
 	// pipeline has the members of the pipeline that the statement is one of.
 	pipeline []*syntax.Stmt
+	chain    *Chain
 }
 
 // list gives the last statement the place of the whole list.
@@ -113,9 +114,23 @@ func (o *Outline) list(stmts []*syntax.Stmt, at place) {
 		if i+1 < len(stmts) {
 			own.next = stmts[i+1]
 			own.fate = o.fateBefore(own.next)
+			if looksWhereItIs(stmt, own.next) {
+				own.fate = Tested
+			}
+		} else {
+			own.chain = at.chain
 		}
 		o.statement(stmt, own)
 	}
+}
+
+// looksWhereItIs reports whether stmt is a cd, and next a test of $PWD.
+func looksWhereItIs(stmt, next *syntax.Stmt) bool {
+	if (&Statement{Stmt: stmt}).Program() != "cd" {
+		return false
+	}
+	first, ok := opening(next).(syntax.Command)
+	return ok && slices.Contains([]string{"[", "[[", "test"}, (&Statement{Stmt: &syntax.Stmt{Cmd: first}}).Program()) && reads(first, "PWD")
 }
 
 // fateBefore is that of a status which next may read.
@@ -196,13 +211,13 @@ func reads(node syntax.Node, names ...string) (found bool) {
 func (o *Outline) statement(stmt *syntax.Stmt, at place) {
 	switch {
 	case stmt.Negated:
-		at.fate = Tested
+		at.fate, at.chain = Tested, nil
 	case stmt.Background && o.awaits && (at.next == nil || reads(at.next, "!")):
 		at.fate = Tested
 	case stmt.Background:
 		at.fate = Background
 	}
-	s := &Statement{Stmt: stmt, Fate: at.fate, Function: at.function, Next: at.next, Pipeline: at.pipeline}
+	s := &Statement{Stmt: stmt, Fate: at.fate, Function: at.function, Next: at.next, Pipeline: at.pipeline, Chain: at.chain}
 	s.First, s.Last = int(stmt.Pos().Line()), int(stmt.Pos().Line())
 	if stmt.Cmd != nil {
 		s.Last = int(stmt.Cmd.End().Line())
@@ -264,9 +279,20 @@ func (o *Outline) inside(stmt *syntax.Stmt, at place) {
 	}
 }
 
+// longestChain bounds how far a Chain looks ahead.
+const longestChain = 16
+
 func (o *Outline) binary(stmt *syntax.Stmt, cmd *syntax.BinaryCmd, at place) {
 	if cmd.Op == syntax.AndStmt || cmd.Op == syntax.OrStmt {
-		o.statement(cmd.X, place{fate: Tested, function: at.function})
+		left := place{fate: Tested, function: at.function}
+		switch {
+		case cmd.Op == syntax.OrStmt:
+		case at.chain != nil:
+			left.chain = &Chain{append([]*syntax.Stmt{cmd.Y}, at.chain.Skipped[:min(len(at.chain.Skipped), longestChain)]...), at.chain.Fate}
+		case at.fate != Tested:
+			left.chain = &Chain{[]*syntax.Stmt{cmd.Y}, at.fate}
+		}
+		o.statement(cmd.X, left)
 		o.statement(cmd.Y, at)
 		return
 	}
@@ -281,7 +307,7 @@ func (o *Outline) binary(stmt *syntax.Stmt, cmd *syntax.BinaryCmd, at place) {
 			}
 		}
 		if tested {
-			own.fate = Tested
+			own.fate, own.chain = Tested, at.chain
 		} else if i == len(members)-1 {
 			own.fate, own.next = at.fate, at.next
 		}

@@ -20,6 +20,15 @@ type Statement struct {
 	Next *syntax.Stmt
 	// Pipeline has the members of the pipeline that it is one of.
 	Pipeline []*syntax.Stmt
+	// Chain is set where only an && tests it, so that its failure just skips what follows.
+	Chain *Chain
+}
+
+// Chain is a list of statements that && joins.
+type Chain struct {
+	// Skipped are those after the statement, and Fate is that of the whole list.
+	Skipped []*syntax.Stmt
+	Fate    Fate
 }
 
 // ParseStatement reads one command as bash shows it. What cannot be read has no words.
@@ -41,6 +50,14 @@ func (s *Statement) Compound() bool {
 		return false
 	}
 	return true
+}
+
+// Silenced reports whether the statement throws its errors away, as one does that only probes.
+func (s *Statement) Silenced() bool {
+	return slices.ContainsFunc(s.Redirs, func(r *syntax.Redirect) bool { return r.Word != nil && Literal(r.Word) == "/dev/null" }) &&
+		slices.ContainsFunc(s.Redirs, func(r *syntax.Redirect) bool {
+			return r.Op == syntax.RdrAll || r.Op == syntax.DplOut || r.N != nil && r.N.Value == "2"
+		})
 }
 
 // Holds reports whether other is inside s.
@@ -121,6 +138,13 @@ func (s *Statement) Innermost() *Statement {
 	return (&Statement{Stmt: last[len(last)-1]}).Innermost()
 }
 
+// Source is a word as the script has it.
+func Source(word *syntax.Word) string {
+	var text strings.Builder
+	_ = syntax.NewPrinter().Print(&text, word) // a Builder takes all
+	return text.String()
+}
+
 // Literal is the text of a word without its quotes, or "" if it has an expansion.
 func Literal(word *syntax.Word) string {
 	pieces := Pieces(word)
@@ -182,7 +206,7 @@ func variableOf(p *syntax.ParamExp) string {
 
 // At finds the statement that bash reports by its line, its function and its text.
 // Bash's lines are a little off inside $(...), and after a function its text is
-// that of the function's last command.
+// that of the function's last command. A shell that lacks the text gives the program's name.
 func (o *Outline) At(line int, function, text string) *Statement {
 	var best *Statement
 	bestScore := 0
@@ -208,7 +232,7 @@ func (o *Outline) At(line int, function, text string) *Statement {
 			score = 4*near - 2*distance
 		case distance > 0 || subshell:
 			continue
-		case o.Functions[s.Program()]:
+		case o.Functions[s.Program()] || s.Program() == text:
 			score = near
 		default:
 			score = 3

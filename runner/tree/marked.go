@@ -26,5 +26,22 @@ func Marked(marks func(entry string) bool) []Process {
 	return found
 }
 
+// WithDescendants returns the ids of processes, and of all below them, which may have cleared their environments.
+func WithDescendants(processes []Process) (pids []int) {
+	children := map[int][]int{}
+	for _, entry := range proc.List() {
+		info, _ := proc.Stat(entry.PID) // one that has gone is nobody's child
+		children[info.Parent] = append(children[info.Parent], entry.PID)
+	}
+	for _, p := range processes {
+		pids = append(pids, p.PID)
+	}
+	for i := 0; i < len(pids); i++ {
+		pids = append(pids, children[pids[i]]...)
+		delete(children, pids[i])
+	}
+	return pids
+}
+
 // Argv returns the command line of a process, or nil if it has gone.
 func Argv(pid int) []string { return proc.Argv(pid) }

@@ -10,10 +10,13 @@ import (
 	"strings"
 	"syscall"
 
+	"golang.org/x/sys/unix"
+
 	"sloop/compat/finding"
 	"sloop/compat/job"
 	"sloop/compat/jobenv"
 	"sloop/compat/script"
+	"sloop/runner"
 	"sloop/runner/tree"
 	"sloop/spool/stub"
 	"sloop/spool/watch"
@@ -79,6 +82,43 @@ func (a *attempt) watchScript(env *jobenv.Env, path string) (argv []string) {
 		a.watching.unwatched = interpreter.Name
 	}
 	return argv
+}
+
+// guardTask has bash run a task that is meant for sh, where that could do harm.
+func (a *attempt) guardTask(command runner.Command) runner.Command {
+	argv := command.Argv
+	isSh := script.Interpreter{Name: filepath.Base(argv[0])}.POSIX()
+	if !isSh && !strings.HasSuffix(argv[0], ".sh") || a.setting.Site.Unguarded || a.rehearsal.Stub != "" || a.job().Container != nil {
+		return command
+	}
+	text, inline := script.Inline(argv)
+	switch c := a.findingsCase(); {
+	case isSh && inline:
+		argv = argv[1:]
+	case a.setting.Shared: // root must not read a file by its owner's word
+		return command
+	case isSh && len(argv) > 1:
+		text, argv = string(c.ReadScript(absolute(argv[1], command.Dir))), argv[1:]
+	default:
+		file := absolute(command.Path, command.Dir)
+		text = string(c.ReadScript(file))
+		interpreter := script.InterpreterOf([]byte(text))
+		if !interpreter.POSIX() || syscall.Access(c.Maps.Resolve(file), unix.X_OK) != nil {
+			return command
+		}
+		argv = slices.Concat(interpreter.Options, []string{command.Path}, argv[1:])
+	}
+	if bash := hostBash(); bash != "" && finding.NeedsGuard(script.NewOutline([]byte(text))) {
+		command.Path, command.Argv, command.Env = bash, append([]string{bash}, argv...), append(command.Env, watch.ShVariable+"=1")
+	}
+	return command
+}
+
+func absolute(path, dir string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
 }
 
 func hostBash() string {

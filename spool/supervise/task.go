@@ -92,7 +92,7 @@ func (s *step) taskCommand(start *wire.TaskStart) runner.Command {
 	a.showGPUs(env, view)
 	env.Set(stepVariable, s.name)
 	env.Unset(jobenv.TaskPID)
-	return a.stubbed(runner.Command{
+	command := runner.Command{
 		Path:        a.standIns.Resolve(a.commands().Resolve(start.Path, start.Argv), start.Argv[0], env),
 		Argv:        start.Argv,
 		Env:         env.Entries(),
@@ -105,7 +105,8 @@ func (s *step) taskCommand(start *wire.TaskStart) runner.Command {
 		Terminal:    start.Terminal,
 		TmpDir:      env.Get("TMPDIR"),
 		Hostname:    a.hostname(share.Node),
-	})
+	}
+	return a.stubbed(a.guardTask(command))
 }
 
 func (s *step) onExit(exit *runner.Exit) {

@@ -91,7 +91,7 @@ type Case struct {
 
 // Judge returns the judge of the case.
 func (c *Case) Judge() *finding.Judge {
-	return &finding.Judge{Main: c.Main, Read: c.readScript, MapFix: func(dir string) string {
+	return &finding.Judge{Main: c.Main, Read: c.ReadScript, MapFix: func(dir string) string {
 		return "give the job that directory: sloop run " + site.Fix(dir, c.Home[0])
 	}}
 }
@@ -149,8 +149,8 @@ func read(path string, from, most int64) []byte {
 	return text[:n]
 }
 
-// readScript is finding.Judge's Read. A script that has gone since it ran is empty.
-func (c *Case) readScript(file string) []byte {
+// ReadScript is finding.Judge's Read. A script that has gone since it ran is empty.
+func (c *Case) ReadScript(file string) []byte {
 	const longest = 4 << 20
 	if c.Installed(file) {
 		return nil

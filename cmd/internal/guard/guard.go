@@ -18,7 +18,8 @@ import (
 	"sloop/spool/wire"
 )
 
-// Command takes a question, "tests", "stop" or for a dry run "prepare", and an event.
+// Command takes a question and an event. It answers "tests" and a dry run's "prepare" with shell code,
+// and "stop" with a finding.Answer. "strayed" is "stop" for a script that was let go astray, and now would do harm.
 var Command = &cli.Command{Name: "sloop-guard", Run: run}
 
 func run(call *cli.Call) int {
@@ -36,27 +37,27 @@ func run(call *cli.Call) int {
 	if text, err := os.ReadFile(own); err == nil {
 		c.Main = finding.Script{Copy: own, Text: text}
 	}
-	if call.Args[0] == "prepare" {
+	switch call.Args[0] {
+	case "prepare":
 		call.Printf("%s", dryrun.Preparation(e.Command))
-		return 0
-	}
-	if call.Args[0] == "stop" {
-		stop(call, c, e)
-		return 0
-	}
-	for _, hazard := range c.Judge().Hazards(e) {
-		if test := hazard.Test(); test != "" {
-			call.Printf("%s && sloop_empty '%s'\n", test, hazard.Variable)
+	case "tests":
+		for _, hazard := range c.Judge().Hazards(e) {
+			call.Printf("%s", hazard.Code())
 		}
+	case "strayed":
+		e.Flags = finding.Stopped
+		fallthrough
+	default:
+		call.Printf("%s", decide(call, c, e))
 	}
 	return 0
 }
 
-// stop has a batch job ended, and prints "stop" for the shell to end itself. Where it cannot
+// decide has a batch job ended if it must be, and the shell then ends itself. Where it cannot
 // find out whether the guard is on, it is.
-func stop(call *cli.Call, c *watch.Case, e *finding.Event) {
-	if _, stops := c.Judge().Stops(e); !stops {
-		return
+func decide(call *cli.Call, c *watch.Case, e *finding.Event) finding.Answer {
+	if answer, _ := c.Judge().Guard(e); answer != finding.Stop {
+		return answer
 	}
 	client, err := wire.NewClient()
 	var inside layout.Inside
@@ -65,23 +66,27 @@ func stop(call *cli.Call, c *watch.Case, e *finding.Event) {
 		var on bool
 		inside, _ = client.Spool.Enclosing()
 		if j, on = describe(client, inside); !on {
-			return
+			return finding.GoOn
 		}
 	}
 	if j != nil {
 		c.Main = finding.ScriptOf(j, c.Main.Copy, c.Main.Text)
 	}
-	found, _ := c.Judge().Stops(e)
+	_, found := c.Judge().Guard(e)
 	watch.Note(e)
+	where := ": " + finding.Describe(found)
+	if found.File != "" {
+		where = " at " + finding.Describe(found)
+	}
 	order := &wire.GuardStop{
-		Job: inside.Job, Cause: "the guard stopped it at " + finding.Describe(found),
-		Log: message.Printable("sloop: stopped at "+finding.Describe(found)+".") + "\n" +
+		Job: inside.Job, Cause: "the guard stopped it" + where,
+		Log: message.Printable("sloop: stopped"+where+".") + "\n" +
 			message.Printable("sloop: "+finding.Consequence(e)+".") + "\n" + message.Printable("sloop: fix: "+found.Fix) + "\n",
 	}
 	if j == nil || j.Kind != job.Batch || visit(client, inside, &wire.Visit{Stop: order}) == nil {
 		call.Sayf("%s", order.Log[:len(order.Log)-1])
 	}
-	call.Printf("stop")
+	return finding.Stop
 }
 
 // describe returns the job that this process is in, if any, and whether the guard is on.

@@ -92,13 +92,19 @@ func isJobScript(name string, asCommand bool) bool {
 }
 
 func isText(path string) bool {
+	start := startOf(path)
+	return start != nil && !bytes.Contains(start, []byte{0})
+}
+
+// startOf is nil for a file that cannot be opened.
+func startOf(path string) []byte {
 	file, err := os.Open(path)
 	if err != nil {
-		return false
+		return nil
 	}
 	defer file.Close()
-	start, err := io.ReadAll(io.LimitReader(file, 16))
-	return err == nil && !bytes.Contains(start, []byte{0})
+	start, _ := io.ReadAll(io.LimitReader(file, 16)) // what was read counts
+	return start
 }
 
 // commandFindings are those of the command itself. It is no job, so only what

@@ -56,7 +56,7 @@ func isInOverlay() bool { return os.Getenv(insideVariable) == strconv.Itoa(os.Ge
 
 // real is the path by which a dry run reaches a file that is to last.
 func (r *rehearsal) real(path string) string {
-	if r.stub == "" {
+	if r.stub == "" || !isInOverlay() {
 		return path
 	}
 	// A link to an absolute path would lead back into the view.
@@ -81,7 +81,7 @@ func (r *rehearsal) runInOverlay() int {
 		ExtraFiles: []*os.File{root}, SysProcAttr: tree.WithParent(overlay.Attributes()),
 	})
 	if err != nil {
-		return refuseDryRun(r.call, err)
+		return r.failFiles(&verdict{}, err, refuseDryRun(r.call, err))
 	}
 	for {
 		select {
@@ -106,6 +106,7 @@ func enterOverlay(call *cli.Call) int {
 	if parents, _ := os.Readlink("/proc/" + strconv.Itoa(os.Getppid()) + "/ns/mnt"); own == parents && own != "" {
 		return call.Fail("", errors.New("only sloop run starts this"))
 	}
+	marked := os.Setenv(insideVariable, strconv.Itoa(os.Getpid()))
 	binary, err := os.Executable()
 	dir, dirErr := filepath.EvalSymlinks(workDir())
 	wanted := []string{"/tmp", "/var/tmp", "/dev/shm"}
@@ -115,15 +116,17 @@ func enterOverlay(call *cli.Call) int {
 		}
 	}
 	here := workDir()
-	if err = errors.Join(err, dirErr); err == nil {
+	if err = errors.Join(err, dirErr, marked); err == nil {
 		err = overlay.Enter([]string{dir}, wanted)
 	}
 	if err == nil {
 		// No service of the host's must start a job, as it would do so outside.
-		err = errors.Join(os.Chdir(here), view.DropPowers(), os.Setenv("SLOOP_RUNNER", "process"), os.Setenv(insideVariable, strconv.Itoa(os.Getpid())))
+		err = errors.Join(os.Chdir(here), view.DropPowers(), os.Setenv("SLOOP_RUNNER", "process"))
 	}
 	if err == nil {
 		err = syscall.Exec(binary, append([]string{"sloop", "run"}, call.Args...), os.Environ())
 	}
-	return refuseDryRun(call, err)
+	r := &rehearsal{call: call, began: time.Now()}
+	r.argv, _, _ = syntax.Parse(call, &r.settings) // the process outside has parsed them
+	return r.failFiles(&verdict{}, err, refuseDryRun(call, err))
 }

@@ -1,9 +1,12 @@
 package rehearse
 
 import (
+	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"sloop/compat/filename"
 	"sloop/compat/job"
@@ -80,6 +83,17 @@ func (r *rehearsal) findingDocuments(findings []job.Finding) []findingDocument {
 		documents = append(documents, findingDocument{f.Kind, f.Remark, r.short(f.File), f.Line, f.Command, f.Text, f.Fix})
 	}
 	return documents
+}
+
+// checkReport refuses to replace a file that does not begin as such a report does.
+func checkReport(option, path string, first byte) error {
+	if !isFile(path) || strings.HasPrefix(path, "/dev/") || strings.HasPrefix(path, "/proc/") {
+		return nil
+	}
+	if start := bytes.TrimLeft(startOf(path), "\ufeff \t\r\n"); len(start) > 0 && start[0] != first {
+		return fmt.Errorf("%s would replace %s, which is no report", option, path)
+	}
+	return nil
 }
 
 func writeReport(path string, text []byte) error {

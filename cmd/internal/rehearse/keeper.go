@@ -45,8 +45,8 @@ func runKeeper(call *cli.Call) int {
 	const mostRounds = 100
 	for round, left := 0, true; left && round < mostRounds; round++ {
 		left = false
-		for _, p := range tree.Marked(func(entry string) bool { return entry == layout.SpoolVariable+"="+spool }) {
-			left = syscall.Kill(p.PID, syscall.SIGKILL) == nil || left
+		for _, pid := range tree.WithDescendants(tree.Marked(func(entry string) bool { return entry == layout.SpoolVariable+"="+spool })) {
+			left = syscall.Kill(pid, syscall.SIGKILL) == nil || left
 		}
 		left = tidy.RemoveAll(spool) != nil || left
 		time.Sleep(10 * time.Millisecond)

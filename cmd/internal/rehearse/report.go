@@ -52,8 +52,12 @@ func (r *rehearsal) report(v *verdict) (err error) {
 		}
 		r.call.Infof("%s", message.Printable(r.summary(v)))
 	}
+	return errors.Join(err, r.writeFiles(v))
+}
+
+func (r *rehearsal) writeFiles(v *verdict) (err error) {
 	if r.junit != "" {
-		err = errors.Join(err, r.writeJUnit(v))
+		err = r.writeJUnit(v)
 	}
 	if r.json != "" {
 		err = errors.Join(err, r.writeJSON(v))
@@ -85,7 +89,7 @@ func (r *rehearsal) printLine(format string, texts ...any) {
 
 func (r *rehearsal) printFirstCause(v *verdict) {
 	causes := v.causes()
-	if len(causes) == 0 || r.status(v) == 0 || r.interruption != nil && v.counts[failed] == 0 {
+	if len(causes) == 0 || r.status(v) == 0 || r.interruption != nil && v.counts[failed] == 0 && causes[0].Kind == "" {
 		return
 	}
 	r.call.Printf("\n")
@@ -292,6 +296,8 @@ func (r *rehearsal) commandFailure(v *verdict) string {
 		return fmt.Sprintf("the command exited with status %d", r.exit)
 	case r.submits && len(v.jobs) == 0:
 		return "the script led to no job"
+	case r.submits && r.judgeCommand && v.firstFailed():
+		return "the script's own job did not complete"
 	}
 	return r.missedInjection()
 }

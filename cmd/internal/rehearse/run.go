@@ -90,6 +90,9 @@ func run(call *cli.Call, commands []string) int {
 	r.dir = workDir()
 	r.submits = isJobScript(r.argv[0], slices.Contains(call.Args[:len(call.Args)-len(r.argv)], "--"))
 	r.catchSignals()
+	if err := errors.Join(checkReport("--json", r.json, '{'), checkReport("--junit", r.junit, '<')); err != nil {
+		return syntax.Report(call, err)
+	}
 	if r.stub != "" && !isInOverlay() {
 		return r.runInOverlay()
 	}
@@ -98,7 +101,7 @@ func run(call *cli.Call, commands []string) int {
 		r.sandbox, err = newSandbox(&r.settings, commands)
 	}
 	if err != nil {
-		return syntax.Report(call, err)
+		return r.failFiles(&verdict{}, err, syntax.Report(call, err))
 	}
 	status = r.rehearse()
 	if err := r.cleanUp(); err != nil {
@@ -130,7 +133,7 @@ func (r *rehearsal) prepare() error {
 func (r *rehearsal) rehearse() (status int) {
 	if status, err := r.start(); err != nil {
 		r.call.Fail("", err)
-		return status
+		return r.failFiles(&verdict{}, err, status)
 	}
 	if r.timeout > 0 {
 		r.deadline = time.After(r.timeout)
@@ -148,14 +151,24 @@ func (r *rehearsal) rehearse() (status int) {
 	if err == nil {
 		verdict.dry, err = r.gatherDryRun(verdict)
 	}
-	if err == nil {
-		err = r.report(verdict)
-	}
 	if err != nil {
+		r.call.Fail("", err)
+		return r.failFiles(verdict, err, cmp.Or(r.status(verdict), statusFailed))
+	}
+	if err := r.report(verdict); err != nil {
 		r.call.Fail("", err)
 		return cmp.Or(r.status(verdict), statusFailed)
 	}
 	return r.status(verdict)
+}
+
+// failFiles is for a run that cannot be judged. An earlier run's reports must not stand for it.
+func (r *rehearsal) failFiles(v *verdict, cause error, status int) int {
+	r.interruption = &interruption{cause.Error(), status}
+	if err := r.writeFiles(v); err != nil {
+		r.call.Fail("", err)
+	}
+	return status
 }
 
 // catchSignals leaves alone those that nohup or a shell has had ignored. A closed

@@ -75,6 +75,12 @@ func (v *verdict) failed() bool {
 	return v.counts[failed]+v.counts[blocked]+v.counts[interrupted]+len(v.own) > 0
 }
 
+// firstFailed reports whether the first job, or a task or a component of it, has failed by Slurm's own account.
+func (v *verdict) firstFailed() bool {
+	first := slices.MinFunc(v.jobs, func(a, b judged) int { return cmp.Compare(a.Family(), b.Family()) }).Family()
+	return slices.ContainsFunc(v.jobs, func(j judged) bool { return j.Family() == first && j.outcome.bad() && j.State != job.Completed })
+}
+
 // judge finds the outcome of each job. leftovers are those that the run itself
 // cancelled, as they stood before.
 func judge(jobs []*job.Job, leftovers map[job.ID]*job.Job, cutShort bool, own *job.Findings) *verdict {

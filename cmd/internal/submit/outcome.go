@@ -1,7 +1,11 @@
 package submit
 
 import (
+	"errors"
+	"os/exec"
+	"path/filepath"
 	"strings"
+	"syscall"
 
 	"sloop/cmd/internal/cli"
 	"sloop/compat/finding"
@@ -34,10 +38,26 @@ func Noted(run func(*cli.Call, *Outcome) int) func(*cli.Call) int {
 			kind, detail = finding.JobFailed, o.Job.String()
 		case o.Step != "":
 			kind, detail = finding.StepFailed, o.Step
+			if program := missingProgram(call.Args, o.Step); status == int(syscall.ENOENT) && program != "" {
+				kind, detail = finding.StepNotFound, program
+			}
 		case o.InJob:
 			kind = finding.StepRefused
 		}
 		watch.NoteCommand(kind, status, detail, call.Name, call.Args)
 		return status
 	}
+}
+
+// missingProgram returns the argument after which a step is named, if there is no such program.
+func missingProgram(args []string, step string) string {
+	for at, arg := range args {
+		if filepath.Base(arg) == step && (at == 0 || args[at-1] != "-J" && args[at-1] != "--job-name") {
+			if _, err := exec.LookPath(arg); err != nil && !errors.Is(err, exec.ErrDot) {
+				return arg
+			}
+			break
+		}
+	}
+	return ""
 }

@@ -248,12 +248,13 @@ func needsInit(shell []string, body []byte, hasSources bool) bool {
 	if !slices.Contains([]string{"sh", "dash", "ksh", "zsh"}, name) || option == "-" || option == "--" {
 		return false
 	}
-	return hasSources || strings.Contains(option, "l") || bytes.Contains(body, []byte("module")) || mentionsML(body)
+	return hasSources || strings.Contains(option, "l") || bytes.Contains(body, []byte("module")) || mentions(body, "ml") ||
+		name == "zsh" && mentions(body, "cd", "pushd", "rm", "mv")
 }
 
-func mentionsML(body []byte) bool {
-	for word := range bytes.FieldsFuncSeq(body, func(r rune) bool { return strings.ContainsRune(" \t\n;&|(", r) }) {
-		if string(word) == "ml" {
+func mentions(body []byte, programs ...string) bool {
+	for word := range bytes.FieldsFuncSeq(body, func(r rune) bool { return strings.ContainsRune(" \t\n;&|('\"", r) }) {
+		if slices.Contains(programs, string(word)) {
 			return true
 		}
 	}

@@ -14,11 +14,13 @@ sloop_wrap() {
 sloop_has() { [[ $sloop_text =~ $1 ]]; }
 
 sloop_sources=
+[[ $sloop_text = *trap* ]] && sloop_traps=yes
 [[ ${SLOOP_STUB-} || $sloop_text = *source* || $sloop_text = *[[:space:]\;].\ * || $sloop_text = *eval* ]] && sloop_sources=yes
 [[ $sloop_sources || $sloop_text = *cd[[:blank:]]* ]] && sloop_wrap cd enter
 [[ $sloop_sources || $sloop_text = *pushd* ]] && sloop_wrap pushd enter
-[[ $sloop_sources || $sloop_text = *rm[[:blank:]]* ]] && sloop_wrap rm remove
+[[ $sloop_sources || $sloop_text = *rm[[:space:]\"\']* ]] && sloop_wrap rm remove
 [[ $sloop_sources || $sloop_text = *mv[[:blank:]]* ]] && sloop_wrap mv remove
+[[ $sloop_text = *mkdir*'&&'* ]] && sloop_has $'mkdir[^\n;]*&&[[:space:]\\\\]*(cd|pushd) ' && sloop_wrap mkdir make
 for sloop_name in conda mamba micromamba; do
   [[ $sloop_text = *$sloop_name* ]] && ! declare -F $sloop_name >/dev/null && sloop_wrap $sloop_name conda
 done
@@ -48,8 +50,9 @@ if [[ $sloop_text = *trap* ]]; then
     sloop_steps=
     sloop_wrap trap trap
   fi
-elif [[ $sloop_text = *wait* ]]; then
-  # A trap that a signal runs during a wait would find itself inside this function.
+fi
+# A trap that a signal runs during a wait would find itself inside this function.
+if [[ $sloop_text = *wait* ]] && { [[ $sloop_text != *trap* ]] || ! sloop_has '(USR[12]|TERM|INT|HUP|CONT|XCPU|CHLD|ALRM)|trap.*[[:blank:]][1-9][0-9]?[[:space:];]'; }; then
   sloop_wrap wait wait
 fi
 case $sloop_text in
@@ -57,19 +60,26 @@ case $sloop_text in
 esac
 [[ $sloop_inner ]] && set -E && sloop_shell=t$sloop_shell
 
-# Only a look before each command shows what a pipe has hidden, a removal that no function can stand
-# in front of, or a site's conda. That slows a shell and shows under set -v, so few scripts get it.
+# Only a look before each command shows what a pipe has hidden, a removal that no function can stand in front of, a
+# site's conda, or a script for sh. That slows a shell and shows under set -v, so it looks only for what the text calls for.
 [[ $sloop_steps && $sloop_flags != *v* && $sloop_text != *XTRACEFD* && $sloop_text != *'set -v'* && $sloop_text != *'set -'?v* ]] || return 0
 sloop_steps=
-if [[ $sloop_text = *\|* && $sloop_text != *PIPESTATUS* ]] && sloop_has $'\\|&?[[:space:]\\\\]*tee|(^|[\n;])[[:blank:]]*"?[$./~][^\n|]*\\|[^|]'; then
-  # The last pipeline of a script is followed by no command but this.
-  builtin trap '{ :; } 2>/dev/null' EXIT
-  sloop_steps=yes
+if [[ $sloop_text = *[!\|]\|[!\|]* && $sloop_text != *PIPESTATUS* ]]; then
+  # A pipeline that ends a script is followed by no command but this.
+  sloop_has '[|]([^|]*)$' && sloop_name=${BASH_REMATCH[1]}
+  [[ $sloop_name$'\n' =~ ^([^$'\n']|\\$'\n')*($'\n'[[:blank:]]*(#[^$'\n']*|fi|done[^$'\n']*|esac|\;\;|\})?[[:blank:]]*)*$ ]] && builtin trap '{ :; } 2>/dev/null' EXIT
+  sloop_steps='|*[1-9]*\ *=:*'
 fi
-case $sloop_text in
-  *conda.sh* | *mamba.sh* | */bin/activate* | *-delete*) sloop_steps=yes ;;
-  *rm[[:blank:]]* | *mv[[:blank:]]*) sloop_has $'(/|(command|srun|sudo|env|xargs|exec|mpirun|timeout)[^\n]* )(rm|mv) ' && sloop_steps=yes ;;
-esac
-[[ $sloop_steps || ${SLOOP_CONDA-} && $sloop_sources ]] || return 0
+[[ $sloop_text = *conda.sh* || $sloop_text = *mamba.sh* || $sloop_text = */bin/activate* || ${SLOOP_CONDA-} && $sloop_sources ]] &&
+  sloop_steps+='|*activate*|*conda.sh*|*mamba.sh*'
+[[ $sloop_text = *-delete* ]] && sloop_steps+='|*-delete*'
+if [[ $sloop_text = *rm[[:blank:]]* || $sloop_text = *mv[[:blank:]]* || $sloop_text = *xargs* ]]; then
+  sloop_has $'(/|(command|srun|sudo|env|exec|mpirun|timeout)[^\n]* )(rm|mv) ' && sloop_steps+='|*[/\ ]rm\ *|*[/\ ]mv\ *'
+  sloop_has $'xargs[^\n]* (rm|mv)' && sloop_steps+='|*[/\ ]rm\ *|*[/\ ]mv\ *|*=:find\ *\$*|*=:ls\ *\$*|*=:echo\ *\$*' sloop_xargs=yes
+fi
+[[ $sloop_text = *[[:space:]/]sh\ * || $sloop_text = *.sh* ]] && sloop_has $'(^|[\n;&|(]|then|do|else)[[:blank:]]*((/bin/)?sh |[^[:space:]#=]*/[^[:space:]]*\\.sh)' &&
+  sloop_steps+='|*=:sh\ *|*=:/bin/sh\ *|*/*.sh*'
+[[ $sloop_steps ]] || return 0
 [[ $sloop_inner && ! $sloop_sources ]] && set -T
-builtin trap "{ sloop_do before $sloop_debug"' "$_" || :; } 2>/dev/null' DEBUG
+builtin trap '{ case ${PIPESTATUS[@]}=:$BASH_COMMAND in '"${sloop_steps#|}) sloop_do before $sloop_debug"' "$_" || :; esac; '\
+'sloop_previous=("$BASH_COMMAND" "${BASH_SOURCE-}" "$LINENO" "${FUNCNAME-}" "$_"); : "${sloop_previous[4]}"; } 2>/dev/null' DEBUG

@@ -22,6 +22,7 @@
     ml() { { . "${SLOOP_PATH%%:*}/../modules.sh"; } 2>/dev/null; ml "$@"; }
   fi
   case ${BASH_VERSION:+${SLOOP_WATCH-}} in ?*) . "${SLOOP_PATH%%:*}/../watch.sh" ;; esac
+  case ${ZSH_VERSION:+${SLOOP_WATCH-}} in ?*) . "${SLOOP_PATH%%:*}/../guard.zsh" ;; esac
   # The files of a sloop.toml are for the job's first shell only, and are watched like its script.
   sloop_sources=${SLOOP_SOURCES:+$SLOOP_SOURCES
 }

@@ -1,17 +1,20 @@
 # Has a bash tell what fails in it. Every bash of a job reads this, so it sets up only
 # what the script's text calls for, and watching.sh, which does the work, is read at first need.
 sloop_text=${BASH_EXECUTION_STRING-} sloop_shell=
-if [[ $sloop_text ]]; then
+if [[ $sloop_text || ${0##*/} = bash && ! -f $0 || $0 = "$BASH" ]]; then
   # The commands of make, or of a workflow engine, are that program's affair.
-  [[ ${SLOOP_STUB-} || $$ = "${SLURM_TASK_PID-}" || ${SLOOP_SHELL-} = "$PPID":* || ${SLOOP_SHELL-} = $$:* ]] || return 0
+  [[ ${SLOOP_STUB-}${SLOOP_SH-} || $$ = "${SLURM_TASK_PID-}" || ${SLOOP_SHELL-} = "$PPID":* || ${SLOOP_SHELL-} = $$:* ]] || return 0
+  # A script that comes as input cannot be read beforehand.
   sloop_shell=":-c ${sloop_text:0:16384}"
+  [[ $sloop_text ]] || sloop_text=' source ' sloop_shell=':-c #'
 else
   [[ -f $0 && $0 != /usr/bin/* && $0 != /bin/* ]] || return 0
   IFS= read -r -d '' -n 65536 sloop_text <"$0" && sloop_text+=' source '
   [[ $0 = /* ]] && sloop_shell=:$0 || sloop_shell=:$PWD/$0
-  # A trap would keep bash -c from handing its process, and so its signals, to its last command.
-  sloop_trap='{ sloop_do failed "$?" "${PIPESTATUS[*]}" "$BASH_COMMAND" "${BASH_SOURCE-}" "$LINENO" "${FUNCNAME-}" "$_" && :; } 2>/dev/null'
 fi
+# A trap would keep bash -c from handing its process, and so its signals, to its last command.
+[[ ${BASH_EXECUTION_STRING-} ]] ||
+  sloop_trap='{ sloop_do failed "$?" "${PIPESTATUS[*]}" "$BASH_COMMAND" "${BASH_SOURCE-}" "$LINENO" "${FUNCNAME-}" "$_" && :; } 2>/dev/null'
 sloop_files=${SLOOP_PATH%%:*}/..
 sloop_do() {
   local sloop_was=$- sloop_result=0
@@ -26,11 +29,12 @@ command_not_found_handle() { { set +ex; builtin trap - ERR DEBUG; sloop_do || :;
 # Under set -v a trap shows in the log, which only a rehearsal's verdict is worth.
 [[ $sloop_flags = *v* || $sloop_text = *'set -v'* ]] && [[ $SLOOP_WATCH != */sloop-run-* ]] && sloop_trap=
 case $sloop_text${SLOOP_SOURCES:+ source }${SLOOP_STUB:+ source } in
-  *conda* | *mamba* | *trap* | *\|* | *'$-'* | *SHELLOPTS* | *'set '[-+]o* | *wait* | *cd[[:blank:]]* | *pushd* | *rm[[:blank:]]* | *mv[[:blank:]]* | *delete* | *source* | *[[:space:]\;].\ * | *eval*)
+  *conda* | *mamba* | *trap* | *\|* | *'$-'* | *SHELLOPTS* | *'set '[-+]o* | *wait* | *cd[[:blank:]]* | *pushd* | *rm[[:space:]\"\']* | *mv[[:blank:]]* | *delete* | *source* | *[[:space:]\;].\ * | *eval* | *.sh* | *[[:space:]/]sh\ *)
     . "$sloop_files/hooks.sh" ;;
   *) [[ ${sloop_trap-} ]] && set -E && sloop_shell=t$sloop_shell ;;
 esac
-if [[ ${SLOOP_SH-} && $0 = */job/slurm_script && -z ${SLOOP_STUB-} ]]; then
+if [[ ${SLOOP_SH-} && -z ${SLOOP_STUB-} ]]; then
+  unset SLOOP_SH
   set -o posix
   # The host's own sh would have taken the backslashes of echo for escapes.
   [[ /bin/sh -ef $BASH || $sloop_text = *'echo -'* ]] || shopt -s xpg_echo

@@ -46,18 +46,26 @@ sloop_failed() {
     source\ * | .\ *) sloop_source_is_here || sloop_state+=a ;;
     *) if [[ -d $7 ]]; then sloop_state+=d; elif [[ ! -e $7 && ! -L $7 ]]; then sloop_state+=a; fi ;;
   esac
-  case $sloop_text in builtin\ cd\ * | command\ cd\ *) sloop_stop no-directory "$7" "$sloop_text" ;; esac
+  case $sloop_shell:$sloop_text in
+    *:builtin\ cd\ * | *:command\ cd\ *) sloop_stop no-directory "$7" "$sloop_text" ;;
+    *':-c #:cd '* | *':-c #:pushd '*) sloop_stop no-directory "$7" "$sloop_text" ;;
+  esac
   sloop_note failed "$1" "$sloop_state" "$2" "$sloop_text"
   return "$1"
 }
 
-# The file's name is expanded again, where that can have no effect of its own.
+# sloop_expand WORD sets sloop_last. It expands the word again, where that can have no effect of its own.
+sloop_expand() {
+  case $1 in
+    *[\`\(=?]*) return 1 ;;
+    *[\$\"\'~\\*]*) sloop_last=$(set +u; eval "builtin printf %s $1") ;;
+    *) sloop_last=$1 ;;
+  esac
+}
+
 sloop_source_is_here() {
   local sloop_word=${sloop_text#* }
-  sloop_word=${sloop_word%% *}
-  if [[ $sloop_word != *[\`\(=?]* ]]; then
-    sloop_last=$(set +u; eval "builtin printf %s $sloop_word") || sloop_last=$sloop_argument
-  fi
+  sloop_expand "${sloop_word%% *}" || sloop_last=$sloop_argument
   [[ -f $sloop_last && -r $sloop_last || -p $sloop_last ]] && return 0
   local IFS=: sloop_dir
   for sloop_dir in $PATH; do [[ $sloop_last != */* && -f $sloop_dir/$sloop_last ]] && return 0; done
@@ -67,11 +75,10 @@ sloop_source_is_here() {
 # sloop_before STATUS STATUSES COMMAND FILE LINE FUNCTION is the DEBUG trap.
 sloop_before() {
   [[ $4 = "$sloop_files"/* ]] && return 0
-  if [[ $2 = *[1-9]*\ * && ${sloop_previous+set} ]]; then
+  if [[ $2 = *[1-9]*[!0-9]* && ${sloop_previous+set} ]]; then
     sloop_at "${sloop_previous[@]:1}"
     sloop_note pipeline "$1" '' "$2" "$sloop_previous"
   fi
-  sloop_previous=("$3" "$4" "$5" "$6")
   case $3 in
     rm\ * | mv\ *) ;;
     source\ *activate* | .\ *activate* | source\ *conda.sh* | .\ *conda.sh* | source\ *mamba.sh* | .\ *mamba.sh*)
@@ -81,8 +88,36 @@ sloop_before() {
     # The real conda's function knows nothing of sloop.toml.
     conda\ activate* | *mamba\ activate*) [[ -z ${SLOOP_CONDA-} || ${SLOOP_STUB-} = all ]] || sloop_wrap "${3%% *}" conda ;;
     *[/\ ]rm\ * | *[/\ ]mv\ * | *-delete*) sloop_at "$4" "$5" "$6"; sloop_guard "$3" ;;
+    find\ * | ls\ * | echo\ *) [[ ${sloop_xargs-} ]] && sloop_at "$4" "$5" "$6" && sloop_guard "$3" ;;
+    sh\ * | /bin/sh\ * | */*.sh*) [[ ${SLOOP_STUB-} ]] || sloop_intercept_sh "${3%% *}" "$5" ;;
   esac
   return 0
+}
+
+# sloop_intercept_sh PROGRAM LINE has bash run what is meant for sh, which could be neither watched nor guarded.
+sloop_intercept_sh() {
+  local sloop_last sloop_first= sloop_script=
+  sloop_expand "$1" && [[ $sloop_last != *[![:alnum:]_./+-]* ]] || return 0
+  case $sloop_last in
+    sh | /bin/sh) ;;
+    /usr/* | /opt/*) return 0 ;;
+    */*.sh)
+      [[ -f $sloop_last && -x $sloop_last ]] && IFS= read -r -n 80 sloop_first <"$sloop_last"
+      [[ ${sloop_first// /} = '#!/bin/sh' || $sloop_first = '#!/usr/bin/env sh' ]] || { unset -f -- "$sloop_last"; return 0; }
+      sloop_script=$sloop_last
+      ;;
+    *) return 0 ;;
+  esac
+  [[ $sloop_script || ${sloop_own_sh-} ]] || ! declare -F "$sloop_last" >/dev/null || return 0
+  [[ $sloop_script ]] || sloop_own_sh=yes
+  [[ -o posix ]] && sloop_first=posix && set +o posix
+  # A process that was forked for this one command becomes it, so that a signal to $! reaches it.
+  eval "function $sloop_last {
+    { [[ \${BASHPID-} = '${BASHPID-}' || \$BASH_LINENO != $2 ]] && sloop_how=command || sloop_how=exec; } 2>/dev/null
+    { SLOOP_SH=1 \$sloop_how \"\$BASH\" $sloop_script \"\$@\" 2>&9 9>&- && sloop_status=0 || sloop_status=\$?; } 9>&2 2>/dev/null
+    { sloop_called='$sloop_last'; return \"\$sloop_status\"; } 2>/dev/null
+  }"
+  [[ $sloop_first != posix ]] || set -o posix
 }
 
 sloop_not_found() {
@@ -102,7 +137,13 @@ sloop_ask() { exec -a sloop-guard "$sloop_files/../bin/sloop" "$1" "$sloop_recor
 # sloop_stop KIND DETAIL COMMAND returns only if the script may go on. No trap of its own must run.
 sloop_stop() {
   sloop_event "$1" 1 '' "$2" "$3"
-  [[ $(sloop_ask stop) = stop ]] || return 0
+  case $(sloop_ask stop) in
+    stop) sloop_end ;;
+    astray) sloop_astray=$sloop_record ;;
+  esac
+}
+
+sloop_end() {
   builtin kill -KILL $$ "${BASHPID:-$$}"
   builtin trap - EXIT
   exit 1
@@ -110,8 +151,8 @@ sloop_stop() {
 
 # sloop_guard COMMAND ARGUMENT... asks once what to test before that command, and tests it.
 sloop_guard() {
-  [[ $1 = *\ \$* || $1 = *\ \"\$* ]] || return 0
-  local sloop_text=$1 sloop_site=$'\036'"$sloop_file $sloop_line $1"$'\037' sloop_tests
+  [[ $1 = *\ \$* || $1 = *\ \"\$* || $1 != *\ * ]] || return 0
+  local sloop_path sloop_text=$1 sloop_site=$'\036'"$sloop_file $sloop_line $1"$'\037' sloop_tests
   if [[ ${sloop_known-} != *"$sloop_site"* ]]; then
     sloop_event empty-variable 1 '' '' "$1"
     sloop_known=$sloop_site$(sloop_ask tests)${sloop_known:+${sloop_known:0:16384}}
@@ -128,14 +169,35 @@ sloop_empty() {
   sloop_stood_in variable "$sloop_skip"
 }
 
+# sloop_name_called PROGRAM is for a trap, under which bash tells the text of the command before it.
+sloop_name_called() { [[ " $sloop_called " = *[\ \\]"$1 "* && ($sloop_called = *\$* || -z ${sloop_traps-}) ]] || sloop_called=$1; }
+
 sloop_remove() {
+  local sloop_path
   sloop_at_caller
+  sloop_name_called "$1"
+  for sloop_path in "${@:2}"; do
+    [[ ${sloop_astray-} && $sloop_path = [!/-]* ]] || continue
+    sloop_record=$sloop_astray sloop_astray=
+    [[ $(sloop_ask strayed) = stop ]] && sloop_end
+  done
   sloop_guard "$sloop_called" "${@:2}"
   [[ ${sloop_skip-} ]] && return 0
   if [[ ${SLOOP_STUB-} ]]; then sloop_stub "$@"; else command "$@"; fi
 }
 
+# A mkdir that fails may keep the cd after it from being tried.
+sloop_make() {
+  local sloop_result=0 sloop_run=command
+  declare -F sloop_cd >/dev/null && sloop_run=sloop_cd
+  "$sloop_run" "$@" || sloop_result=$?
+  sloop_at_caller
+  [[ $sloop_result = 0 ]] || sloop_stop no-directory "${*: -1}" "$sloop_called"
+  return "$sloop_result"
+}
+
 sloop_enter() {
+  sloop_name_called "$1"
   local sloop_text=$sloop_called sloop_target= sloop_error sloop_run=builtin
   [[ $# = 1 ]] || sloop_target=${*: -1}
   sloop_at_caller
@@ -150,11 +212,15 @@ sloop_enter() {
     [[ ${sloop_skip-} ]] && set -- "$1" "$sloop_target"
   fi
   declare -F sloop_cd >/dev/null && sloop_run=sloop_cd
-  "$sloop_run" "$@" 2>/dev/null && return 0
+  if "$sloop_run" "$@" 2>/dev/null; then
+    [[ $sloop_target != /* ]] || sloop_astray=
+    return 0
+  fi
   # Bash would name this file in its message, and not the script.
   sloop_error=$("$sloop_run" "$@" 2>&1 >/dev/null)
   builtin printf '%s: line %s: %s\n' "${sloop_file:-$0}" "$sloop_line" "$1: ${sloop_error#*: "$1": }" >&2
-  sloop_stop no-directory "$sloop_target" "$sloop_text"
+  # With no text to read, only the ERR trap can tell whether the script looks at the status.
+  [[ $sloop_shell = *':-c #' ]] || sloop_stop no-directory "$sloop_target" "$sloop_text"
   return 1
 }
 
