@@ -1,6 +1,7 @@
 package dryrun
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,26 +14,8 @@ import (
 // It calls the functions of the shell's stub.sh with the command's own words.
 func Preparation(command string) string {
 	s := script.ParseStatement(command)
-	var code strings.Builder
-	call := func(function string, words ...*syntax.Word) {
-		code.WriteString(function)
-		for _, word := range words {
-			if !repeatable(word) {
-				break
-			}
-			code.WriteByte(' ')
-			_ = syntax.NewPrinter().Print(&code, word) // a Builder takes all
-		}
-		code.WriteByte('\n')
-	}
-	for _, redirect := range s.Redirs {
-		switch redirect.Op {
-		case syntax.RdrIn:
-			call("sloop_input", redirect.Word)
-		case syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll, syntax.RdrClob, syntax.DplOut:
-			call("sloop_output", redirect.Word)
-		}
-	}
+	var code shellCode
+	code.redirections(s.Stmt)
 	simple, ok := s.Cmd.(*syntax.CallExpr)
 	if !ok || len(simple.Args) == 0 {
 		return code.String()
@@ -40,9 +23,9 @@ func Preparation(command string) string {
 	words := simple.Args
 	switch name := script.Literal(words[0]); {
 	case name == "source" || name == ".":
-		call("sloop_source", words[1:min(2, len(words))]...)
+		code.call("sloop_source", words[1:min(2, len(words))]...)
 	case name == "type" || name == "hash" || name == "command" && len(words) > 2 && strings.EqualFold(script.Literal(words[1]), "-v"):
-		call("sloop_program", words[len(words)-1])
+		code.call("sloop_program", words[len(words)-1])
 	case name == "exec" || name == "command":
 		if len(words) > 1 && !strings.HasPrefix(script.Literal(words[1]), "-") && !slices.Contains([]string{"cd", "echo", "pushd"}, script.Literal(words[1])) {
 			code.WriteString("sloop_instead_of " + name + "\n")
@@ -53,9 +36,51 @@ func Preparation(command string) string {
 		if known < 0 {
 			known = len(words) - 1
 		}
-		call("sloop_program", words[:known+1]...)
+		code.call("sloop_program", words[:known+1]...)
 	}
 	return code.String()
+}
+
+// PreparationAhead returns the code for the redirections of a script's loops and blocks. It
+// is run before every command, and acts at the one that comes ahead of each, by $sloop_line.
+func PreparationAhead(outline *script.Outline) string {
+	var code shellCode
+	before := 0
+	for _, s := range outline.Statements {
+		if !s.Compound() {
+			before = s.Last
+		} else if len(s.Redirs) > 0 && before > 0 {
+			fmt.Fprintf(&code, "if [[ $sloop_line = %d ]]; then :\n", before)
+			code.redirections(s.Stmt)
+			code.WriteString("fi\n")
+		}
+	}
+	return code.String()
+}
+
+type shellCode struct{ strings.Builder }
+
+// call passes the words, as far as they can be expanded ahead of time.
+func (c *shellCode) call(function string, words ...*syntax.Word) {
+	c.WriteString(function)
+	for _, word := range words {
+		if !repeatable(word) {
+			break
+		}
+		c.WriteString(" " + script.Source(word))
+	}
+	c.WriteByte('\n')
+}
+
+func (c *shellCode) redirections(stmt *syntax.Stmt) {
+	for _, redirect := range stmt.Redirs {
+		switch redirect.Op {
+		case syntax.RdrIn:
+			c.call("sloop_input", redirect.Word)
+		case syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll, syntax.RdrClob, syntax.DplOut:
+			c.call("sloop_output", redirect.Word)
+		}
+	}
 }
 
 // repeatable reports whether expanding a word once more has no effect.

@@ -29,7 +29,7 @@ const (
 
 // The programs that run.
 const (
-	utilities = "basename bash bc cmp comm date df diff dirname echo egrep expr false fgrep free getconf getent getopt grep " +
+	utilities = "basename bc cmp comm date df diff dirname echo egrep expr false fgrep free getconf getent getopt grep " +
 		"hostname id locale ls lscpu mktemp nproc printenv printf ps pwd readlink realpath seq shuf sync test tput true tty uname " +
 		"uptime whoami yes [ " +
 		"module ml sacct sacctmgr salloc sattach sbatch sbcast scancel scontrol seff sgather sinfo sloop sprio squeue sreport srun sshare sstat"
@@ -52,7 +52,7 @@ func RoleOf(name string) Role {
 		return FileUtility
 	case among(launchers):
 		return Launcher
-	case among("sh dash ksh zsh"):
+	case among("bash sh dash ksh zsh"):
 		return Shell
 	case name == "sleep":
 		return Sleep

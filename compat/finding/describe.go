@@ -7,6 +7,8 @@ import (
 	"strings"
 	"syscall"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"sloop/compat/job"
 	"sloop/compat/script"
 	"sloop/compat/unit"
@@ -52,7 +54,7 @@ func (i *incident) kind() job.FindingKind {
 		return job.MissingDirectory
 	case i.Status == statusNotFound && story.Kind != Logged && i.namesMissingFile():
 		return job.MissingProgram
-	case problem == noSuchFile && (i.Status == statusNotFound || path.Base(subject) == program || program == "" && !i.command.Compound()):
+	case problem == noSuchFile && (i.Status == statusNotFound || path.Base(subject) == program || program == "" && len(i.command.Words()) > 0):
 		return job.MissingProgram
 	}
 	return job.FailedCommand
@@ -96,6 +98,9 @@ func (j *Judge) describe(i *incident, remark bool) job.Finding {
 	f := job.Finding{Kind: i.kind(), Remark: remark, File: i.file.File, Line: i.Line}
 	if s := i.statement; s != nil {
 		f.Line, f.Command = s.First, clip(s.Text())
+		if _, subshell := s.Cmd.(*syntax.Subshell); s.Compound() && !subshell && s.Last > s.First {
+			f.Command = clip(strings.TrimSpace(i.outline.Lines[s.First-1])) + " ..."
+		}
 	} else if i.Command != "" {
 		f.Command = clip(strings.Join(i.argv(), " "))
 	}

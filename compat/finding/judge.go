@@ -21,6 +21,8 @@ type Judge struct {
 	Read func(file string) []byte
 	// MapFix says how to provide a directory that is missing.
 	MapFix func(dir string) string
+	// Dry is set where programs were stood in for, and so have made none of their files.
+	Dry bool
 
 	outlines map[Shell]*script.Outline
 }
@@ -165,6 +167,12 @@ func (j *Judge) place(e *Event) *incident {
 		i.outline = script.NewOutline(nil)
 	}
 	return i
+}
+
+// Outline is that of a shell's script, and empty if that is not the user's.
+func (j *Judge) Outline(shell Shell) *script.Outline {
+	shell.File = strings.TrimSuffix(path.Clean(shell.File), ".")
+	return cmp.Or(j.outline(shell), script.NewOutline(nil))
 }
 
 func (j *Judge) outline(file Shell) *script.Outline {
@@ -484,6 +492,8 @@ func (j *Judge) ruleAlone(i *incident) ruling {
 		return excused // or else the shell would have reported it
 	case i.Flags.Has(Exiting) && !i.Flags.Has(InSubshell) && i.Kind == Failed:
 		return counted
+	case j.Dry && i.lacksResult():
+		return remarked
 	case kind == job.FailedCommand && (harmless(i.command, i.Event) || fate == script.Piped && i.Kind != Failed && story.Kind != Logged && harmlessInPipe(i.statement)):
 		return dismissed
 	case kind == job.FailedCommand && (fate == script.Substituted && story.Kind != Logged || i.Kind == BackgroundFailed && i.Status > statusSignal && !crashed(i.Status)):
@@ -492,6 +502,15 @@ func (j *Judge) ruleAlone(i *incident) ruling {
 		return remarked
 	}
 	return counted
+}
+
+// lacksResult reports whether the shell has found no file or no number, or a program that searches no file.
+func (i *incident) lacksResult() bool {
+	story := i.story()
+	return story.Kind == Logged && slices.ContainsFunc([]string{
+		noSuchFile, "ambiguous redirect", "operand expected", "operator expected", "integer expression expected", "invalid number", "division by 0",
+	}, func(words string) bool { return strings.Contains(story.Detail, words) }) ||
+		i.Status == 2 && i.command != nil && slices.Contains(searchers, i.command.Innermost().Program())
 }
 
 // ruleOnStray is for the complaint of an sh -c, whose text is lost. A program may have

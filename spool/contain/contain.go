@@ -14,6 +14,7 @@ import (
 	"sloop/compat/job"
 	"sloop/runner"
 	"sloop/runner/container"
+	"sloop/spool/stub"
 	"sloop/spool/wire"
 )
 
@@ -27,7 +28,7 @@ func Wanted(c *job.Container) bool { return c != nil && (c.Image != "" || c.Name
 // Check says why c cannot run: a bad value, or no engine on PATH. Engine is the
 // one that the cluster names, or empty.
 func Check(c *job.Container, engine string) error {
-	if !Wanted(c) {
+	if !Wanted(c) || stub.Current() == stub.All { // a dry run starts no container
 		return nil
 	}
 	if err := container.Check(specOf(c, engine)); err != nil {

@@ -26,6 +26,9 @@ type Choice string
 // All is every program that is no everyday utility, and what is missing.
 const All Choice = "all"
 
+// Current is the choice of the dry run that this process is part of.
+func Current() Choice { return Choice(os.Getenv(Variable)) }
+
 // Only is the choice of these programs.
 func Only(names []string) Choice { return Choice("," + strings.Join(names, ",") + ",") }
 
@@ -44,6 +47,9 @@ const mostCalls = 64 << 20
 
 func callsFile(spool layout.Spool) string { return string(spool) + "/calls" }
 func programs(spool layout.Spool) string  { return string(spool) + "/stubs" }
+
+// Directories holds the stand-ins for those that cannot be made in their own place.
+func Directories(spool layout.Spool) string { return string(spool) + "/directories" }
 
 // Begin readies a spool. Real programs find the chosen ones on PATH, which run program.
 func Begin(spool layout.Spool, choice Choice, program string) error {

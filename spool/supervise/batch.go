@@ -50,6 +50,7 @@ func (a *attempt) startBatch(ready *prepared, streams []*os.File) {
 		a.watching.logFrom = a.logSize()
 	}
 	command.Env, command.Files = append(command.Env, stepVariable+"="+name), descriptors(streams)
+	command.Dir = a.stubbedDirectory(command.Dir)
 	command = a.contain(command, a.job().Container, b.record, name)
 	b.pid, err = b.group.Start(command)
 	if failure, ok := errors.AsType[*fs.PathError](err); ok && failure.Op == "chdir" {

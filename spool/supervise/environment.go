@@ -2,7 +2,6 @@ package supervise
 
 import (
 	"sloop/compat/jobenv"
-	"sloop/runner"
 	"sloop/spool/layout"
 	"sloop/spool/supervise/standin"
 	"sloop/spool/watch"
@@ -53,12 +52,4 @@ func (a *attempt) wrappers() string {
 		return site.Wrappers
 	}
 	return ""
-}
-
-// stubbed has a dry run decide whether a program runs.
-func (a *attempt) stubbed(command runner.Command) runner.Command {
-	if a.rehearsal.Stub != "" {
-		command.Path, command.Argv = a.standIns.Stub(), append([]string{standin.StubName}, command.Argv...)
-	}
-	return command
 }

@@ -18,7 +18,6 @@ import (
 	"sloop/compat/script"
 	"sloop/runner"
 	"sloop/runner/tree"
-	"sloop/spool/stub"
 	"sloop/spool/watch"
 	"sloop/spool/wire"
 )
@@ -56,14 +55,8 @@ func (a *attempt) watchScript(env *jobenv.Env, path string) (argv []string) {
 	env.Unset(watch.ShVariable)
 	argv = append([]string{path}, a.job().Arguments...)
 	interpreter := script.InterpreterOf(text)
-	if a.rehearsal.Stub != "" && interpreter.Bourne() { // only bash has stand-ins
-		return slices.Concat([]string{hostBash()}, interpreter.Options, argv)
-	}
-	if a.rehearsal.Stub == stub.All { // no other language can be followed, so the script is a program itself
-		a.watching.own = append(a.watching.own, job.Finding{
-			Kind: job.Unwatched, Text: "a dry run cannot follow a script for " + clip(interpreter.Name), Fix: "name the programs to stand in for, as in --stub=gmx",
-		})
-		return append([]string{a.standIns.Stub()}, argv...)
+	if stubbed := a.stubbedScript(interpreter, argv); stubbed != nil {
+		return stubbed
 	}
 	if a.job().Container != nil || interpreter.Name == "bash" || !strings.HasSuffix(interpreter.Name, "sh") {
 		return argv
@@ -211,6 +204,7 @@ func (a *attempt) stopByGuard(order *wire.GuardStop) {
 func (a *attempt) findingsCase() *watch.Case {
 	j, w := a.job(), &a.watching
 	c := &watch.Case{Events: a.dir.Events(), Until: -1, Seen: w.seen, Home: []string{j.SubmitDir, j.WorkDir}, Maps: a.places.Maps}
+	c.Dry = a.rehearsal.Stub != ""
 	if w.closed {
 		c.Until = w.until
 	}

@@ -87,11 +87,13 @@ type Case struct {
 	// Home are the directories of the user's project, the submit directory first.
 	Home []string
 	Maps sitepath.Maps
+	// Dry is finding.Judge's.
+	Dry bool
 }
 
 // Judge returns the judge of the case.
 func (c *Case) Judge() *finding.Judge {
-	return &finding.Judge{Main: c.Main, Read: c.ReadScript, MapFix: func(dir string) string {
+	return &finding.Judge{Main: c.Main, Read: c.ReadScript, Dry: c.Dry, MapFix: func(dir string) string {
 		return "give the job that directory: sloop run " + site.Fix(dir, c.Home[0])
 	}}
 }

@@ -18,7 +18,7 @@ import (
 	"sloop/spool/wire"
 )
 
-// Command takes a question and an event. It answers "tests" and a dry run's "prepare" with shell code,
+// Command takes a question and an event. It answers "tests" and a dry run's "prepare" and "prepare-ahead" with shell code,
 // and "stop" with a finding.Answer. "strayed" is "stop" for a script that was let go astray, and now would do harm.
 var Command = &cli.Command{Name: "sloop-guard", Run: run}
 
@@ -40,6 +40,8 @@ func run(call *cli.Call) int {
 	switch call.Args[0] {
 	case "prepare":
 		call.Printf("%s", dryrun.Preparation(e.Command))
+	case "prepare-ahead":
+		call.Printf("%s", dryrun.PreparationAhead(c.Judge().Outline(e.Shell)))
 	case "tests":
 		for _, hazard := range c.Judge().Hazards(e) {
 			call.Printf("%s", hazard.Code())

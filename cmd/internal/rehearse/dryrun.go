@@ -14,10 +14,12 @@ import (
 	"time"
 
 	"sloop/cmd/internal/cli"
+	"sloop/compat/filename"
 	"sloop/compat/job"
 	"sloop/runner/overlay"
 	"sloop/runner/tree"
 	"sloop/runner/view"
+	"sloop/spool/layout"
 	"sloop/spool/stub"
 	"sloop/spool/supervise/standin"
 	"sloop/spool/wire"
@@ -91,6 +93,24 @@ func (r *rehearsal) runInOverlay() int {
 			inner.Pass(signal)
 		}
 	}
+}
+
+// keepLogs copies the jobs' logs out of the view, with which they would go.
+func (r *rehearsal) keepLogs(v *verdict) error {
+	dir := r.real(r.keep)
+	errs := []error{layout.Spool(dir).Claim()}
+	for _, j := range v.jobs {
+		if j.Kind != job.Batch || j.Allocation == nil {
+			continue
+		}
+		paths := filename.Paths(j.Job)
+		for suffix, path := range map[string]string{".out": paths.Stdout, ".err": paths.Stderr} {
+			if text, err := os.ReadFile(path); err == nil && (suffix == ".out" || path != paths.Stdout) {
+				errs = append(errs, writeReport(filepath.Join(dir, "logs", j.label()+suffix), text))
+			}
+		}
+	}
+	return errors.Join(errs...)
 }
 
 func refuseDryRun(call *cli.Call, err error) int {

@@ -99,7 +99,7 @@ func (s *settings) setJudge(text string) error {
 }
 
 func (s *settings) addMap(text string) error {
-	m, err := sitepath.ParseMap(text, workDir())
+	m, err := sitepath.ParseMap(sitepath.ExpandHome(text, os.Getenv("HOME")), workDir())
 	if err != nil {
 		return fmt.Errorf("--map %s: %w", text, err)
 	}

@@ -151,6 +151,9 @@ func (r *rehearsal) rehearse() (status int) {
 	if err == nil {
 		verdict.dry, err = r.gatherDryRun(verdict)
 	}
+	if err == nil && r.stub != "" && r.keep != "" {
+		err = r.keepLogs(verdict)
+	}
 	if err != nil {
 		r.call.Fail("", err)
 		return r.failFiles(verdict, err, cmp.Or(r.status(verdict), statusFailed))

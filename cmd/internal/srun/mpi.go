@@ -17,6 +17,7 @@ import (
 	"sloop/runner/pmi"
 	"sloop/runner/pmix"
 	"sloop/runner/tidy"
+	"sloop/spool/stub"
 	"sloop/spool/wire"
 )
 
@@ -88,8 +89,8 @@ func inheritedMPI(entry string) bool {
 
 // serveMPI starts what the tasks need to form one world.
 func (s *step) serveMPI() (err error) {
-	// A shell, or a launcher's daemon, starts worlds of its own.
-	if s.protocol == noMPI || s.protocol == automatic && (s.terminal != nil || s.options.ExternalLauncher) {
+	// A shell, or a launcher's daemon, starts worlds of its own, and stand-ins join none.
+	if s.protocol == noMPI || stub.Current() == stub.All || s.protocol == automatic && (s.terminal != nil || s.options.ExternalLauncher) {
 		return nil
 	}
 	homes, needed := s.needsPMIx()

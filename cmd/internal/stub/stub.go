@@ -41,7 +41,7 @@ func run(call *cli.Call) int {
 	if argv[0] == "--missing" && len(argv) > 2 {
 		return record(call, dryrun.Kind(argv[1]), argv[2:3])
 	}
-	choice, name := stub.Choice(os.Getenv(stub.Variable)), filepath.Base(argv[0])
+	choice, name := stub.Current(), filepath.Base(argv[0])
 	if choice.Names(name) {
 		return record(call, dryrun.Program, argv)
 	}
@@ -58,6 +58,8 @@ func run(call *cli.Call) int {
 		return 127
 	case choice != stub.All:
 		return become(call, argv)
+	case role == dryrun.Shell && lacksScript(argv):
+		return record(call, dryrun.Program, argv)
 	case role == dryrun.Shell:
 		return become(call, append([]string{"bash"}, argv[1:]...))
 	case role == dryrun.Which:
@@ -77,6 +79,16 @@ func run(call *cli.Call) int {
 		return forgive(call, argv)
 	}
 	return become(call, argv)
+}
+
+// lacksScript reports whether a shell is given a file that is not here.
+func lacksScript(argv []string) bool {
+	at := slices.IndexFunc(argv[1:], func(arg string) bool { return !strings.HasPrefix(arg, "-") }) + 1
+	if _, inline := script.Inline(argv); inline || at == 0 || argv[at-1] == "-s" || strings.HasSuffix(argv[at-1], "o") {
+		return false
+	}
+	_, err := os.Stat(argv[at])
+	return err != nil
 }
 
 // isSystems tells a utility from a program of the user's that has its name.
@@ -191,7 +203,7 @@ func record(call *cli.Call, kind dryrun.Kind, argv []string) int {
 		return call.Fail("", err)
 	}
 	// These differ from run to run.
-	places := []string{string(spool) + "/directories", ""}
+	places := []string{stub.Directories(spool), ""}
 	for _, place := range [][2]string{{"TMPDIR", "$TMPDIR"}, {"SLOOP_SCRATCH", "$SCRATCH"}} {
 		if dir := os.Getenv(place[0]); strings.Contains(dir, "sloop-") {
 			places = append(places, dir, place[1])

@@ -15,7 +15,7 @@ sloop_has() { [[ $sloop_text =~ $1 ]]; }
 
 sloop_sources=
 [[ $sloop_text = *trap* ]] && sloop_traps=yes
-[[ ${SLOOP_STUB-} || $sloop_text = *source* || $sloop_text = *[[:space:]\;].\ * || $sloop_text = *eval* ]] && sloop_sources=yes
+[[ $sloop_text = *source* || $sloop_text = *[[:space:]\;].\ * || $sloop_text = *eval* ]] && sloop_sources=yes
 [[ $sloop_sources || $sloop_text = *cd[[:blank:]]* ]] && sloop_wrap cd enter
 [[ $sloop_sources || $sloop_text = *pushd* ]] && sloop_wrap pushd enter
 [[ $sloop_sources || $sloop_text = *rm[[:space:]\"\']* ]] && sloop_wrap rm remove

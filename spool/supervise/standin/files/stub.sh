@@ -4,9 +4,11 @@ sloop_stub() { "$sloop_files/stub/sloop-stub" "$@"; }
 
 # sloop_prepare STATUS STATUSES COMMAND FILE LINE FUNCTION ARGUMENT... LAST-ARGUMENT is the DEBUG trap.
 sloop_prepare() {
-  [[ $4 = "$sloop_files"/* ]] && return 0
+  [[ $4 = "$sloop_files"/* || $3 = *sloop_* ]] && return 0
   sloop_skip=
   sloop_before "$@"
+  sloop_previous=("$3" "$4" "$5" "$6")
+  [[ $4 != "$0" ]] || sloop_prepare_next "$4" "$5" "$6" "${@:7:$# - 7}"
   case $3 in
     *[\<\>]*) ;;
     echo\ * | \[* | \(\(* | for\ * | case\ * | export\ * | local\ * | printf\ * | cd\ * | module\ *) return 0 ;;
@@ -26,11 +28,25 @@ sloop_prepare() {
   return 0
 }
 
+# sloop_prepare_next FILE LINE FUNCTION ARGUMENT... is for the files of a loop or a block, which no trap comes ahead of.
+sloop_prepare_next() {
+  local sloop_options=$-
+  sloop_at "$1" "$2" "$3"
+  if [[ -z ${sloop_ahead+set} ]]; then
+    sloop_event failed 0 '' '' ''
+    sloop_ahead=$(sloop_ask prepare-ahead)
+  fi
+  shift 3
+  set +u
+  eval "$sloop_ahead"
+  [[ $sloop_options != *u* ]] || set -u
+}
+
 sloop_program() {
   [[ ${1-} && $1 != *[![:alnum:]_./+@%:,~-]* && $1 != -* && $sloop_utilities != *" $1 "* ]] || return 0
   [[ $SLOOP_STUB = all || $SLOOP_STUB = *,"${1##*/}",* || $1 = */* ]] || return 0
   declare -F -- "$1" >/dev/null || compgen -b -X "!$1" >/dev/null && return 0
-  eval "function $1 { { sloop_stub '$1' \"\$@\" 2>&9 9>&-; } 9>&2 2>/dev/null; }"
+  sloop_wrap "$1" stub
 }
 
 # exec and command would pass the function by.

@@ -28,7 +28,8 @@ sloop_do() {
 command_not_found_handle() { { set +ex; builtin trap - ERR DEBUG; sloop_do || :; } 2>/dev/null; sloop_not_found "$@"; }
 # Under set -v a trap shows in the log, which only a rehearsal's verdict is worth.
 [[ $sloop_flags = *v* || $sloop_text = *'set -v'* ]] && [[ $SLOOP_WATCH != */sloop-run-* ]] && sloop_trap=
-case $sloop_text${SLOOP_SOURCES:+ source }${SLOOP_STUB:+ source } in
+[[ ${SLOOP_SOURCES-}${SLOOP_STUB-} ]] && sloop_text+=' source '
+case $sloop_text in
   *conda* | *mamba* | *trap* | *\|* | *'$-'* | *SHELLOPTS* | *'set '[-+]o* | *wait* | *cd[[:blank:]]* | *pushd* | *rm[[:space:]\"\']* | *mv[[:blank:]]* | *delete* | *source* | *[[:space:]\;].\ * | *eval* | *.sh* | *[[:space:]/]sh\ *)
     . "$sloop_files/hooks.sh" ;;
   *) [[ ${sloop_trap-} ]] && set -E && sloop_shell=t$sloop_shell ;;

@@ -111,13 +111,16 @@ sloop_intercept_sh() {
   [[ $sloop_script || ${sloop_own_sh-} ]] || ! declare -F "$sloop_last" >/dev/null || return 0
   [[ $sloop_script ]] || sloop_own_sh=yes
   [[ -o posix ]] && sloop_first=posix && set +o posix
-  # A process that was forked for this one command becomes it, so that a signal to $! reaches it.
-  eval "function $sloop_last {
-    { [[ \${BASHPID-} = '${BASHPID-}' || \$BASH_LINENO != $2 ]] && sloop_how=command || sloop_how=exec; } 2>/dev/null
-    { SLOOP_SH=1 \$sloop_how \"\$BASH\" $sloop_script \"\$@\" 2>&9 9>&- && sloop_status=0 || sloop_status=\$?; } 9>&2 2>/dev/null
-    { sloop_called='$sloop_last'; return \"\$sloop_status\"; } 2>/dev/null
-  }"
+  sloop_wrap "$sloop_last" as_sh
+  sloop_sh_place=${BASHPID-}:$2
   [[ $sloop_first != posix ]] || set -o posix
+}
+
+# A process that was forked for this one command becomes it, so that a signal to $! reaches it.
+sloop_as_sh() {
+  [[ $1 = *.sh ]] || shift
+  [[ ${sloop_sh_place#*:} = "${BASH_LINENO[1]}" && ${sloop_sh_place%:*} != "${BASHPID-}" ]] && SLOOP_SH=1 exec "$BASH" "$@"
+  SLOOP_SH=1 "$BASH" "$@"
 }
 
 sloop_not_found() {
