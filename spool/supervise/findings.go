@@ -62,6 +62,7 @@ func (a *attempt) watchScript(env *jobenv.Env, path string) (argv []string) {
 		return argv
 	}
 	needs := a.script.needs(interpreter)
+	needs.watch = needs.watch || a.mentions("activate") // only a watched bash has conda's commands
 	if site := a.job().Site; site != nil && site.Sources != nil {
 		needs = scriptNeeds{watch: true, guard: true} // The profile's files may hold anything.
 	}

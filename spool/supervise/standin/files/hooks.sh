@@ -21,13 +21,7 @@ sloop_sources=
 [[ $sloop_sources || $sloop_text = *rm[[:space:]\"\']* ]] && sloop_wrap rm remove
 [[ $sloop_sources || $sloop_text = *mv[[:blank:]]* ]] && sloop_wrap mv remove
 [[ $sloop_text = *mkdir*'&&'* ]] && sloop_has $'mkdir[^\n;]*&&[[:space:]\\\\]*(cd|pushd) ' && sloop_wrap mkdir make
-for sloop_name in conda mamba micromamba; do
-  [[ $sloop_text = *$sloop_name* ]] && ! declare -F $sloop_name >/dev/null && sloop_wrap $sloop_name conda
-done
-# A site's own conda may be named by its path, as in the lines that conda init writes.
-if [[ $sloop_text = */bin/conda* ]] && sloop_has '[ ("'\'$'\n''](/[[:alnum:]_./+-]*/bin/conda)' && [[ ! -e ${BASH_REMATCH[1]} ]]; then
-  eval "function ${BASH_REMATCH[1]} { conda \"\$@\"; }"
-fi
+[[ $sloop_sources || $sloop_text = *conda* || $sloop_text = *mamba* ]] && . "$sloop_files/environments.sh"
 sloop_debug='"$?" "${PIPESTATUS[*]}" "$BASH_COMMAND" "${BASH_SOURCE-}" "$LINENO" "${FUNCNAME-}"'
 if [[ ${SLOOP_STUB-} ]]; then
   [[ ${sloop_trap-} ]] && set -E && sloop_shell=t$sloop_shell
@@ -70,8 +64,7 @@ if [[ $sloop_text = *[!\|]\|[!\|]* && $sloop_text != *PIPESTATUS* ]]; then
   [[ $sloop_name$'\n' =~ ^([^$'\n']|\\$'\n')*($'\n'[[:blank:]]*(#[^$'\n']*|fi|done[^$'\n']*|esac|\;\;|\})?[[:blank:]]*)*$ ]] && builtin trap '{ :; } 2>/dev/null' EXIT
   sloop_steps='|*[1-9]*\ *=:*'
 fi
-[[ $sloop_text = *conda.sh* || $sloop_text = *mamba.sh* || $sloop_text = */bin/activate* || ${SLOOP_CONDA-} && $sloop_sources ]] &&
-  sloop_steps+='|*activate*|*conda.sh*|*mamba.sh*'
+[[ ${sloop_activates-} ]] && sloop_steps+='|*activate*|*conda.sh*|*mamba.sh*'
 [[ $sloop_text = *-delete* ]] && sloop_steps+='|*-delete*'
 if [[ $sloop_text = *rm[[:blank:]]* || $sloop_text = *mv[[:blank:]]* || $sloop_text = *xargs* ]]; then
   sloop_has $'(/|(command|srun|sudo|env|exec|mpirun|timeout)[^\n]* )(rm|mv) ' && sloop_steps+='|*[/\ ]rm\ *|*[/\ ]mv\ *'
@@ -80,6 +73,6 @@ fi
 [[ $sloop_text = *[[:space:]/]sh\ * || $sloop_text = *.sh* ]] && sloop_has $'(^|[\n;&|(]|then|do|else)[[:blank:]]*((/bin/)?sh |[^[:space:]#=]*/[^[:space:]]*\\.sh)' &&
   sloop_steps+='|*=:sh\ *|*=:/bin/sh\ *|*/*.sh*'
 [[ $sloop_steps ]] || return 0
-[[ $sloop_inner && ! $sloop_sources ]] && set -T
+[[ $sloop_inner && (! $sloop_sources || ${sloop_activates-} = inside) ]] && set -T
 builtin trap '{ case ${PIPESTATUS[@]}=:$BASH_COMMAND in '"${sloop_steps#|}) sloop_do before $sloop_debug"' "$_" || :; esac; '\
 'sloop_previous=("$BASH_COMMAND" "${BASH_SOURCE-}" "$LINENO" "${FUNCNAME-}" "$_"); : "${sloop_previous[4]}"; } 2>/dev/null' DEBUG

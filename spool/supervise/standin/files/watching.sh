@@ -83,7 +83,7 @@ sloop_before() {
     rm\ * | mv\ *) ;;
     source\ *activate* | .\ *activate* | source\ *conda.sh* | .\ *conda.sh* | source\ *mamba.sh* | .\ *mamba.sh*)
       local sloop_text=$3 sloop_last= sloop_argument=
-      sloop_source_is_here || sloop_intercept_source
+      sloop_source_is_here && ! sloop_is_mapped_conda "$sloop_last" || sloop_intercept_source
       ;;
     # The real conda's function knows nothing of sloop.toml.
     conda\ activate* | *mamba\ activate*) [[ -z ${SLOOP_CONDA-} || ${SLOOP_STUB-} = all ]] || sloop_wrap "${3%% *}" conda ;;
@@ -227,6 +227,9 @@ sloop_enter() {
   return 1
 }
 
+# A real conda's activate knows nothing of sloop.toml.
+sloop_is_mapped_conda() { [[ ${SLOOP_CONDA-} && $1 = */bin/activate && -d ${1%/bin/activate}/condabin ]]; }
+
 sloop_load_conda() { declare -F sloop_conda_command >/dev/null || builtin source "$sloop_files/conda.sh"; }
 
 sloop_conda() {
@@ -258,8 +261,10 @@ sloop_sourced() {
   unset -f source .
   [[ $sloop_posix ]] && set -o posix
   sloop_at_caller
-  if [[ -e ${2-} || ${2-} != */* && $(type -P -- "${2-}") ]]; then
-    builtin source "${@:2}"
+  if [[ -e ${2-} || ${2-} != */* && $(type -P -- "${2-}") ]] && ! { [[ $# -gt 2 ]] && sloop_is_mapped_conda "$2" && local CONDA_EXE=${2%activate}conda; }; then
+    # With no arguments of its own, the file would see this function's.
+    sloop_result=$2; shift 2
+    builtin source "$sloop_result" "$@"
     return $?
   fi
   [[ ${SLOOP_STUB-} = all ]] && { sloop_stood_in source "${2-}"; return 0; }
