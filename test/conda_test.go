@@ -1,0 +1,87 @@
+package test
+
+import (
+	"strings"
+	"testing"
+
+	"sloop/test/harness"
+)
+
+// condaBox has the environments one and two, a virtual environment, and a python that is none of theirs.
+// Each python prints where it is from.
+func condaBox(t *testing.T) *harness.Box {
+	t.Parallel()
+	box := harness.New(t)
+	box.Run(`for dir in ~/.conda/envs/one ~/.conda/envs/two venv host; do
+			mkdir -p $dir/bin; printf '#!/bin/sh\necho %s\n' ${dir##*/} >$dir/bin/python; chmod +x $dir/bin/python
+		done
+		touch venv/pyvenv.cfg; cd ~/.conda/envs
+		for dir in one two; do mkdir -p $dir/conda-meta $dir/etc/conda/activate.d; touch $dir/conda-meta/history; done
+		echo 'export GREETING=hello$NEVER_SET; false' >one/etc/conda/activate.d/greet.sh`)
+	return box.With("PATH=" + box.Work + "/host/bin:" + harness.Bin(t) + ":/usr/bin:/bin")
+}
+
+func expectEnvironments(box *harness.Box) {
+	box.WriteFile("setup.sh", "source /t-apps/anaconda3/etc/profile.d/conda.sh\nconda activate two\n")
+	expect := func(script, want string) {
+		box.T.Helper()
+		box.WriteFile("job", "#!/bin/bash\nset -eu\n"+script)
+		box.Expect(`sbatch -Q -W -o out job; grep -v ^sloop: out; sloop why | grep -o 'job:[0-9].*' | cat`, strings.ReplaceAll(want, " ", "\n"))
+	}
+	expect(`conda activate one; python; srun python; echo $GREETING; mamba activate two; python`, "one one hello two")
+	expect(`source activate one; python; source deactivate; python`, "one host")
+	expect(`. /t-apps/miniconda3/bin/activate; micromamba activate -n one; python`, "one")
+	expect(`source /t-apps/miniconda3/bin/activate two; python; conda activate /t-site/envs/one; python`, "two one")
+	expect(`eval "$(/t-apps/conda/bin/conda shell.bash hook)"; conda activate one; python`, "one")
+	expect(`source "$(conda info --base)/etc/profile.d/conda.sh"; conda run -n two python; python`, "two host")
+	expect(`srun bash -c 'source /t-apps/conda.sh && conda activate one && python'`, "one")
+	expect(`BASE=/t-apps/mc; source $BASE/bin/activate; conda activate two; python`, "two")
+	expect(`source ./setup.sh; python`, "two")
+	expect(`enter() { . /t-apps/etc/profile.d/conda.sh; conda activate $1; }; enter one; python`, "one")
+
+	box.WriteFile("sloop.toml", "[conda]\ngpu = \"two\"\n\"/t-home/fit/env\" = \"./venv\"\nlost = \"gone\"\n")
+	expect(`eval "$(conda shell.bash hook)"; conda activate gpu; python; conda run --no-capture-output -p /t-home/fit/env python`, "two venv")
+	expect(`source /t-home/fit/env/bin/activate; python; deactivate; python; source activate gpu; python`, "venv host two")
+
+	box.WriteFile("job", "#!/bin/bash\nconda activate absent\nsource activate lost\nmkdir -p empty/bin; mamba activate ./empty\npython\n")
+	box.Expect(`sbatch -Q -W -o out job; grep -c 'is not on this machine' out; sloop why | grep -o 'job:[0-9].*'`, `3
+job:2: the conda environment absent is not here
+job:3: the conda environment gone (for lost) is not here
+job:4: the conda environment ./empty is not here`)
+}
+
+func TestEnvironmentsWithNoConda(t *testing.T) {
+	box := condaBox(t)
+	expectEnvironments(box)
+	box.WriteFile("job", "#!/bin/bash\nif command -v conda; then conda activate one; else echo without; fi\n")
+	box.Expect(`sbatch -Q -W -o out job; cat out`, "without")
+	box.Expect(`sbatch -Q -W -o out --wrap 'conda activate one && python'; cat out`, "one")
+}
+
+// fakeConda knows one environment, in a place that only it can tell.
+const fakeConda = `#!/bin/sh
+case $* in
+  'shell.posix activate hidden' | 'shell activate --shell bash hidden') echo "export CONDA_PREFIX=by-${0##*/}" ;;
+  'shell.bash hook') echo 'conda() { echo unaware; }; export CONDA_PREFIX=base' ;;
+  list) echo listed ;;
+  *) exit 1 ;;
+esac`
+
+func TestTheHostsOwnProgramActivates(t *testing.T) {
+	for program, hooked := range map[string]string{"conda": "base", "mamba": "none", "micromamba": "none"} {
+		t.Run(program, func(t *testing.T) {
+			box := condaBox(t)
+			box.WriteFile("host/bin/"+program, fakeConda)
+			box.WriteFile("sloop.toml", `conda = { site = "hidden" }`)
+			box.WriteFile("job", `#!/bin/bash
+				eval "$(conda shell.bash hook)"; echo ${CONDA_PREFIX-none}; conda activate site; echo $CONDA_PREFIX; conda list; conda init`)
+			box.Expect(`sbatch -Q -W -o out job; cat out`, hooked+"\nby-"+program+"\nlisted")
+		})
+	}
+}
+
+func TestAnotherActivateOnPathIsStillRead(t *testing.T) {
+	box := condaBox(t)
+	box.WriteFile("host/bin/activate", `echo "pyenv's $1"`)
+	box.Expect(`printf '#!/bin/bash\nsource activate one\n' | sbatch -Q -W -o out; cat out`, "pyenv's one")
+}
