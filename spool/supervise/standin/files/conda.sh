@@ -181,11 +181,13 @@ sloop_conda_command() {
   "$sloop_tool" "${@:2}"
 }
 
-# sloop_conda_source FILE [ENVIRONMENT] stands in for a file of a site's conda or environment. It gives 2 for any other.
+# sloop_conda_source FILE [ENVIRONMENT] stands in for a file of a site's conda, environment or module system. It gives 2 for any other.
 sloop_conda_source() {
   local sloop_prefix=${1%/bin/activate} sloop_environment sloop_tool
   case $1 in
     */conda.sh | */mamba.sh | */micromamba.sh) return 0 ;;
+    # The job has module already. $MODULESHOME/init/bash may have lost its first part.
+    */profile.d/*modules.sh | */profile.d/*lmod.sh | *[Mm]od*/init/*sh | *[Mm]od*/init/profile | /init/*sh) return 0 ;;
     deactivate | */bin/deactivate) sloop_conda_deactivate conda; return 0 ;;
     */bin/activate) ;;
     *) return 2 ;;

@@ -39,9 +39,9 @@ if [[ $sloop_conda_text = *bin/conda* || $sloop_conda_text = *bin/*mamba* ]] && 
   eval "function ${BASH_REMATCH[1]} { ${BASH_REMATCH[3]} \"\$@\"; }"
 fi
 
-# No function may stand in front of source for long, so it takes a look before each command to catch conda's files.
+# No function may stand in front of source for long, so it takes a look before each command to catch the files that set up conda or modules.
 case $sloop_conda_text in
-  *conda.sh* | *mamba.sh* | */bin/activate* | *[e.]\ deactivate*) sloop_activates=yes ;;
+  *conda.sh* | *mamba.sh* | */bin/activate* | *[e.]\ deactivate* | */profile.d/*mod*.sh* | */init/*sh* | */init/profile*) sloop_activates=yes ;;
   *activate*) [[ ${SLOOP_CONDA-} && $sloop_sources ]] && sloop_activates=yes ;;
 esac
 # Where there is no such look, the first source at least can be caught.
