@@ -93,3 +93,23 @@ func TestPowerCutKeepsEveryPromise(t *testing.T) {
 	box.WriteFile("cut.sh", powerCut)
 	box.Expect("unshare -m bash cut.sh", "1 FAILED NonZeroExitCode\n1 NODE_FAIL NodeDown\n20 PENDING HeldAfterReboot\nonce")
 }
+
+func TestOnAFullDiskARefusedChangeIsNotMadeAndNoneIsDropped(t *testing.T) {
+	t.Parallel()
+	box := harness.NewAs(t, harness.CurrentUser(t))
+	box.Run("sbatch -H --wrap true; sbatch -H --wrap true")
+	journal, err := os.Stat(box.Spool + "/data/journal")
+	if err != nil {
+		t.Fatal(err)
+	}
+	limitFiles(t, dispatcherOf(box), uint64(journal.Size())+100)
+	for _, c := range [][2]string{
+		{"scontrol release 1", "cannot write to the spool"}, {"scancel 2", "a restart would undo it"}, {"sloop stop", "the dispatcher stays"},
+	} {
+		if result := box.Try(c[0]); result.Status == 0 || !strings.Contains(result.Stderr, c[1]) {
+			t.Errorf("%s gave %+v", c[0], result)
+		}
+	}
+	limitFiles(t, dispatcherOf(box), unix.RLIM_INFINITY)
+	box.Expect("sloop stop; squeue -h -t all -S i -o '%T %r' | paste -sd,", "PENDING JobHeldUser,CANCELLED JobHeldUser")
+}

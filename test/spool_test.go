@@ -199,3 +199,17 @@ func TestJobHasTheGroupsOfItsSubmitter(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatADependencyHasComeToSurvivesARequeueAndACrash(t *testing.T) {
+	t.Parallel()
+	box := harness.New(t)
+	box.Run("sbatch -H --wrap '[ -e again ]'; sbatch -H --wrap '[ ! -e again ]'; sbatch -H --wrap true")
+	box.Run("sbatch -d afterok:1 --wrap true; sbatch -d afterok:2:3 --wrap true; scontrol release 1,2")
+	const ends = "squeue -h -t all -j 1,2 -S i -o %T | paste -sd,"
+	box.Await(ends, "FAILED,COMPLETED")
+	box.Run("touch again; scontrol requeue 1,2")
+	box.Await(ends, "COMPLETED,FAILED")
+	dispatcherOf(box).Kill()
+	box.Run("scontrol release 3")
+	box.Await("squeue -h -t all -j 4,5 -S i -o '%T %r' | paste -sd,", "PENDING DependencyNeverSatisfied,COMPLETED None")
+}

@@ -17,6 +17,7 @@ import (
 // Store is the part of a store.Store that changes.
 type Store interface {
 	Append(*store.Change) error
+	CheckRoom() error
 	Rewrite(*store.State) error
 	Archive([]*job.Job) error
 	ArchivePayloads(families map[job.ID]job.ID, withEnvironment bool) error
@@ -47,9 +48,14 @@ type Result struct {
 	live.Effects
 }
 
-// CannotWrite is the refusal of a change that could not be stored.
+// CannotWrite is the refusal of a submission that could not be stored.
 func CannotWrite(err error) error {
 	return job.Refuse("I/O error writing script/environment to file", fmt.Sprintf("cannot write to the spool: %v", err))
+}
+
+// NotYetStored is the error of a change that has been made, and could not be stored.
+func NotYetStored(what string, err error) error {
+	return fmt.Errorf("the %s is carried out, but a restart would undo it until the spool can be written: %w", what, err)
 }
 
 // Event runs change, brings the queue to rest and writes it. It goes ahead even where
@@ -71,15 +77,22 @@ func (w *Writer) result(refusal, writeErr error) Result {
 	return Result{refusal, writeErr, w.Store.Position(), w.Queue.TakeEffects()}
 }
 
-// IfWritable wraps a change that should not be made while earlier ones cannot be written.
+// IfWritable wraps a change that should not be made unless it can be written.
 func (w *Writer) IfWritable(change func() error) func() error {
 	return func() error {
-		if err := w.write(); err != nil {
-			return CannotWrite(err)
+		err := w.write()
+		if err == nil {
+			err = w.Store.CheckRoom()
+		}
+		if err != nil {
+			return fmt.Errorf("nothing was changed: cannot write to the spool: %w", err)
 		}
 		return change()
 	}
 }
+
+// Flush writes what earlier events could not.
+func (w *Writer) Flush() error { return w.write() }
 
 // Submit is the change that admits a job, writes it and then queues it.
 func (w *Writer) Submit(c *live.Caller, submission *wire.Submission) (*wire.Receipt, error) {

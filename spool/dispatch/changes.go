@@ -2,7 +2,7 @@ package dispatch
 
 import (
 	"cmp"
-	"fmt"
+	"slices"
 	"syscall"
 
 	"sloop/compat/job"
@@ -75,16 +75,28 @@ func (d *dispatcher) act(c *caller, action *wire.Action) (*wire.Outcomes, error)
 	who := d.identify(c)
 	var outcomes wire.Outcomes
 	change := func() error { outcomes = d.queue.Act(who, action); return nil }
-	if action.Verb != wire.Cancel && action.Verb != wire.Signal {
-		return &outcomes, d.durably(change)
-	}
 	// The job to be killed may be the one that has filled the disk.
-	refusal, diskErr := d.event(change)
-	if refusal == nil && diskErr != nil && (action.Verb == wire.Cancel || action.Signal == syscall.SIGKILL) {
-		return nil, fmt.Errorf("the cancellation is carried out, but a restart would undo it until the spool can be written: %w", diskErr)
+	kills := action.Verb == wire.Cancel || action.Verb == wire.Signal
+	if !kills {
+		change = d.writer.IfWritable(change)
+	}
+	result, sent := d.enact(change)
+	refusal, diskErr := d.conclude(result)
+	// A signal or a message is in no journal, so only its sending makes the answer true.
+	if action.Verb == wire.Signal || action.Verb == wire.Notify || slices.ContainsFunc(action.Targets, namesStep) {
+		awaitSent(sent)
+	}
+	switch {
+	case refusal != nil || diskErr == nil:
+	case !kills:
+		return nil, commit.NotYetStored("change", diskErr)
+	case action.Verb == wire.Cancel || action.Signal == syscall.SIGKILL:
+		return nil, commit.NotYetStored("cancellation", diskErr)
 	}
 	return &outcomes, refusal
 }
+
+func namesStep(ref job.Ref) bool { return ref.Step != nil }
 
 func (d *dispatcher) update(c *caller, change *wire.Change) (*wire.Outcomes, error) {
 	who := d.identify(c)
@@ -103,6 +115,8 @@ func (d *dispatcher) prune(c *caller, pruning *wire.Pruning) (*wire.Pruned, erro
 	if !c.Admin {
 		return nil, job.ErrAccessDenied
 	}
+	// A full disk is a reason to prune.
+	_ = d.stored(func() error { d.queue.StoreDependencies(); return nil })
 	var pruned wire.Pruned
 	return &pruned, d.locked(func() (err error) {
 		pruned.Jobs, err = d.store.Prune(now().Add(-pruning.Age), d.queue.Matching(&wire.JobFilter{}), pruning.Trial)

@@ -277,10 +277,15 @@ func (d *dispatcher) stop(c *caller, _ *wire.None) (*wire.Stopped, error) {
 		return nil, job.ErrInvalidUser
 	}
 	var stopped wire.Stopped
-	d.leaveIf(func() bool {
+	var unwritten error
+	left := d.leaveIf(func() bool {
 		stopped.Running, stopped.Pending = d.queue.Counts()
-		return true
+		unwritten = d.writer.Flush()
+		return unwritten == nil
 	}, true)
+	if !left {
+		return nil, fmt.Errorf("the dispatcher stays, because it holds changes that cannot be written yet: %w", unwritten)
+	}
 	<-d.unlocked
 	return &stopped, nil
 }
@@ -314,14 +319,7 @@ func (d *dispatcher) leaveBy(last func() (_ commit.Result, leave bool)) (left bo
 	if !left {
 		return err != nil
 	}
-	defer close(d.left)
-	limit := time.After(partingWait)
-	for _, done := range sent {
-		select {
-		case <-done:
-		case <-limit:
-			return true
-		}
-	}
+	awaitSent(sent)
+	close(d.left)
 	return true
 }

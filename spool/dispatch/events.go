@@ -5,6 +5,7 @@ import (
 	"log"
 	"runtime/debug"
 	"sync"
+	"time"
 
 	"sloop/compat/job"
 	"sloop/spool/commit"
@@ -45,22 +46,27 @@ func (d *dispatcher) locked(look func() error) error {
 }
 
 // enact runs an event as far as the write.
-func (d *dispatcher) enact(change func() error) (result commit.Result) {
+// sent has a channel for each order, as from carryOut.
+func (d *dispatcher) enact(change func() error) (result commit.Result, sent []<-chan struct{}) {
 	result.Refusal = d.locked(func() error {
 		result = d.writer.Event(change)
-		d.carryOut(result)
+		sent = d.carryOut(result)
 		d.wakeWatchers(anyFamily)
 		d.setAlarm()
 		d.fitHeap()
 		return result.Refusal
 	})
-	return result
+	return result, sent
 }
 
 // event runs an event, and waits for the disk. It goes ahead even where nothing can
 // be written.
 func (d *dispatcher) event(change func() error) (refusal, diskErr error) {
-	result := d.enact(change)
+	result, _ := d.enact(change)
+	return d.conclude(result)
+}
+
+func (d *dispatcher) conclude(result commit.Result) (refusal, diskErr error) {
 	if result.WriteErr != nil {
 		return result.Refusal, result.WriteErr
 	}
@@ -71,7 +77,7 @@ func (d *dispatcher) event(change func() error) (refusal, diskErr error) {
 func (d *dispatcher) stored(change func() error) error {
 	refusal, diskErr := d.event(change)
 	if refusal == nil && diskErr != nil {
-		return commit.CannotWrite(diskErr)
+		return commit.NotYetStored("change", diskErr)
 	}
 	return refusal
 }
@@ -106,6 +112,18 @@ func (d *dispatcher) carryOut(result commit.Result) (sent []<-chan struct{}) {
 		log.Print(line)
 	}
 	return sent
+}
+
+// awaitSent waits a while for orders to go out.
+func awaitSent(sent []<-chan struct{}) {
+	limit := time.After(partingWait)
+	for _, done := range sent {
+		select {
+		case <-done:
+		case <-limit:
+			return
+		}
+	}
 }
 
 // needHistory has the queue know how some jobs ended, until release is called.

@@ -52,7 +52,7 @@ func (d *dispatcher) completeLaunch(launch *wire.Launch) error {
 
 // Hear fails only once the dispatcher has left. A failed write is tried again.
 func (d *dispatcher) Hear(id job.SupervisorID, report *wire.Report) error {
-	result := d.enact(func() error { d.queue.Hear(id, report); return nil })
+	result, _ := d.enact(func() error { d.queue.Hear(id, report); return nil })
 	if report.Step != nil {
 		// The job's next step, or a command in this one, need not wait for the disk.
 		go d.sync(result.Position) //nolint:errcheck // as above

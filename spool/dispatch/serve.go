@@ -114,11 +114,12 @@ func (d *dispatcher) answer(conn *wire.Conn) error {
 // a newer binary or could give jobs more.
 func (d *dispatcher) makeWayFor(c *caller) (left bool) {
 	powers := c.conn.PeerPowers(&c.Header)
+	losesNothing := func() bool { return d.writer.Flush() == nil }
 	switch {
 	case c.Build > d.host.build, d.powers.YieldsTo(powers, false):
-		return d.leaveIf(always, false)
+		return d.leaveIf(losesNothing, false)
 	case c.Method == wire.Submit.Method && d.powers.YieldsTo(powers, true):
-		return d.leaveIf(func() bool { _, pending := d.queue.Counts(); return pending == 0 }, false)
+		return d.leaveIf(func() bool { _, pending := d.queue.Counts(); return pending == 0 && losesNothing() }, false)
 	}
 	return false
 }

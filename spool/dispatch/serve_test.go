@@ -33,7 +33,7 @@ func TestPanicUnderTheLockEndsTheProcess(t *testing.T) {
 		if err := wire.Receive(theirs, &verdict); err != nil || verdict.Refusal == nil || !strings.Contains(verdict.Refusal.Error(), "internal error") {
 			t.Errorf("the command got %+v and %v", verdict, err)
 		}
-		if result := d.enact(func() error { t.Error("an event followed the panic"); return nil }); !errors.Is(result.Refusal, wire.ErrLeaving) {
+		if result, _ := d.enact(func() error { t.Error("an event followed the panic"); return nil }); !errors.Is(result.Refusal, wire.ErrLeaving) {
 			t.Errorf("the next event gave %v", result.Refusal)
 		}
 	}()

@@ -10,6 +10,7 @@ import (
 	"sloop/spool/admin"
 	"sloop/spool/cluster"
 	"sloop/spool/sched"
+	"sloop/spool/store"
 	"sloop/spool/wire"
 )
 
@@ -78,9 +79,11 @@ func (q *Queue) setCluster(base *cluster.Cluster) {
 
 // Administer decides a change to nodes, a partition or a reservation, and makes it.
 func (q *Queue) Administer(c *Caller, request *admin.Request) admin.Reply {
-	if q.isRetry(c) {
-		return admin.Reply{}
-	}
+	answer := q.once(c, func() store.Answer { return store.Answer{Admin: new(q.administer(c, request))} })
+	return *cmp.Or(answer.Admin, &admin.Reply{})
+}
+
+func (q *Queue) administer(c *Caller, request *admin.Request) admin.Reply {
 	return admin.Do(admin.State{
 		Cluster: q.cluster, Now: q.now, Unfinished: q.unfinishedJobs, Caller: c.Owner,
 		Edit: func(edits *cluster.Edits) error { return q.editCluster(c, edits) },
@@ -89,9 +92,11 @@ func (q *Queue) Administer(c *Caller, request *admin.Request) admin.Reply {
 
 // ChangeAccounts decides a change to accounts, users or QOS, and makes or proposes it.
 func (q *Queue) ChangeAccounts(c *Caller, request *accounts.Request) accounts.Reply {
-	if q.isRetry(c) {
-		return accounts.Reply{}
-	}
+	answer := q.once(c, func() store.Answer { return store.Answer{Accounts: new(q.changeAccounts(c, request))} })
+	return *cmp.Or(answer.Accounts, &accounts.Reply{})
+}
+
+func (q *Queue) changeAccounts(c *Caller, request *accounts.Request) accounts.Reply {
 	user := q.cluster.User(c.User)
 	return accounts.Do(accounts.State{
 		Cluster: q.cluster, Unfinished: q.unfinishedJobs, Privileged: c.Admin || user.Level != cluster.NoAdmin || user.Coordinates != nil,
@@ -113,7 +118,6 @@ func (q *Queue) editCluster(c *Caller, edits *cluster.Edits) error {
 	if err != nil {
 		return err
 	}
-	q.firstTime(c)
 	q.meta.Overlay, q.metaChanged = overlay, true
 	q.setCluster(q.base)
 	return nil

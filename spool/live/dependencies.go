@@ -127,7 +127,7 @@ func (q *Queue) endOf(c job.Condition) targetEnd {
 		return didNotSucceed
 	case t.whole():
 		return succeeded
-	case t.jobs == 0 && c.Type == job.AfterCorr && !q.unreadable(c.Job):
+	case c.Type == job.AfterCorr && c.Job > q.meta.LastID:
 		return noSuchJob // the other two kinds are refused unless the job exists
 	}
 	return endUnknown
@@ -146,6 +146,9 @@ func (q *Queue) judgeStart(j *job.Job, c job.Condition) (verdict, job.Time) {
 	}
 	if due := started.Add(j.Real(c.Delay.Span())); c.Delay != 0 && due > q.now {
 		return unfulfilled, due
+	}
+	if started == q.now && q.launching() {
+		return unfulfilled, atOnce // a start is taken back if this event cannot be written
 	}
 	return met, 0
 }
@@ -206,7 +209,7 @@ func (q *Queue) resolveTarget(j *job.Job, c *job.Condition) error {
 	}
 	switch {
 	case !asksHowItEnded(*c) || q.unfinishedTarget(*c):
-	case q.endOf(*c) == endUnknown && (exists || q.unreadable(c.Job)):
+	case q.endOf(*c) == endUnknown && (exists || c.Type == job.AfterCorr || q.unreadable(c.Job)):
 		return job.Refuse(job.ErrDependency, unknownEnd(c.Job))
 	case !exists && c.Type != job.AfterCorr:
 		return job.ErrDependency

@@ -114,6 +114,20 @@ func (q *Queue) wake(what awaited, target *job.Job, last bool) {
 	}
 }
 
+// reviewDelayed is for the jobs that wait for a time after another's start. They are
+// not filed under one that is over, which a requeue may start again.
+func (q *Queue) reviewDelayed() {
+	if !q.endUndone {
+		return
+	}
+	q.endUndone = false
+	for _, id := range slices.Sorted(maps.Keys(q.reviews)) {
+		if j := q.jobs[id]; j != nil && j.Dependency != nil {
+			q.markForReview(id)
+		}
+	}
+}
+
 // worthReview lets a job that needs thousands of others hear of their progress in
 // batches, which shrink with its list. A review goes through the whole list, so
 // one for every change would take time that grows with the square of its length.

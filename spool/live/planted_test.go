@@ -36,6 +36,15 @@ var plantedFaults = []struct{ name, file, sound, faulty, invariant string }{
 		"the end of a job does not wake the scheduler", "records.go",
 		"q.countPins(old, -1)", "q.countPins(old, -1)\n\t\treturn", noIdleWait,
 	}, {
+		"a success counts as a failure", "dependencies.go",
+		"case t.whole():\n\t\treturn succeeded", "case t.whole() && c.Type == job.AfterOK:\n\t\treturn didNotSucceed\n\tcase t.whole():\n\t\treturn succeeded", noIdleWait,
+	}, {
+		"an update drops its dependency", "update_fields.go",
+		"a.job.Dependency, err = a.q.resolveDependency(a.job, asked)", "a.job.Dependency = nil\n\t_, err = a.q.resolveDependency(a.job, asked)", dependenciesHold,
+	}, {
+		"no command is woken", "records.go",
+		"q.effects.Changed = append(q.effects.Changed, j.Family())", "", waitersAreWoken,
+	}, {
 		"a shape leaves out the disk", "../sched/shape.go",
 		"asked := amountsOf(j)\n\tr.Memory", "asked := amountsOf(j)\n\tr.TmpDisk = 0\n\tr.Memory", noIdleWait,
 	},

@@ -74,7 +74,7 @@ func New(config Config, meta store.Meta, now job.Time) *Queue {
 		scheduling:  scheduling{schedulable: sched.NewQueue(), pinned: map[int]int{}},
 		timers:      timers{reviews: map[job.ID]job.Time{}},
 		supervision: supervision{supervisors: map[job.SupervisorID]*supervisor{}, names: rand.NewChaCha8(config.Seed)},
-		storage:     storage{receiptOf: map[token]job.ID{}},
+		storage:     storage{receiptOf: map[token]store.Receipt{}, judged: map[job.ID]struct{}{}},
 	}
 }
 

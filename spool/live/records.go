@@ -71,6 +71,9 @@ func (q *Queue) replace(j *job.Job, kind changeKind) {
 	q.jobs[j.ID] = j
 	if mustStore(old, j, kind) {
 		q.changedJobs = append(q.changedJobs, j.ID)
+		delete(q.judged, j.ID)
+	} else if kind == reviewed && old.Dependency != j.Dependency {
+		q.judged[j.ID] = struct{}{}
 	}
 	if kind == reviewed {
 		if old.Dependency != j.Dependency || old.Reservation != j.Reservation {
@@ -93,6 +96,10 @@ func (q *Queue) replace(j *job.Job, kind changeKind) {
 		q.replan = q.replan || old != nil && old.State == job.Pending
 	}
 	q.markForReview(j.ID)
+	if old != nil && old.State != job.Pending && j.State == job.Pending {
+		q.StoreDependencies()
+		q.endUndone = q.endUndone || old.Over()
+	}
 	if old == nil || old.State != j.State || old.Completing != j.Completing {
 		q.stateChanged(j, old != nil && old.State == job.Pending)
 	}

@@ -30,6 +30,8 @@ type timers struct {
 	// marked are the jobs to review before the event ends.
 	marked   []job.ID
 	partners []partner
+	// endUndone is set when a job that was over has been requeued.
+	endUndone bool
 	// reviews says when to look at a job again. due may hold outdated entries too.
 	reviews map[job.ID]job.Time
 	due     reviewTimes
@@ -297,6 +299,7 @@ func (q *Queue) nextReview() job.Time {
 func (q *Queue) reached(t job.Time) bool { return t != 0 && t <= q.now }
 
 func (q *Queue) runTimers() {
+	q.reviewDelayed()
 	for q.reached(q.nextReview()) {
 		delete(q.reviews, q.due[0].id)
 		q.markForReview(q.due[0].id)

@@ -141,6 +141,14 @@ func (d *disk) Append(c *store.Change) error {
 	return nil
 }
 
+// CheckRoom is not always right, as the disk may fill right after it.
+func (d *disk) CheckRoom() error {
+	if d.journalFull && d.w.oneIn(2) {
+		return errFull
+	}
+	return nil
+}
+
 func (d *disk) Position() store.Position { return d.written }
 
 func (d *disk) Sync(position store.Position) error {
@@ -270,7 +278,7 @@ func (d *disk) open() *store.State {
 }
 
 func sameState(a, b *store.State) bool {
-	return maps.EqualFunc(a.Jobs, b.Jobs, sameEncoding) && slices.Equal(a.Receipts, b.Receipts) &&
+	return maps.EqualFunc(a.Jobs, b.Jobs, sameEncoding) && sameEncoding(&store.State{Receipts: a.Receipts}, &store.State{Receipts: b.Receipts}) &&
 		a.Meta.LastID == b.Meta.LastID && sameEncoding(&a.Meta.Overlay, &b.Meta.Overlay)
 }
 

@@ -25,6 +25,8 @@ const (
 	runsOnce           = "no job runs twice"
 	nothingUndone      = "nothing acknowledged is undone"
 	endsTruly          = "a job's end is the true one"
+	waitersAreWoken    = "a change of state wakes the commands that wait"
+	retriesAgree       = "a retry is told what its call was"
 	noIdleWait         = "no job waits while it fits and delays no one"
 )
 
@@ -38,6 +40,10 @@ type truth struct {
 	records, before []*job.Job
 	// compared holds the pairs of a record and the journal's that were last found equal.
 	compared [64][2]*job.Job
+	// woken are the families that the latest event says have changed, and requeued is set
+	// if it has made a job pending again.
+	woken    []job.ID
+	requeued bool
 }
 
 func newTruth() truth {
@@ -144,6 +150,7 @@ func (w *world) noteUpdate(family job.ID, p *job.Patch) {
 
 // check runs after each event.
 func (w *world) check(result commit.Result) {
+	w.woken, w.requeued = result.Changed, false
 	w.observe()
 	if err := w.queue.Recount(w.records, w.needed); err != nil {
 		w.fail(indexesAreTrue, "%v", err)
@@ -207,6 +214,10 @@ func (w *world) observeChange(old, j *job.Job) {
 	}
 	if old.State != "" {
 		w.seen[string(j.State)]++
+		w.requeued = w.requeued || j.State == job.Pending && old.State != job.Pending
+		if !slices.Contains(w.woken, j.Family()) {
+			w.fail(waitersAreWoken, "job %s is %s", j.Label(), j.State)
+		}
 	}
 	w.eachTask(j, func(_ uint32, t *taskTruth) {
 		t.started = t.started || j.State != job.Pending
@@ -253,6 +264,10 @@ func (w *world) checkReplay() {
 	}
 	for _, j := range w.records {
 		pair, last := [2]*job.Job{j, w.disk.jobs[j.ID]}, &w.compared[int(j.ID)%len(w.compared)]
+		// After a requeue, a restart could not work out how far a dependency had come.
+		if w.requeued && pair[1] != nil && !reflect.DeepEqual(j.Dependency, pair[1].Dependency) {
+			w.fail(replayEqualsMemory, "job %s needs %+v, and in the journal %+v", j.Label(), j.Dependency, pair[1].Dependency)
+		}
 		if pair == *last {
 			continue
 		}
@@ -492,6 +507,9 @@ func (w *world) checkWaiting() {
 	}
 	var simple []*job.Job
 	for _, j := range w.records {
+		if j.State == job.Pending && j.Dependency != nil {
+			w.checkAfterOK(j)
+		}
 		switch {
 		case j.State != job.Pending || j.Completing:
 		case w.queue.Schedulable(j.ID):
@@ -504,6 +522,21 @@ func (w *world) checkWaiting() {
 	}
 	if len(simple) > 0 {
 		w.checkNoneFits(simple)
+	}
+}
+
+// checkAfterOK holds what a job still waits for against what has really happened.
+func (w *world) checkAfterOK(j *job.Job) {
+	judged := j.Hold == job.NotHeld && !j.Completing && j.Reason != job.ReasonNeverSatisfied && w.odds[damage] == 0
+	for _, c := range j.Dependency.Conditions {
+		f := w.families[c.Job]
+		if c.Type != job.AfterOK || c.Task != nil || f == nil || !f.all(func(t *taskTruth) bool { return t.ended && !t.failed && !t.dropped }) {
+			continue
+		}
+		goesOn := slices.ContainsFunc(w.records, func(other *job.Job) bool { return other.Family() == c.Job && !other.Over() })
+		if c.Failed || judged && !goesOn {
+			w.fail(noIdleWait, "job %s waits for %d, which has succeeded", j.Label(), c.Job)
+		}
 	}
 }
 

@@ -282,8 +282,18 @@ func (w *world) apply(c *live.Caller, a *wire.Action) {
 	if a.Verb != wire.Cancel && a.Verb != wire.Signal {
 		change = w.writer.IfWritable(change)
 	}
-	if w.event(change) && len(outcomes.Failures) == 0 {
+	stored := w.event(change)
+	if stored && len(outcomes.Failures) == 0 {
 		w.acknowledgeAction(a, named)
+	}
+	if stored && a.Verb == wire.Cancel && w.oneIn(8) {
+		w.trace("its retry")
+		w.event(func() error {
+			if again := w.queue.Act(c, a); len(again.Failures) != len(outcomes.Failures) {
+				w.fail(retriesAgree, "%+v, and then %+v", outcomes, again)
+			}
+			return nil
+		})
 	}
 }
 
@@ -316,11 +326,15 @@ func (w *world) update() {
 	defer w.needHistory(live.NeedsOfUpdate(change))()
 	w.trace("an update", change)
 	c := w.caller(pick(w, 0, j.UID))
-	w.event(w.writer.IfWritable(func() error {
+	var outcomes wire.Outcomes
+	stored := w.event(w.writer.IfWritable(func() error {
 		w.noteUpdate(j.Family(), &change.Patch)
-		w.queue.Update(c, change)
+		outcomes = w.queue.Update(c, change)
 		return nil
 	}))
+	if text := change.Patch.Dependency; stored && outcomes.Failures == nil && text != nil && *text != "" && j.ArrayID+j.HetID == 0 {
+		w.families[j.ID].dependency, _ = option.ParseDependency(*text) // it is well formed
+	}
 }
 
 func (w *world) administer() {

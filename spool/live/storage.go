@@ -12,6 +12,8 @@ import (
 const (
 	// retryWrite is the pause before a failed write is tried again.
 	retryWrite = job.Second
+	// retryRewrite is that pause for a rewrite, which may fill what room there is.
+	retryRewrite = job.Minute
 	// rewriteRest is how many times its own length a rewrite waits after the last,
 	// where its only purpose is to delete environments.
 	rewriteRest = 50
@@ -25,6 +27,10 @@ type storage struct {
 	change      store.Change
 	changedJobs []job.ID
 	metaChanged bool
+	// judged are the jobs whose dependency has come further than the journal says. A
+	// restart works that out again, so they are written only once storeJudged is set.
+	judged      map[job.ID]struct{}
+	storeJudged bool
 	// pastAttempts go to history before the records that replace them are written.
 	pastAttempts []*job.Job
 
@@ -38,7 +44,7 @@ type storage struct {
 	// recentReceipts are those of the calls that were carried out, so that a retry is
 	// not. They are in the order of time, and receiptOf indexes them.
 	recentReceipts []store.Receipt
-	receiptOf      map[token]job.ID
+	receiptOf      map[token]store.Receipt
 
 	// lastPayload spares the journal a copy, and a launch a read, of a payload
 	// that comes again and again.
@@ -51,8 +57,16 @@ func (q *Queue) PastAttempts() []*job.Job { return q.pastAttempts }
 // AttemptsArchived says that history has the PastAttempts.
 func (q *Queue) AttemptsArchived() { q.pastAttempts = nil }
 
+// StoreDependencies has the current event write how far each dependency has come. It is
+// for a change after which a restart would judge them otherwise, such as a requeue.
+func (q *Queue) StoreDependencies() { q.storeJudged = true }
+
 // Unwritten returns all that has changed since the last Written. It is good until the next event.
 func (q *Queue) Unwritten() *store.Change {
+	if q.storeJudged {
+		q.changedJobs = slices.AppendSeq(q.changedJobs, maps.Keys(q.judged))
+		clear(q.judged)
+	}
 	slices.Sort(q.changedJobs)
 	q.changedJobs = slices.Compact(q.changedJobs)
 	change := q.change
@@ -69,7 +83,9 @@ func (q *Queue) Unwritten() *store.Change {
 }
 
 // Written says that the journal has what Unwritten returned.
-func (q *Queue) Written() { q.change, q.changedJobs, q.metaChanged = store.Change{}, nil, false }
+func (q *Queue) Written() {
+	q.change, q.changedJobs, q.metaChanged, q.storeJudged = store.Change{}, nil, false, false
+}
 
 // NoteWrite says how the last try to store the queue went, be it a write or a sync.
 func (q *Queue) NoteWrite(err error) {
@@ -100,11 +116,12 @@ func (q *Queue) Whole() *store.State {
 
 // Rewritten says how the writing of Whole went, and how long it took.
 func (q *Queue) Rewritten(took job.Span, err error) {
-	q.nextRewrite = q.now.Add(max(rewriteRest*took, retryWrite))
-	if err == nil {
-		q.staleEnvironments = false
-		q.Written()
+	if err != nil {
+		q.nextRewrite = q.now.Add(retryRewrite)
+		return
 	}
+	q.nextRewrite, q.staleEnvironments = q.now.Add(max(rewriteRest*took, retryWrite)), false
+	q.Written()
 }
 
 // token is the same in every retry of one call.
@@ -115,22 +132,24 @@ type token struct {
 
 func (c *Caller) token() token { return token{c.UID, c.Token} }
 
-// isRetry reports whether a call has been carried out already.
-func (q *Queue) isRetry(c *Caller) bool {
-	_, done := q.receiptOf[c.token()]
-	return done
-}
-
-// firstTime reports whether a call has yet to be carried out, and if so has it
-// remembered as done along with the current event.
-func (q *Queue) firstTime(c *Caller) bool {
-	if q.isRetry(c) {
-		return false
+// once carries out a call, or repeats its answer if it is a retry. A call that stores
+// nothing, such as a refused one or a signal, is carried out again by its retry.
+func (q *Queue) once(c *Caller, carryOut func() store.Answer) (answer store.Answer) {
+	if receipt, retried := q.receiptOf[c.token()]; retried {
+		return *cmp.Or(receipt.Answer, &answer)
+	}
+	before := len(q.changedJobs)
+	answer = carryOut()
+	if len(q.changedJobs) == before && !q.metaChanged {
+		return answer
 	}
 	receipt := store.Receipt{Token: c.Token, UID: c.UID, Time: q.now}
+	if answer.Failures != nil || answer.Admin != nil || answer.Accounts != nil {
+		receipt.Answer = &answer
+	}
 	q.keepReceipt(receipt)
 	q.change.Receipts = append(q.change.Receipts, receipt)
-	return true
+	return answer
 }
 
 func (q *Queue) keepReceipt(receipt store.Receipt) {
@@ -140,7 +159,7 @@ func (q *Queue) keepReceipt(receipt store.Receipt) {
 	}
 	if receipt.Token != "" {
 		q.recentReceipts = append(q.recentReceipts, receipt)
-		q.receiptOf[token{receipt.UID, receipt.Token}] = receipt.Job
+		q.receiptOf[token{receipt.UID, receipt.Token}] = receipt
 	}
 }
 

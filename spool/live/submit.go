@@ -34,8 +34,8 @@ type Admission struct {
 // Admit checks a submission. Enqueue, if it is called, must come before any other event.
 func (q *Queue) Admit(c *Caller, submission *wire.Submission) (*Admission, error) {
 	a := &Admission{Receipt: wire.Receipt{Cluster: q.cluster.Name}, immediate: submission.Immediate}
-	if id, retried := q.receiptOf[c.token()]; retried {
-		a.Receipt.ID = id
+	if receipt, retried := q.receiptOf[c.token()]; retried {
+		a.Receipt.ID = receipt.Job
 		return a, nil
 	}
 	q.SetGroups(c.UID, c.Groups)

@@ -112,6 +112,11 @@ func (q *Queue) launch(s *supervisor, components []*job.Job) {
 	q.outbox = append(q.outbox, Order{To: s.id, Order: wire.Order{Launch: launch}})
 }
 
+// launching reports whether the current event has started a job.
+func (q *Queue) launching() bool {
+	return slices.ContainsFunc(q.outbox, func(o Order) bool { return o.Launch != nil })
+}
+
 // tell sends an order to the supervisor of a job that has one.
 func (q *Queue) tell(j *job.Job, order wire.Order) {
 	if j.Occupies() {

@@ -7,14 +7,17 @@ import (
 	"sloop/compat/job"
 	"sloop/spool/sched"
 	"sloop/spool/sched/place"
+	"sloop/spool/store"
 	"sloop/spool/wire"
 )
 
 // Update changes jobs and steps as `scontrol update` asks.
-func (q *Queue) Update(c *Caller, change *wire.Change) (outcomes wire.Outcomes) {
-	if !q.firstTime(c) {
-		return outcomes
-	}
+func (q *Queue) Update(c *Caller, change *wire.Change) wire.Outcomes {
+	answer := q.once(c, func() store.Answer { return store.Answer{Failures: q.updateEach(c, change).Failures} })
+	return wire.Outcomes{Failures: answer.Failures}
+}
+
+func (q *Queue) updateEach(c *Caller, change *wire.Change) (outcomes wire.Outcomes) {
 	q.SetGroups(c.UID, c.Groups)
 	for i, ref := range change.Targets {
 		q.tryEach(&outcomes, i, ref, q.separateNamed(c, ref, q.find(ref)), func(j *job.Job) error {

@@ -7,6 +7,7 @@ import (
 
 	"sloop/compat/job"
 	"sloop/spool/sched"
+	"sloop/spool/store"
 	"sloop/spool/wire"
 )
 
@@ -18,10 +19,12 @@ const (
 const requeuedHeld = "job requeued in held state"
 
 // Act applies a verb to each job that an action names.
-func (q *Queue) Act(c *Caller, action *wire.Action) (outcomes wire.Outcomes) {
-	if !q.firstTime(c) {
-		return outcomes
-	}
+func (q *Queue) Act(c *Caller, action *wire.Action) wire.Outcomes {
+	answer := q.once(c, func() store.Answer { return store.Answer{Failures: q.actOnEach(c, action).Failures} })
+	return wire.Outcomes{Failures: answer.Failures}
+}
+
+func (q *Queue) actOnEach(c *Caller, action *wire.Action) (outcomes wire.Outcomes) {
 	q.SetGroups(c.UID, c.Groups)
 	targets := slices.All(action.Targets)
 	if action.Verb == wire.Top {

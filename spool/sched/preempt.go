@@ -42,6 +42,10 @@ func (s *site) asVictim(e *entry, r *request) victim {
 			v.mode, v.grace, v.rank = cmp.Or(qos.PreemptMode, s.PreemptMode), qos.GraceTime, int(qos.Priority)
 		}
 	}
+	// Its components stop and go on together, so no node could be given to another for long.
+	if v.mode == cluster.PreemptSuspend && e.job.HetID != 0 {
+		v.mode = ""
+	}
 	return v
 }
 

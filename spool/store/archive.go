@@ -29,7 +29,7 @@ func (n shelf) scriptsPath(dir string) string { return n.path(dir) + ".scripts" 
 // period runs from the first submission to the last end on a shelf.
 type period struct {
 	From, To job.Time
-	// Bytes is the least that the shelf's file holds, unless it has been deleted.
+	// Bytes is the least that the shelf's file holds.
 	Bytes int64
 }
 
@@ -70,13 +70,17 @@ func (s *Store) Archive(jobs []*job.Job) error {
 // appendDurably adds lines after the last whole one of a file, and returns where.
 // A file that is not as long as it was is damaged, and is given a bad line to say so.
 func appendDurably(path string, lines []byte, was int64) (offset int64, err error) {
+	// Someone may have deleted all of history, to make room.
+	if err := os.Mkdir(filepath.Dir(path), 0o700); err != nil && !os.IsExist(err) {
+		return 0, err
+	}
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
 		return 0, err
 	}
 	defer func() { err = errors.Join(err, file.Close()) }()
 	size, err := file.Seek(0, io.SeekEnd)
-	if err == nil && size > 0 && size < was {
+	if err == nil && size < was {
 		_, err = file.WriteString(" cut short\n")
 	}
 	if err != nil {

@@ -97,9 +97,9 @@ func (h History) scan(n shelf, visit func(key, extent), done func(*os.File) erro
 		return err
 	}
 	var damage error
+	var size int64
 	if file != nil {
 		defer file.Close()
-		var size int64
 		err := eachLine(file, func(line []byte, at extent) error {
 			k, _, ok := parseKey(line[min(len(line), checksumBytes):])
 			switch {
@@ -116,9 +116,9 @@ func (h History) scan(n shelf, visit func(key, extent), done func(*os.File) erro
 		if err != nil {
 			return err
 		}
-		if damage == nil && size < h.shelves[n].Bytes && h.prunings.Load() == h.prunedBefore {
-			damage = &DamageError{path, size}
-		}
+	}
+	if damage == nil && size < h.shelves[n].Bytes && h.prunings.Load() == h.prunedBefore {
+		damage = &DamageError{path, size}
 	}
 	if done != nil {
 		return cmp.Or(done(file), damage)

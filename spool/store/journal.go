@@ -44,6 +44,19 @@ func (s *Store) Append(change *Change) error {
 	return nil
 }
 
+// CheckRoom fails unless the journal has room for an ordinary change.
+func (s *Store) CheckRoom() error {
+	const room = 16 << 10
+	if err := s.mend(); err != nil {
+		return err
+	}
+	// After a crash, the zeros read as a write that was cut short.
+	_, err := s.journal.WriteAt(make([]byte, room), s.size)
+	cutErr := s.journal.Truncate(s.size)
+	s.torn = cutErr != nil
+	return errors.Join(err, cutErr)
+}
+
 func (s *Store) mend() error {
 	if !s.torn {
 		return nil

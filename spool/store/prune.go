@@ -37,6 +37,9 @@ func (s *Store) Prune(before job.Time, live []*job.Job, trial bool) (jobs int, e
 			err = p.prune(n)
 		}
 	}
+	if err == nil && len(s.reshelved) > 0 {
+		err = s.Append(&Change{}) // or a deleted file would be missed
+	}
 	return p.jobs, err
 }
 
@@ -219,7 +222,7 @@ func replaceFile(path string, write func(*bufio.Writer) error) error {
 	case err != nil:
 		return err
 	case size == 0:
-		return os.Remove(path)
+		return os.RemoveAll(path) // it may be missing already
 	}
 	if err := os.Rename(draft.Name(), path); err != nil {
 		return err

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"sloop/compat/job"
+	"sloop/spool/accounts"
+	"sloop/spool/admin"
 	"sloop/spool/cluster"
 	"sloop/spool/sched"
 	"sloop/spool/wire"
@@ -33,6 +35,15 @@ type Receipt struct {
 	// Job is the job that a submission made.
 	Job  job.ID
 	Time job.Time
+	// Answer is nil where the call had nothing more to say.
+	Answer *Answer
+}
+
+// Answer is what a call other than a submission was told. At most one field is set.
+type Answer struct {
+	Failures []wire.Failure
+	Admin    *admin.Reply
+	Accounts *accounts.Reply
 }
 
 // Meta is what the dispatcher keeps besides jobs.

@@ -154,7 +154,10 @@ func salvage(line []byte, visit func(line []byte, ok bool)) {
 func salvageFile(path string, held int64, visit func(number int, line []byte, ok, mended bool)) (damaged bool, err error) {
 	file, err := openIfThere(path)
 	if file == nil {
-		return false, err
+		if held > 0 {
+			visit(1, nil, false, false)
+		}
+		return held > 0, err
 	}
 	defer file.Close()
 	number, size, ended := 0, int64(0), true
@@ -252,7 +255,9 @@ func (r *repairer) surveyHistory() (map[string]func(*bufio.Writer) error, error)
 	}
 	shelves, err := listShelves(dir, ".scripts")
 	replacements := map[string]func(*bufio.Writer) error{}
-	for _, n := range shelves {
+	shelves = slices.AppendSeq(shelves, maps.Keys(r.store.shelves))
+	slices.Sort(shelves)
+	for _, n := range slices.Compact(shelves) {
 		for _, path := range []string{n.path(dir), n.scriptsPath(dir)} {
 			holdsJobs := path == n.path(dir)
 			var held int64
