@@ -94,6 +94,7 @@ type Reason string
 
 // The reasons that do not come from a limit.
 const (
+	ReasonNone               Reason = "None"
 	ReasonPriority           Reason = "Priority"
 	ReasonResources          Reason = "Resources"
 	ReasonDependency         Reason = "Dependency"

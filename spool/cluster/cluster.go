@@ -22,6 +22,7 @@ type Cluster struct {
 	Host Host
 	Policy
 	Priority Priority
+	Delays   Delays
 	Runner   Runner
 	Site     Site
 	PerUser  Quota
@@ -106,6 +107,17 @@ type Priority struct {
 	DecayHalfLife     job.Span
 }
 
+// Delays are the waits that Slurm has and sloop needs not, for testing code that must
+// cope with them. A job's time scale shortens each.
+type Delays struct {
+	// Start is how long a new batch job waits before the scheduler sees it.
+	Start job.Span
+	// Requeue is how long a job that has run waits before it may run again.
+	Requeue job.Span
+	// Accounting is how far sacct lags behind the queue.
+	Accounting job.Span
+}
+
 // Runner says how jobs are confined.
 type Runner struct {
 	// Backend names a runner, or is empty for the best that works.
@@ -118,6 +130,8 @@ type Runner struct {
 	Namespaces bool
 	// MaxProcesses caps the processes and threads of each job.
 	MaxProcesses int
+	// MemoryUnenforced lets a job and its steps hold more memory than they asked for.
+	MemoryUnenforced bool
 	// TotalMemory caps all jobs together.
 	TotalMemory job.Megabytes
 	// ContainerEngine names an engine, or is empty for the first one found.

@@ -17,7 +17,11 @@ func Format(c *Cluster) string {
 		return section == "nodes" || section == "accounts" && len(c.Accounts) > 0 || section == "qos" && len(c.QOS) > 0
 	})
 	writeTable(&out, "[cluster]", d.clusterKeys(), usual.clusterKeys())
+	d.Runner = usual.Runner // of which only this is not the host's
+	d.Runner.MemoryUnenforced = c.Runner.MemoryUnenforced
+	writeTable(&out, "[runner]", d.runnerKeys(), usual.runnerKeys())
 	writeTable(&out, "[priority]", d.priorityKeys(), usual.priorityKeys())
+	writeTable(&out, "[delays]", d.delayKeys(), usual.delayKeys())
 	writeTable(&out, "[site]", d.siteKeys(), usual.siteKeys())
 	for names, node := range GroupNodes(c.Nodes) {
 		writeTable(&out, "[[nodes]]", (&nodeGroup{names, node}).keys(), newNodeGroup().keys())

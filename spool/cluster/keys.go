@@ -57,8 +57,17 @@ func (d *draft) runnerKeys() []key {
 		{"gpus_from_zero", flagSlot(&r.GPUsFromZero), "`false`", "Number each job's pretend GPUs from 0 in `CUDA_VISIBLE_DEVICES`, as on a cluster that hides the others."},
 		{"namespaces", flagSlot(&r.Namespaces), "`true`", "Use them for [a site's paths and pretend nodes](site.md). They break `sudo` in a job that root does not run."},
 		{"max_processes", countSlot(&r.MaxProcesses), "none; service: 4096", "The most processes and threads in one job."},
+		{"enforce_memory", oppositeSlot(&r.MemoryUnenforced), "`true`", "Kill a job or a step that holds more memory than it asked for. Memory is measured either way, and `total_memory` always holds."},
 		{"total_memory", memorySlot(&r.TotalMemory), "the host's, less a tenth or 4G", "The most memory that all jobs hold together."},
 		{"container_engine", wordSlot(&r.ContainerEngine, "auto", "enroot", "apptainer", "singularity", "podman", "docker"), "`auto`", "What runs a `--container-image`."},
+	}
+}
+
+func (d *draft) delayKeys() []key {
+	return []key{
+		{"start", spanSlot(&d.Delays.Start), "0", "How long a new batch job stays `PENDING`, with the reason `None`. Slurm takes up to 3 seconds."},
+		{"requeue", spanSlot(&d.Delays.Requeue), "0", "How long a requeued job waits, with the reason `BeginTime`. Slurm takes 2 minutes."},
+		{"accounting", spanSlot(&d.Delays.Accounting), "0", "How far sacct and seff lag behind the queue. Slurm takes up to several seconds."},
 	}
 }
 

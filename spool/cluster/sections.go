@@ -32,6 +32,7 @@ func (d *draft) sections() []section {
 		single("[host]", "What the real machine offers.", d.hostKeys()),
 		single("[runner]", "How jobs are confined.", d.runnerKeys()),
 		single("[priority]", "The order of the queue.", d.priorityKeys()),
+		single("[delays]", "Slurm's delays, for testing code that must cope with them. `time_scale` shortens them.", d.delayKeys()),
 		single("[site]", "What happens around each job.", d.siteKeys()),
 		single("[per_user]", "What one user may take of the service. 0 is no bound.", d.quotaKeys()),
 		{`[modules."NAME"]`, "A module for `module load`. Once there is one, loading any other fails.", moduleKeys(&Module{}), modules.read},

@@ -90,7 +90,9 @@ func (d *dispatcher) listHistory(_ *caller, filter *wire.HistoryFilter, send fun
 func (d *dispatcher) eachInHistory(filter *wire.HistoryFilter, visit func(*job.Job) error) error {
 	var current []*job.Job
 	var history store.History
+	var lag job.Span
 	err := d.locked(func() error {
+		lag = d.queue.Cluster().Delays.Accounting
 		current = append(d.queue.Matching(&wire.JobFilter{Refs: filter.Refs, UIDs: filter.UIDs}), d.queue.PastAttempts()...)
 		history = d.store.History()
 		return nil
@@ -98,7 +100,17 @@ func (d *dispatcher) eachInHistory(filter *wire.HistoryFilter, visit func(*job.J
 	if err != nil {
 		return err
 	}
-	return history.Each(filter, current, visit)
+	if !filter.Accounted || lag == 0 {
+		return history.Each(filter, current, visit)
+	}
+	now, wider := job.TimeOf(time.Now()), *filter
+	wider.Since = max(0, filter.Since.Add(-lag))
+	return history.Each(&wider, current, func(j *job.Job) error {
+		if known := accounting.AsOf(j, now.Add(-j.Real(lag))); known != nil {
+			return visit(known)
+		}
+		return nil
+	})
 }
 
 // script returns a job's payload, which is empty if the job has none.

@@ -125,8 +125,11 @@ func (q *Queue) nextAttempt(j *job.Job) {
 	q.pastAttempts = append(q.pastAttempts, past)
 
 	j.Restarts++
-	if j.Restarts > freeRestarts && j.Allocation != nil && j.EndTime.Sub(j.StartTime) < quickAttempt {
-		delay := min(job.Second<<min(j.Restarts-freeRestarts-1, 10), longestDelay)
+	delay := q.cluster.Delays.Requeue
+	if j.Restarts > freeRestarts && j.EndTime.Sub(j.StartTime) < quickAttempt {
+		delay = max(delay, min(job.Second<<min(j.Restarts-freeRestarts-1, 10), longestDelay))
+	}
+	if delay > 0 && j.Allocation != nil {
 		j.Begin = q.now.Add(j.Real(delay))
 	}
 	if j.State != job.Pending {

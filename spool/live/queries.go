@@ -183,7 +183,7 @@ func (q *Queue) Deadlocked(awaited []job.ID) bool {
 // waitsForTime reports whether time alone may let a job start, while nothing runs.
 func (q *Queue) waitsForTime(j *job.Job) bool {
 	switch j.Reason {
-	case job.ReasonBeginTime:
+	case job.ReasonBeginTime, job.ReasonNone:
 		return true
 	case job.ReasonDependency:
 		_, _, again := q.unmet(j)

@@ -131,6 +131,9 @@ func (q *Queue) assess(j *job.Job) (eligible bool, again job.Time) {
 	if j.Begin > q.now {
 		again = soonest(again, j.Begin)
 	}
+	if noticed := q.noticedAt(j); noticed > q.now {
+		again = soonest(again, noticed)
+	}
 	if j.Hold == job.NotHeld && j.Dependency == nil {
 		if j.EligibleTime == 0 || j.EligibleTime > q.now || j.Begin > q.now {
 			j.EligibleTime = max(j.Begin, q.now)
@@ -154,8 +157,17 @@ func (q *Queue) assess(j *job.Job) (eligible bool, again job.Time) {
 	return eligible, again
 }
 
+// noticedAt is when the cluster's start delay is over for a job, or 0 if it has none.
+// Slurm starts the job of an salloc or an srun as it is submitted.
+func (q *Queue) noticedAt(j *job.Job) job.Time {
+	if delay := q.cluster.Delays.Start; delay > 0 && j.Kind == job.Batch {
+		return j.SubmitTime.Add(j.Real(delay))
+	}
+	return 0
+}
+
 func setReason(j *job.Job, reason job.Reason, detail string) {
-	if isOwnReason(j.Reason) || j.Reason != job.ReasonPriority && j.Reason != job.ReasonResources {
+	if j.Reason != job.ReasonNone && j.Reason != job.ReasonPriority && j.Reason != job.ReasonResources {
 		j.LastReason = cmp.Or(j.Reason, j.LastReason)
 	}
 	j.Reason, j.ReasonDetail = reason, detail
@@ -182,6 +194,8 @@ func (q *Queue) ownReason(j *job.Job, never bool) job.Reason {
 		return job.ReasonDependency
 	case j.Begin > q.now:
 		return job.ReasonBeginTime
+	case q.noticedAt(j) > q.now:
+		return job.ReasonNone
 	case q.throttles(j):
 		return job.ReasonArrayTaskLimit
 	}
@@ -192,7 +206,7 @@ func (q *Queue) ownReason(j *job.Job, never bool) job.Reason {
 func isOwnReason(reason job.Reason) bool {
 	switch reason {
 	case job.ReasonHeldByUser, job.ReasonHeldByAdmin, reasonReboot, reasonRestore, reasonLimits, job.ReasonReservationDeleted,
-		job.ReasonNeverSatisfied, job.ReasonDependency, job.ReasonBeginTime, job.ReasonArrayTaskLimit:
+		job.ReasonNeverSatisfied, job.ReasonDependency, job.ReasonBeginTime, job.ReasonNone, job.ReasonArrayTaskLimit:
 		return true
 	}
 	return false

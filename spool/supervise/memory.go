@@ -68,12 +68,23 @@ func (a *attempt) memoryCap() (total job.Megabytes) {
 		}
 		total += c.job.Allocation.HostMemory
 	}
-	return total
+	return a.capFor(total)
+}
+
+// leastMemoryCap is Slurm's MinRAMSpace, below which it limits nothing.
+const leastMemoryCap job.Megabytes = 30
+
+// capFor is the cap that goes with a request for memory, where 0 is none.
+func (a *attempt) capFor(asked job.Megabytes) job.Megabytes {
+	if asked == 0 || a.setting.Runner.MemoryUnenforced {
+		return 0
+	}
+	return max(asked, leastMemoryCap)
 }
 
 // stepMemoryCap is what a step may hold, or 0 where the job's cap says it all.
 func (a *attempt) stepMemoryCap(id job.StepID, shares []job.Share) job.Megabytes {
-	if memory, limit := job.Total(shares).Memory, a.memoryCap(); limit == 0 && id.Numbered() || memory < limit {
+	if memory, limit := a.capFor(job.Total(shares).Memory), a.memoryCap(); limit == 0 && id.Numbered() || memory < limit {
 		return memory
 	}
 	return 0

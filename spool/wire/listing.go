@@ -17,6 +17,6 @@ var (
 func SourceOf(q *accounting.Query) *HistoryFilter {
 	return &HistoryFilter{
 		Refs: q.Refs, UIDs: q.Users, Names: q.Names, Since: max(0, q.Window.Start-1), Until: q.Window.End.Add(job.Second),
-		Duplicates: q.Duplicates, Search: new(q.Search()), Steps: true,
+		Duplicates: q.Duplicates, Search: new(q.Search()), Steps: true, Accounted: true,
 	}
 }

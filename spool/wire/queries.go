@@ -48,6 +48,8 @@ type HistoryFilter struct {
 	// Search, if set, lets an attempt hide the earlier ones only if it finds it.
 	Search *accounting.Search
 	Steps  bool
+	// Accounted has each job as accounting knows it, which lags where the cluster says so.
+	Accounted bool
 }
 
 // ClusterState is the cluster at one moment.

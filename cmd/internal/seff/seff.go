@@ -70,7 +70,7 @@ func find(client *wire.Client, text string) (*job.Job, error) {
 		return nil, nil //nolint:nilerr // no job has such an id
 	}
 	ref.Exact = true
-	jobs, err := wire.History.All(client, &wire.HistoryFilter{Refs: []job.Ref{ref}, Steps: true})
+	jobs, err := wire.History.All(client, &wire.HistoryFilter{Refs: []job.Ref{ref}, Steps: true, Accounted: true})
 	if len(jobs) == 0 {
 		return nil, err
 	}

@@ -38,6 +38,8 @@ func (t *teller) tellWait(j *job.Job) error {
 		return t.tellDependency(j)
 	case j.Reason == job.ReasonBeginTime:
 		t.say("%s may not begin before %s. `scontrol update job=%s StartTime=now` lifts that.", name(j), t.moment(j.Begin), j.Ref())
+	case j.Reason == job.ReasonNone:
+		t.say("%s has just been submitted, and waits out `start` under [delays] in the cluster's file.", name(j))
 	case j.Reason == job.ReasonArrayTaskLimit:
 		t.say("%s waits because only %d of the array's tasks may run at once.", name(j), j.Array.Throttle)
 		t.say("`scontrol update job=%d ArrayTaskThrottle=N` changes that.", j.ArrayID)

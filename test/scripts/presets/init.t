@@ -6,7 +6,7 @@ $ sloop init --force fifo; cat $SLOOP_CONF.bak
   Wrote ...cluster.toml
   # mine
 $ sloop init lifo
-! sloop init: error: there is no preset "lifo": choose from backfill, fair-share, fifo, first-course, gpu-farm
+! sloop init: error: there is no preset "lifo": choose from backfill, ci, fair-share, fifo, first-course, gpu-farm
 ? 1
 # An export holds the changes made by command, and its import is the same cluster.
 $ scontrol update PartitionName=gpus MaxTime=90; sloop export site >/dev/null; sinfo -N -o '%N %P %z %m %G %l' >before
