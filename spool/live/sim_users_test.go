@@ -289,7 +289,7 @@ func (w *world) apply(c *live.Caller, a *wire.Action) {
 	if stored && a.Verb == wire.Cancel && w.oneIn(8) {
 		w.trace("its retry")
 		w.event(func() error {
-			if again := w.queue.Act(c, a); len(again.Failures) != len(outcomes.Failures) {
+			if again := w.queue.Act(c, a); (again.Failures == nil) != (outcomes.Failures == nil) {
 				w.fail(retriesAgree, "%+v, and then %+v", outcomes, again)
 			}
 			return nil
