@@ -1,8 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
+	"os"
 
 	"sloop/compat/job"
 	"sloop/spool/codec"
@@ -119,3 +122,128 @@ func (s *Store) PayloadBytes(id job.ID) int64 { return int64(s.payloads[id].leng
 
 // Payloads counts the payloads in the journal, dead ones too.
 func (s *Store) Payloads() int { return len(s.payloads) }
+
+// spillBytes is how much of a large change is held in memory before it is written.
+const spillBytes = 256 << 10
+
+// lineWriter writes one change at an offset of a file.
+type lineWriter struct {
+	file   io.WriterAt
+	offset int64
+	buffer []byte
+	lines  int
+	err    error
+	// held is kept back until it is known whether another record follows it.
+	held *record
+	// payload is where the change's payload went.
+	payload extent
+}
+
+func (w *lineWriter) add(r *record) {
+	w.release(true)
+	w.held = r
+}
+
+func (w *lineWriter) release(more bool) {
+	if w.held == nil || w.err != nil {
+		return
+	}
+	w.held.More = more
+	start := len(w.buffer)
+	w.buffer = appendLine(w.buffer, nil, w.held)
+	if w.held.Payload != nil {
+		w.payload = extent{w.offset + int64(start), len(w.buffer) - start}
+	}
+	w.held = nil
+	w.endLine()
+	if !more {
+		w.spill()
+	}
+}
+
+// endLine counts the line that was just added to the buffer.
+func (w *lineWriter) endLine() {
+	w.lines++
+	if len(w.buffer) >= spillBytes {
+		w.spill()
+	}
+}
+
+func (w *lineWriter) spill() {
+	if w.err == nil && len(w.buffer) > 0 {
+		_, w.err = w.file.WriteAt(w.buffer, w.offset)
+	}
+	w.offset += int64(len(w.buffer))
+	w.buffer = w.buffer[:0]
+}
+
+// MostlyDead reports whether a Rewrite would leave a small part of a journal of
+// this many jobs. It cannot be true again until the journal has doubled.
+func (s *Store) MostlyDead(jobs int) bool {
+	const linesPerJob, spareLines = 8, 20_000
+	return s.lines > 2*s.compactLines+linesPerJob*jobs+spareLines
+}
+
+// Rewrite replaces the journal with one that holds just state and the payloads
+// of its jobs, and syncs it. After an error the old journal is still in use.
+func (s *Store) Rewrite(state *State) error {
+	path := s.journalPath() + ".new"
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	w := lineWriter{file: file}
+	var next origin
+	next, w.err = originOf(path, s.journalPath())
+	next.Before = s.reached.Load().bytes
+	whole := state.whole()
+	payloads := s.copyPayloads(&w, whole.Jobs)
+	// Each line stands alone, so that reading them back takes no more memory than they fill.
+	whole.records(s.shelves, &next, func(r *record) {
+		w.buffer = appendLine(w.buffer, nil, r)
+		w.endLine()
+	})
+	w.spill()
+	if w.err == nil {
+		w.err = file.Sync()
+	}
+
+	s.syncing.Lock()
+	defer s.syncing.Unlock()
+	if w.err == nil {
+		w.err = os.Rename(path, s.journalPath())
+	}
+	if w.err != nil {
+		return errors.Join(w.err, file.Close(), os.Remove(path))
+	}
+	s.journal.Close()
+	s.journal, s.size, s.lines, s.torn, s.payloads = file, w.offset, w.lines, false, payloads
+	s.compactLines, s.origin = s.lines, next
+	s.advance(whole.lastID())
+	clear(s.reshelved)
+	err = syncPaths(s.dir)
+	s.unsure.Store(err != nil)
+	if err == nil {
+		s.synced.Store(s.written.Load())
+		s.setMark(*s.reached.Load())
+	}
+	return err
+}
+
+// copyPayloads copies the lines of the jobs' payloads as they are. Each says
+// that more follows, and at least the Meta does.
+func (s *Store) copyPayloads(w *lineWriter, jobs []*job.Job) map[job.ID]extent {
+	moved := map[job.ID]extent{}
+	for _, j := range jobs {
+		from, ok := s.payloads[j.PayloadID]
+		if _, done := moved[j.PayloadID]; done || !ok {
+			continue
+		}
+		line, err := from.read(s.journal)
+		w.err = cmp.Or(w.err, err)
+		moved[j.PayloadID] = extent{w.offset + int64(len(w.buffer)), len(line)}
+		w.buffer = append(w.buffer, line...)
+		w.endLine()
+	}
+	return moved
+}

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"sloop/compat/job"
 	"sloop/spool/accounts"
 	"sloop/spool/admin"
 )
@@ -15,3 +16,54 @@ var (
 	// Reconfigure reads the file again, and fails with what is wrong with it.
 	Reconfigure = Call[None, None]{"reconfigure"}
 )
+
+// The calls about the dispatcher itself.
+var (
+	// Stop ends the dispatcher. Jobs that are running run on.
+	Stop = Call[None, Stopped]{"stop"}
+	// ResumeHeld releases the caller's jobs that a reboot, a restore or a repair held.
+	ResumeHeld = Call[None, Resumed]{"resume"}
+	// Prune deletes old jobs from history. Only the administrator may make the call.
+	Prune = Call[Pruning, Pruned]{"prune"}
+)
+
+// Stopped counts the jobs that a dispatcher left behind.
+type Stopped struct{ Running, Pending int }
+
+// Resumed counts the jobs that were released.
+type Resumed struct{ Jobs int }
+
+// Pruning names the jobs that ended longer ago than Age. A Trial only counts them.
+type Pruning struct {
+	Age   job.Span
+	Trial bool
+}
+
+// Pruned counts the jobs that were deleted.
+type Pruned struct{ Jobs int }
+
+// Watch waits for news of the whole queue.
+var Watch = Call[Watching, Progress]{"watch"}
+
+// Halt has the queue start no more jobs, so that a rehearsal can end jobs that
+// submit themselves. It is for an administrator.
+var Halt = Call[None, None]{"halt"}
+
+// Watching asks to be answered when Pause has passed and the queue differs from Seen.
+type Watching struct {
+	Seen  Progress
+	Pause job.Span
+	// Rest has the answer come at once when the queue is at rest.
+	Rest bool
+}
+
+// Progress counts the jobs that are not over, each task of an array as one.
+type Progress struct {
+	Running, Pending int
+	// AtRest says that nothing runs, and that nothing pending can ever start unless
+	// a command changes something.
+	AtRest bool
+	// Deadlocked says that a command, such as sbatch --wait, waits for one of those
+	// jobs, and that none is held or suspended for another command to let go.
+	Deadlocked bool
+}
