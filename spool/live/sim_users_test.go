@@ -289,7 +289,9 @@ func (w *world) apply(c *live.Caller, a *wire.Action) {
 	if stored && a.Verb == wire.Cancel && w.oneIn(8) {
 		w.trace("its retry")
 		w.event(func() error {
-			if again := w.queue.Act(c, a); (again.Failures == nil) != (outcomes.Failures == nil) {
+			// One that was refused may be carried out by now.
+			again := w.queue.Act(c, a)
+			if outcomes.Failures == nil && again.Failures != nil || outcomes.Failures != nil && again.Failures == nil && w.queue.Unwritten().Jobs == nil {
 				w.fail(retriesAgree, "%+v, and then %+v", outcomes, again)
 			}
 			return nil
