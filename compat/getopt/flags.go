@@ -1,7 +1,6 @@
 package getopt
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -10,12 +9,13 @@ import (
 )
 
 // pflag walks the command line: it tells options from values and operands, splits
-// clusters of letters, and honours "--". This file tells it of the options that the
-// words could name, and puts its mistakes into glibc's words.
+// clusters of letters, and honours "--". It cannot word a mistake as glibc does, and it
+// misreads a value that is attached to a letter (-koff, -t=5). So such a word gets a mark
+// at that place, followed by the word as typed, and pflag hands it back as the value of
+// one more flag.
 
-// mark is no part of any argument. It is the value of an option that was given none,
-// and it keeps pflag from misreading the three forms that it reads otherwise than
-// getopt: -koff where the value is optional, -n=4, and -test.x.
+// mark is no part of any argument. Its first byte is that flag's letter. It is also the
+// value of an option that was given none.
 const mark = "\x00\xff\x00"
 
 // flagSet is a pflag.FlagSet for one command line. Only the rows that the line
@@ -23,81 +23,120 @@ const mark = "\x00\xff\x00"
 type flagSet[T any] struct {
 	*pflag.FlagSet
 	table []Option[T]
-	// words are the arguments as pflag gets them.
-	words []string
+	// rest has what each marked word means from its mark on.
+	rest map[string]meaning
 }
 
-// meaning is the pflag.Value of a name as it was typed: a row, or why there is none.
+// meaning is a row, or the mistake for which there is none. It serves as a pflag.Value.
 type meaning struct {
 	row int
-	// name is the whole of a long name.
-	name    string
-	mistake string
+	// name is the whole of a long name, and value is what is attached to a letter.
+	name, value string
+	mistake     string
 }
 
-func (*meaning) String() string   { return "" }
-func (*meaning) Set(string) error { return nil }
-func (*meaning) Type() string     { return "" }
+func (meaning) String() string   { return "" }
+func (meaning) Set(string) error { return nil }
+func (meaning) Type() string     { return "" }
 
-func newFlagSet[T any](table []Option[T], order Order, args []string) *flagSet[T] {
-	f := &flagSet[T]{pflag.NewFlagSet("", pflag.ContinueOnError), table, slices.Clone(args)}
+// Scan is Parse for a caller that sets the options itself: visit gets each one's
+// index in the table, and its value.
+func Scan[T any](table []Option[T], order Order, args []string, visit func(row int, value string) error) ([]string, error) {
+	f := flagSet[T]{pflag.NewFlagSet("", pflag.ContinueOnError), table, map[string]meaning{}}
 	f.SetInterspersed(order == Permute)
+	f.AddFlag(&pflag.Flag{Name: mark, Shorthand: mark[:1], Value: meaning{}})
+	words := slices.Clone(args)
 	for i, word := range args {
 		switch {
-		case len(word) < 2 || word[0] != '-':
-		case word[1] == '-':
-			f.defineLong(word)
-		default:
-			f.words[i] = f.defineShorts(word)
+		case word == "--":
+		case strings.HasPrefix(word, "--"):
+			words[i] = f.defineLong(word)
+		case strings.HasPrefix(word, "-"):
+			words[i] = f.defineLetters(word)
 		}
 	}
-	return f
+	err := f.ParseAll(words, func(flag *pflag.Flag, value string) error {
+		if flag.Name != mark {
+			return visit(flag.Value.(meaning).row, asTyped(value))
+		}
+		word := value[len(mark)-1:]
+		m := f.rest[word]
+		if m.mistake != "" {
+			return &SyntaxError{word, m.mistake}
+		}
+		return visit(m.row, m.value)
+	})
+	if lacking, ok := errors.AsType[*pflag.ValueRequiredError](err); ok {
+		message := "option '--" + lacking.GetFlag().Value.(meaning).name + "' requires an argument"
+		if letter := lacking.GetFlag().Shorthand; letter != "" {
+			message = "option requires an argument -- '" + letter + "'"
+		}
+		err = &SyntaxError{args[len(args)-1], message}
+	}
+	operands := f.Args()
+	for i, operand := range operands {
+		operands[i] = asTyped(operand)
+	}
+	return operands, err
 }
 
-func (f *flagSet[T]) define(name, short string, m *meaning) {
-	flag := &pflag.Flag{Name: name, Shorthand: short, Value: m}
-	if m.mistake != "" || f.table[m.row].Arg == "" || f.table[m.row].Optional {
+func (f *flagSet[T]) marked(word string, at int, rest meaning) string {
+	f.rest[word] = rest
+	return word[:at] + mark + word
+}
+
+// asTyped undoes the marking of a word that has turned out to be a value or an operand.
+func asTyped(text string) string {
+	if _, word, found := strings.Cut(text, mark); found {
+		return word
+	}
+	return text
+}
+
+func (f *flagSet[T]) define(name, letter string, m meaning) {
+	if f.Lookup(name) != nil {
+		return
+	}
+	flag := &pflag.Flag{Name: name, Shorthand: letter, Value: m}
+	if o := &f.table[m.row]; o.Arg == "" || o.Optional {
 		flag.NoOptDefVal = mark
 	}
 	f.AddFlag(flag)
 }
 
-// defineLong defines the name in a word, which may be a prefix.
-func (f *flagSet[T]) defineLong(word string) {
-	name, _, _ := strings.Cut(word[2:], "=")
-	if name != "" && name[0] != '-' && f.Lookup(name) == nil {
-		f.define(name, "", f.resolve(word))
+// defineLong defines the name in a word, and returns the word for pflag.
+func (f *flagSet[T]) defineLong(word string) string {
+	prefix, _, hasValue := strings.Cut(word[2:], "=")
+	m := f.resolve(prefix, word)
+	if m.mistake == "" && hasValue && f.table[m.row].Arg == "" {
+		m.mistake = "option '--" + m.name + "' doesn't allow an argument"
 	}
+	if m.mistake == "" && prefix == "" {
+		m.mistake = "unrecognized option '" + word + "'"
+	}
+	if m.mistake != "" {
+		return f.marked(word, 1, m)
+	}
+	f.define(prefix, "", m)
+	return word
 }
 
-// defineShorts defines the letters of a cluster, and returns it with a mark before
-// an attached value or an unknown letter.
-func (f *flagSet[T]) defineShorts(word string) string {
+// defineLetters defines those of a cluster, and returns the word for pflag.
+func (f *flagSet[T]) defineLetters(word string) string {
 	for i := 1; i < len(word); i++ {
-		row := f.findShort(word[i])
-		if row < 0 {
-			return word[:i] + mark + word[i:]
+		letter, row := word[i:i+1], f.findLetter(word[i])
+		switch {
+		case row < 0:
+			return f.marked(word, i, meaning{mistake: "invalid option -- '" + letter + "'"})
+		case f.table[row].Arg != "" && i+1 < len(word):
+			return f.marked(word, i, meaning{row: row, value: word[i+1:]})
 		}
-		if letter := word[i : i+1]; f.ShorthandLookup(letter) == nil {
-			f.define("-"+letter, letter, &meaning{row: row})
-		}
-		if f.table[row].Arg != "" && i+1 < len(word) {
-			return word[:i+1] + "=" + mark + word[i+1:]
-		}
+		f.define("-"+letter, letter, meaning{row: row})
 	}
 	return word
 }
 
-// unmarked returns a value or an operand as it was typed.
-func unmarked(text string) string {
-	before, after, _ := strings.Cut(text, mark)
-	if len(before) == len(text) {
-		return text
-	}
-	return strings.TrimSuffix(before, "=") + after
-}
-
-func (f *flagSet[T]) findShort(letter byte) int {
+func (f *flagSet[T]) findLetter(letter byte) int {
 	for row := range f.table {
 		if letter != 0 && f.table[row].Short == letter {
 			return row
@@ -106,9 +145,8 @@ func (f *flagSet[T]) findShort(letter byte) int {
 	return -1
 }
 
-// resolve finds the long name that a word is, or else the only one that it begins.
-func (f *flagSet[T]) resolve(word string) *meaning {
-	prefix, _, _ := strings.Cut(word[2:], "=")
+// resolve finds the long name that prefix is, or else the only one that it begins.
+func (f *flagSet[T]) resolve(prefix, word string) meaning {
 	var matches []meaning
 	for row := range f.table {
 		o := &f.table[row]
@@ -125,67 +163,19 @@ func (f *flagSet[T]) resolve(word string) *meaning {
 		}
 	}
 	if len(matches) == 0 {
-		return &meaning{mistake: "unrecognized option '" + word + "'"}
+		return meaning{mistake: "unrecognized option '" + word + "'"}
 	}
 	if i := slices.IndexFunc(matches, func(m meaning) bool { return m.name == prefix }); i >= 0 {
-		return &matches[i]
+		return matches[i]
 	}
-	first, rivals := &matches[0], ""
+	first, others := matches[0], ""
 	for _, other := range matches[1:] {
 		if other.row != first.row {
-			rivals += " '--" + other.name + "'"
+			others += " '--" + other.name + "'"
 		}
 	}
-	if rivals != "" {
-		first.mistake = "option '" + word + "' is ambiguous; possibilities: '--" + first.name + "'" + rivals
+	if others != "" {
+		first.mistake = "option '" + word + "' is ambiguous; possibilities: '--" + first.name + "'" + others
 	}
 	return first
-}
-
-// parse visits the options from left to right, up to the first mistake or error.
-func (f *flagSet[T]) parse(visit func(row int, value string) error) error {
-	var stop error
-	err := f.ParseAll(f.words, func(flag *pflag.Flag, value string) error {
-		word := "--" + flag.Name
-		if value != mark {
-			word += "=" + value
-		}
-		switch m := flag.Value.(*meaning); {
-		case m.mistake != "":
-			stop = &SyntaxError{word, f.resolve(word).mistake}
-		case f.table[m.row].Arg == "" && value != mark:
-			stop = &SyntaxError{word, "option '--" + m.name + "' doesn't allow an argument"}
-		default:
-			stop = visit(m.row, unmarked(value))
-		}
-		return stop
-	})
-	if err == nil || stop != nil {
-		return stop
-	}
-	return f.reword(err)
-}
-
-func (f *flagSet[T]) reword(err error) error {
-	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
-		rest := unknown.GetSpecifiedShortnames()
-		word := f.words[slices.IndexFunc(f.words, func(word string) bool {
-			before, ends := strings.CutSuffix(word, rest)
-			return ends && !strings.HasSuffix(before, "=")
-		})]
-		return &SyntaxError{unmarked(word), "invalid option -- '" + rest[len(mark):][:1] + "'"}
-	}
-	if malformed, ok := errors.AsType[*pflag.InvalidSyntaxError](err); ok {
-		word := malformed.GetSpecifiedFlag()
-		return &SyntaxError{word, cmp.Or(f.resolve(word).mistake, "unrecognized option '"+word+"'")}
-	}
-	lacking, ok := errors.AsType[*pflag.ValueRequiredError](err)
-	if !ok {
-		return err
-	}
-	flag, last := lacking.GetFlag(), f.words[len(f.words)-1]
-	if flag.Shorthand != "" {
-		return &SyntaxError{last, "option requires an argument -- '" + flag.Shorthand + "'"}
-	}
-	return &SyntaxError{last, "option '--" + flag.Value.(*meaning).name + "' requires an argument"}
 }

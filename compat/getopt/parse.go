@@ -75,15 +75,3 @@ func Parse[T any](table []Option[T], order Order, args []string, into *T) (opera
 		return Request(table, row, value)
 	})
 }
-
-// Scan is Parse for a caller that sets the options itself: visit gets each one's
-// index in the table, and its value.
-func Scan[T any](table []Option[T], order Order, args []string, visit func(row int, value string) error) ([]string, error) {
-	flags := newFlagSet(table, order, args)
-	err := flags.parse(visit)
-	operands := flags.Args()
-	for i, operand := range operands {
-		operands[i] = unmarked(operand)
-	}
-	return operands, err
-}
