@@ -1,9 +1,12 @@
 package container
 
 import (
+	"errors"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 // install puts only these engines on PATH. They do nothing.
@@ -99,4 +102,18 @@ func FuzzValuesStayOperands(f *testing.F) {
 			t.Errorf("%q has no target", text)
 		}
 	})
+}
+
+func TestOnlyAContainerCountsAsAbandoned(t *testing.T) {
+	t.Setenv("XDG_DATA_HOME", t.TempDir())
+	for _, file := range []string{"/_7" + turnFile, "/_backup/thesis"} {
+		dir, old := filepath.Dir(homes()+file), time.Now().Add(-2*time.Hour)
+		if err := errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(homes()+file, nil, 0o600), os.Chtimes(dir, old, old)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	(&plan{}).clearAbandoned()
+	if exists(homes()+"/_7") || !exists(homes()+"/_backup/thesis") {
+		t.Error("the wrong directory was removed")
+	}
 }

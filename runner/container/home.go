@@ -154,6 +154,9 @@ func (p *plan) clearAbandoned() {
 		if err != nil || !strings.HasPrefix(entry.Name(), unnamedPrefix) || time.Since(info.ModTime()) < time.Hour {
 			continue
 		}
+		if _, err := os.Lstat(home + turnFile); err != nil {
+			continue // no task has been there, so it is not ours
+		}
 		if turn, err := lock(home+turnFile, syscall.LOCK_EX|syscall.LOCK_NB); err == nil {
 			if maker := madeBy(home); !isOccupied(home) && (maker == "" || maker == p.Engine && p.engine.remove(home) == nil) {
 				_ = tidy.RemoveAll(home) // the next task tries again

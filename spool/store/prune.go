@@ -222,7 +222,10 @@ func replaceFile(path string, write func(*bufio.Writer) error) error {
 	case err != nil:
 		return err
 	case size == 0:
-		return os.RemoveAll(path) // it may be missing already
+		if err := os.Remove(path); !os.IsNotExist(err) {
+			return err
+		}
+		return nil
 	}
 	if err := os.Rename(draft.Name(), path); err != nil {
 		return err
