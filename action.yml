@@ -17,6 +17,18 @@ inputs:
   junit:
     description: Where to write a JUnit report.
     default: ''
+  json:
+    description: Where to write the verdict as JSON.
+    default: ''
+  keep:
+    description: A new directory in which to keep the queue's records.
+    default: ''
+  judge:
+    description: Give "command" to take the commands' exit status alone, where they expect jobs to fail.
+    default: ''
+  stub:
+    description: Give "true" for a dry run, or the programs to stand in for, as in "gmx,vasp".
+    default: 'false'
   working-directory:
     description: Where to run the commands.
     default: .
@@ -56,10 +68,19 @@ runs:
         INPUT_TIME_SCALE: ${{ inputs.time-scale }}
         INPUT_TIMEOUT: ${{ inputs.timeout }}
         INPUT_JUNIT: ${{ inputs.junit }}
+        INPUT_JSON: ${{ inputs.json }}
+        INPUT_KEEP: ${{ inputs.keep }}
+        INPUT_JUDGE: ${{ inputs.judge }}
+        INPUT_STUB: ${{ inputs.stub }}
       run: |
+        case $INPUT_STUB in '' | false) stub= ;; true) stub=--stub ;; *) stub=--stub=$INPUT_STUB ;; esac
         exec sloop run \
           ${INPUT_CLUSTER:+"--cluster=$INPUT_CLUSTER"} \
           ${INPUT_TIME_SCALE:+"--time-scale=$INPUT_TIME_SCALE"} \
           ${INPUT_TIMEOUT:+"--timeout=$INPUT_TIMEOUT"} \
           ${INPUT_JUNIT:+"--junit=$INPUT_JUNIT"} \
+          ${INPUT_JSON:+"--json=$INPUT_JSON"} \
+          ${INPUT_KEEP:+"--keep=$INPUT_KEEP"} \
+          ${INPUT_JUDGE:+"--judge=$INPUT_JUDGE"} \
+          ${stub:+"$stub"} \
           -- bash -e -o pipefail -c "$INPUT_RUN"

@@ -219,4 +219,8 @@ func TestActionRunsTheExample(t *testing.T) {
 	got := box.With("INPUT_RUN=./pipeline.sh", "INPUT_TIMEOUT=1m", "INPUT_JUNIT=a $(report).xml").Try(step)
 	expectVerdict(t, got, 0, "6 completed, 1 not needed")
 	box.Expect("cat total; ls *.xml", "5050\na $(report).xml")
+	got = box.With("INPUT_RUN=sbatch --wrap false", "INPUT_JUDGE=command", "INPUT_JSON=report", "INPUT_STUB=false").Try(step)
+	if expectVerdict(t, got, 0, "1 failed"); !readReport(t, box, "report").Passed {
+		t.Error("the report does not say that the run passed")
+	}
 }

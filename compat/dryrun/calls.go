@@ -50,7 +50,6 @@ type Group struct {
 // that did. The groups are in the order of their jobs, and within a job of their calls.
 func Fold(calls []Call, arrayOf func(job.ID) job.ID) []*Group {
 	type likeness struct {
-		kind               Kind
 		job                job.ID
 		step               int64
 		argv, dir, devices string
@@ -58,7 +57,7 @@ func Fold(calls []Call, arrayOf func(job.ID) job.ID) []*Group {
 		ranks              string
 	}
 	of := func(c *Call) likeness {
-		l := likeness{kind: c.Kind, job: c.Job, step: -1, argv: strings.Join(c.Argv, "\x00"), dir: c.Dir, devices: c.Devices, gpus: c.GPUs}
+		l := likeness{job: c.Job, step: -1, argv: strings.Join(c.Argv, "\x00"), dir: c.Dir, devices: c.Devices, gpus: c.GPUs}
 		if c.Step != nil {
 			l.step = int64(*c.Step)
 		}

@@ -12,7 +12,8 @@ import (
 
 // Preparation returns the shell code that readies the stand-ins for a command.
 // It calls the functions of the shell's stub.sh with the command's own words.
-func Preparation(command string) string {
+// Fate is what the script does with its status.
+func Preparation(command string, fate script.Fate) string {
 	s := script.ParseStatement(command)
 	var code shellCode
 	code.redirections(s.Stmt)
@@ -24,6 +25,10 @@ func Preparation(command string) string {
 	switch name := script.Literal(words[0]); {
 	case name == "source" || name == ".":
 		code.call("sloop_source", words[1:min(2, len(words))]...)
+	case RoleOf(name) == Searcher && (fate == script.Tested || fate == script.Returned):
+		code.call("sloop_answering", words[0])
+	case RoleOf(name) == Searcher:
+		code.call("sloop_forgiving", words[0])
 	case name == "type" || name == "hash" || name == "command" && len(words) > 2 && strings.EqualFold(script.Literal(words[1]), "-v"):
 		code.call("sloop_program", words[len(words)-1])
 	case name == "exec" || name == "command":

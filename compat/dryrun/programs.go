@@ -18,6 +18,8 @@ const (
 	Utility
 	// FileUtility runs, and is forgiven a file that a stand-in would have made, or data that is not here.
 	FileUtility
+	// Searcher runs, and is forgiven for finding nothing where the script does not test that.
+	Searcher
 	// Launcher runs another program, which has a role of its own.
 	Launcher
 	// Shell is replaced by bash, in which programs can be stood in for.
@@ -29,18 +31,19 @@ const (
 
 // The programs that run.
 const (
-	utilities = "basename bc cmp comm date df diff dirname echo egrep expr false fgrep free getconf getent getopt grep " +
-		"hostname id locale ls lscpu mktemp nproc printenv printf ps pwd readlink realpath seq shuf sync test tput true tty uname " +
+	utilities = "basename bc date df dirname echo expr false free getconf getent getopt " +
+		"hostname id locale lscpu mktemp nproc printenv printf ps pwd readlink realpath seq shuf sync test tput true tty uname " +
 		"uptime whoami yes [ " +
 		"module ml sacct sacctmgr salloc sattach sbatch sbcast scancel scontrol seff sgather sinfo sloop sprio squeue sreport srun sshare sstat"
-	fileUtilities = "awk bunzip2 bzcat bzip2 cat chgrp chmod column cp cut dd du envsubst find fold gawk gunzip gzip head install join " +
+	fileUtilities = "awk bunzip2 bzcat bzip2 cat chgrp chmod column comm cp cut dd du envsubst find fold gawk gunzip gzip head install join " +
 		"ln md5sum mkdir mkfifo mv nl od paste rev rm rmdir sed sha1sum sha256sum sort split stat tac tail tar tee touch tr " +
 		"truncate uniq unlink unxz unzip wc xz xzcat zcat zip"
+	searchers = "cmp diff egrep fgrep grep ls zgrep"
 	launchers = "env flock ionice nice nohup setsid stdbuf taskset time timeout xargs"
 )
 
 // Utilities lists the programs that a shell may start by itself, with a space on each side of each.
-func Utilities() string { return " " + utilities + " " }
+func Utilities() string { return " " + utilities + " " + searchers + " " }
 
 // RoleOf goes by a program's name alone.
 func RoleOf(name string) Role {
@@ -50,6 +53,8 @@ func RoleOf(name string) Role {
 		return Utility
 	case among(fileUtilities):
 		return FileUtility
+	case among(searchers):
+		return Searcher
 	case among(launchers):
 		return Launcher
 	case among("bash sh dash ksh zsh"):

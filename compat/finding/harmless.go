@@ -18,9 +18,6 @@ const (
 	statusSIGPIPE   = statusSignal + 13
 )
 
-// searchers answer with status 1.
-var searchers = []string{"grep", "egrep", "fgrep", "zgrep", "diff", "cmp"}
-
 // harmless is the one table of the failures that are an answer, or lose nothing.
 func harmless(command *script.Statement, e *Event) bool {
 	if first := firstOfChain(command); first != nil && harmless(first, e) { // had a later one failed, it would be reported itself
@@ -42,7 +39,7 @@ func harmless(command *script.Statement, e *Event) bool {
 		return e.Flags.Has(IsAbsent)
 	case among("source", "."): // the status is that of the file's last command, which answers for itself
 		return e.Kind == Failed && !e.Flags.Has(IsAbsent)
-	case among(searchers...): // any other status is an error
+	case among("grep", "egrep", "fgrep", "zgrep", "diff", "cmp"): // any other status is an error
 		return e.Status <= 1 || command.Silenced()
 	}
 	return among(

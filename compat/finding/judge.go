@@ -169,6 +169,16 @@ func (j *Judge) place(e *Event) *incident {
 	return i
 }
 
+// Fate is that of the command that a shell is about to run. Where it cannot be found, it may be tested.
+func (j *Judge) Fate(e *Event) script.Fate {
+	if i := j.place(e); i != nil {
+		if s := i.outline.At(e.Line, e.Function, e.Command); s != nil {
+			return s.Fate
+		}
+	}
+	return script.Tested
+}
+
 // Outline is that of a shell's script, and empty if that is not the user's.
 func (j *Judge) Outline(shell Shell) *script.Outline {
 	shell.File = strings.TrimSuffix(path.Clean(shell.File), ".")
@@ -504,13 +514,12 @@ func (j *Judge) ruleAlone(i *incident) ruling {
 	return counted
 }
 
-// lacksResult reports whether the shell has found no file or no number, or a program that searches no file.
+// lacksResult reports whether the shell has found no file, or no number.
 func (i *incident) lacksResult() bool {
 	story := i.story()
 	return story.Kind == Logged && slices.ContainsFunc([]string{
 		noSuchFile, "ambiguous redirect", "operand expected", "operator expected", "integer expression expected", "invalid number", "division by 0",
-	}, func(words string) bool { return strings.Contains(story.Detail, words) }) ||
-		i.Status == 2 && i.command != nil && slices.Contains(searchers, i.command.Innermost().Program())
+	}, func(words string) bool { return strings.Contains(story.Detail, words) })
 }
 
 // ruleOnStray is for the complaint of an sh -c, whose text is lost. A program may have

@@ -39,7 +39,7 @@ func run(call *cli.Call) int {
 	}
 	switch call.Args[0] {
 	case "prepare":
-		call.Printf("%s", dryrun.Preparation(e.Command))
+		call.Printf("%s", dryrun.Preparation(e.Command, c.Judge().Fate(e)))
 	case "prepare-ahead":
 		call.Printf("%s", dryrun.PreparationAhead(c.Judge().Outline(e.Shell)))
 	case "tests":

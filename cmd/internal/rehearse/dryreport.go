@@ -25,11 +25,19 @@ const (
 
 // dryRecord is what a dry run would have done.
 type dryRecord struct {
-	groups           []*dryrun.Group
+	groups []*dryrun.Group
+	// missing and forgiven belong to no job, as it is chance which of several comes to them first.
+	missing          []missingThing
+	forgiven         []string
 	written, removed []string
 	jobs             map[job.ID]*job.Job
 	// standIns counts the calls of programs, and what was missing.
 	standIns int
+}
+
+type missingThing struct {
+	Kind dryrun.Kind `json:"kind"`
+	Name string      `json:"name"`
 }
 
 // gatherDryRun returns nil for any other run.
@@ -42,11 +50,18 @@ func (r *rehearsal) gatherDryRun(v *verdict) (*dryRecord, error) {
 		d.jobs[j.ID] = j.Job
 	}
 	calls, err := stub.Calls(r.spool)
-	for _, call := range calls {
-		if call.Kind != dryrun.Forgiven {
-			d.standIns++
+	calls = slices.DeleteFunc(calls, func(call dryrun.Call) bool {
+		if call.Kind == dryrun.Forgiven {
+			d.forgiven = append(d.forgiven, commandLine(call.Argv))
+		} else if call.Kind != dryrun.Program {
+			d.missing = append(d.missing, missingThing{call.Kind, r.short(call.Argv[0])})
 		}
-	}
+		return call.Kind != dryrun.Program
+	})
+	slices.Sort(d.forgiven)
+	slices.SortFunc(d.missing, func(a, b missingThing) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name)) })
+	d.forgiven, d.missing = slices.Compact(d.forgiven), slices.Compact(d.missing)
+	d.standIns = len(calls) + len(d.missing)
 	// Tasks of an array run side by side, so their calls come in any order.
 	slices.SortStableFunc(calls, func(a, b dryrun.Call) int { return cmp.Compare(d.task(a.Job), d.task(b.Job)) })
 	d.groups = dryrun.Fold(calls, func(id job.ID) job.ID {
@@ -116,31 +131,19 @@ func commandLine(argv []string) string {
 }
 
 func (r *rehearsal) printDryRun(d *dryRecord) {
-	var programs, missing, forgiven []string
+	var programs, missing []string
 	for _, g := range d.groups {
-		switch g.Kind {
-		case dryrun.Program:
-			programs = append(programs, r.place(d, g)+": "+commandLine(g.Argv))
-		case dryrun.Forgiven:
-			forgiven = appendNew(forgiven, commandLine(g.Argv))
-		default:
-			what := map[dryrun.Kind]string{dryrun.Directory: "the directory ", dryrun.Source: "the file to source ", dryrun.Input: "the input ", dryrun.Variable: "the variable "}
-			missing = appendNew(missing, what[g.Kind]+r.short(g.Argv[0]))
-		}
+		programs = append(programs, r.place(d, g)+": "+commandLine(g.Argv))
+	}
+	what := map[dryrun.Kind]string{dryrun.Directory: "the directory ", dryrun.Source: "the file to source ", dryrun.Input: "the input ", dryrun.Variable: "the variable "}
+	for _, thing := range d.missing {
+		missing = append(missing, what[thing.Kind]+thing.Name)
 	}
 	r.printList("Programs that were stood in for:", programs, mostCalls)
 	r.printList("Missing here, and stood in for:", missing, mostPaths)
-	r.printList("Utilities that lacked a file, which a real run may have:", forgiven, mostPaths)
+	r.printList("Utilities that lacked what a real run may have:", d.forgiven, mostPaths)
 	r.printList("Would have written:", d.written, mostPaths)
 	r.printList("Would have removed:", d.removed, mostPaths)
-}
-
-// appendNew looks only at the lines that will be shown.
-func appendNew(lines []string, line string) []string {
-	if slices.Contains(lines[:min(len(lines), mostPaths)], line) {
-		return lines
-	}
-	return append(lines, line)
 }
 
 // place says who made a call, and with what.
@@ -182,11 +185,12 @@ type (
 	dryDocument struct {
 		StandIns int            `json:"stand_ins"`
 		Calls    []callDocument `json:"calls"`
+		Missing  []missingThing `json:"missing"`
+		Forgiven []string       `json:"forgiven"`
 		Written  []string       `json:"written"`
 		Removed  []string       `json:"removed"`
 	}
 	callDocument struct {
-		Kind      dryrun.Kind `json:"kind"`
 		Job       string      `json:"job,omitempty"`
 		Step      *job.StepID `json:"step,omitempty"`
 		Ranks     string      `json:"ranks,omitempty"`
@@ -203,7 +207,10 @@ func (r *rehearsal) dryDocument(d *dryRecord) *dryDocument {
 	if d == nil {
 		return nil
 	}
-	document := &dryDocument{d.standIns, []callDocument{}, append([]string{}, d.written...), append([]string{}, d.removed...)}
+	document := &dryDocument{
+		d.standIns, []callDocument{}, append([]missingThing{}, d.missing...),
+		append([]string{}, d.forgiven...), append([]string{}, d.written...), append([]string{}, d.removed...),
+	}
 	step := func(g *dryrun.Group) int64 {
 		if g.Step == nil {
 			return -1
@@ -218,9 +225,9 @@ func (r *rehearsal) dryDocument(d *dryRecord) *dryDocument {
 	}
 	for _, g := range slices.SortedFunc(slices.Values(d.groups), func(a, b *dryrun.Group) int {
 		return cmp.Or(cmp.Compare(family(a), family(b)), cmp.Compare(d.task(a.Job), d.task(b.Job)), cmp.Compare(a.Job, b.Job), cmp.Compare(step(a), step(b)),
-			slices.Compare(a.Ranks, b.Ranks), slices.Compare(a.Argv, b.Argv), cmp.Compare(a.Dir, b.Dir), cmp.Compare(a.Kind, b.Kind))
+			slices.Compare(a.Ranks, b.Ranks), slices.Compare(a.Argv, b.Argv), cmp.Compare(a.Dir, b.Dir))
 	}) {
-		call := callDocument{g.Kind, d.label(g), g.Step, "", g.Argv, r.short(g.Dir), g.GPUs, g.Devices, g.Times}
+		call := callDocument{d.label(g), g.Step, "", g.Argv, r.short(g.Dir), g.GPUs, g.Devices, g.Times}
 		if g.Step != nil {
 			call.Ranks = ranksOf(g)
 		}

@@ -39,6 +39,9 @@ func run(call *cli.Call) int {
 		return call.Fail("", errors.New("only a dry run starts this"))
 	}
 	if argv[0] == "--missing" && len(argv) > 2 {
+		if kind := dryrun.Kind(argv[1]); (kind == dryrun.Directory || kind == dryrun.Input) && !filepath.IsAbs(argv[2]) {
+			argv[2] = filepath.Join(workDir(), argv[2])
+		}
 		return record(call, dryrun.Kind(argv[1]), argv[2:3])
 	}
 	choice, name := stub.Current(), filepath.Base(argv[0])
@@ -75,8 +78,8 @@ func run(call *cli.Call) int {
 		return launch(call, argv, missing == nil)
 	case role == dryrun.StoodIn || missing != nil || !isSystems(path):
 		return record(call, dryrun.Program, argv)
-	case role == dryrun.FileUtility:
-		return forgive(call, argv)
+	case role == dryrun.FileUtility || role == dryrun.Searcher:
+		return forgive(call, argv, role)
 	}
 	return become(call, argv)
 }
@@ -164,7 +167,7 @@ func which(call *cli.Call, names []string) int {
 }
 
 // forgive runs a utility, and succeeds for it where a file was missing.
-func forgive(call *cli.Call, argv []string) int {
+func forgive(call *cli.Call, argv []string, role dryrun.Role) int {
 	var complaints lastBytes
 	command := exec.Command(argv[0], argv[1:]...)
 	command.Stdin, command.Stdout, command.Stderr = os.Stdin, os.Stdout, io.MultiWriter(os.Stderr, &complaints)
@@ -177,7 +180,7 @@ func forgive(call *cli.Call, argv []string) int {
 	missed := slices.ContainsFunc([]string{"No such file", "cannot find", "cannot open", "missing destination", "missing operand", "missing file operand",
 		"Value too large", "Read-only file", "Permission denied", "Not a directory", "is not a directory", "No space left", "name not matched", "cowardly", "Cowardly",
 	}, func(words string) bool { return bytes.Contains(complaints, []byte(words)) })
-	if err != nil && missed {
+	if err != nil && (missed || role == dryrun.Searcher && command.ProcessState.ExitCode() == 1) {
 		return record(call, dryrun.Forgiven, argv)
 	}
 	return job.ExitOf(command.ProcessState.Sys().(syscall.WaitStatus)).ShellStatus()

@@ -15,13 +15,13 @@ sloop_prepare() {
     *\ *) ;;
     *=*) return 0 ;;
   esac
-  local sloop_site=$'\036'$3$'\037' sloop_steps
+  local sloop_site=$'\036'$5:$3$'\037' sloop_steps
+  sloop_at "$4" "$5" "$6"
   if [[ ${sloop_prepared-} != *"$sloop_site"* ]]; then
     sloop_event failed 0 '' '' "$3"
     sloop_prepared=$sloop_site$(sloop_ask prepare)${sloop_prepared:+${sloop_prepared:0:32768}}
   fi
   sloop_steps=${sloop_prepared#*"$sloop_site"}
-  sloop_at "$4" "$5" "$6"
   set -- "${@:7:$# - 7}"
   [[ $- = *u* ]] && set +u && sloop_steps=${sloop_steps%%$'\036'*}$'\nset -u'
   eval "${sloop_steps%%$'\036'*}"
@@ -48,6 +48,10 @@ sloop_program() {
   declare -F -- "$1" >/dev/null || compgen -b -X "!$1" >/dev/null && return 0
   sloop_wrap "$1" stub
 }
+
+# A search goes through the stand-in only where its answer is not wanted.
+sloop_forgiving() { [[ $SLOOP_STUB != all ]] || declare -F "$1" >/dev/null || { sloop_wrap "$1" stub; sloop_forgiven+=" $1 "; }; }
+sloop_answering() { [[ ${sloop_forgiven-} != *" $1 "* ]] || unset -f "$1"; }
 
 # exec and command would pass the function by.
 sloop_instead_of() {

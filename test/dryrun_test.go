@@ -1,0 +1,122 @@
+package test
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"sloop/test/harness"
+)
+
+func dryBox(t *testing.T) *harness.Box {
+	t.Helper()
+	box := runBox(t)
+	if got := box.Try("sloop run --stub -- true"); strings.Contains(got.Stderr, "cannot make sure") {
+		t.Skip("this host allows no overlay")
+	}
+	return box
+}
+
+// dryCalls returns a line for each call in a report.
+func dryCalls(t *testing.T, box *harness.Box, name string) string {
+	t.Helper()
+	var report struct {
+		DryRun struct {
+			Calls []struct {
+				Job, Ranks, Directory string
+				Argv                  []string
+				GPUs                  int
+			}
+			Missing []struct{ Kind, Name string }
+		} `json:"dry_run"`
+	}
+	if err := json.Unmarshal([]byte(box.ReadFile(name)), &report); err != nil {
+		t.Fatal(err)
+	}
+	var lines []string
+	for _, c := range report.DryRun.Calls {
+		lines = append(lines, fmt.Sprintf("%s [%s] %s %d %q", c.Job, c.Ranks, c.Directory, c.GPUs, c.Argv))
+	}
+	for _, thing := range report.DryRun.Missing {
+		lines = append(lines, thing.Kind+" "+thing.Name)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func TestDryRunChangesNothing(t *testing.T) {
+	box := dryBox(t)
+	box.WriteFile("job.sh", `#!/bin/bash
+rm -rf out; mv notes moved
+srun train >results.csv
+date >~/summary; date >linked; date >>twin
+`)
+	box.Run("mkdir out; echo precious | tee results.csv out/model notes ~/summary ~/far ~/near >/dev/null; ln -s ~/far linked; ln ~/near twin")
+	const state = "find . ~/summary ~/far ~/near -type f | sort | xargs md5sum"
+	before := box.Run(state)
+	expectVerdict(t, box.Try("sloop run --stub job.sh"), 0,
+		"step 0, rank 0, in .: train", "results.csv", "Would have removed: notes out", "dry run passed with 1 stand-in in")
+	box.Expect(state, before)
+}
+
+func TestDryRunTellsEachCall(t *testing.T) {
+	box := dryBox(t)
+	box.WriteFile("helper.sh", "#!/bin/sh\ninner \"$1\"\n")
+	box.WriteFile("job.sh", `#!/bin/bash
+#SBATCH --array=1-2 --ntasks=2 --gres=gpu:1
+set -euo pipefail
+source /absent/site/env.sh
+conda activate ml
+sh helper.sh 'two words'
+cd /absent/site/run
+python3 prepare.py --fold $SLURM_ARRAY_TASK_ID >logs/out
+srun ./train --seed 3
+mpirun -np 2 /opt/absent/solver
+timeout 60 bash absent.sh
+`)
+	expectVerdict(t, box.Try("sloop run --stub --json first job.sh && sloop run --stub --json second job.sh && cmp first second"), 0)
+	const want = `1_[1-2] [] /absent/site/run 1 ["bash" "absent.sh"]
+1_[1-2] [] . 1 ["conda" "activate" "ml"]
+1_[1-2] [] . 1 ["inner" "two words"]
+1_[1-2] [] /absent/site/run 1 ["mpirun" "-np" "2" "/opt/absent/solver"]
+1_1 [] /absent/site/run 1 ["python3" "prepare.py" "--fold" "1"]
+1_[1-2] [0-1] /absent/site/run 1 ["./train" "--seed" "3"]
+1_2 [] /absent/site/run 1 ["python3" "prepare.py" "--fold" "2"]
+directory /absent/site/run
+directory /absent/site/run/logs
+source /absent/site/env.sh`
+	if got := dryCalls(t, box, "first"); got != want {
+		t.Errorf("the calls are\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestDryRunVerdicts(t *testing.T) {
+	box := dryBox(t)
+	for text, c := range map[string]struct {
+		status int
+		says   string
+	}{
+		"train; cp model.pt best.pt; grep loss log":                   {0, "Utilities that lacked what a real run may have: cp model.pt best.pt grep loss log"},
+		"grep x log\nif grep x log; then wrong; fi":                   {0, "with 0 stand-ins"},
+		"n=$(count)\nfor ((i = 0; i < $n; i++)); do :; done\necho on": {0, "Remarks: - job.sh:3:"},
+		"echo\nwhile read x; do run $x; done <absent/list":            {0, "the input absent/list"},
+		"#SBATCH -D /usr/absent\ntrain":                               {0, "the directory /usr/absent"},
+		"srun --container-image=absent train":                         {0, "in .: train"},
+		"rm -rf $UNSET/absent/*":                                      {0, "the variable UNSET"},
+		"srun --ntasks=many train\necho on":                           {1, "job.sh:2: `srun --ntasks=many train` was refused"},
+		"sed s/a/b /dev/null\necho on":                                {1, "job.sh:2: `sed s/a/b /dev/null` failed"},
+		"train; sbatch --wrap 'exit 3'":                               {1, "dry run FAILED with 1 stand-in"},
+	} {
+		box.WriteFile("job.sh", "#!/bin/bash\n"+text+"\n")
+		expectVerdict(t, box.Try("sloop run --stub job.sh"), c.status, c.says)
+	}
+}
+
+func TestDryRunOfChosenPrograms(t *testing.T) {
+	box := dryBox(t)
+	box.WriteFile("job.sh", "#!/bin/bash\nperl -e 'system qw(gmx grompp); print qq(real\\n)'\nsrun /opt/absent/gmx mdrun\n")
+	expectVerdict(t, box.Try("sloop run --stub=gmx --keep kept job.sh"), 0, "gmx grompp", "/opt/absent/gmx mdrun", "passed with 2 stand-ins")
+	box.Expect("cat kept/logs/1.out; ls", "real\njob.sh\nkept\ntmp")
+	box.WriteFile("job.sh", "#!/bin/bash\ngmx mdrun\nvasp\necho on\n")
+	expectVerdict(t, box.Try("sloop run --stub=gmx job.sh"), 1, "job.sh:3: the program vasp was not found")
+}
