@@ -175,3 +175,20 @@ func TestSiteInTheService(t *testing.T) {
 	user.WriteFile("sloop.toml", `paths = { "/t-data" = "." }`)
 	user.Expect(`srun -Q /t-data/id -un`, "daemon")
 }
+
+func TestPathOutlastsTheSystemsProfile(t *testing.T) {
+	t.Parallel()
+	box := harness.New(t)
+	box.Run(`mkdir own; ln -s /bin/true own/fit; echo 'commands = { plot = "true" }' >sloop.toml`)
+	for _, start := range []string{"bash -l", "bash\nsource /etc/profile", "sh\n. /etc/profile"} {
+		box.WriteFile("job", "#!/bin/"+start+"\nfit && plot && srun echo found\n")
+		box.Expect(`PATH=$PWD/own:$PATH sbatch -Q -W -o out job; tail -n 1 out`, "found")
+	}
+}
+
+func TestASitesFileThatSetsModulesUpNeedNotBeHere(t *testing.T) {
+	t.Parallel()
+	box := harness.New(t)
+	box.WriteFile("job", "#!/bin/bash -e\n. /t-etc/profile.d/modules.sh\nsource /usr/share/t-Modules/init/bash\necho on\nsource /usr/t-app/init/bash\n")
+	box.Expect(`sbatch -Q -W -o out job; head -n 1 out; sloop why | grep -o 'job:[0-9]: the file [^,]*'`, "on\njob:5: the file /usr/t-app/init/bash")
+}

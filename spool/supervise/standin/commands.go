@@ -86,6 +86,7 @@ func (c Commands) Offer(env *jobenv.Env) {
 	own := env.Get(pathVariable)
 	if env.Has("PATH") {
 		env.Set("PATH", strings.Replace(env.Get("PATH"), own+":", own+":"+string(c)+":", 1))
+		env.Set(jobPathVariable, env.Get("PATH"))
 	}
 	env.Set(pathVariable, own+":"+string(c))
 }

@@ -64,7 +64,8 @@ if [[ $sloop_text = *[!\|]\|[!\|]* && $sloop_text != *PIPESTATUS* ]]; then
   [[ $sloop_name$'\n' =~ ^([^$'\n']|\\$'\n')*($'\n'[[:blank:]]*(#[^$'\n']*|fi|done[^$'\n']*|esac|\;\;|\})?[[:blank:]]*)*$ ]] && builtin trap '{ :; } 2>/dev/null' EXIT
   sloop_steps='|*[1-9]*\ *=:*'
 fi
-[[ ${sloop_activates-} ]] && sloop_steps+='|*activate*|*conda.sh*|*mamba.sh*'
+[[ ${sloop_activates-} ]] && sloop_steps+='|*activate*|*conda.sh*|*mamba.sh*|*/profile.d/*|*/init/*'
+[[ $sloop_text = *\ /etc/profile[[:space:]\;]* ]] && sloop_steps+='|*\ /etc/profile'
 [[ $sloop_text = *-delete* ]] && sloop_steps+='|*-delete*'
 if [[ $sloop_text = *rm[[:blank:]]* || $sloop_text = *mv[[:blank:]]* || $sloop_text = *xargs* ]]; then
   sloop_has $'(/|(command|srun|sudo|env|exec|mpirun|timeout)[^\n]* )(rm|mv) ' && sloop_steps+='|*[/\ ]rm\ *|*[/\ ]mv\ *'

@@ -81,10 +81,12 @@ sloop_before() {
   fi
   case $3 in
     rm\ * | mv\ *) ;;
-    source\ *activate* | .\ *activate* | source\ *conda.sh* | .\ *conda.sh* | source\ *mamba.sh* | .\ *mamba.sh*)
+    source\ *activate* | .\ *activate* | source\ *conda.sh* | .\ *conda.sh* | source\ *mamba.sh* | .\ *mamba.sh* | \
+      source\ */profile.d/*mod* | .\ */profile.d/*mod* | source\ */init/* | .\ */init/*)
       local sloop_text=$3 sloop_last= sloop_argument=
       sloop_source_is_here && ! sloop_is_mapped_conda "$sloop_last" || sloop_intercept_source
       ;;
+    source\ /etc/profile | .\ /etc/profile) sloop_intercept_source ;;
     # The real conda's function knows nothing of sloop.toml.
     conda\ activate* | *mamba\ activate*) [[ -z ${SLOOP_CONDA-} || ${SLOOP_STUB-} = all ]] || sloop_wrap "${3%% *}" conda ;;
     *[/\ ]rm\ * | *[/\ ]mv\ * | *-delete*) sloop_at "$4" "$5" "$6"; sloop_guard "$3" ;;
@@ -261,6 +263,13 @@ sloop_sourced() {
   unset -f source .
   [[ $sloop_posix ]] && set -o posix
   sloop_at_caller
+  # As in a login shell, the job's PATH outlasts that file.
+  if [[ ${2-} = /etc/profile && -e $2 ]]; then
+    local SLOOP_JOB_PATH=$PATH
+    builtin source "$2" || :
+    builtin source "$sloop_files/login.sh"
+    return 0
+  fi
   if [[ -e ${2-} || ${2-} != */* && $(type -P -- "${2-}") ]] && ! { [[ $# -gt 2 ]] && sloop_is_mapped_conda "$2" && local CONDA_EXE=${2%activate}conda; }; then
     # With no arguments of its own, the file would see this function's.
     sloop_result=$2; shift 2
