@@ -3,6 +3,7 @@ package test
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -96,16 +97,22 @@ func TestDryRunVerdicts(t *testing.T) {
 		status int
 		says   string
 	}{
-		"train; cp model.pt best.pt; grep loss log":                   {0, "Utilities that lacked what a real run may have: cp model.pt best.pt grep loss log"},
-		"grep x log\nif grep x log; then wrong; fi":                   {0, "with 0 stand-ins"},
-		"n=$(count)\nfor ((i = 0; i < $n; i++)); do :; done\necho on": {0, "Remarks: - job.sh:3:"},
-		"echo\nwhile read x; do run $x; done <absent/list":            {0, "the input absent/list"},
-		"#SBATCH -D /usr/absent\ntrain":                               {0, "the directory /usr/absent"},
-		"srun --container-image=absent train":                         {0, "in .: train"},
-		"rm -rf $UNSET/absent/*":                                      {0, "the variable UNSET"},
-		"srun --ntasks=many train\necho on":                           {1, "job.sh:2: `srun --ntasks=many train` was refused"},
-		"sed s/a/b /dev/null\necho on":                                {1, "job.sh:2: `sed s/a/b /dev/null` failed"},
-		"train; sbatch --wrap 'exit 3'":                               {1, "dry run FAILED with 1 stand-in"},
+		"train; cp model.pt best.pt; grep loss log":                                   {0, "Utilities that lacked what a real run may have: cp model.pt best.pt grep loss log"},
+		"grep x log\nif grep x log; then wrong; fi":                                   {0, "with 0 stand-ins"},
+		"n=$(count)\nfor ((i = 0; i < $n; i++)); do :; done\necho on":                 {0, "Remarks: - job.sh:3:"},
+		"echo\nwhile read x; do run $x; done <absent/list":                            {0, "the input absent/list"},
+		"#SBATCH -D /usr/absent\ntrain":                                               {0, "the directory /usr/absent"},
+		"srun --container-image=absent train":                                         {0, "in .: train"},
+		"set -eo pipefail\nhead -c 9999999 /dev/zero | align -":                       {0, "in .: align -"},
+		"touch a; find . -name a -exec perl {} +; env -i perl b; flock a -c 'perl c'": {0, "with 3 stand-ins"},
+		"cd $UNSET/repo\ntrain $0":                                                    {0, "in $UNSET/repo: train '$SLURM_SPOOL/slurm_script'"},
+		"#SBATCH -n 2 --gpus-per-task=1\nsrun train":                                  {0, "ranks 0-1, in ., with 1 GPU: train"},
+		"steps = 5\necho on":                                                          {1, "steps"},
+		"srun cd /tmp\necho on":                                                       {1, "job.sh:2:"},
+		"rm -rf $UNSET/absent/*":                                                      {0, "the variable UNSET"},
+		"srun --ntasks=many train\necho on":                                           {1, "job.sh:2: `srun --ntasks=many train` was refused"},
+		"sed s/a/b /dev/null\necho on":                                                {1, "job.sh:2: `sed s/a/b /dev/null` failed"},
+		"train; sbatch --wrap 'exit 3'":                                               {1, "dry run FAILED with 1 stand-in"},
 	} {
 		box.WriteFile("job.sh", "#!/bin/bash\n"+text+"\n")
 		expectVerdict(t, box.Try("sloop run --stub job.sh"), c.status, c.says)
@@ -117,6 +124,36 @@ func TestDryRunOfChosenPrograms(t *testing.T) {
 	box.WriteFile("job.sh", "#!/bin/bash\nperl -e 'system qw(gmx grompp); print qq(real\\n)'\nsrun /opt/absent/gmx mdrun\n")
 	expectVerdict(t, box.Try("sloop run --stub=gmx --keep kept job.sh"), 0, "gmx grompp", "/opt/absent/gmx mdrun", "passed with 2 stand-ins")
 	box.Expect("cat kept/logs/1.out; ls", "real\njob.sh\nkept\ntmp")
+	box.WriteFile("job.sh", "#!/bin/bash\nnohup /opt/absent/gmx one\nsrun env A=1 ./gmx two\n")
+	expectVerdict(t, box.Try("sloop run --stub=gmx job.sh"), 0, "/opt/absent/gmx one", "./gmx two")
 	box.WriteFile("job.sh", "#!/bin/bash\ngmx mdrun\nvasp\necho on\n")
 	expectVerdict(t, box.Try("sloop run --stub=gmx job.sh"), 1, "job.sh:3: the program vasp was not found")
+}
+
+func TestDryRunLeavesRealJobsAlone(t *testing.T) {
+	box := dryBox(t)
+	box.Run("sbatch --wrap 'echo $$ >pid; exec sleep 600'")
+	box.Await("wc -l <pid", "1")
+	box.WriteFile("job.sh", "#!/bin/bash\nexport SLOOP_SPOOL="+box.Spool+"\nsrun train\nscancel --name wrap\n")
+	expectVerdict(t, box.With("SLOOP_SPOOL=").Try("sloop run --stub job.sh"), 0, "step 0, rank 0")
+	box.Expect("kill -0 $(cat pid); squeue -ho %T; scancel 1; srun -Q -d afterany:1 true; sloop stop", "RUNNING")
+	harness.Eventually(func() bool { return len(box.Processes()) == 0 })
+}
+
+func TestDryRunWritesToFilesOfAnotherGroup(t *testing.T) {
+	box := dryBox(t)
+	box.Run("mkdir results; echo precious >results/old; echo precious >shared")
+	for _, name := range []string{"results", "results/old", "shared"} {
+		if os.Chown(box.Path(name), -1, 1) != nil {
+			t.Skip("only root can give a file to a group of which its owner is no member")
+		}
+	}
+	box.WriteFile("job.sh", "#!/bin/bash\ntrain >results/new\ntrain >shared\nrm results/old\n")
+	expectVerdict(t, box.Try("sloop run --stub job.sh"), 0, "Would have written: results/new shared slurm-1.out Would have removed: results/old")
+	box.Expect("cat results/* shared", "precious\nprecious")
+}
+
+func TestDocumentedDryRun(t *testing.T) {
+	dryBox(t)
+	playDocs(t, "console overlay", harness.New)
 }

@@ -121,6 +121,7 @@ func TestFindings(t *testing.T) {
 		"a program by its path":  {"./absent --flag\necho on", "missing-program:2"},
 		"a program in a pipe":    {"absent-program | cat", "missing-program:2"},
 		"a program ahead of &&":  {"absent-program && echo done\necho on", "missing-program:2"},
+		"a program, reported":    {"absent-program\nif [ $? = 0 ]; then echo good; else echo bad; fi", "missing-program:2"},
 		"a program in zsh":       {"#!/usr/bin/env zsh\nabsent-program\necho on", "missing-program:2"},
 		"a file to source":       {"source ./absent.sh\necho on", "missing-source:2"},
 		"a step":                 {"srun ./fails\necho on", "failed-step:2"},
@@ -193,15 +194,16 @@ func TestGuard(t *testing.T) {
 // The log of a job is what the shell alone would have written.
 func TestScriptsDoNotNoticeTheWatch(t *testing.T) {
 	for name, text := range map[string]string{
-		"statuses":    "false; echo $?\ntrue | false | true; echo ${PIPESTATUS[*]}\n(exit 3); echo $?\nabsent-program; echo $?",
-		"last word":   "mkdir -p d/e; echo $_\ncd d; echo $_\necho a | cat; echo one two; echo $_\nfalse x; echo $_",
-		"xtrace":      "set -x\nmkdir -p d; cd d; false; echo a | cat >/dev/null 2>&1 &\nwait\nrm -f x; cd ..; sh -c 'echo $0 >&2' name",
-		"options":     "echo $-; set -o | grep -E 'errtrace|functrace|posix'\nset -eu; cd .; echo $-",
-		"allexport":   "set -a; x=1; false; cd .; echo a | cat; env | grep -c '^sloop_'",
-		"own traps":   "trap 'echo failed $?' ERR; trap 'echo bye $?' EXIT\nfalse\nf() { false; true; }; f\ntrap -p ERR\nexit 4",
-		"errexit":     "set -e\ncd absent || echo no\nrm absent\necho never",
-		"matches":     "[[ abc =~ b ]]; false; cd .; rm -f $HOME/absent; echo a | cat; echo $BASH_REMATCH",
-		"a killed sh": "mkfifo up\nsh -c 'echo $$ >up; exec sleep 99' &\nread pid <up; echo $((pid == $!)); kill $!; wait $!; echo $?",
+		"statuses":     "false; echo $?\ntrue | false | true; echo ${PIPESTATUS[*]}\n(exit 3); echo $?\nabsent-program; echo $?",
+		"last word":    "mkdir -p d/e; echo $_\ncd d; echo $_\necho a | cat; echo one two; echo $_\nfalse x; echo $_",
+		"xtrace":       "set -x\nmkdir -p d; cd d; false; echo a | cat >/dev/null 2>&1 &\nwait\nrm -f x; cd ..; sh -c 'echo $0 >&2' name",
+		"options":      "echo $-; set -o | grep -E 'errtrace|functrace|posix'\nset -eu; cd .; echo $-",
+		"allexport":    "set -a; x=1; false; cd .; echo a | cat; env | grep -c '^sloop_'",
+		"own traps":    "trap 'echo failed $?' ERR; trap 'echo bye $?' EXIT\nfalse\nf() { false; true; }; f\ntrap -p ERR\nexit 4",
+		"errexit":      "set -e\ncd absent || echo no\nrm absent\necho never",
+		"matches":      "[[ abc =~ b ]]; false; cd .; rm -f $HOME/absent; echo a | cat; echo $BASH_REMATCH",
+		"sh, later on": "mkfifo up\nsh -c 'cd /'; test -x \"$(command -v sh)\"; echo $?\nA=1 sh -c 'echo $$ >up; exec sleep 99' &\nread pid <up; echo $((pid == $!)); kill $!; wait $!",
+		"a killed sh":  "mkfifo up\nsh -c 'cd .; echo $$ >up; exec sleep 99' &\nread pid <up; echo $((pid == $!)); kill $!; wait $!; echo $?",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -35,7 +35,7 @@ func TestRunJudgesTheCommandAlone(t *testing.T) {
 
 func TestNoJobEscapesARun(t *testing.T) {
 	box := runBox(t)
-	for _, way := range []string{`env -i $(command -v sbatch)`, `bash -lc 'sbatch "$@"' -`, `rm -rf "$TMPDIR"/*; sbatch`} {
+	for _, way := range []string{`env -i $(command -v sbatch)`, `bash -lc 'sbatch "$@"' -`, `rm -rf "$TMPDIR"/*; sbatch`, "SLOOP_SPOOL=" + box.Spool + " sbatch"} {
 		box.WriteFile("driver", "#!/bin/bash\n"+way+" --wrap 'exit 3'\n")
 		expectVerdict(t, box.Try("sloop run -- bash driver"), 1, "1 failed")
 	}

@@ -12,7 +12,7 @@ import (
 func TestLaunched(t *testing.T) {
 	for line, want := range map[string]int{
 		"env -u A B=1 x": 4, "timeout -s KILL 5m x": 4, "/usr/bin/time -o log -v x": 4, "xargs -n 1 -I {} x": 5,
-		"flock lock x": 2, "flock lock -c x": -1, "nice -n 5 3dcalc_x": 3, "env": -1,
+		"flock lock x": 2, "flock lock -c x": -1, "nice -n 5 x": 3, "timeout 5 3dcalc x": 2, "taskset f x": 2, "taskset -c 0-3 x": 3, "env": -1,
 	} {
 		if got := Launched(strings.Fields(line)); got != want {
 			t.Errorf("%s has its program at %d, want %d", line, got, want)
@@ -28,7 +28,7 @@ func TestPreparationExpandsNothingThatActs(t *testing.T) {
 		"$(make tool) >$((i++))":        "sloop_output\nsloop_program\n",
 		"source ${ENV:=/site/env.sh} a": "sloop_source\n",
 	} {
-		if got := Preparation(command, script.Dropped); got != want {
+		if got, _, _ := strings.Cut(Preparation(command, script.Dropped), "[[ $SLOOP_STUB"); got != want {
 			t.Errorf("%s is prepared by\n%s\nwant\n%s", command, got, want)
 		}
 	}

@@ -42,6 +42,9 @@ func Preparation(command string, fate script.Fate) string {
 			known = len(words) - 1
 		}
 		code.call("sloop_program", words[:known+1]...)
+		if len(words) > 1 {
+			code.call("[[ $SLOOP_STUB = all ]] || sloop_launcher", words...)
+		}
 	}
 	return code.String()
 }

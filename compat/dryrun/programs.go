@@ -3,6 +3,7 @@
 package dryrun
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -69,25 +70,55 @@ func RoleOf(name string) Role {
 
 // Launched returns where the program stands in a launcher's command line, or -1.
 func Launched(argv []string) int {
-	// Those of their options that take a word which could pass for a program.
+	// Those of their options that take a word.
 	valued := map[string]string{
-		"env": "-u -C --unset --chdir", "time": "-f -o --format --output", "timeout": "-s --signal",
-		"xargs": "-I -a -d -E", "stdbuf": "-i -o -e", "ionice": "-c",
+		"env": "-u -C --unset --chdir", "time": "-f -o --format --output", "timeout": "-s -k --signal --kill-after",
+		"xargs": "-I -a -d -E -n -P -L -s", "stdbuf": "-i -o -e", "ionice": "-c -n", "nice": "-n", "flock": "-w -E",
 	}
-	name := argv[0][strings.LastIndexByte(argv[0], '/')+1:]
-	operands := 0
+	name := path.Base(argv[0])
+	hasOperand := name == "flock" || name == "timeout" || name == "taskset"
 	for at := 1; at < len(argv); at++ {
 		switch arg := argv[at]; {
 		case slices.Contains(strings.Fields(valued[name]), arg):
 			at++
-		case arg == "" || arg[0] == '-' || strings.Contains(arg, "=") || arg[0] >= '0' && arg[0] <= '9' && !strings.ContainsAny(arg, "_/"):
-		case name == "flock" && operands == 0: // its lock comes first
-			operands++
-		case name == "flock" && argv[at-1] == "-c":
+		case name == "flock" && arg == "-c":
 			return -1
+		case arg == "" || arg[0] == '-' || name == "env" && strings.Contains(arg, "="):
+		case hasOperand:
+			hasOperand = false
 		default:
 			return at
 		}
 	}
 	return -1
+}
+
+// Interposed returns a utility's command line with stub ahead of each program that it would start.
+func Interposed(argv []string, stub string) []string {
+	name := path.Base(argv[0])
+	if RoleOf(name) == Launcher {
+		if at := Launched(argv); at >= 0 {
+			return slices.Insert(slices.Clone(argv), at, stub)
+		}
+	}
+	var words []string
+	for _, word := range argv {
+		switch {
+		case name == "flock" && word == "-c":
+			words = append(words, "bash", word)
+		case name == "find" && (word == "-exec" || word == "-execdir"):
+			words = append(words, word, stub)
+		default:
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
+// IsSlip reports whether a command line can only be a slip of the pen, which no cluster has a program for.
+func IsSlip(argv []string) bool {
+	name := argv[0]
+	return strings.HasPrefix(name, "-") || strings.HasPrefix(name, "[") && name != "[" || strings.Contains(name, "=") && !strings.Contains(name, "/") ||
+		len(argv) > 1 && argv[1] == "=" && name != "test" ||
+		slices.Contains([]string{"SBATCH", "cd", "source", ".", "export", "alias", "set", "ulimit"}, name)
 }

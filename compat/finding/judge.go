@@ -76,6 +76,9 @@ func (i *incident) fate() script.Fate {
 	if chain := i.statement.Chain; chain != nil && i.losesWork(chain) {
 		return chain.Fate
 	}
+	if i.story().Kind == NotFound && !i.statement.Silenced() && i.statement.OnlyReported() {
+		return script.Printed
+	}
 	return i.statement.Fate
 }
 

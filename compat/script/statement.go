@@ -60,6 +60,21 @@ func (s *Statement) Silenced() bool {
 		})
 }
 
+// OnlyReported reports whether an "if" on $? follows, all of whose branches just print.
+func (s *Statement) OnlyReported() bool {
+	if s.Next == nil || !reads(s.Next, "?") {
+		return false
+	}
+	clause, ok := s.Next.Cmd.(*syntax.IfClause)
+	for branch := clause; ok && branch != nil; branch = branch.Else {
+		ok = !slices.ContainsFunc(branch.Then, func(stmt *syntax.Stmt) bool {
+			call, simple := stmt.Cmd.(*syntax.CallExpr)
+			return !simple || !prints(call)
+		})
+	}
+	return ok
+}
+
 // Holds reports whether other is inside s.
 func (s *Statement) Holds(other *Statement) bool {
 	return s != other && !s.Pos().After(other.Pos()) && !other.End().After(s.End())

@@ -33,10 +33,21 @@ var readOnly = []string{"/bin", "/boot", "/dev", "/etc", "/lib", "/lib32", "/lib
 // Attributes start a process that can Enter. The kernel copies files into an overlay with the powers of its maker.
 func Attributes() *syscall.SysProcAttr {
 	attributes := view.Attributes(nil, false)
+	if canHaveOwnProcesses() {
+		attributes.Cloneflags |= unix.CLONE_NEWPID
+	}
 	if attributes.AmbientCaps != nil {
 		attributes.AmbientCaps = append(attributes.AmbientCaps, unix.CAP_DAC_OVERRIDE, unix.CAP_FOWNER, unix.CAP_CHOWN)
 	}
 	return attributes
+}
+
+// canHaveOwnProcesses is false in a container that hides parts of /proc, where no other may be mounted.
+func canHaveOwnProcesses() bool {
+	points, _ := mountPoints() // Enter reports that
+	return !slices.ContainsFunc(points, func(point string) bool {
+		return strings.HasPrefix(point, "/proc/") && !strings.HasSuffix(point, "/binfmt_misc")
+	})
 }
 
 // Enter makes the view in this process's mount namespace, which must be its own. Every directory in it
@@ -46,7 +57,7 @@ func Enter(needed, wanted []string) error {
 	if err != nil {
 		return err
 	}
-	b := &builder{mounts: mounts, plan: plan{Layers: map[string]string{"/": "/"}}}
+	b := &builder{mounts: mounts, needed: needed, plan: plan{Layers: map[string]string{"/": "/"}}}
 	if err := newRoot(); err != nil {
 		return err
 	}
@@ -98,12 +109,18 @@ func newRoot() error {
 	if err := unix.PivotRoot(stage, stage+hostRoot); err != nil {
 		return os.NewSyscallError("pivot_root", err)
 	}
-	return errors.Join(os.Chdir("/"), os.Mkdir("/proc", 0o555), bind("/proc"))
+	if err := errors.Join(os.Chdir("/"), os.Mkdir("/proc", 0o555)); err != nil {
+		return err
+	}
+	if os.Getpid() != 1 {
+		return bind("/proc")
+	}
+	return os.NewSyscallError("mount", unix.Mount("proc", "/proc", "proc", unix.MS_NOSUID|unix.MS_NODEV|unix.MS_NOEXEC, ""))
 }
 
 type builder struct {
 	plan
-	mounts []string
+	mounts, needed []string
 }
 
 func bind(path string) error {
@@ -146,10 +163,8 @@ func showFile(path string) error {
 	if err != nil {
 		return nil //nolint:nilerr // it has gone
 	}
-	if info.Mode().IsRegular() && info.Size() <= largestCopy {
-		if text, err := os.ReadFile(hostRoot + path); err == nil {
-			return errors.Join(os.WriteFile(path, text, info.Mode().Perm()), os.Chtimes(path, time.Time{}, info.ModTime()))
-		}
+	if info.Mode().IsRegular() && info.Size() <= largestCopy && copyFile(hostRoot+path, path, info) == nil {
+		return nil
 	}
 	return errors.Join(os.WriteFile(path, nil, 0o600), protect(path))
 }
@@ -194,6 +209,16 @@ func (b *builder) overlay(dir string) error {
 	if err = errors.Join(err, os.Mkdir(layer+"/upper", 0o755), os.Mkdir(layer+"/work", 0o700)); err != nil {
 		return err
 	}
+	if info, err := lower.Stat(); err == nil && info.Mode()&fs.ModeSticky != 0 {
+		_ = os.Chmod(layer+"/upper", info.Mode()) // only a program that checks /tmp would notice
+	}
+	for _, needed := range b.needed {
+		if strings.HasPrefix(needed+"/", dir+"/") {
+			copyForeign(needed, dir, layer+"/upper")
+		} else if strings.HasPrefix(dir, needed+"/") {
+			copyForeign(dir, dir, layer+"/upper")
+		}
+	}
 	options := "lowerdir=/proc/self/fd/" + strconv.Itoa(int(lower.Fd())) + ",upperdir=" + layer + "/upper,workdir=" + layer + "/work,userxattr"
 	if err := unix.Mount("sloop", dir, "overlay", 0, options); err != nil {
 		return os.NewSyscallError("mount", err)
@@ -202,7 +227,44 @@ func (b *builder) overlay(dir string) error {
 	return nil
 }
 
+// copyForeign puts in the upper layer of dir what the user may change under root and the kernel would
+// not copy: that whose owner or group does not exist in this namespace. It looks at only so much.
+func copyForeign(root, dir, upper string) {
+	const unmapped = 65534
+	entries, bytes := 20_000, int64(64<<20)
+	if os.Geteuid() == 0 {
+		return
+	}
+	_ = filepath.WalkDir(hostRoot+root, func(path string, entry fs.DirEntry, err error) error { // what is missed stays read-only
+		if entries--; err != nil || entries < 0 || entry.Name() == ".git" {
+			return skipped(entry)
+		}
+		info, err := entry.Info()
+		if err != nil || info.Sys().(*syscall.Stat_t).Uid != unmapped && info.Sys().(*syscall.Stat_t).Gid != unmapped || unix.Access(path, unix.W_OK) != nil {
+			return nil //nolint:nilerr // it has gone, or needs no copy
+		}
+		copied := upper + strings.TrimPrefix(path, hostRoot+dir)
+		if entry.IsDir() {
+			_ = os.MkdirAll(copied, info.Mode().Perm()|0o700)
+		} else if info.Mode().IsRegular() && info.Size() <= min(bytes, largestCopy) && os.MkdirAll(filepath.Dir(copied), 0o755) == nil {
+			bytes -= info.Size()
+			_ = copyFile(path, copied, info)
+		}
+		return nil
+	})
+}
+
+func copyFile(from, to string, info fs.FileInfo) error {
+	text, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	return errors.Join(os.WriteFile(to, text, info.Mode().Perm()), os.Chtimes(to, time.Time{}, info.ModTime()))
+}
+
 func isWritable(dir string) bool {
 	file, err := os.CreateTemp(dir, ".sloop-")
 	return err == nil && errors.Join(file.Close(), os.Remove(file.Name())) == nil
 }
+
+func changed(info fs.FileInfo) time.Time { return time.Unix(info.Sys().(*syscall.Stat_t).Ctim.Unix()) }

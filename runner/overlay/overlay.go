@@ -46,7 +46,7 @@ func Changes(real string, skip func(path string) bool) (written, removed []strin
 			}
 			if info.IsDir() {
 				removed = append(removed, p.missing(real, path, skip)...)
-			} else if info.Mode()&fs.ModeCharDevice == 0 && (layer != target || info.ModTime().After(p.Made)) {
+			} else if info.Mode()&fs.ModeCharDevice == 0 && changed(info).After(p.Made) {
 				written = append(written, path)
 			}
 			return nil

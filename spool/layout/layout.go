@@ -33,6 +33,9 @@ type Spool string
 // Find returns the spool that this process should use. It may not exist yet.
 func Find() (Spool, error) {
 	if path := os.Getenv(SpoolVariable); path != "" {
+		if spool, ok := displacing(path); ok {
+			return spool, os.Setenv(SpoolVariable, string(spool))
+		}
 		path, err := filepath.Abs(path)
 		return Spool(path), err
 	}

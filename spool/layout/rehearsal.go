@@ -53,6 +53,26 @@ func (s Spool) Gather(entries []string) error {
 	return os.WriteFile(s.variablesFile(), []byte(strings.Join(entries, "\x00")), 0o600)
 }
 
+// AnySpool is for Displace.
+const AnySpool = "*"
+
+// Displace has commands use s in place of the spool that SLOOP_SPOOL named before, or of AnySpool,
+// as a login shell or a .bashrc may set that again.
+func (s Spool) Displace(other string) error {
+	return os.WriteFile(s.path("displaced"), []byte(other), 0o600)
+}
+
+// displacing returns the rehearsal that this process is in, if that has displaced the spool at path.
+func displacing(path string) (Spool, bool) {
+	// Every process of a rehearsal has sloop's own directories there.
+	dir, _, _ := strings.Cut(os.Getenv("SLOOP_PATH"), "/stand-ins-")
+	if dir == path || !strings.HasPrefix(filepath.Base(dir), rehearsalPrefix) || strings.HasPrefix(filepath.Base(path), rehearsalPrefix) {
+		return "", false
+	}
+	other, _ := os.ReadFile(Spool(dir).path("displaced")) // without it, none was
+	return Spool(dir), string(other) == path || string(other) == AnySpool
+}
+
 // Gathers reports whether s is the spool of a rehearsal of this user's, and is whole.
 func (s Spool) Gathers() bool {
 	info, err := os.Lstat(string(s))

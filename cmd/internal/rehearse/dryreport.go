@@ -71,7 +71,7 @@ func (r *rehearsal) gatherDryRun(v *verdict) (*dryRecord, error) {
 		return id
 	})
 	written, removed, changesErr := overlay.Changes(r.real("/"), func(path string) bool {
-		return path == string(r.spool) || path == r.keep || strings.HasPrefix(filepath.Base(path), "sloop-job-")
+		return path == string(r.spool) || strings.HasPrefix(filepath.Base(path), "sloop-job-")
 	})
 	for _, path := range written {
 		if !strings.Contains(filepath.Base(path), ".~") { // an earlier log is kept under such a name

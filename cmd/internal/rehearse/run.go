@@ -90,11 +90,16 @@ func run(call *cli.Call, commands []string) int {
 	r.dir = workDir()
 	r.submits = isJobScript(r.argv[0], slices.Contains(call.Args[:len(call.Args)-len(r.argv)], "--"))
 	r.catchSignals()
-	if err := errors.Join(checkReport("--json", r.json, '{'), checkReport("--junit", r.junit, '<')); err != nil {
-		return syntax.Report(call, err)
-	}
-	if r.stub != "" && !isInOverlay() {
-		return r.runInOverlay()
+	if r.stub == "" || !isInOverlay() {
+		if err := errors.Join(checkReport("--json", r.json, '{'), checkReport("--junit", r.junit, '<')); err != nil {
+			return syntax.Report(call, err)
+		}
+		if err := checkKeep(r.keep); err != nil {
+			return r.failFiles(&verdict{}, err, syntax.Report(call, err))
+		}
+		if r.stub != "" {
+			return r.runInOverlay()
+		}
 	}
 	err := r.prepare()
 	if err == nil {
@@ -110,7 +115,7 @@ func run(call *cli.Call, commands []string) int {
 	return status
 }
 
-// prepare takes up the project's profile, and refuses what would fail only at the end.
+// prepare takes up the project's profile.
 func (r *rehearsal) prepare() error {
 	if r.stub != "" {
 		syscall.CloseOnExec(realRootFD)
@@ -123,9 +128,6 @@ func (r *rehearsal) prepare() error {
 	profile, err := submit.AdoptProfile(r.call, &option.Caller{}, script)
 	if profile != nil {
 		r.cluster = cmp.Or(r.cluster, profile.Cluster)
-	}
-	if err == nil && r.keep != "" {
-		err = checkKeep(r.real(r.keep))
 	}
 	return err
 }

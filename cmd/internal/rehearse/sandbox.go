@@ -80,6 +80,13 @@ func (b *sandbox) leadCommandsHere(choice stub.Choice) error {
 		return err
 	}
 	env := jobenv.NewEnv(os.Environ())
+	displaced := env.Get(layout.SpoolVariable)
+	if choice != "" { // through the overlay, any other spool would seem to have lost its jobs
+		displaced = layout.AnySpool
+	}
+	if err := b.spool.Displace(displaced); err != nil {
+		return err
+	}
 	env.Set(layout.SpoolVariable, string(b.spool))
 	env.Set(watch.FileVariable, b.events())
 	if config := layout.DefaultConfig(); env.Get(layout.ConfigVariable) == "" && isFile(config) {
@@ -193,6 +200,9 @@ func (b *sandbox) stop() {
 
 // checkKeep refuses, before any work is done, a directory in which the queue could not be kept.
 func checkKeep(dir string) error {
+	if dir == "" {
+		return nil
+	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}

@@ -44,6 +44,7 @@ func run(call *cli.Call) int {
 		}
 		return record(call, dryrun.Kind(argv[1]), argv[2:3])
 	}
+	_, _ = layout.Find() // after env -i, this brings the run's variables back
 	choice, name := stub.Current(), filepath.Base(argv[0])
 	if choice.Names(name) {
 		return record(call, dryrun.Program, argv)
@@ -56,11 +57,14 @@ func run(call *cli.Call) int {
 	switch {
 	case missing == nil && (isOwnScript(path) || isProfileCommand(path)):
 		return become(call, shellFor(path, argv))
-	case choice != stub.All && missing != nil:
-		call.Sayf("%s: No such file or directory", argv[0])
+	case errors.Is(missing, syscall.EISDIR):
+		call.Sayf("%s: Is a directory", argv[0])
+		return 126
+	case missing != nil && (choice != stub.All || dryrun.IsSlip(argv)):
+		call.Sayf("%s: command not found", argv[0])
 		return 127
 	case choice != stub.All:
-		return become(call, argv)
+		return become(call, interposeChosen(argv, choice))
 	case role == dryrun.Shell && lacksScript(argv):
 		return record(call, dryrun.Program, argv)
 	case role == dryrun.Shell:
@@ -141,17 +145,28 @@ func become(call *cli.Call, argv []string) int {
 
 // launch puts this process between a launcher and its program.
 func launch(call *cli.Call, argv []string, installed bool) int {
-	self := []string{standin.OfferedStub()}
 	switch at := dryrun.Launched(argv); {
-	case installed && at < 0:
-		return become(call, argv)
 	case installed:
-		return become(call, slices.Concat(argv[:at], self, argv[at:]))
+		return become(call, dryrun.Interposed(argv, standin.OfferedStub()))
 	case at < 0:
 		return 0
 	default:
-		return become(call, slices.Concat(self, argv[at:]))
+		return become(call, append([]string{standin.OfferedStub()}, argv[at:]...))
 	}
+}
+
+// interposeChosen is for a real program, such as mpirun, that is given the path of one that is to be stood in for.
+func interposeChosen(argv []string, choice stub.Choice) []string {
+	name := filepath.Base(argv[0])
+	if role := dryrun.RoleOf(name); role != dryrun.StoodIn && role != dryrun.Launcher && name != "find" {
+		return argv
+	}
+	for at, arg := range argv[1:] {
+		if info, err := os.Stat(arg); strings.Contains(arg, "/") && choice.Names(filepath.Base(arg)) && (err != nil || !info.IsDir()) {
+			return slices.Insert(slices.Clone(argv), at+1, standin.OfferedStub())
+		}
+	}
+	return argv
 }
 
 func which(call *cli.Call, names []string) int {
@@ -168,8 +183,11 @@ func which(call *cli.Call, names []string) int {
 
 // forgive runs a utility, and succeeds for it where a file was missing.
 func forgive(call *cli.Call, argv []string, role dryrun.Role) int {
+	if slices.Contains(argv, "/usr") && slices.Contains(argv, "/etc") { // it is the "$UNSET"/* of a file that was not sourced
+		return record(call, dryrun.Forgiven, []string{argv[0], "/*"})
+	}
 	var complaints lastBytes
-	command := exec.Command(argv[0], argv[1:]...)
+	command := exec.Command(argv[0], dryrun.Interposed(argv, standin.OfferedStub())[1:]...)
 	command.Stdin, command.Stdout, command.Stderr = os.Stdin, os.Stdout, io.MultiWriter(os.Stderr, &complaints)
 	command.Env = append(os.Environ(), "LANGUAGE=en")
 	command.SysProcAttr = tree.WithParent(&syscall.SysProcAttr{})
@@ -183,7 +201,11 @@ func forgive(call *cli.Call, argv []string, role dryrun.Role) int {
 	if err != nil && (missed || role == dryrun.Searcher && command.ProcessState.ExitCode() == 1) {
 		return record(call, dryrun.Forgiven, argv)
 	}
-	return job.ExitOf(command.ProcessState.Sys().(syscall.WaitStatus)).ShellStatus()
+	exit := job.ExitOf(command.ProcessState.Sys().(syscall.WaitStatus))
+	if exit.Signal() == syscall.SIGPIPE { // a stand-in reads no input
+		return 0
+	}
+	return exit.ShellStatus()
 }
 
 // lastBytes keeps the end of what is written to it.
@@ -206,14 +228,17 @@ func record(call *cli.Call, kind dryrun.Kind, argv []string) int {
 		return call.Fail("", err)
 	}
 	// These differ from run to run.
-	places := []string{stub.Directories(spool), ""}
+	places := []string{stub.Directories(spool) + "/$", "$", stub.Directories(spool), ""}
 	for _, place := range [][2]string{{"TMPDIR", "$TMPDIR"}, {"SLOOP_SCRATCH", "$SCRATCH"}} {
 		if dir := os.Getenv(place[0]); strings.Contains(dir, "sloop-") {
 			places = append(places, dir, place[1])
 		}
 	}
-	stable := strings.NewReplacer(places...)
 	inside, _ := spool.Enclosing()
+	if events := os.Getenv(watch.FileVariable); inside.Job != 0 {
+		places = append(places, filepath.Dir(layout.Supervisor(filepath.Dir(events)).Script()), "$SLURM_SPOOL")
+	}
+	stable := strings.NewReplacer(places...)
 	made := dryrun.Call{Kind: kind, Job: inside.Job, Dir: stable.Replace(workDir()), Devices: os.Getenv("CUDA_VISIBLE_DEVICES")}
 	for _, arg := range argv {
 		made.Argv = append(made.Argv, stable.Replace(arg))
@@ -222,6 +247,14 @@ func record(call *cli.Call, kind dryrun.Kind, argv []string) int {
 	if step, err := strconv.ParseUint(os.Getenv("SLURM_STEP_ID"), 10, 32); err == nil {
 		made.Step = new(job.StepID(step))
 		made.Rank, _ = strconv.Atoi(os.Getenv("SLURM_PROCID"))
+		for perTask := range strings.SplitSeq(os.Getenv("SLURM_TRES_PER_TASK"), ",") {
+			if name, number, _ := strings.Cut(perTask, "="); strings.HasPrefix(name, "gres/gpu") {
+				made.GPUs, _ = strconv.Atoi(number)
+			}
+		}
+	}
+	if made.Devices != "" {
+		made.GPUs = strings.Count(made.Devices, ",") + 1
 	}
 	if err := stub.Record(spool, &made); err != nil {
 		return call.Fail("", err)

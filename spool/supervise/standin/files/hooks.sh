@@ -58,7 +58,9 @@ esac
 # site's conda, or a script for sh. That slows a shell and shows under set -v, so it looks only for what the text calls for.
 [[ $sloop_steps && $sloop_flags != *v* && $sloop_text != *XTRACEFD* && $sloop_text != *'set -v'* && $sloop_text != *'set -'?v* ]] || return 0
 sloop_steps=
-if [[ $sloop_text = *[!\|]\|[!\|]* && $sloop_text != *PIPESTATUS* ]]; then
+# Those that begin with echo, or stand in a $(...), hide nothing that this would find.
+if [[ $sloop_text = *[!\|]\|[!\|]* && $sloop_text != *PIPESTATUS* ]] &&
+  sloop_has $'[|]&?[[:space:]\\\\]*tee|(^|\n)[[:blank:]]*([^e[:space:]#(`]|e[^c])([^\n|#(`]|[$][(][^()\n]*[)])*[|][^|]'; then
   # A pipeline that ends a script is followed by no command but this.
   sloop_has '[|]([^|]*)$' && sloop_name=${BASH_REMATCH[1]}
   [[ $sloop_name$'\n' =~ ^([^$'\n']|\\$'\n')*($'\n'[[:blank:]]*(#[^$'\n']*|fi|done[^$'\n']*|esac|\;\;|\})?[[:blank:]]*)*$ ]] && builtin trap '{ :; } 2>/dev/null' EXIT
@@ -72,8 +74,10 @@ if [[ $sloop_text = *rm[[:blank:]]* || $sloop_text = *mv[[:blank:]]* || $sloop_t
   sloop_has $'xargs[^\n]* (rm|mv)' && sloop_steps+='|*[/\ ]rm\ *|*[/\ ]mv\ *|*=:find\ *\$*|*=:ls\ *\$*|*=:echo\ *\$*' sloop_xargs=yes
 fi
 [[ $sloop_text = *[[:space:]/]sh\ * || $sloop_text = *.sh* ]] && sloop_has $'(^|[\n;&|(]|then|do|else)[[:blank:]]*((/bin/)?sh |[^[:space:]#=]*/[^[:space:]]*\\.sh)' &&
-  sloop_steps+='|*=:sh\ *|*=:/bin/sh\ *|*/*.sh*'
+  sloop_steps+='|?*=sh=*|*=:sh\ *|*=:/bin/sh\ *|*/*.sh*'
 [[ $sloop_steps ]] || return 0
 [[ $sloop_inner && (! $sloop_sources || ${sloop_activates-} = inside) ]] && set -T
-builtin trap '{ case ${PIPESTATUS[@]}=:$BASH_COMMAND in '"${sloop_steps#|}) sloop_do before $sloop_debug"' "$_" || :; esac; '\
-'sloop_previous=("$BASH_COMMAND" "${BASH_SOURCE-}" "$LINENO" "${FUNCNAME-}" "$_"); : "${sloop_previous[4]}"; } 2>/dev/null' DEBUG
+sloop_steps='case ${sloop_sh:+$sloop_sh=sh=}${PIPESTATUS[@]}=:$BASH_COMMAND in '"${sloop_steps#|}) sloop_do before $sloop_debug"' "$_" || :; esac'
+[[ $sloop_steps = *'[1-9]'* ]] &&
+  sloop_steps+='; sloop_previous[4]=$_ sloop_previous[0]=$BASH_COMMAND sloop_previous[1]=${BASH_SOURCE-} sloop_previous[2]=$LINENO sloop_previous[3]=${FUNCNAME-}; : "${sloop_previous[4]}"'
+builtin trap "{ $sloop_steps; } 2>/dev/null" DEBUG

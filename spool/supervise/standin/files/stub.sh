@@ -1,5 +1,6 @@
 # A dry run: before each command, a function is put in front of the program that it names.
 IFS= read -r sloop_utilities <"$sloop_files/../utilities"
+sloop_spares=${sloop_files%/stand-ins-*}/directories
 sloop_stub() { "$sloop_files/stub/sloop-stub" "$@"; }
 
 # sloop_prepare STATUS STATUSES COMMAND FILE LINE FUNCTION ARGUMENT... LAST-ARGUMENT is the DEBUG trap.
@@ -49,6 +50,14 @@ sloop_program() {
   sloop_wrap "$1" stub
 }
 
+# sloop_launcher PROGRAM ARGUMENT... is for a real program that may be given the path of a chosen one.
+sloop_launcher() {
+  local sloop_word
+  for sloop_word in "${@:2}"; do
+    [[ $sloop_word = */* && $SLOOP_STUB = *,"${sloop_word##*/}",* && $(type -t -- "$1") = file && $1 != *[![:alnum:]_./+-]* ]] && sloop_wrap "$1" stub && break
+  done
+}
+
 # A search goes through the stand-in only where its answer is not wanted.
 sloop_forgiving() { [[ $SLOOP_STUB != all ]] || declare -F "$1" >/dev/null || { sloop_wrap "$1" stub; sloop_forgiven+=" $1 "; }; }
 sloop_answering() { [[ ${sloop_forgiven-} != *" $1 "* ]] || unset -f "$1"; }
@@ -80,7 +89,7 @@ sloop_source() { [[ $SLOOP_STUB != all || -e ${1-} ]] || sloop_intercept_source;
 
 # sloop_make_directory DIRECTORY enters a stand-in for it.
 sloop_make_directory() {
-  local sloop_spare=$sloop_files/../directories/${2#/}
+  local sloop_spare=$sloop_spares/${2#/}
   sloop_stood_in directory "$2"
   { command mkdir -p -- "$2" && builtin "$1" -- "$2"; } 2>/dev/null || { command mkdir -p "$sloop_spare" && builtin "$1" "$sloop_spare"; }
 }

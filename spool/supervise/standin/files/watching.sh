@@ -75,6 +75,7 @@ sloop_source_is_here() {
 # sloop_before STATUS STATUSES COMMAND FILE LINE FUNCTION is the DEBUG trap.
 sloop_before() {
   [[ $4 = "$sloop_files"/* ]] && return 0
+  [[ ${sloop_sh-} ]] && unset -f -- "$sloop_sh" && sloop_sh=
   if [[ $2 = *[1-9]*[!0-9]* && ${sloop_previous+set} ]]; then
     sloop_at "${sloop_previous[@]:1}"
     sloop_note pipeline "$1" '' "$2" "$sloop_previous"
@@ -91,37 +92,42 @@ sloop_before() {
     conda\ activate* | *mamba\ activate*) [[ -z ${SLOOP_CONDA-} || ${SLOOP_STUB-} = all ]] || sloop_wrap "${3%% *}" conda ;;
     *[/\ ]rm\ * | *[/\ ]mv\ * | *-delete*) sloop_at "$4" "$5" "$6"; sloop_guard "$3" ;;
     find\ * | ls\ * | echo\ *) [[ ${sloop_xargs-} ]] && sloop_at "$4" "$5" "$6" && sloop_guard "$3" ;;
-    sh\ * | /bin/sh\ * | */*.sh*) [[ ${SLOOP_STUB-} ]] || sloop_intercept_sh "${3%% *}" "$5" ;;
+    sh\ * | /bin/sh\ * | */*.sh*) [[ ${SLOOP_STUB-} ]] || sloop_intercept_sh "$3" ;;
   esac
   return 0
 }
 
-# sloop_intercept_sh PROGRAM LINE has bash run what is meant for sh, which could be neither watched nor guarded.
+# sloop_intercept_sh COMMAND has bash run this one command that is meant for sh, which can be neither
+# watched nor guarded. Outside a rehearsal, it does so only where the guard may be needed.
 sloop_intercept_sh() {
-  local sloop_last sloop_first= sloop_script=
-  sloop_expand "$1" && [[ $sloop_last != *[![:alnum:]_./+-]* ]] || return 0
-  case $sloop_last in
-    sh | /bin/sh) ;;
-    /usr/* | /opt/*) return 0 ;;
-    */*.sh)
-      [[ -f $sloop_last && -x $sloop_last ]] && IFS= read -r -n 80 sloop_first <"$sloop_last"
-      [[ ${sloop_first// /} = '#!/bin/sh' || $sloop_first = '#!/usr/bin/env sh' ]] || { unset -f -- "$sloop_last"; return 0; }
-      sloop_script=$sloop_last
+  local sloop_last sloop_name sloop_body= sloop_rest=${1#* } sloop_posix=
+  sloop_expand "${1%% *}" && [[ $sloop_last != *[![:alnum:]_./+-]* ]] && ! declare -F -- "$sloop_last" >/dev/null || return 0
+  sloop_name=$sloop_last
+  case $sloop_name in
+    sh | /bin/sh)
+      [[ $(type -P "$sloop_name") -ef /bin/sh ]] || return 0
+      sloop_expand "${sloop_rest%% *}" || sloop_last=
       ;;
+    /usr/* | /opt/*) return 0 ;;
+    */*.sh) [[ -x $sloop_name ]] || return 0 ;;
     *) return 0 ;;
   esac
-  [[ $sloop_script || ${sloop_own_sh-} ]] || ! declare -F "$sloop_last" >/dev/null || return 0
-  [[ $sloop_script ]] || sloop_own_sh=yes
-  [[ -o posix ]] && sloop_first=posix && set +o posix
-  sloop_wrap "$sloop_last" as_sh
-  sloop_sh_place=${BASHPID-}:$2
-  [[ $sloop_first != posix ]] || set -o posix
+  [[ -f $sloop_last ]] && IFS= read -r -d '' -n 65536 sloop_body <"$sloop_last"
+  [[ $sloop_name != *.sh || ${sloop_body// /} = '#!/bin/sh'$'\n'* || $sloop_body = $'#!/usr/bin/env sh\n'* ]] || return 0
+  case ${sloop_body:-$1} in
+    *cd[[:blank:]]* | *rm[[:blank:]]* | *mv[[:blank:]]*) ;;
+    *) [[ $sloop_body && $SLOOP_WATCH = */sloop-run-* ]] || return 0 ;;
+  esac
+  [[ -o posix ]] && sloop_posix=yes && set +o posix
+  sloop_wrap "$sloop_name" as_sh
+  sloop_sh=$sloop_name sloop_sh_caller=${BASHPID-}
+  [[ -z $sloop_posix ]] || set -o posix
 }
 
 # A process that was forked for this one command becomes it, so that a signal to $! reaches it.
 sloop_as_sh() {
   [[ $1 = *.sh ]] || shift
-  [[ ${sloop_sh_place#*:} = "${BASH_LINENO[1]}" && ${sloop_sh_place%:*} != "${BASHPID-}" ]] && SLOOP_SH=1 exec "$BASH" "$@"
+  [[ $sloop_sh_caller = "${BASHPID-}" ]] || SLOOP_SH=1 exec "$BASH" "$@"
   SLOOP_SH=1 "$BASH" "$@"
 }
 
@@ -212,7 +218,7 @@ sloop_enter() {
     *) sloop_guard "$sloop_text" "${@:2}" ;;
   esac
   if [[ ${SLOOP_STUB-} = all ]]; then
-    [[ ${sloop_skip-} ]] && sloop_target=$sloop_files/../directories/$sloop_skip/$sloop_target
+    [[ ${sloop_skip-} ]] && sloop_target=$sloop_spares/\$$sloop_skip/${sloop_target#/}
     [[ -z $sloop_target || $sloop_target = [-+]* || -d $sloop_target ]] || { sloop_make_directory "$1" "$sloop_target"; return $?; }
     [[ ${sloop_skip-} ]] && set -- "$1" "$sloop_target"
   fi
