@@ -130,6 +130,10 @@ func (b *body) checkOwnPath() {
 	if bytes.Contains(b.text, []byte("SLURM_SUBMIT_DIR")) || bytes.Contains(b.text, []byte("scontrol show")) {
 		return
 	}
+	// One that has no directives and submits others is run as it is.
+	if len(b.lineOf) == 0 && slices.ContainsFunc(b.Commands, func(c *shell.Command) bool { return c.Is("sbatch") }) {
+		return
+	}
 	// used has the lines whose $0 goes into a variable or a command, and not just into a message.
 	used, cut := map[int]bool{}, map[int]bool{}
 	note := func(lines map[int]bool, words []shell.Word) {

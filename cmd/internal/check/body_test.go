@@ -168,6 +168,7 @@ func TestCorrectBodiesGetNoFinding(t *testing.T) {
 		{"--signal=B:USR1@30", "trap save USR1¶srun ./fit &¶wait"},
 		{"--signal=B:USR1@30", "exec python fit.py"},
 		{"--signal=USR1@30", "srun python fit.py"},
+		{"-t 5", "for h in a b; do $RUN $h sleep infinity & done¶./fit"},
 		{"-N 2", "spark-start¶python fit.py"},
 		{"-n 8", "gmx mdrun -ntmpi 8"},
 		{"-t 5", "usage() { echo \"see $(dirname $0)/README\"; }¶usage"},

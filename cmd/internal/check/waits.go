@@ -70,7 +70,7 @@ func managesProcesses(c *shell.Command) bool {
 }
 
 func isBackgroundWork(c *shell.Command) bool {
-	monitors := c.Is("top htop vmstat iostat dstat sar watch Xvfb tensorboard") || c.Is("sleep") && c.Repeated
+	monitors := c.Is("top htop vmstat iostat dstat sar watch Xvfb tensorboard") || c.Is("sleep") && c.Repeated || c.Has("sleep") && c.Has("infinity")
 	return !monitors && (works(c) || c.Is("sleep cp mv sort awk sed") && c.PipedTo == "")
 }
 
