@@ -5,7 +5,7 @@ import (
 )
 
 // version is set by the linker in a release.
-var version = "0.2.0-dev"
+var version = "0.3.0-dev"
 
 // overview answers all that is not one of the commands.
 func overview(call *cli.Call) int {
