@@ -17,9 +17,7 @@ require (
 	golang.org/x/sys v0.51.0
 	golang.org/x/term v0.49.0
 	golang.org/x/text v0.45.0
+	mvdan.cc/sh/v3 v3.14.1
 )
 
-require (
-	github.com/segmentio/asm v1.1.3 // indirect
-	mvdan.cc/sh/v3 v3.14.1 // indirect
-)
+require github.com/segmentio/asm v1.1.3 // indirect

@@ -194,10 +194,10 @@ func (j *Judge) outline(file Shell) *script.Outline {
 	if known {
 		return outline
 	}
-	switch {
-	case file.File == "":
+	switch file.File {
+	case "":
 		outline = script.NewOutline([]byte(file.Text))
-	case file.File == j.Main.Copy:
+	case j.Main.Copy:
 		outline = script.NewOutline(j.Main.Text)
 	default:
 		if text := j.Read(file.File); text != nil {

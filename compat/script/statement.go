@@ -236,7 +236,7 @@ func (o *Outline) At(line int, function, text string) *Statement {
 		if distance > near || s.Compound() && !subshell {
 			continue
 		}
-		score := 0
+		var score int
 		switch {
 		case s.Function != function:
 			if distance > 0 || s.Text() != want {

@@ -31,7 +31,7 @@ func (p *Plan) keepApart() (int, error) {
 // beFirst only tries the mounts, if the plan has no program.
 func (p *Plan) beFirst(helper Helper) (int, error) {
 	if unix.Mount("", "/", "", unix.MS_REC|unix.MS_SLAVE, "") != nil || unix.Mount("proc", "/proc", "proc", unix.MS_NOSUID|unix.MS_NODEV|unix.MS_NOEXEC, "") != nil {
-		return 1, nil
+		return 1, nil //nolint:nilerr // the status is the answer, and the caller does without
 	}
 	if err := DropPowers(); err != nil || p.Program == "" {
 		return 0, err

@@ -68,6 +68,7 @@ func (w *world) post(order live.Order, position store.Position) {
 	}
 	if p == nil {
 		w.fail(indexesAreTrue, "an order goes to the unknown supervisor %s", order.To)
+		return
 	}
 	p.orders = append(p.orders, envelope{order.Order, position})
 }

@@ -45,9 +45,9 @@ func (s *Store) Archive(jobs []*job.Job) error {
 	shelves := maps.Clone(s.shelves)
 	for _, j := range jobs {
 		k, home := keyOf(j), shelfOf(j.Family())
-		lines[home] = appendLine(lines[home], k.append(nil), j)
+		lines[home] = appendLine(lines[home], k.text(), j)
 		if away := shelfOf(j.ID); away != home {
-			lines[away] = appendLine(lines[away], k.append(nil), &struct{}{})
+			lines[away] = appendLine(lines[away], k.text(), &struct{}{})
 		}
 		shelves[home] = shelves[home].with(j.SubmitTime, j.EndTime)
 	}

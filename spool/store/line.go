@@ -120,7 +120,8 @@ func (k key) compare(other key) int {
 	return cmp.Or(cmp.Compare(k.place, other.place), cmp.Compare(k.id, other.id), cmp.Compare(k.restarts, other.restarts))
 }
 
-func (k key) append(text []byte) []byte {
+func (k key) text() []byte {
+	var text []byte
 	for _, n := range [...]int64{int64(k.family), int64(k.place), int64(k.id), int64(k.restarts), int64(k.uid), int64(k.submit), int64(k.end)} {
 		text = append(strconv.AppendInt(text, max(n, 0), 10), ' ')
 	}

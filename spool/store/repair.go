@@ -307,9 +307,9 @@ func rewriteHistory(out *bufio.Writer, path string, n shelf, holdsJobs bool, hel
 		switch k, found := keyIn(line, n); {
 		case ok || !found || !holdsJobs:
 		case shelfOf(k.family) != n:
-			out.Write(appendLine(nil, k.append(nil), &struct{}{}))
+			out.Write(appendLine(nil, k.text(), &struct{}{}))
 		default:
-			out.Write(appendLine(nil, k.append(nil), placeholder(k, line)))
+			out.Write(appendLine(nil, k.text(), placeholder(k, line)))
 		}
 	})
 	_, copyErr := salvageFile(path, held, func(_ int, line []byte, ok, _ bool) {

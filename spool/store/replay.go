@@ -94,7 +94,7 @@ func (s *Store) replay() (*State, error) {
 		case cut != nil && ok:
 			return cut
 		case cut != nil:
-			return nil
+			return nil //nolint:nilerr // a torn end is damage only if a whole line follows it
 		case !ok && isCutShort(line, at.offset):
 			cut = &DamageError{s.journalPath(), at.offset}
 			return nil

@@ -154,7 +154,7 @@ func (b *body) checkOwnPath() {
 	}
 	for _, line := range slices.Sorted(maps.Keys(used)) {
 		if cut[line] {
-			b.addOnce(line, Warning, ruleOwnPath, "a job runs a copy of its script, so this is not the directory that the script is kept in",
+			b.warnOnce(line, ruleOwnPath, "a job runs a copy of its script, so this is not the directory that the script is kept in",
 				"use $SLURM_SUBMIT_DIR, the directory that sbatch was called in")
 		}
 	}
@@ -219,7 +219,7 @@ func (b *body) checkPipes() {
 		counts, toLog, launches := c.Decides || stopsAtFailure, c.PipedTo == "tee", c.Is(launchers)
 		message, fix := fmt.Sprintf("a pipeline's status is that of %s, so a failure of %s goes unseen", c.PipedTo, program(c)), "put `set -o pipefail` before it"
 		if toLog && counts || launches && (toLog || counts) {
-			b.addOnce(c.Line, Warning, rulePipe, message, fix)
+			b.warnOnce(c.Line, rulePipe, message, fix)
 		} else if toLog {
 			b.add(c.Line, Note, rulePipe, message, "put `set -eo pipefail` before it")
 		}

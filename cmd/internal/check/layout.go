@@ -50,7 +50,7 @@ func (r *review) checkLayout() {
 			// The directives that follow a quoted #! are those of another script.
 			generates = generates || strings.Contains(text, "#!/")
 		case firstCommand > 0 && !generates && strings.HasPrefix(strings.TrimSpace(text), string(directive.Sbatch)):
-			r.addOnce(number, Warning, ruleLate, fmt.Sprintf("directives from here on are ignored, as they follow the command on line %d", firstCommand),
+			r.warnOnce(number, ruleLate, fmt.Sprintf("directives from here on are ignored, as they follow the command on line %d", firstCommand),
 				"move them above that line")
 		case firstCommand > 0 && strings.HasPrefix(text, "#!/"):
 			generates = generates || quoteOpen

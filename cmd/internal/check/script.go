@@ -135,10 +135,10 @@ func (r *review) add(line int, severity Severity, rule Rule, message, fix string
 	}
 }
 
-// addOnce is add for a mistake that one change mends throughout the script.
-func (r *review) addOnce(line int, severity Severity, rule Rule, message, fix string) {
+// warnOnce is for a mistake that one change mends throughout the script.
+func (r *review) warnOnce(line int, rule Rule, message, fix string) {
 	if !r.found[rule] {
-		r.add(line, severity, rule, message, fix)
+		r.add(line, Warning, rule, message, fix)
 	}
 }
 

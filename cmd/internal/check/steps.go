@@ -119,8 +119,8 @@ func (b *body) checkRankCount(c *shell.Command) {
 		return
 	}
 	ranks, _ := strconv.Atoi(c.Args()[1].Text)
-	if cpus := b.jobSize().cpus; cpus > 0 && ranks > cpus && !c.Has("--oversubscribe -oversubscribe") && !(c.Branch && b.variesWithCommandLine()) {
-		b.addOnce(c.Line, Warning, ruleStepSize, fmt.Sprintf("%s starts %d processes, and the job has %s", c.Name(), ranks, unit.Counted(cpus, "CPU")),
+	if cpus := b.jobSize().cpus; cpus > 0 && ranks > cpus && !c.Has("--oversubscribe -oversubscribe") && (!c.Branch || !b.variesWithCommandLine()) {
+		b.warnOnce(c.Line, ruleStepSize, fmt.Sprintf("%s starts %d processes, and the job has %s", c.Name(), ranks, unit.Counted(cpus, "CPU")),
 			"write $SLURM_NTASKS for the number, or ask for more with #SBATCH --ntasks")
 	}
 }
@@ -147,7 +147,7 @@ func (b *body) checkCopies(c *shell.Command, step *call) {
 	// A larger task may be meant to fill its node.
 	const largestPartOfANode = 16
 	held := max(b.job.CPUsPerTask, b.job.MinCPUsPerNode)
-	copies := ""
+	var copies string
 	switch {
 	case b.job.Sharing == job.Exclusive && each <= largestPartOfANode:
 		copies = "as many copies as the nodes' CPUs hold"
@@ -189,7 +189,7 @@ func (b *body) checkRanks() {
 			exported = append(exported, slices.DeleteFunc(slices.Clone(c.Args()), func(w shell.Word) bool { return !namesRank(w) })...)
 			exported = exported[max(0, len(exported)-16):]
 		}
-		names := ""
+		var names string
 		switch nodes, tasks := b.spread(c); {
 		case nodes:
 			names = ofTask + ofNode

@@ -48,7 +48,7 @@ func (r *rehearsal) start() (status int, err error) {
 func (r *rehearsal) showMaps(command *exec.Cmd) error {
 	named := slices.DeleteFunc(slices.Clone(r.maps), func(m job.PathMap) bool { return m.Here == "" })
 	if len(named) == 0 || choose.Namespaces() != nil {
-		return nil
+		return nil //nolint:nilerr // the jobs' adaptations tell that namespaces are forbidden
 	}
 	maps, err := site.Provide(job.Site{Maps: named}, "", []string{string(r.spool)})
 	if err == nil {
