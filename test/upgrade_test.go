@@ -42,6 +42,22 @@ func TestJobsOwnCommandMeetsTheUpgrade(t *testing.T) {
 	}
 }
 
+func TestAWaitingCommandDoesNotBringTheOldBinaryBack(t *testing.T) {
+	t.Parallel()
+	box := withOwnBinary(harness.New(t))
+	// A pending job has no supervisor that could start the next dispatcher.
+	box.Run("{ sbatch -H -W --wrap 'exit 3'; echo $? >status; } >id 2>&1 &")
+	box.Await("cat id", "Submitted batch job 1")
+	installNewer(box, "bin/sloop")
+	old := dispatcherOf(box)
+	old.Kill()
+	if !harness.Eventually(func() bool { now := box.Named(wire.DispatcherName); return len(now) == 1 && now[0].PID != old.PID }) {
+		t.Fatal("no dispatcher was started")
+	}
+	box.Expect(fmt.Sprintf("[ /proc/%d/exe -ef bin/sloop ] && echo new", dispatcherOf(box).PID), "new")
+	box.Await("scontrol release 1 2>/dev/null; cat status", "3")
+}
+
 func withOwnBinary(box *harness.Box) *harness.Box {
 	box.Run(fmt.Sprintf("mkdir bin; cp -a %s/. bin/", harness.Bin(box.T)))
 	return box.With("PATH=" + box.Work + "/bin:/usr/bin:/bin")

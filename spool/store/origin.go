@@ -4,10 +4,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"sloop/compat/job"
 	"sloop/runner/host"
+
+	"golang.org/x/sys/unix"
 )
 
 // origin is the file that a journal was written to. The journal records it with
@@ -90,6 +93,14 @@ func readMarks(dir string) (marks []mark, highest mark) {
 		}
 	}
 	return marks, highest
+}
+
+// allSetBefore reports whether no mark has been set or copied since t.
+func allSetBefore(dir string, marks []mark, t job.Time) bool {
+	return !slices.ContainsFunc(marks, func(m mark) bool {
+		var stat unix.Stat_t
+		return unix.Stat(m.path(dir), &stat) != nil || job.TimeOf(time.Unix(stat.Ctim.Unix())) >= t
+	})
 }
 
 // advance notes that the journal has been written up to its size.

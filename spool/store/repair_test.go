@@ -166,6 +166,22 @@ func TestABackupThatIsWrittenOverTheStoreIsKnown(t *testing.T) {
 	}
 }
 
+// An earlier sloop writes no origin and sets no mark.
+func TestAnEarlierSloopsJournalIsABackupOnlyIfItIsOlderThanTheMark(t *testing.T) {
+	for age, restored := range map[time.Duration]bool{time.Minute: true, -time.Second: false} {
+		s, _ := synced(t)
+		meta := &Meta{LastID: 3, Boot: "this", UsageTime: job.TimeOf(time.Now().Add(-age))}
+		replaceJournal(t, s.dir, appendLine(nil, nil, &record{Meta: meta}))
+		for range 2 {
+			s, state := open(t, s.dir)
+			if state.Meta.Restored != restored {
+				t.Errorf("written %v before the mark: restored is %v", age, state.Meta.Restored)
+			}
+			check(t, s.Sync(s.Position()))
+		}
+	}
+}
+
 func TestACopyOfAStoreWithoutAnOriginIsKnown(t *testing.T) {
 	s, _ := open(t, newDir(t))
 	if s.origin.Born == 0 {

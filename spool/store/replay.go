@@ -134,6 +134,11 @@ func (r *replayer) compareWithMarks(cut bool) (lostEnd bool) {
 	}
 	var highest mark
 	s.marks, highest = readMarks(s.dir)
+	if r.origin == nil && allSetBefore(s.dir, s.marks, meta.UsageTime) {
+		// A sloop that sets no marks has rewritten the journal since. Its waiting
+		// commands start its dispatcher again, even after an upgrade.
+		highest.bytes = 0
+	}
 	reached := s.origin.Before + s.size
 	if reached < highest.bytes {
 		overwritten := slices.ContainsFunc(s.marks, func(m mark) bool { return m.bytes <= reached })

@@ -18,8 +18,11 @@ import (
 // patience is how long a command keeps trying to reach a dispatcher.
 const patience = time.Minute
 
-// longestPause is the most that it waits between two tries.
-const longestPause = 200 * time.Millisecond
+// These bound how long it waits between two tries.
+const (
+	shortestPause = time.Millisecond
+	longestPause  = 200 * time.Millisecond
+)
 
 // ErrLeaving is the answer of a dispatcher that has stopped work. The call is made again.
 var ErrLeaving = errors.New("the dispatcher is leaving")
@@ -144,11 +147,17 @@ func exchange[Request any](c *Client, method Method, request *Request, read func
 		header.Powers = ownPowers()
 	}
 	var deadline time.Time
-	for pause := time.Millisecond; ; pause = min(2*pause, longestPause) {
+	binary := Self()
+	for pause := shortestPause; ; pause = min(2*pause, longestPause) {
 		began := time.Now()
-		err := attempt(c, header, request, read)
+		err := attempt(c, binary, header, request, read)
 		lost, again := errors.AsType[lostError](err)
-		if again && errors.Is(lost.error, ErrLeaving) && c.inside.Supervisor != "" {
+		if !again {
+			return err
+		}
+		binary = newestBinary(c.Spool)
+		leaving := errors.Is(lost.error, ErrLeaving)
+		if leaving && c.inside.Supervisor != "" {
 			// The next dispatcher is the supervisor's choice, and may be no newer.
 			header.Build = 0
 		}
@@ -156,21 +165,23 @@ func exchange[Request any](c *Client, method Method, request *Request, read func
 			header.Powers = nil // other commands keep starting the next dispatcher first
 		}
 		switch {
-		case !again:
-			return err
 		case deadline.IsZero() || time.Since(began) > time.Second:
 			// A long wait, such as sbatch --wait, may see many dispatchers come and go.
 			deadline = time.Now().Add(patience)
 		case time.Now().After(deadline):
 			return fmt.Errorf("cannot reach the dispatcher (see %s): %w", c.Spool.Log(), lost.error)
+		case leaving:
+			// Else an older command that waits would be the first to start the next.
+			time.Sleep(shortestPause)
 		default:
 			time.Sleep(pause)
 		}
 	}
 }
 
-func attempt[Request any](c *Client, header *Header, request *Request, read func(*Conn) error) error {
-	conn, err := c.connect()
+// attempt makes a call once. If no dispatcher runs, binary becomes one.
+func attempt[Request any](c *Client, binary string, header *Header, request *Request, read func(*Conn) error) error {
+	conn, err := c.connect(binary)
 	if err != nil {
 		return err
 	}
@@ -189,13 +200,13 @@ func attempt[Request any](c *Client, header *Header, request *Request, read func
 	return read(conn)
 }
 
-func (c *Client) connect() (*Conn, error) {
+func (c *Client) connect(binary string) (*Conn, error) {
 	conn, err := c.dial(c.Spool.Socket())
 	if errors.Is(err, syscall.ENOENT) || errors.Is(err, syscall.ECONNREFUSED) {
 		if c.Passive {
 			return nil, ErrNoDispatcher
 		}
-		if err := c.startDispatcher(); err != nil {
+		if err := c.startDispatcher(binary); err != nil {
 			return nil, err
 		}
 		conn, err = c.dial(c.Spool.Socket())
@@ -211,12 +222,12 @@ func (c *Client) connect() (*Conn, error) {
 
 // startDispatcher has a dispatcher started. One started from inside a job would inherit
 // the job's limits and namespaces, so there the supervisor does it.
-func (c *Client) startDispatcher() error {
+func (c *Client) startDispatcher(binary string) error {
 	if c.inside.Supervisor != "" {
 		if conn, err := c.Visit(c.inside.Supervisor, &Visit{Revive: true}); err == nil {
 			defer conn.Close()
 			return retryable(Receive(conn, &None{}))
 		}
 	}
-	return startDispatcher(c.Spool, Self())
+	return startDispatcher(c.Spool, binary)
 }

@@ -48,13 +48,16 @@ func buildOf(binary string) int64 {
 	return info.ModTime().UnixNano()
 }
 
-// StartDispatcher is how a supervisor starts a dispatcher. Having outlived an upgrade,
-// it starts the binary that its job's commands now are: they would dismiss any older.
-func StartDispatcher(spool layout.Spool) error {
+// StartDispatcher is how a supervisor starts a dispatcher.
+func StartDispatcher(spool layout.Spool) error { return startDispatcher(spool, newestBinary(spool)) }
+
+// newestBinary is for a process that may have outlived an upgrade. It is the binary
+// that the spool's commands now are, as they would dismiss any older.
+func newestBinary(spool layout.Spool) string {
 	if buildOf(spool.Binary()) > Build() {
-		return startDispatcher(spool, spool.Binary())
+		return spool.Binary()
 	}
-	return startDispatcher(spool, Self())
+	return Self()
 }
 
 // startDispatcher starts that of a personal spool, which it creates if need be. It
