@@ -1,6 +1,9 @@
 package job
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+)
 
 // Size is an amount of the resources that Slurm tracks (TRES).
 type Size struct {
@@ -17,13 +20,32 @@ type Size struct {
 	MostNodes  int
 	// NodeCPUs is the fewest CPUs on each node.
 	NodeCPUs int
+	Billing  Billing
+}
+
+// Billing is the price of resources in a partition that weighs them.
+type Billing struct {
+	Weighted bool
+	Cost     float64
+}
+
+// Cost is what s is billed. Without weights, a CPU costs 1.
+func (s Size) Cost() float64 {
+	if s.Billing.Weighted {
+		return s.Billing.Cost
+	}
+	return float64(s.CPUs)
 }
 
 // Allocation is what a job holds: a share of each of its nodes, as Slurm would
 // give it, and the part of the real host behind them.
 type Allocation struct {
 	// Shares is in the order of the node list. The script runs on the first.
-	Shares []Share
+	Shares  []Share
+	Billing Billing
+	Imposed *Imposed
+	// Row tells apart the jobs of a partition that oversubscribe a CPU.
+	Row int
 	// HostCPUCount and HostMemory are what the host is charged, and what the job
 	// is held to. HostMemory is 0 for a job with no cap of its own.
 	HostCPUCount int
@@ -49,6 +71,35 @@ type Allocation struct {
 	Preferred bool
 	// License is the one that was taken, where the job named alternatives.
 	License *License
+}
+
+// Size adds up a's shares, and has their price.
+func (a *Allocation) Size() Size {
+	size := Total(a.Shares)
+	size.Billing = a.Billing
+	return size
+}
+
+// Keeping returns a without the nodes that fail the test. The host stays charged as it was.
+func (a *Allocation) Keeping(test func(node string) bool) *Allocation {
+	kept, gpus := *a, a.HostGPUs
+	kept.Shares, kept.HostGPUs = nil, nil
+	for _, share := range a.Shares {
+		devices := 0
+		for _, grant := range share.GRES {
+			devices = min(devices+len(grant.Devices), len(gpus))
+		}
+		if test(share.Node) {
+			kept.Shares, kept.HostGPUs = append(kept.Shares, share), append(kept.HostGPUs, gpus[:devices]...)
+		}
+		gpus = gpus[devices:]
+	}
+	return &kept
+}
+
+// Has reports whether a has a share of a node.
+func (a *Allocation) Has(node string) bool {
+	return slices.ContainsFunc(a.Shares, func(s Share) bool { return s.Node == node })
 }
 
 // ReservationUnder names the reservation that j runs in under a, which may be nil.
@@ -95,6 +146,10 @@ type Share struct {
 	// the job asked for or, if it named no number, as many as its CPUs hold.
 	Tasks int
 	GRES  []Grant
+	// Threads is how many CPUs make a core, where that is more than one. ByCPU is
+	// set where the share may end in the middle of one.
+	Threads int
+	ByCPU   bool
 }
 
 // The generic resources that ask for a part of a GPU: a number of its shards, or
@@ -111,6 +166,26 @@ type Grant struct {
 	Count int64
 	// Devices are the node's own numbers for the GPUs granted or shared.
 	Devices []int
+}
+
+// Core is how many CPUs of s make a core, and how many of those the tasks of r use.
+func (s Share) Core(r *Resources) (threads, used int) {
+	threads = max(1, s.Threads)
+	if r.Topology == nil || r.Topology.ThreadsPerCore == 0 {
+		return threads, threads
+	}
+	return threads, min(threads, r.Topology.ThreadsPerCore)
+}
+
+// UsableCPUs leaves out the threads that r does not use.
+func (s Share) UsableCPUs(r *Resources) int {
+	return s.Usable(r, len(s.CPUs))
+}
+
+// Usable is how many of so many CPUs of s the tasks of r would use.
+func (s Share) Usable(r *Resources, cpus int) int {
+	threads, used := s.Core(r)
+	return (cpus*used + threads - 1) / threads
 }
 
 // GPUs counts the whole GPUs in s.

@@ -21,11 +21,15 @@ type Ref struct {
 	Step *StepID
 	// Exact names the one record with this raw id, and not its family.
 	Exact bool
+	// Serial, from a SLUID, narrows it to one attempt.
+	Serial int64
 }
 
 // Matches reports whether r names j, or any of the tasks that j stands for.
 func (r Ref) Matches(j *Job) bool {
 	switch {
+	case r.Serial != 0:
+		return r.Serial == Serial(j.ID, j.Restarts)
 	case r.Tasks != nil:
 		if j.ArrayID != r.ID {
 			return false
@@ -49,13 +53,15 @@ func (r Ref) Matches(j *Job) bool {
 // maxRefTasks bounds the tasks that one Ref may list, as Slurm bounds an array.
 const maxRefTasks = 4_000_001
 
-// ParseRef reads "12", "12_3", "12_[1-4,7]", "12_*" or "12+1", with or without
+// ParseRef reads "12", "12_3", "12_[1-4,7]", "12_*", "12+1" or a SLUID, with or without
 // a step such as ".0" or ".batch". Its error is ErrInvalidJobID.
 func ParseRef(text string) (Ref, error) {
 	var ref Ref
 	text, stepText, hasStep := strings.Cut(text, ".")
 	ok := true
-	if id, tasks, found := strings.Cut(text, "_"); found {
+	if named, isSLUID := ParseSLUID(text); isSLUID {
+		ref, text = named, named.ID.String()
+	} else if id, tasks, found := strings.Cut(text, "_"); found {
 		text = id
 		if tasks != "*" {
 			ref.Tasks, ok = parseTasks(tasks)
@@ -129,6 +135,8 @@ func parseRun(text string) (Run, bool) {
 func (r Ref) String() string {
 	text := r.ID.String()
 	switch {
+	case r.Serial != 0:
+		text = spellSerial(r.Serial)
 	case r.Tasks.Len() == 1:
 		text += "_" + r.Tasks.String()
 	case r.Tasks != nil:

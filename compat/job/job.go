@@ -85,7 +85,8 @@ type Job struct {
 	PreemptedBy ID
 
 	// Asked is the size of the request on this cluster, worked out at admission.
-	Asked Size
+	Asked   Size
+	Imposed *Imposed
 	// PartitionLimit is set where TimeLimit is just the partition's maximum, and
 	// QOSAsked where the QOS was typed. Accounting shows both.
 	PartitionLimit bool
@@ -110,6 +111,10 @@ type Job struct {
 	CancelledBy UID
 	// Cause says in plain words why the job ended, where its state does not.
 	Cause string
+	// FailedNode is the node whose loss ended the attempt, where that is known.
+	FailedNode string
+	// ResizeTime is when the attempt last gave up or lost nodes.
+	ResizeTime Time
 	// Findings is what went wrong inside the attempt, once that has ended.
 	Findings *Findings
 

@@ -31,6 +31,8 @@ type Request struct {
 	FixedPriority uint32
 	StartHeld     bool
 	Requeue       Choice
+	// NoKill has the job go on without a node that fails.
+	NoKill bool
 
 	// Array is the whole array as submitted.
 	Array *Array

@@ -8,20 +8,23 @@ const sluidDigits = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 func Serial(id ID, restarts int) int64 { return 1<<62 | int64(restarts)<<32 | int64(id) }
 
 // SLUID is Slurm's spelling of an attempt's Serial.
-func SLUID(id ID, restarts int) string {
-	number, text := Serial(id, restarts), []byte("s0000000000000")
+func SLUID(id ID, restarts int) string { return spellSerial(Serial(id, restarts)) }
+
+func spellSerial(serial int64) string {
+	number, text := uint64(serial), []byte("s0000000000000")
 	for i := len(text) - 1; i > 0; i-- {
 		text[i], number = sluidDigits[number%32], number/32
 	}
 	return string(text)
 }
 
-// ParseSLUID returns the job that a SLUID belongs to.
-func ParseSLUID(text string) (id ID, ok bool) {
+// ParseSLUID names the one attempt that a SLUID belongs to.
+func ParseSLUID(text string) (ref Ref, ok bool) {
 	digits, ok := strings.CutPrefix(text, "s")
 	for _, digit := range strings.ToUpper(digits) {
 		value := strings.IndexRune(sluidDigits, digit)
-		id, ok = id<<5|ID(value), ok && value >= 0
+		ref.Serial, ok = ref.Serial<<5|int64(value), ok && value >= 0
 	}
-	return id, ok && len(digits) == 13 && id != 0
+	ref.ID, ref.Exact = ID(ref.Serial), true
+	return ref, ok && len(digits) == 13 && ref.ID != 0
 }

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"sloop/compat/job"
+	"sloop/compat/jobtext"
 )
 
 // TaskPID is the variable that holds a task's own process id.
@@ -17,19 +18,20 @@ func Batch(env *Env, components []*job.Job, cluster string) {
 	first := j.Allocation.Shares[0]
 	Allocation(env, j, cluster)
 	OnNode(env, j, first.Node)
-	Memory(env, &j.Resources)
+	Memory(env, j.Sized())
 	Launchers(env)
 	Unbound(env, j)
 	Array(env, j)
-	sharing(env, j.Sharing)
+	sharing(env, j)
 	env.Add("ENVIRONMENT=BATCH", "SLURM_GTIDS=0", "SLURM_LOCALID=0", "SLURM_NODEID=0", "SLURM_PROCID=0",
 		"SLURM_STEPID=-5", "SLURM_STEP_ID=-5")
 	env.Set("HOSTNAME", first.Node)
-	env.SetInt("SLURM_CPUS_ON_NODE", len(first.CPUs))
+	env.SetInt("SLURM_CPUS_ON_NODE", first.UsableCPUs(&j.Resources))
 	// A count that was inherited from an enclosing job is corrected, not removed.
 	if env.Has("SLURM_CPUS_PER_TASK") {
-		env.SetInt("SLURM_CPUS_PER_TASK", max(1, j.CPUsPerTask))
+		env.SetInt("SLURM_CPUS_PER_TASK", max(1, j.Sized().CPUsPerTask))
 	}
+	PaidCPUs(env, j)
 	// Tasks for each node count the tasks even where they were inherited.
 	if each, _ := strconv.Atoi(env.Get("SLURM_NTASKS_PER_NODE")); each > 0 && j.Tasks == 0 {
 		setTasks(env, each*len(j.Allocation.Shares))
@@ -58,20 +60,7 @@ func Array(env *Env, j *job.Job) {
 	env.SetInt("SLURM_ARRAY_TASK_STEP", int(max(j.Array.Step, 1)))
 }
 
-func sharing(env *Env, sharing job.Sharing) {
-	exclusive, oversubscribe := "NO", "NO"
-	switch sharing {
-	case job.Exclusive:
-		exclusive = "NODE"
-	case job.ExclusiveUser:
-		exclusive = "USER"
-	case job.ExclusiveMCS:
-		exclusive = "MCS"
-	case job.ExclusiveTopo:
-		exclusive = "TOPO"
-	case job.Oversubscribe:
-		oversubscribe = "YES"
-	}
-	env.Set("SLURM_JOB_EXCLUSIVE", exclusive)
-	env.Set("SLURM_JOB_OVERSUBSCRIBE", oversubscribe)
+func sharing(env *Env, j *job.Job) {
+	env.Set("SLURM_JOB_EXCLUSIVE", jobtext.Exclusive(j))
+	env.Set("SLURM_JOB_OVERSUBSCRIBE", jobtext.OverSubscribe(j))
 }

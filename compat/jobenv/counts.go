@@ -38,9 +38,9 @@ func List(numbers []int) string {
 	return string(text)
 }
 
-// CPUsPerNode writes the CPUs of each share as PerNode does.
-func CPUsPerNode(shares []job.Share) string {
-	return perShare(shares, func(s job.Share) int { return len(s.CPUs) })
+// CPUsPerNode writes, as PerNode does, the CPUs of each share that j uses.
+func CPUsPerNode(j *job.Job, shares []job.Share) string {
+	return perShare(shares, func(s job.Share) int { return s.UsableCPUs(&j.Resources) })
 }
 
 func perShare(shares []job.Share, count func(job.Share) int) string {

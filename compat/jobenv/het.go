@@ -27,7 +27,7 @@ func describeComponents(env *Env, components []*job.Job) {
 	for offset, j := range components {
 		own := NewEnv(nil)
 		component(own, j)
-		Memory(own, &j.Resources)
+		Memory(own, j.Sized())
 		AddComponent(env, own, offset)
 	}
 }
@@ -73,6 +73,6 @@ func Span(env *Env, components []*job.Job) {
 	}
 	slices.SortStableFunc(shares, func(a, b job.Share) int { return hostlist.Compare(a.Node, b.Node) })
 	nodes := hostlist.Compress(job.NodeNames(shares))
-	env.Add("SLURM_JOB_NODELIST="+nodes, "SLURM_NODELIST="+nodes, "SLURM_JOB_CPUS_PER_NODE="+CPUsPerNode(shares))
+	env.Add("SLURM_JOB_NODELIST="+nodes, "SLURM_NODELIST="+nodes, "SLURM_JOB_CPUS_PER_NODE="+CPUsPerNode(components[0], shares))
 	env.SetInt("SLURM_JOB_NUM_NODES", len(shares))
 }

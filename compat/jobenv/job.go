@@ -26,7 +26,7 @@ func component(env *Env, j *job.Job) {
 	env.Set("SLURM_JOB_NAME", j.Name)
 	env.Set("SLURM_JOB_NODELIST", hostlist.Compress(job.NodeNames(shares)))
 	env.SetInt("SLURM_JOB_NUM_NODES", len(shares))
-	env.Set("SLURM_JOB_CPUS_PER_NODE", CPUsPerNode(shares))
+	env.Set("SLURM_JOB_CPUS_PER_NODE", CPUsPerNode(j, shares))
 	env.Set("SLURM_TASKS_PER_NODE", perShare(shares, func(s job.Share) int { return s.Tasks }))
 	env.setGiven("SLURM_JOB_PARTITION", strings.Join(j.Partitions, ","))
 	env.setGiven("SLURM_JOB_ACCOUNT", j.Account)
@@ -90,6 +90,14 @@ func Memory(env *Env, r *job.Resources) {
 		env.SetInt("SLURM_MEM_PER_NODE", int(r.Memory))
 	case r.MemoryPer == job.PerCPU:
 		env.SetInt("SLURM_MEM_PER_CPU", int(r.Memory))
+	}
+}
+
+// PaidCPUs corrects the variables of a job whose --cpus-per-task was raised to pay for its --mem-per-cpu.
+func PaidCPUs(env *Env, j *job.Job) {
+	if cpus := jobtext.ListedCPUsPerTask(j); j.CPUsPerTask > 0 && cpus != j.CPUsPerTask {
+		env.SetInt("SLURM_CPUS_PER_TASK", cpus)
+		env.Set("SLURM_TRES_PER_TASK", jobtext.TRESPer(j, job.PerTask))
 	}
 }
 

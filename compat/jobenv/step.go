@@ -93,6 +93,7 @@ func (s *Step) Task(env *Env, rank int) {
 	env.SetInt("SLURM_PROCID", rank)
 	env.SetInt("SLURM_LOCALID", s.localIDs[rank])
 	env.SetInt("SLURM_NODEID", node)
-	env.SetInt("SLURM_CPUS_ON_NODE", len(s.Shares[node].CPUs))
+	threads := max(1, s.Shares[node].Threads) // a task is told of whole cores
+	env.SetInt("SLURM_CPUS_ON_NODE", (len(s.Shares[node].CPUs)+threads-1)/threads*threads)
 	env.Set("SLURM_GTIDS", s.ranks[node])
 }

@@ -24,8 +24,13 @@ const (
 // ParseID reads an id as the reports do: JOB[_TASK|+COMPONENT][.STEP], or a SLUID.
 // Unlike job.ParseRef it takes no range of tasks. Its error is in Slurm's words.
 func ParseID(text string) (job.Ref, error) {
-	if id, ok := job.ParseSLUID(text); ok {
-		return job.Ref{ID: id, Exact: true}, nil
+	sluid, step, stepped := strings.Cut(text, ".")
+	if ref, ok := job.ParseSLUID(sluid); ok {
+		var err error
+		if stepped {
+			ref.Step, err = parseStep(step)
+		}
+		return ref, err
 	}
 	if strings.HasPrefix(text, "s") {
 		return job.Ref{}, errors.New("SLUID is invalid")

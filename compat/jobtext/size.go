@@ -10,10 +10,13 @@ import (
 // Size is what the job holds or held, or else what it asks for.
 func Size(j *job.Job) job.Size {
 	if j.Allocation != nil {
-		return job.Total(j.Allocation.Shares)
+		return j.Allocation.Size()
 	}
 	size := j.Asked
 	size.CPUs = cmp.Or(j.CPUs, size.CPUs)
+	if j.Imposed != nil && j.MemoryPer == job.PerNode {
+		size.CPUs = max(size.CPUs, j.Imposed.MinCPUsPerNode*size.Nodes)
+	}
 	return size
 }
 
@@ -48,7 +51,12 @@ func TaskCount(j *job.Job) int {
 }
 
 // MinCPUsPerNode is the fewest CPUs that the job needs of each node.
-func MinCPUsPerNode(j *job.Job) int { return max(1, j.Asked.NodeCPUs) }
+func MinCPUsPerNode(j *job.Job) int {
+	if i := j.Imposition(); i != nil && i.MinCPUsPerNode > 0 {
+		return i.MinCPUsPerNode
+	}
+	return max(1, j.Asked.NodeCPUs)
+}
 
 // Topology is the job's constraints on sockets, cores and threads, if any.
 func Topology(j *job.Job) job.Topology {
@@ -60,7 +68,10 @@ func Topology(j *job.Job) job.Topology {
 
 // Exclusive says whom the job keeps off its nodes, or "NO".
 func Exclusive(j *job.Job) string {
-	switch j.Sharing {
+	if sharesByForce(j) {
+		return "NO"
+	}
+	switch j.Sized().Sharing {
 	case job.Exclusive:
 		return "NODE"
 	case job.ExclusiveUser:
@@ -73,9 +84,18 @@ func Exclusive(j *job.Job) string {
 	return "NO"
 }
 
-// OverSubscribe is "YES" for a job that offered to share its CPUs, or "NO".
+func sharesByForce(j *job.Job) bool {
+	return j.Allocation != nil && j.Allocation.Imposed != nil && j.Allocation.Imposed.MustShare
+}
+
+// OverSubscribe is "YES" for a job that shares its CPUs or has offered to, "OK" for one that might, or "NO".
 func OverSubscribe(j *job.Job) string {
-	if j.Sharing == job.Oversubscribe {
+	switch i := j.Imposition(); {
+	case sharesByForce(j):
+		return "YES"
+	case i != nil && i.MayShare && i.Sharing != job.Exclusive:
+		return "OK"
+	case j.Sized().Sharing == job.Oversubscribe:
 		return "YES"
 	}
 	return "NO"
@@ -116,7 +136,7 @@ func TRESPer(j *job.Job, scope job.Scope) string {
 	}
 	var b []byte
 	if scope == job.PerTask && j.CPUsPerTask > 0 {
-		b = appendInt(append(b, ",cpu="...), j.CPUsPerTask)
+		b = appendInt(append(b, ",cpu="...), ListedCPUsPerTask(j))
 	}
 	for _, gres := range j.GRES {
 		if gres.Per == scope {
@@ -126,19 +146,33 @@ func TRESPer(j *job.Job, scope job.Scope) string {
 	return strings.TrimPrefix(string(b), ",")
 }
 
+// ListedCPUsPerTask is the count in TresPerTask. Slurm updates that where it raises it for --mem-per-cpu, and not for --mem.
+func ListedCPUsPerTask(j *job.Job) int {
+	if j.MemoryPer == job.PerCPU {
+		return j.Sized().CPUsPerTask
+	}
+	return j.CPUsPerTask
+}
+
 // CPUsPerTRES shows --cpus-per-gpu.
 func CPUsPerTRES(j *job.Job) string {
-	if j.CPUsPerGPU == 0 {
-		return ""
+	switch i := j.Imposition(); {
+	case j.CPUsPerGPU > 0:
+		return string(appendInt([]byte("gres/gpu:"), j.CPUsPerGPU))
+	case i != nil && i.CPUsPerGPU > 0:
+		return string(appendInt([]byte("gpu:"), i.CPUsPerGPU))
 	}
-	return string(appendInt([]byte("gres/gpu:"), j.CPUsPerGPU))
+	return ""
 }
 
 // MemoryPerTRES shows --mem-per-gpu.
 func MemoryPerTRES(j *job.Job) string {
 	memory, per := Memory(j)
-	if per != job.PerGPU {
+	switch {
+	case per != job.PerGPU:
 		return ""
+	case j.MemoryPer != job.PerGPU && j.Notes[job.NoteNoGPUMemory] == "":
+		return string(appendInt([]byte("gpu:"), memory))
 	}
 	return string(appendInt([]byte("gres/gpu:"), memory))
 }
@@ -148,15 +182,22 @@ func Memory(j *job.Job) (job.Megabytes, job.Scope) {
 	if j.Notes[job.NoteNoGPUMemory] != "" {
 		return 0, job.PerGPU
 	}
-	return j.Memory, j.MemoryPer
+	if i := j.Imposition(); i != nil && i.MemoryPerGPU > 0 && j.MemoryPer != job.PerGPU {
+		return i.MemoryPerGPU, job.PerGPU
+	}
+	sized := j.Sized()
+	return sized.Memory, sized.MemoryPer
 }
 
 // CPUsPerTask is what --cpus-per-task gives, or else what a task's GPUs bring, if they have no type.
 func CPUsPerTask(j *job.Job) int {
-	cpus := j.CPUsPerTask
+	cpus, perGPU := j.Sized().CPUsPerTask, j.CPUsPerGPU
+	if i := j.Imposition(); i != nil && cpus == 0 {
+		perGPU = cmp.Or(perGPU, i.CPUsPerGPU)
+	}
 	for _, gres := range j.GRES {
 		if gres.Name == job.GPU && gres.Type == "" && gres.Per == job.PerTask {
-			cpus += int(gres.Count) * j.CPUsPerGPU
+			cpus += int(gres.Count) * perGPU
 		}
 	}
 	return max(1, cpus)

@@ -84,7 +84,7 @@ func BatchHost(j *job.Job) string {
 	if j.Kind != job.Batch {
 		return j.SubmitHost
 	}
-	return FirstNode(j)
+	return cmp.Or(j.FailedNode, FirstNode(j))
 }
 
 // FirstNode is the first of the nodes that the job holds or held.

@@ -39,7 +39,12 @@ func AskedTRES(j *job.Job) TRES { return TRES{Size: j.Asked, Billed: true} }
 
 // HeldTRES is what the job holds or held, which is nothing before it starts.
 // Slurm does not bill the components of a heterogeneous job.
-func HeldTRES(j *job.Job) TRES { return TRES{Size: job.Total(Shares(j)), Billed: j.HetID == 0} }
+func HeldTRES(j *job.Job) TRES {
+	if j.Allocation == nil {
+		return TRES{}
+	}
+	return TRES{Size: j.Allocation.Size(), Billed: j.HetID == 0}
+}
 
 // StepTRES is what a step holds or held.
 func StepTRES(step *job.Step) TRES {
@@ -60,7 +65,7 @@ type Amount struct {
 func (t TRES) Amounts() [5]Amount {
 	billing := 0
 	if t.Billed {
-		billing = t.CPUs
+		billing = int(t.Cost())
 	}
 	return [...]Amount{
 		{1, "cpu", int64(t.CPUs)},

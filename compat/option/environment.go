@@ -16,9 +16,7 @@ import (
 func BatchEnvironment(components []*Options) (entries []string, login bool, err error) {
 	last := components[len(components)-1] // It has inherited what concerns the whole job.
 	inherited, export := last.caller.Environment, last.Export()
-	if export.unclosed != "" {
-		last.say(Failure, "Improperly formed environment variable (%s)", export.unclosed)
-	}
+	last.CheckExport()
 	if last.Given("export-file") {
 		inherited, err = last.readExportFile()
 		if err != nil {

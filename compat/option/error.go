@@ -75,3 +75,9 @@ func listing(status int, text string) *Error {
 func (o *Options) say(level Level, format string, args ...any) {
 	o.Messages = append(o.Messages, Message{level, fmt.Sprintf(format, args...)})
 }
+
+// Silences reports whether --quiet, or the lack of --verbose, keeps back the messages of a level.
+// Only sbatch has heeded --quiet by the time of its warnings.
+func (o *Options) Silences(level Level) bool {
+	return o.Quiet && (level == Info || level == Warning && o.caller.Command == Sbatch) || level == Detail && o.Verbose == 0
+}

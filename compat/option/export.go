@@ -20,7 +20,7 @@ type Export struct {
 	unclosed string
 }
 
-// parseExport splits text at the commas that are outside quotes, which it keeps.
+// parseExport splits text at the commas that are outside quotes, which it keeps unless they enclose an item.
 func parseExport(text string) Export {
 	export := Export{Bare: strings.EqualFold(text, "NIL")}
 	var quote byte
@@ -43,6 +43,9 @@ func parseExport(text string) Export {
 }
 
 func (e *Export) add(item string) {
+	if last := len(item) - 1; last > 0 && item[0] == item[last] && (item[0] == '"' || item[0] == '\'') {
+		item = item[1:last]
+	}
 	switch strings.ToUpper(item) {
 	case "ALL":
 		e.All, e.beforeAll = true, len(e.Items)
@@ -58,6 +61,13 @@ func (o *Options) Export() Export {
 		return Export{All: true}
 	}
 	return parseExport(o.Text("export"))
+}
+
+// CheckExport complains of a quote that --export leaves open.
+func (o *Options) CheckExport() {
+	if item := o.Export().unclosed; item != "" {
+		o.say(Failure, "Improperly formed environment variable (%s)", item)
+	}
 }
 
 // Apply returns the entries of environment that pass, and e's own. Of two for one

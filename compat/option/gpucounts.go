@@ -81,9 +81,9 @@ func (o *Options) checkWithoutGPUs() error {
 	return nil
 }
 
-// askedTasks leaves out a number of tasks that follows from --ntasks-per-node without --nodes.
+// askedTasks leaves out a number of tasks that follows from --ntasks-per-node without --nodes, which only srun counts.
 func (o *Options) askedTasks() int {
-	if !o.Given("ntasks") && !o.Given("nodes") && o.TasksPerNode > 0 {
+	if !o.Given("ntasks") && !o.Given("nodes") && o.TasksPerNode > 0 && o.caller.Command != Srun {
 		return 0
 	}
 	return o.Tasks

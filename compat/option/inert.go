@@ -56,10 +56,6 @@ func checkAccelBind(_ *Options, text string) error {
 	return require(strings.ContainsAny(text, "gnv"), "accel-bind")
 }
 
-func checkNoKill(_ *Options, text string) error {
-	return require(text == "" || among(text, "set off no"), "no-kill")
-}
-
 func checkSendLibs(_ *Options, text string) error {
 	return require(text == "" || among(text, "yes y no n"), "send-libs")
 }

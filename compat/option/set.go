@@ -164,3 +164,8 @@ func (o *Options) requireRoot(long string) error {
 	}
 	return nil
 }
+
+func (o *Options) setNoKill(text string) error {
+	o.NoKill = !among(text, "off no")
+	return require(text == "" || among(text, "set off no"), "no-kill")
+}

@@ -114,7 +114,7 @@ func (o *Options) showRequeue() string {
 }
 
 func (o *Options) showNoKill() string {
-	if among(o.Text("no-kill"), "off no") {
+	if !o.NoKill {
 		return unset
 	}
 	return "set"

@@ -35,6 +35,7 @@ func partitionKeys() []partitionKey {
 		switchKey("ExclusiveUser", 10, func(p *draft) *bool { return &p.ExclusiveUser }),
 		numberKey("GraceTime", 5, math.MaxInt32, func(p *draft, n int) { p.GraceTime = job.Span(n) * job.Second }),
 		switchKey("Hidden", 1, func(p *draft) *bool { return &p.Hidden }),
+		{Keyword: setting.Word("JobDefaults", 4), Set: (*draft).setJobDefaults},
 		switchKey("LLN", 1, func(p *draft) *bool { return &p.LeastLoaded }),
 		{Keyword: setting.Word("Nodes", 1), Set: (*draft).setNodes},
 		{Keyword: setting.Word("OverSubscribe", 5), Set: (*draft).setOverSubscribe},
@@ -45,6 +46,7 @@ func partitionKeys() []partitionKey {
 		ofKnownQOS(partitionKey{Keyword: setting.Word("QoS", 1), Set: func(p *draft, v setting.Setting) error { p.QOS = v.Value; return nil }}),
 		{Keyword: setting.Word("Shared", 2), Set: (*draft).setOverSubscribe},
 		{Keyword: setting.Word("State", 2), Set: (*draft).setState},
+		{Keyword: setting.Word("TRESBillingWeights", 4), Set: (*draft).setBillingWeights},
 	})
 }
 
@@ -197,15 +199,26 @@ func (p *draft) setExclusive(v setting.Setting) error {
 
 func (p *draft) setOverSubscribe(v setting.Setting) error {
 	word, _, _ := strings.Cut(v.Value, ":")
-	choice, ok := setting.Find([]setting.Keyword{setting.Word("NO", 1), setting.Word("EXCLUSIVE", 1), setting.Word("YES", 1), setting.Word("FORCE", 1)}, word)
-	switch {
-	case !ok:
+	choice, _ := setting.Find([]setting.Keyword{setting.Word("NO", 1), setting.Word("EXCLUSIVE", 1), setting.Word("YES", 1), setting.Word("FORCE", 1)}, word)
+	sharing, err := cluster.ParseOversubscription(choice.Name + v.Value[len(word):])
+	if err != nil && choice.Name != "EXCLUSIVE" {
 		return unacceptable(v, "OverSubscribe values are NO, EXCLUSIVE, YES:#, and FORCE:#")
-	case choice.Name == "YES" || choice.Name == "FORCE":
-		return fmt.Errorf("%s is not supported: a node's CPUs go to one job at a time", v.Text)
 	}
-	p.Exclusive = choice.Name == "EXCLUSIVE"
+	p.Exclusive, p.Oversubscribe = choice.Name == "EXCLUSIVE", sharing
 	return nil
+}
+
+func (p *draft) setBillingWeights(v setting.Setting) (err error) {
+	p.BillingWeights, err = cluster.ParseWeights(v.Unquoted())
+	return err
+}
+
+func (p *draft) setJobDefaults(v setting.Setting) error {
+	p.DefaultCPUsPerGPU, p.DefaultMemPerGPU = 0, 0
+	return setting.Apply([]partitionKey{
+		numberKey("DefCpuPerGPU", 12, math.MaxUint16, func(p *draft, n int) { p.DefaultCPUsPerGPU = n }),
+		numberKey("DefMemPerGPU", 12, math.MaxInt32, func(p *draft, n int) { p.DefaultMemPerGPU = job.Megabytes(n) }),
+	}, setting.Parse(v.List()), p)
 }
 
 func (p *draft) setPreemptMode(v setting.Setting) error {

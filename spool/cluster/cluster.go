@@ -62,8 +62,16 @@ type Policy struct {
 	// MaxArraySize is one more than the highest index allowed.
 	MaxArraySize uint32
 	MaxJobCount  int
-	// DefaultMemPerCPU is 0 where a job that asks for no memory has no cap.
-	DefaultMemPerCPU   job.Megabytes
+	// Sizing holds where a partition has none. With no default, a job that asks for no memory has no cap.
+	Sizing
+	Selection       Selection
+	PartitionLimits Enforcement
+	// NeedsPartition leaves the cluster without a default partition, unless one is marked so.
+	NeedsPartition bool
+	// IgnoresLimits leaves those of accounts and QOS without effect.
+	IgnoresLimits bool
+	// NoRequeue runs again only the jobs that ask for it.
+	NoRequeue          bool
 	KeepJobEnvironment bool
 	Backfill           bool
 	Preempt            PreemptType
@@ -103,8 +111,10 @@ type Priority struct {
 	QOSWeight         uint32
 	AssociationWeight uint32
 	FavorSmall        bool
-	MaxAge            job.Span
-	DecayHalfLife     job.Span
+	// BillsLargest is Slurm's MAX_TRES.
+	BillsLargest  bool
+	MaxAge        job.Span
+	DecayHalfLife job.Span
 }
 
 // Delays are the waits that Slurm has and sloop needs not, for testing code that must

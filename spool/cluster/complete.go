@@ -64,7 +64,7 @@ func (d *draft) completePartitions() {
 	if len(d.Partitions) == 0 {
 		d.Partitions = []Partition{d.NewPartition(usualPartition)}
 	}
-	if d.DefaultPartition() == nil {
+	if d.DefaultPartition() == nil && (!d.NeedsPartition || d.AnyPartition) {
 		d.Partitions[0].Default = true
 	}
 	all := keysOf(d.Nodes)

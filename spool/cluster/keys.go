@@ -18,10 +18,17 @@ type key struct {
 }
 
 func (d *draft) clusterKeys() []key {
-	return []key{
+	return slices.Concat([]key{
 		{"name", foldedSlot(&d.Name), "`sloop`", "The cluster's name."},
 		{"default_time", minutesSlot(&d.defaultTime, 0), "none; service: `1d`", "The time limit of a job that gives none, in partitions with no `default_time` or `max_time`."},
-		{"default_mem_per_cpu", memorySlot(&d.DefaultMemPerCPU), "none; service: an even share of the node", "The memory of a job that asks for none."},
+	}, d.Sizing.keys("none", "none; service: an even share of the node"), []key{
+		{"allocate", wordSlot(&d.Selection.Unit, "core", UnitCPU, UnitNode), "`core`", "The least that a job is given of a node: Slurm's `CR_Core`, `CR_CPU` and `select/linear`."},
+		{"count_memory", oppositeSlot(&d.Selection.IgnoresMemory), "`true`", "Start a job only where the memory that it asks for is free."},
+		{"least_loaded", flagSlot(&d.Selection.LeastLoaded), "`false`", "Set `least_loaded` in every partition."},
+		{"enforce_partition_limits", wordSlot(&d.PartitionLimits, "all", EnforceAny, EnforceNone), "`all`", "Refuse a job unless it is within the limits of all its partitions, or of any. With `no`, it waits."},
+		{"enforce_limits", oppositeSlot(&d.IgnoresLimits), "`true`", "Hold jobs to the limits of accounts and QOS."},
+		{"require_partition", flagSlot(&d.NeedsPartition), "`false`", "Refuse a job that names no partition, unless one is marked `default`."},
+		{"requeue", oppositeSlot(&d.NoRequeue), "`true`", "Let a batch job be requeued unless it says otherwise."},
 		{"max_array_size", rangeSlot(&d.MaxArraySize, 0, 4_000_001), "1001; open cluster: 1000001", "One more than the highest array index."},
 		{"max_job_count", rangeSlot(&d.MaxJobCount, 1, 10_000_000), "1000000", "The most jobs in the queue."},
 		{"kill_wait", spanSlot(&d.KillWait), "`30s`", "The time between SIGTERM and SIGKILL when a job is ended."},
@@ -34,7 +41,7 @@ func (d *draft) clusterKeys() []key {
 		{"any_qos", flagSlot(&d.AnyQOS), "`true` with no `[[qos]]`", "Accept every QOS name. An unknown one behaves as `normal`."},
 		{"keep_job_environment", flagSlot(&d.KeepJobEnvironment), "`false`", "Keep the environments of ended jobs, secrets included, for `sacct --env-vars`."},
 		{"time_scale", factorSlot(&d.TimeScale, leastTimeScale), "1", "How many seconds of time limits pass in a real second. `SLOOP_TIME_SCALE` overrides it for the jobs that a command submits."},
-	}
+	})
 }
 
 func preemptModeSlot(field *PreemptMode) slot {
@@ -82,6 +89,7 @@ func (d *draft) priorityKeys() []key {
 		{"qos_weight", countSlot(&p.QOSWeight), "0", "The weight of the QOS's `priority`."},
 		{"association_weight", countSlot(&p.AssociationWeight), "0", "The weight of the account's or the user's `priority`."},
 		{"favor_small", flagSlot(&p.FavorSmall), "`false`", "Give the size factor to small jobs, not to large ones."},
+		{"billing", choiceSlot(&p.BillsLargest, option[bool]{"sum", false}, option[bool]{"max", true}), "`sum`", "Whether `billing_weights` add up, or only the dearest of a job's resources counts, with its licences."},
 		{"max_age", spanSlot(&p.MaxAge), "`7d`", "The wait that earns the whole age factor."},
 		{"decay_half_life", spanSlot(&p.DecayHalfLife), "`7d`", "The time in which past usage comes to count half. 0 never forgets."},
 	}
@@ -142,7 +150,7 @@ func (n *nodeGroup) keys() []key {
 
 func (p *Partition) keys() []key {
 	type state = option[PartitionState]
-	return []key{
+	return slices.Concat([]key{
 		{"name", nameSlot(&p.Name), required, "What `--partition` asks for."},
 		{"nodes", hostsSlot(&p.Nodes), "all", "The partition's nodes."},
 		{"default", flagSlot(&p.Default), "the first partition", "Take the jobs that name no partition."},
@@ -154,10 +162,9 @@ func (p *Partition) keys() []key {
 		{"max_nodes", countSlot(&p.MaxNodes), "none", "The most nodes of a job."},
 		{"max_cpus_per_node", countSlot(&p.MaxCPUsPerNode), "none", "The most CPUs of each node that the partition's jobs hold."},
 		{"max_cpus_per_socket", countSlot(&p.MaxCPUsPerSocket), "none", "The same for each socket."},
-		{"default_mem_per_cpu", memorySlot(&p.DefaultMemPerCPU), "the cluster's", "The memory of a job that asks for none."},
-		{"default_mem_per_node", memorySlot(&p.DefaultMemPerNode), "none", "The same for each node. It comes before `default_mem_per_cpu`."},
-		{"max_mem_per_cpu", memorySlot(&p.MaxMemPerCPU), "none", "A job that asks for more is given more CPUs."},
-		{"max_mem_per_node", memorySlot(&p.MaxMemPerNode), "none", "The most memory of a job on each node."},
+	}, p.Sizing.keys("the cluster's", "the cluster's"), []key{
+		{"oversubscribe", scalar("text", &p.Oversubscribe, ParseOversubscription, func(o Oversubscription) string { return quote(strings.ToLower(o.String())) }), "`no`", "How many jobs may run on one CPU: `\"force:2\"`, or `\"yes:2\"` for only those with `--oversubscribe`."},
+		{"billing_weights", scalar("text", &p.BillingWeights, ParseWeights, func(w Weights) string { return quote(string(w)) }), "a CPU costs 1", "What a job costs in fair share and under `billing` limits, as in `\"CPU=1,Mem=0.25G,GRES/gpu=8\"`."},
 		{"exclusive", flagSlot(&p.Exclusive), "`false`", "Give every job whole nodes."},
 		{"exclusive_user", flagSlot(&p.ExclusiveUser), "`false`", "Share a node only among the jobs of one user."},
 		{"root_only", flagSlot(&p.RootOnly), "`false`", "Take only root's jobs."},
@@ -175,7 +182,7 @@ func (p *Partition) keys() []key {
 		{"allow_qos", namesSlot(&p.AllowQOS, parseFolded), "all", "The only QOS that may run here."},
 		{"deny_qos", namesSlot(&p.DenyQOS, parseFolded), "none", "QOS that may not run here."},
 		{"allow_groups", namesSlot(&p.AllowGroups, parseName), "all", "The only Unix groups that may run here."},
-	}
+	})
 }
 
 func (l *Limits) keys() []key {

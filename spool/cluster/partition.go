@@ -14,16 +14,15 @@ type Partition struct {
 	Hidden  bool
 	State   PartitionState
 
-	DefaultTime       job.Minutes
-	MaxTime           job.Minutes
-	MinNodes          int
-	MaxNodes          int
-	MaxCPUsPerNode    int
-	MaxCPUsPerSocket  int
-	DefaultMemPerCPU  job.Megabytes
-	DefaultMemPerNode job.Megabytes
-	MaxMemPerCPU      job.Megabytes
-	MaxMemPerNode     job.Megabytes
+	DefaultTime      job.Minutes
+	MaxTime          job.Minutes
+	MinNodes         int
+	MaxNodes         int
+	MaxCPUsPerNode   int
+	MaxCPUsPerSocket int
+	Sizing
+	Oversubscribe  Oversubscription
+	BillingWeights Weights
 	// Exclusive gives every job whole nodes.
 	Exclusive bool
 	// LeastLoaded puts a job on the nodes with the most idle CPUs.

@@ -20,11 +20,11 @@ func (c *Cluster) TrackedTRES() []string {
 	return names
 }
 
-// TRESOf is a job's size under the names of TrackedTRES. A CPU is billed as 1.
+// TRESOf is a job's size under the names of TrackedTRES.
 func TRESOf(size job.Size) TRES {
 	return TRES{
 		"cpu": int64(size.CPUs), MemoryTRES: int64(size.Memory), "node": int64(size.Nodes),
-		"billing": int64(size.CPUs), "gres/gpu": int64(size.GPUs),
+		"billing": int64(size.Cost()), "gres/gpu": int64(size.GPUs),
 	}
 }
 

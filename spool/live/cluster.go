@@ -69,11 +69,7 @@ func (q *Queue) setCluster(base *cluster.Cluster) {
 		q.markForReview(j.ID)
 	}
 	for _, j := range slices.Clone(q.running) {
-		for _, share := range j.Allocation.Shares {
-			if down[share.Node] && !q.jobs[j.ID].Completing {
-				q.failNode(j, "node "+share.Node+" was set down")
-			}
-		}
+		q.loseNodes(q.jobs[j.ID], down)
 	}
 }
 

@@ -137,7 +137,7 @@ func (q *Queue) nextAttempt(j *job.Job) {
 	}
 	j.FormerSize = nil
 	if j.State.Ended() && j.Allocation != nil {
-		j.FormerSize = new(job.Total(j.Allocation.Shares))
+		j.FormerSize = new(j.Allocation.Size())
 	}
 	q.clearAttempt(j)
 	setState(j, job.Pending, false)
@@ -151,18 +151,19 @@ func (q *Queue) clearAttempt(j *job.Job) {
 		j.Reservation = ""
 	}
 	j.Allocation, j.Supervisor, j.Steps, j.Mailed, j.Stopped = nil, "", nil, 0, false
+	j.FailedNode, j.ResizeTime = "", 0
 	j.StartTime, j.SuspendTime, j.Suspended, j.PreemptTime, j.PreemptedBy = 0, 0, 0, 0, 0
 	j.Adaptations = slices.DeleteFunc(slices.Clone(j.Adaptations), func(a job.Adaptation) bool { return a.Rule == job.RuleBorrowed })
 	q.change.Steps = slices.DeleteFunc(q.change.Steps, func(step wire.StepReport) bool { return step.Job == j.ID })
 }
 
 // failNode ends a running job as the loss of its node would.
-func (q *Queue) failNode(j *job.Job, cause string) {
+func (q *Queue) failNode(j *job.Job, node, cause string) {
 	if requeueable(j) {
-		q.requeue(j, job.NodeFail, func(j *job.Job) { j.Cause = cause })
+		q.requeue(j, job.NodeFail, func(j *job.Job) { j.FailedNode, j.Cause = node, cause })
 		return
 	}
-	q.terminate(j, job.NodeFail, func(j *job.Job) { j.Reason, j.Cause = job.ReasonNodeDown, cause })
+	q.terminate(j, job.NodeFail, func(j *job.Job) { j.Reason, j.FailedNode, j.Cause = job.ReasonNodeDown, node, cause })
 }
 
 func (q *Queue) suspend(j *job.Job) {

@@ -3,6 +3,7 @@ package live
 import (
 	"errors"
 	"maps"
+	"slices"
 
 	"sloop/compat/job"
 	"sloop/spool/sched"
@@ -56,6 +57,9 @@ func (q *Queue) applyPatch(c *Caller, j *job.Job, p *job.Patch) error {
 		// Slurm brings ReqTRES up to date last of all.
 		asked.CPUs, asked.Memory, asked.Nodes, asked.GPUs = j.Asked.CPUs, j.Asked.Memory, j.Asked.Nodes, j.Asked.GPUs
 	}
+	if a.kept != nil {
+		q.shrink(a.job, func(node string) bool { return slices.Contains(a.kept, node) })
+	}
 	q.put(a.job)
 	if a.job.Occupies() {
 		q.tell(a.job, wire.Order{Update: a.job})
@@ -104,6 +108,8 @@ type jobUpdate struct {
 	before, job *job.Job
 	// resized is set once the request's size has to be worked out again.
 	resized bool
+	// kept names the nodes of a running job that gives up its others.
+	kept []string
 }
 
 // edit is one part of a patch. Its change is nil if the patch lacks that part.

@@ -86,12 +86,12 @@ func (a *jobUpdate) leastCPUs() int { return cmp.Or(a.job.CPUs, a.job.Asked.CPUs
 func (a *jobUpdate) setNodes(nodes job.Range) error {
 	j := a.job
 	switch {
-	case j.State != job.Pending && nodes.Least == len(j.Allocation.Shares):
-		return nil
-	case j.State != job.Pending:
-		return job.ErrNotSupported
 	case nodes.Least == 0:
 		return sched.ErrNodeCount
+	case j.State != job.Pending && nodes.Least <= len(j.Allocation.Shares):
+		return a.keepNodes(job.NodeNames(j.Allocation.Shares[:nodes.Least]))
+	case j.State != job.Pending:
+		return job.ErrNotSupported
 	}
 	// Tasks that only follow from the nodes go on doing so.
 	if j.TasksPerNode > 0 && (j.Tasks == 0 || j.Tasks == j.MinNodes*j.TasksPerNode) && nodes.Most <= nodes.Least {
@@ -127,21 +127,16 @@ func (a *jobUpdate) setTasksPerNode(tasks int) error {
 	return nil
 }
 
-// setNodeList cannot take nodes from a running job, whose processes are confined already.
 func (a *jobUpdate) setNodeList(list string) error {
 	if a.job.State == job.Pending {
 		a.job.NodeList = list
 		return nil
 	}
 	names, err := hostlist.Expand(list)
-	held := job.NodeNames(a.job.Allocation.Shares)
-	switch {
-	case err != nil || slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(held, name) }):
+	if err != nil {
 		return sched.ErrInvalidNodeName
-	case len(names) < len(held):
-		return job.ErrNotSupported
 	}
-	return nil
+	return a.keepNodes(names)
 }
 
 func (a *jobUpdate) memoryEdit(memory *job.Megabytes, per job.Scope) edit {

@@ -373,7 +373,7 @@ func (q *Queue) inject(j *job.Job, fault wire.Fault) error {
 	case wire.FaultPreempt:
 		q.preempt(j, sched.Preemption{Job: j.ID, Mode: q.finalPreemption(j)})
 	case wire.FaultNodeFail:
-		q.failNode(j, "a node failure was injected")
+		q.failNode(j, "", "a node failure was injected")
 	default:
 		return job.ErrNotSupported
 	}

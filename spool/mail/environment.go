@@ -45,7 +45,7 @@ func (m *Message) environment(cluster string) []string {
 	jobenv.Array(env, j)
 	if j.Allocation != nil {
 		env.SetInt("SLURM_JOB_NUM_NODES", len(j.Allocation.Shares))
-		env.Set("SLURM_JOB_CPUS_PER_NODE", jobenv.CPUsPerNode(j.Allocation.Shares))
+		env.Set("SLURM_JOB_CPUS_PER_NODE", jobenv.CPUsPerNode(j, j.Allocation.Shares))
 	}
 	m.describeTimes(env)
 	m.describeExit(env)

@@ -23,7 +23,7 @@ const (
 // fitAll returns entries for r and the other components of its job, if they can all
 // start at t once the victims have given way.
 func (p *pass) fitAll(r *request, t job.Time, limit job.Minutes, victims victimModes) []*entry {
-	o := outlook{windowFrom(r.job, t, limit), victims}
+	o := outlook{window: windowFrom(r.job, t, limit), victims: victims}
 	leader := r.entry(p.fit(r, o, nil), o.window)
 	if leader == nil {
 		return nil
@@ -180,7 +180,7 @@ func (p *pass) earliest(requests []*request, notBefore job.Time) []*entry {
 		}
 		return nil
 	}
-	if p.Preempt == "" {
+	if p.Preempt == "" && requests[0].sharers() == 1 {
 		notBefore = max(notBefore, p.enoughCPUs(requests[0].demand.CPUs))
 	}
 	moments := p.moments(notBefore)

@@ -15,26 +15,52 @@ func (a *admission) fillDefaults() error {
 	if j.MemoryPer == job.PerGPU && j.Memory == 0 {
 		j.MemoryPer = 0 // as in Slurm, that asks for nothing
 	}
-	if j.MemoryPer == 0 && first.DefaultMemPerNode > 0 {
-		j.Memory, j.MemoryPer = first.DefaultMemPerNode, job.PerNode
+	if j.MemoryPer == 0 {
+		j.Memory, j.MemoryPer = first.defaultMemory()
+		j.Defaulted |= job.DefaultMemory
 	}
-	if usual := cmp.Or(first.DefaultMemPerCPU, a.DefaultMemPerCPU); j.MemoryPer == 0 && usual > 0 {
-		j.Memory, j.MemoryPer = usual, job.PerCPU
+	if a.NoRequeue && j.Requeue == job.Unset {
+		j.Requeue = job.No
 	}
-	payForMemory(&j.Resources, first)
 	a.requests = a.inEachPartition(a.view, j)
 	r := a.requests[0]
 	if r.ranks != nil && j.Tasks > 0 && j.Tasks != len(r.ranks) {
 		return job.Refuse(job.ErrTaskCount)
 	}
-	asked := r.demand
-	if j.MinNodes > 0 && r.ranks == nil && !a.Open {
-		// Nodes that are named beyond the least number add nothing to what Slurm shows.
-		asked = place.NewDemand(&j.Resources, 0)
+	// Slurm works out what was asked for before it pays for memory.
+	spoken := *r.demand.Resources
+	spoken.CPUsPerTask, spoken.MinCPUsPerNode, spoken.CPUsPerGPU = j.CPUsPerTask, j.MinCPUsPerNode, j.CPUsPerGPU
+	if spoken.MemoryPer != job.PerGPU {
+		spoken.Memory, spoken.MemoryPer = j.Memory, j.MemoryPer
 	}
+	named := len(distinctHosts(j.NodeList))
+	if j.MinNodes > 0 && r.ranks == nil && !a.Open {
+		named = 0 // those beyond the least number add nothing to what Slurm shows
+	}
+	asked := place.NewDemand(&spoken, named)
 	j.Asked = asked.Size(first.largestMemory)
+	a.settleImposed()
+	j.Asked.Billing = a.bill(j, r.partition, nil)
 	j.Asked.LeastNodes, j.Asked.MostNodes = a.guessNodes(&asked, first)
 	return nil
+}
+
+// settleImposed records what Slurm shows of a pending job: the rules of the last partition
+// that it has tried, as far as it came. A job that breaks a limit there has not paid for its memory.
+func (a *admission) settleImposed() {
+	j := a.job
+	for i, r := range a.requests {
+		j.Imposed = r.imposed
+		if r.imposed == nil || !a.breaksImpliedLimit(r) {
+			continue
+		}
+		j.Imposed = a.impose(j, r.partition, false)
+		a.requests[i] = a.requestUnder(j, r.partitionName, j.Imposed)
+		if j.Imposed != nil && a.outgrowsPartition(r) {
+			j.Imposed = new(*j.Imposed)
+			j.Imposed.CPUsPerGPU, j.Imposed.MemoryPerGPU, j.Imposed.MemoryPer = 0, 0, 0
+		}
+	}
 }
 
 // fillTimeLimit gives a job that has none the default of its first partition, or else
@@ -61,21 +87,6 @@ func (a *admission) fillTimeLimit(first *partition) {
 		if j.Deadline != 0 {
 			j.TimeMin = max(1, j.TimeMin) // so that the limit can shrink to meet it
 		}
-	}
-}
-
-// payForMemory gives a job more CPUs where it asks for more memory than they may have.
-func payForMemory(r *job.Resources, p *partition) {
-	switch maxPerCPU := p.MaxMemPerCPU; {
-	case maxPerCPU == 0:
-	case r.MemoryPer == job.PerNode && r.Memory == 0:
-		r.MinCPUsPerNode = max(r.MinCPUsPerNode, int(place.CeilDiv(p.largestMemory, maxPerCPU)))
-	case r.Memory <= maxPerCPU:
-	case r.MemoryPer == job.PerCPU:
-		factor := place.CeilDiv(r.Memory, maxPerCPU)
-		r.CPUsPerTask, r.Memory = max(1, r.CPUsPerTask)*int(factor), place.CeilDiv(r.Memory, factor)
-	case r.MemoryPer == job.PerNode:
-		r.MinCPUsPerNode = max(r.MinCPUsPerNode, int(place.CeilDiv(r.Memory, maxPerCPU)))
 	}
 }
 

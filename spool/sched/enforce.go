@@ -13,13 +13,15 @@ import (
 func amount(j *job.Job, a *job.Allocation, resource string) int64 {
 	size := j.Asked
 	if a != nil {
-		size = job.Total(a.Shares)
+		size = a.Size()
 	}
 	switch kind, name, _ := strings.Cut(resource, "/"); kind {
 	case "":
 		return 1
-	case "cpu", "billing":
+	case "cpu":
 		return int64(size.CPUs)
+	case "billing":
+		return int64(size.Cost())
 	case "mem":
 		return int64(size.Memory)
 	case "node":
@@ -42,7 +44,7 @@ func gresAmount(j *job.Job, a *job.Allocation, resource string) int64 {
 	if a == nil {
 		d := place.NewDemand(&j.Resources, j.Asked.Nodes)
 		for _, n := range d.Needs {
-			if n.Name == name && (!typed || n.Type == kind) {
+			if n.Name == name && (!typed || strings.EqualFold(n.Type, kind)) {
 				sum += d.Amount(n)
 			}
 		}
@@ -50,7 +52,7 @@ func gresAmount(j *job.Job, a *job.Allocation, resource string) int64 {
 	}
 	for _, share := range a.Shares {
 		for _, grant := range share.GRES {
-			if grant.Name == name && (!typed || grant.Type == kind) {
+			if grant.Name == name && (!typed || strings.EqualFold(grant.Type, kind)) {
 				sum += grant.Count
 			}
 		}
@@ -121,7 +123,8 @@ func (p *pass) use(l Limit, sharers []*entry, j *job.Job, a *job.Allocation) int
 		sum := l.claim(j, a)
 		for _, e := range sharers {
 			if l.Measure == RunMinutes {
-				sum += l.minutesOf(e.job, e.allocation, p.minutesUntil(e.job, e.until))
+				// A minute that has begun still counts whole.
+				sum += l.minutesOf(e.job, e.allocation, p.minutesUntil(e.job, e.until.Add(e.job.Real(job.Minute)-1)))
 			} else {
 				sum += l.claim(e.job, e.allocation)
 			}

@@ -20,7 +20,7 @@ type Share struct {
 	// FromParent is set where the row has no share of its own. The rows below such
 	// an account count as its siblings.
 	FromParent bool
-	// Used is the past usage, and NormUsage its part of the cluster's CPU time.
+	// Used is the past usage, and NormUsage its part of all that was billed.
 	Used      Balance
 	NormUsage float64
 	// NormShares and EffectiveUsage are parts of those of the row and its siblings.
@@ -109,7 +109,7 @@ func shareTree(v View, now job.Time, also []job.Owner) *shareNode {
 		}
 	}
 	root.addUp()
-	root.normalise(root.cpuSeconds())
+	root.normalise(root.billed())
 	ranking := ranking{users: users, left: users}
 	ranking.rank(root.rivals(), false)
 	return root
@@ -146,7 +146,7 @@ func (n *shareNode) add(s Share, terms *cluster.Terms) *shareNode {
 	return below
 }
 
-func (n *shareNode) cpuSeconds() float64 { return n.Used.Of("cpu") }
+func (n *shareNode) billed() float64 { return n.Used.Of("billing") }
 
 // addUp puts the tree in order, and gives each account the usage of all below it.
 func (n *shareNode) addUp() {
@@ -161,9 +161,12 @@ func (n *shareNode) addUp() {
 	}
 	for _, below := range n.below {
 		below.addUp()
-		n.Used.Seconds += below.cpuSeconds()
-		for resource := range below.Used.Others {
-			n.Used.Others[resource] += below.Used.Of(resource)
+		n.Used.Seconds += below.Used.Of("cpu")
+		for resource, seconds := range below.Used.Others {
+			if resource != surcharge {
+				seconds = below.Used.Of(resource)
+			}
+			n.Used.Others[resource] += seconds
 		}
 	}
 }
@@ -191,15 +194,15 @@ func (n *shareNode) normalise(allUsage float64) {
 			shares += rival.RawShares
 		}
 	}
-	n.NormUsage = ratio(n.cpuSeconds(), allUsage)
+	n.NormUsage = ratio(n.billed(), allUsage)
 	n.divide(n.below, shares, allUsage)
 }
 
 // divide gives the rows their parts of n, whose rivals have so many shares in all.
 func (n *shareNode) divide(rows []*shareNode, shares int, allUsage float64) {
 	for _, row := range rows {
-		row.NormUsage = ratio(row.cpuSeconds(), allUsage)
-		row.EffectiveUsage = ratio(row.cpuSeconds(), n.cpuSeconds())
+		row.NormUsage = ratio(row.billed(), allUsage)
+		row.EffectiveUsage = ratio(row.billed(), n.billed())
 		row.NormShares = ratio(float64(row.RawShares), float64(shares))
 		if row.FromParent {
 			row.NormShares = n.NormShares

@@ -19,17 +19,23 @@ func (l *ledger) fit(r *request, o outlook, siblings []*entry) *job.Allocation {
 	case !ok:
 		return nil
 	case l.Open:
-		return r.noteChoices(l.fitOnHost(r, o, free, siblings), license)
+		return l.noteChoices(r, l.fitOnHost(r, o, free, siblings), license)
 	}
-	return r.noteChoices(l.fitOnNodes(r, o, free, siblings), license)
+	a := l.fitOnNodes(r, o, free, siblings)
+	// Only where there are too few idle CPUs does a job join others on theirs.
+	for o.row = 1; a == nil && r.sharers() > 1 && o.row <= min(r.sharers(), len(l.entries)+1); o.row++ {
+		a = l.fitOnNodes(r, o, free, siblings)
+	}
+	return l.noteChoices(r, a, license)
 }
 
-// noteChoices records in a, unless it is nil, which of the job's alternatives it is for.
-func (r *request) noteChoices(a *job.Allocation, license *job.License) *job.Allocation {
+// noteChoices records in a, unless it is nil, which of the job's alternatives it is for, and its price.
+func (s *site) noteChoices(r *request, a *job.Allocation, license *job.License) *job.Allocation {
 	if a == nil {
 		return nil
 	}
 	a.Preferred, a.Attracted, a.License = r.preferred, r.attracted, license
+	a.Imposed, a.Billing = r.imposed, s.bill(r.job, r.partition, a)
 	if r.reservation != nil {
 		a.Reservation = r.reservation.Name
 	}
@@ -57,7 +63,7 @@ func (l *ledger) fitOnNodes(r *request, o outlook, free pools, siblings []*entry
 		return nil
 	}
 	size := job.Total(shares)
-	a := &job.Allocation{Shares: shares, HostCPUCount: min(size.CPUs, max(1, len(l.Host.CPUs))), HostMemory: size.Memory}
+	a := &job.Allocation{Shares: shares, HostCPUCount: min(size.CPUs, max(1, len(l.Host.CPUs))), HostMemory: size.Memory, Row: max(0, o.row-1)}
 	if !l.mapGPUs(a, free, siblings) {
 		return nil
 	}
@@ -67,7 +73,7 @@ func (l *ledger) fitOnNodes(r *request, o outlook, free pools, siblings []*entry
 // room returns what the other jobs leave to r of a node under o, if anything.
 func (l *ledger) room(position int, r *request, o outlook) (place.Room, bool) {
 	b := &l.books[position]
-	simple := o.from == l.now && o.victims == nil
+	simple := o.from == l.now && o.victims == nil && o.row == 0
 	if simple && b.room.CPUs() == 0 {
 		return place.Room{}, false
 	}
@@ -83,10 +89,15 @@ func (l *ledger) room(position int, r *request, o outlook) (place.Room, bool) {
 	room := place.Idle(b.room.Node)
 	for _, line := range b.lines {
 		if cpus, rest := o.holds(line.entry); rest {
-			take(&room, line.share, cpus)
+			take(&room, line.share, cpus && !line.sharesWith(r, o.row))
 		}
 	}
 	return room, true
+}
+
+// sharesWith reports whether r, in a row that is counted from 1, may have the CPUs of e too.
+func (e *entry) sharesWith(r *request, row int) bool {
+	return row > 0 && e.allocation.Row != row-1 && e.partition == r.partitionName && e.allocation.Imposed.Shares(e.job.Sharing)
 }
 
 // keepsUsersApart reports whether j shares its nodes only with its owner's jobs.
@@ -125,6 +136,9 @@ func (l *ledger) hosts(position int, entries []*entry) bool {
 func (l *ledger) hasFreeCPUs(p *partition, cpus int) bool {
 	if l.Open {
 		return l.free[cpuPool] > 0
+	}
+	if p.Oversubscribe.Jobs > 1 {
+		return true
 	}
 	for _, position := range p.nodes {
 		if free := l.books[position].room.CPUs(); free > 0 && l.isUp(position) {

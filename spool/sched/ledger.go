@@ -63,6 +63,8 @@ type line struct {
 type outlook struct {
 	window
 	victims victimModes
+	// row, counted from 1, has the CPUs of a partition's other rows count as free.
+	row int
 }
 
 // victimModes tells how each of some jobs gives way.

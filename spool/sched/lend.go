@@ -76,7 +76,7 @@ func (p *pass) borrow(r *request) (*entry, []job.Adaptation) {
 	if !ok || !r.allows(w) {
 		return nil, nil
 	}
-	return r.entry(r.noteChoices(p.settleOnHost(r, a, outlook{window: w}, p.free, nil), license), w), adaptations
+	return r.entry(p.noteChoices(r, p.settleOnHost(r, a, outlook{window: w}, p.free, nil), license), w), adaptations
 }
 
 // deadlocked reports whether every running job has submitted others that have not

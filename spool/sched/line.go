@@ -148,7 +148,7 @@ func (p *pass) anyTaken(r *request, usable func(position int) bool) bool {
 		node := p.nodes[position]
 		return usable(position) && r.accepts(node, position) && r.demand.Lacks(node) == place.LacksNothing &&
 			slices.ContainsFunc(p.books[position].lines, func(l line) bool {
-				return l.from == p.now && (r.demand.Whole || l.job.Sharing == job.Exclusive)
+				return l.from == p.now && (r.demand.Whole || l.job.Sized().Sharing == job.Exclusive)
 			})
 	})
 }

@@ -27,6 +27,10 @@ func (a *admission) anyNode(test func(*cluster.Node) bool) bool {
 func (a *admission) checkGRES() error {
 	j := a.job
 	d := place.NewDemand(&j.Resources, len(distinctHosts(j.NodeList)))
+	perNodeOnly := j.CPUsPerGPU == 0 && j.MemoryPer != job.PerGPU && !slices.ContainsFunc(j.GRES, func(g job.GRESRequest) bool { return g.Per != job.PerNode })
+	if a.Selection.Unit == cluster.UnitNode && !perNodeOnly {
+		return job.Refuse(ErrGRESSelection)
+	}
 	for i, n := range d.Needs {
 		known := n.Name == job.GPU || a.Open && dividesGPU(n.Name) || a.anyNode(func(node *cluster.Node) bool {
 			return slices.ContainsFunc(node.GRES, func(g cluster.GRES) bool { return g.Name == n.Name })

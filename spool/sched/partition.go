@@ -75,14 +75,27 @@ func (a *admission) checkPartitions() error {
 	if !a.how.Update && !slices.ContainsFunc(a.requests, func(r *request) bool { return r.partition.takesJobs() }) {
 		return job.Refuse(ErrPartitionClosed)
 	}
+	var refusal error
 	for _, r := range a.requests {
-		_, code := a.partitionRule(a.view, r)
-		implied := code == ErrPartitionConfig || code == job.ErrInvalidTimeLimit && a.defaultedTime
-		if code != "" && !implied {
-			return job.Refuse(code)
+		switch code := a.refusalBy(r); {
+		case code == "" && a.PartitionLimits != "":
+			return nil
+		case code != "" && refusal == nil:
+			refusal = job.Refuse(code)
 		}
 	}
-	return nil
+	return refusal
+}
+
+func (a *admission) refusalBy(r *request) job.Code {
+	if a.PartitionLimits == cluster.EnforceNone {
+		return r.partition.excludesOwner(a.view, r.job)
+	}
+	_, code := a.partitionRule(a.view, r)
+	if code == ErrPartitionConfig || code == job.ErrInvalidTimeLimit && a.defaultedTime {
+		return ""
+	}
+	return code
 }
 
 // partitionRule returns the first rule of its partition that r breaks, in Slurm's order:
@@ -96,11 +109,12 @@ func (s *site) partitionRule(v View, r *request) (job.Reason, job.Code) {
 	finite := !s.Open && p.State != cluster.PartitionDown
 	tooFew := d.MinNodes < p.MinNodes && !exempt.PartitionMinNodes
 	capped := p.MaxNodes > 0 && !exempt.PartitionMaxNodes
-	tooMuchMemory := p.MaxMemPerNode > 0 && d.MemoryFor(d.NodeCPUs, 0, p.largestMemory) > p.MaxMemPerNode
+	wrongNodes := finite && d.MinNodes > len(p.nodes) || tooFew || capped && max(j.MinNodes, j.MaxNodes) > p.MaxNodes
+	tooMuchMemory := r.exceedsNodeMemory()
 	switch {
 	case finite && j.Asked.CPUs > p.cpus:
 		return ReasonPartitionConfig, job.ErrTooManyCPUs
-	case finite && d.MinNodes > len(p.nodes), tooFew, capped && max(j.MinNodes, j.MaxNodes) > p.MaxNodes:
+	case wrongNodes:
 		return ReasonPartitionNodes, ErrNodeCount
 	case slices.ContainsFunc(r.required, func(position int) bool { return !has(p.nodes, position) }):
 		return ReasonPartitionConfig, ErrNotInPartition
@@ -114,12 +128,22 @@ func (s *site) partitionRule(v View, r *request) (job.Reason, job.Code) {
 		return ReasonPartitionNodes, ErrNodeCount
 	case capped && d.MinNodes > p.MaxNodes:
 		return ReasonPartitionNodes, ErrPartitionConfig
-	case tooMuchMemory && j.MemoryPer == job.PerCPU && j.Memory <= p.MaxMemPerNode:
+	case tooMuchMemory && d.MemoryPer == job.PerCPU && d.Memory <= p.sizing.MaxMemPerNode:
 		return ReasonPartitionMemory, ErrPartitionConfig
 	case tooMuchMemory:
 		return ReasonPartitionMemory, job.ErrTaskMemory
 	}
 	return "", ""
+}
+
+// exceedsNodeMemory goes by Slurm's guess at the CPUs that r would have on a node.
+func (r *request) exceedsNodeMemory() bool {
+	p, d := r.partition, &r.demand
+	cpus := max(d.NodeCPUs, tasksOnANode(d.Resources)*d.TaskCPUs)
+	if d.Sharing == job.Exclusive {
+		cpus = p.largestCPUs
+	}
+	return p.sizing.MaxMemPerNode > 0 && d.MemoryFor(cpus, 0, p.firstMemory) > p.sizing.MaxMemPerNode
 }
 
 // excludesOwner returns the refusal of a job whose owner may not submit it to p.

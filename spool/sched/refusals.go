@@ -18,6 +18,7 @@ const (
 	ErrInvalidQOS         job.Code = option.ErrInvalidQOS
 	ErrInvalidFeature     job.Code = "Invalid feature specification"
 	ErrInvalidPreference  job.Code = "Invalid preferred feature specification"
+	ErrGRESSelection      job.Code = "Requested GRES option unsupported by configured SelectType plugin"
 	ErrMixedGRESTypes     job.Code = "Invalid GRES specification (with and without type identification)"
 	ErrInvalidLicense     job.Code = option.ErrInvalidLicense
 	ErrInvalidNodeName    job.Code = "Invalid node name specified"

@@ -7,6 +7,7 @@ import (
 
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
+	"sloop/spool/cluster"
 	"sloop/spool/sched/feature"
 	"sloop/spool/sched/place"
 )
@@ -14,8 +15,9 @@ import (
 // request is one way in which a job could run: in one of its partitions, in one
 // reservation or none, and with the features that it prefers or those that it needs.
 type request struct {
-	job    *job.Job
-	demand place.Demand
+	job     *job.Job
+	imposed *job.Imposed
+	demand  place.Demand
 	// partition is nil if it has been deleted. partitionName is what the job calls it.
 	partition     *partition
 	partitionName string
@@ -33,15 +35,23 @@ type request struct {
 
 // request reads j. What cannot be read is left out, as Admit refuses it.
 func (s *site) request(j *job.Job, partitionName string) *request {
-	r := &request{job: j, partition: s.partition(partitionName), partitionName: partitionName, timeLimit: j.TimeLimit}
+	return s.requestUnder(j, partitionName, s.impose(j, s.partition(partitionName), true))
+}
+
+func (s *site) requestUnder(j *job.Job, partitionName string, imposed *job.Imposed) *request {
+	r := &request{job: j, imposed: imposed, partition: s.partition(partitionName), partitionName: partitionName, timeLimit: j.TimeLimit}
 	named := distinctHosts(j.NodeList)
-	resources := &j.Resources
+	resources := r.imposed.Apply(&j.Resources)
+	if r.imposed != nil && j.CPUsPerTask == 0 {
+		resources.CPUsPerGPU = cmp.Or(j.CPUsPerGPU, r.imposed.CPUsPerGPU)
+	}
 	if j.Distribution != nil && j.Distribution.Nodes == job.Arbitrary {
 		r.ranks, _ = hostlist.Expand(j.NodeList)
-		resources = new(j.Resources)
+		resources = new(*resources)
 		resources.Tasks, resources.MinNodes, resources.MaxNodes = len(r.ranks), len(named), len(named)
 	}
 	r.demand = place.NewDemand(resources, len(named))
+	r.demand.Padded = resources.MinCPUsPerNode > j.MinCPUsPerNode || resources.CPUsPerGPU > j.CPUsPerGPU
 	if !s.Open {
 		s.readNodeOptions(r, named)
 	}
@@ -67,7 +77,8 @@ func (s *site) readNodeOptions(r *request, named []string) {
 
 func (s *site) bindToPartition(r *request) {
 	p, d := r.partition, &r.demand
-	d.Whole, d.LeastLoaded = d.Whole || p.Exclusive, p.LeastLoaded
+	d.LeastLoaded, d.IgnoresMemory = p.LeastLoaded || s.Selection.LeastLoaded, s.Selection.IgnoresMemory && !s.Open
+	d.Whole, d.ByCPU = d.Whole || s.Selection.Unit == cluster.UnitNode, s.Selection.Unit == cluster.UnitCPU
 	if !s.qosFlags(r.job).PartitionMaxNodes {
 		d.Narrow(p.MaxNodes)
 	}

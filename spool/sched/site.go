@@ -1,6 +1,7 @@
 package sched
 
 import (
+	"cmp"
 	"slices"
 
 	"sloop/compat/hostlist"
@@ -38,6 +39,10 @@ type partition struct {
 	cpus          int
 	largestCPUs   int
 	largestMemory job.Megabytes
+	// firstMemory is that of the first node, which Slurm takes for that of all.
+	firstMemory job.Megabytes
+	// sizing is its own, over the cluster's.
+	sizing cluster.Sizing
 }
 
 func (v View) site() *site {
@@ -51,7 +56,7 @@ func (v View) site() *site {
 }
 
 func newSite(c *cluster.Cluster) *site {
-	s := &site{Cluster: c, positions: map[string]int{}, partitions: map[string]*partition{}, limited: hasLimits(c)}
+	s := &site{Cluster: c, positions: map[string]int{}, partitions: map[string]*partition{}, limited: !c.IgnoresLimits && hasLimits(c)}
 	for i := range c.Nodes {
 		s.nodes = append(s.nodes, &c.Nodes[i])
 	}
@@ -61,11 +66,11 @@ func newSite(c *cluster.Cluster) *site {
 		s.outages = s.outages || !s.isUp(i)
 	}
 	for i := range c.Partitions {
-		p := &partition{Partition: &c.Partitions[i]}
+		p := &partition{Partition: &c.Partitions[i], sizing: c.Partitions[i].Over(c.Sizing)}
 		p.nodes, _ = s.locate(p.Nodes)
 		for _, position := range p.nodes {
 			node := s.nodes[position]
-			p.cpus += node.CPUs
+			p.cpus, p.firstMemory = p.cpus+node.CPUs, cmp.Or(p.firstMemory, node.Memory)
 			p.largestCPUs, p.largestMemory = max(p.largestCPUs, node.CPUs), max(p.largestMemory, node.Memory)
 		}
 		s.partitions[p.Name] = p

@@ -13,6 +13,16 @@ import (
 // checkFit refuses a job that breaks a limit of a partition by what it implies, or that
 // the idle cluster could not hold.
 func (a *admission) checkFit() error {
+	if a.PartitionLimits == cluster.EnforceNone {
+		// A job that is too large for a partition waits for that to grow.
+		if a.outgrowsPartition(a.requests[len(a.requests)-1]) && !a.how.Trial {
+			return nil
+		}
+		return a.place(a.requests)
+	}
+	if within := slices.DeleteFunc(slices.Clone(a.requests), a.breaksImpliedLimit); a.PartitionLimits == cluster.EnforceAny && len(within) > 0 {
+		return a.place(within)
+	}
 	implied := slices.IndexFunc(a.requests, a.breaksImpliedLimit)
 	if implied < 0 || a.overlooksImpliedLimit(implied) {
 		return a.place(a.requests)
@@ -39,6 +49,11 @@ func (a *admission) overlooksImpliedLimit(index int) bool {
 func (a *admission) breaksImpliedLimit(r *request) bool {
 	_, code := a.partitionRule(a.view, r)
 	return code != ""
+}
+
+func (a *admission) outgrowsPartition(r *request) bool {
+	reason, code := a.partitionRule(a.view, r)
+	return reason == ReasonPartitionNodes || code == job.ErrTooManyCPUs
 }
 
 // place tries the job on the idle cluster, and records on how many nodes it fits. Like
@@ -98,12 +113,15 @@ func (a *admission) misfit(r *request) []string {
 	if !r.admitted() || slices.ContainsFunc(r.required, func(position int) bool { return !r.mayUse(a.nodes[position]) }) {
 		return []string{"Problem using reservation"}
 	}
-	lack := place.LacksNothing
+	lack, shown := place.LacksNothing, r.demand
+	if r.imposed != nil {
+		shown.NodeCPUs = cmp.Or(r.imposed.MinCPUsPerNode, a.job.Asked.NodeCPUs)
+	}
 	for _, position := range r.partition.nodes {
-		if !r.mayUse(a.nodes[position]) {
+		if !r.accepts(a.nodes[position], position) {
 			continue
 		}
-		lack = r.demand.Lacks(a.nodes[position])
+		lack = shown.Lacks(a.nodes[position])
 		if lack == place.LacksNothing {
 			break
 		}

@@ -27,12 +27,15 @@ type Balance struct {
 	// Seconds is the usage of CPUs.
 	Seconds float64
 	At      job.Time
-	// Others has the rest under the names of cluster.TRES, and under wallTime.
+	// Others has the rest under the names of cluster.TRES, and under wallTime and surcharge.
 	Others map[string]float64
 }
 
 // wallTime is the resource of which every job holds one.
 const wallTime = "wall"
+
+// surcharge is what billing weights add to the usage of CPUs. It may be negative.
+const surcharge = "surcharge"
 
 // Payer is whom usage is charged to: a user in an account, or else a QOS. Partition
 // is set only for an association that is confined to one.
@@ -144,8 +147,11 @@ func (b *Balance) add(j *job.Job, seconds float64) {
 	if b.Others == nil {
 		b.Others = map[string]float64{}
 	}
-	size := job.Total(j.Allocation.Shares)
+	size := j.Allocation.Size()
 	b.Seconds += seconds * float64(size.CPUs)
+	if size.Billing.Weighted {
+		b.Others[surcharge] += seconds * (size.Cost() - float64(size.CPUs))
+	}
 	b.Others[wallTime] += seconds
 	b.Others["node"] += seconds * float64(size.Nodes)
 	b.Others[cluster.MemoryTRES] += seconds * float64(size.Memory)
@@ -162,10 +168,13 @@ func (b *Balance) add(j *job.Job, seconds float64) {
 	}
 }
 
-// Of is the usage of one resource. A CPU is billed as 1.
+// Of is the usage of one resource.
 func (b Balance) Of(resource string) float64 {
-	if resource == "cpu" || resource == "billing" {
+	switch resource {
+	case "cpu":
 		return max(0, b.Seconds)
+	case "billing":
+		return max(0, b.Seconds+b.Others[surcharge])
 	}
 	return max(0, b.Others[resource])
 }

@@ -58,6 +58,8 @@ func bindGPUs(b binding.Binding, text string, nth int, have []int) (gpus []int, 
 // bindCPUs returns the CPUs of a node's nth task. Left to itself, Slurm binds tasks
 // only where they fill the step's share exactly.
 func (d *demand) bindCPUs(b binding.Binding, nth int, share job.Share) []int {
+	threads, used := share.Core(&d.Resources)
+	each := d.cpusPerTask() * threads / used
 	switch {
 	case b.Method == binding.MapCPU || b.Method == binding.MaskCPU:
 		if listed := b.Listed(nth, share.CPUs); len(listed) > 0 {
@@ -65,8 +67,8 @@ func (d *demand) bindCPUs(b binding.Binding, nth int, share job.Share) []int {
 		}
 	case b.Method != "":
 	case b.Unit == binding.Cores || b.Unit == binding.Threads,
-		b.Unit == "" && share.Tasks*d.cpusPerTask() == len(share.CPUs) && !d.Launcher:
-		return runOf(share.CPUs, nth, d.cpusPerTask())
+		b.Unit == "" && share.Tasks*each == len(share.CPUs) && !d.Launcher:
+		return runOf(share.CPUs, nth, each)
 	}
 	return share.CPUs
 }

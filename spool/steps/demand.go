@@ -33,6 +33,9 @@ func (p *Pool) demandOf(shape *job.StepShape) (*demand, error) {
 	want := &demand{StepShape: *shape, shared: shape.Overlap || shape.Launcher}
 	want.Distribution = cmp.Or(want.Distribution, &job.Distribution{})
 	want.MinNodes = max(1, want.MinNodes)
+	if want.Topology == nil || want.Topology.ThreadsPerCore == 0 {
+		want.Topology = p.job.Topology
+	}
 	if want.InheritsGRES {
 		want.GRES = p.job.GRES
 	}
@@ -40,11 +43,18 @@ func (p *Pool) demandOf(shape *job.StepShape) (*demand, error) {
 		want.Exact, want.Overcommit, want.Memory = false, true, 0
 	}
 	want.settleGRES()
+	if want.InheritsGRES {
+		want.takeAllPerSocket()
+	}
 	want.MaxNodes = min(cmp.Or(want.MaxNodes, want.MinNodes), cmp.Or(want.Tasks, len(p.nodes)))
 	if !want.Overcommit && shape.Tasks > 0 {
 		want.cpus = shape.CPUCount() * want.Tasks / shape.Tasks
 	}
-	want.allCPUs = want.cpus == job.Total(p.job.Allocation.Shares).CPUs
+	all := 0
+	for i := range p.nodes {
+		all += p.nodes[i].UsableCPUs(&want.Resources)
+	}
+	want.allCPUs = want.cpus == all
 	if err := p.findNamed(want); err != nil {
 		return nil, err
 	}
@@ -74,6 +84,15 @@ func (d *demand) settleGRES() {
 		d.needs = append(d.needs, need{resource: anyGPU, total: int64(max(1, d.Tasks/d.TasksPerGPU))})
 	case d.CPUsPerGPU > 0 || d.MemoryPer == job.PerGPU:
 		d.needs = append(d.needs, need{resource: anyGPU})
+	}
+}
+
+// takeAllPerSocket gives a step all that its job has of what that counts for each socket, which no step does.
+func (d *demand) takeAllPerSocket() {
+	for i, n := range d.needs {
+		if slices.ContainsFunc(d.GRES, func(g job.GRESRequest) bool { return g.Name == n.name && g.Per == job.PerSocket }) {
+			d.needs[i].perNode = 0
+		}
 	}
 }
 
@@ -131,7 +150,9 @@ func (p *Pool) indicesOf(list string) (indices []int, all bool, err error) {
 	}
 	byName := make(map[string]int, len(p.nodes))
 	for index, node := range p.nodes {
-		byName[node.Node] = index
+		if !node.lost {
+			byName[node.Node] = index
+		}
 	}
 	for _, name := range names {
 		if index, ok := byName[name]; ok {
@@ -142,3 +163,12 @@ func (p *Pool) indicesOf(list string) (indices []int, all bool, err error) {
 }
 
 func (d *demand) cpusPerTask() int { return max(1, d.CPUsPerTask) }
+
+// inCores is how many CPUs of n it takes to give the step's tasks so many.
+func (d *demand) inCores(n *node, cpus int) int {
+	threads, used := n.Core(&d.Resources)
+	if n.ByCPU && used == threads {
+		return cpus
+	}
+	return (cpus + used - 1) / used * threads
+}

@@ -50,14 +50,14 @@ func (p *Pool) lease(want *demand, picked []int, offers []offer) (*Lease, error)
 	}
 	for at, index := range picked {
 		node, share, held := &p.nodes[index], &lease.Shares[at], &lease.holds[at]
-		share.Node, share.GRES = node.Node, node.grantsOf(held.takes)
+		share.Node, share.Threads, share.GRES = node.Node, node.Threads, node.grantsOf(held.takes)
 		cpus, enough := want.takeCPUs(node, share, held)
 		if !enough {
 			return nil, lateRefusal{job.ErrTooManyCPUs}
 		}
 		accounted := *share
 		accounted.CPUs = cycle(share.CPUs, cpus)
-		accounted.Memory = want.takeMemory(node, cpus, held)
+		accounted.Memory = want.takeMemory(node, node.Usable(&want.Resources, cpus), held)
 		share.Memory = cmp.Or(accounted.Memory, node.Memory)
 		lease.Accounted = append(lease.Accounted, accounted)
 	}
@@ -104,7 +104,7 @@ func (p *Pool) taskCount(want *demand, picked []int, offers []offer) (int, error
 	}
 	tasks, room, held := 0, 0, 0
 	for _, index := range picked {
-		tasks += max(1, len(p.nodes[index].CPUs)/want.cpusPerTask())
+		tasks += max(1, p.nodes[index].UsableCPUs(&want.Resources)/want.cpusPerTask())
 		room += offers[index].cpus / want.cpusPerTask()
 		held += offers[index].heldCPUs
 	}
@@ -136,6 +136,12 @@ func (d *demand) takeCPUs(n *node, share *job.Share, held *hold) (accounted int,
 		if d.allCPUs {
 			used = len(free)
 		}
+	}
+	if d.Exact && !d.allCPUs {
+		used = d.inCores(n, used)
+	}
+	if d.Exact {
+		accounted = d.inCores(n, accounted)
 	}
 	for _, place := range free[:min(used, len(free))] {
 		share.CPUs = append(share.CPUs, n.CPUs[place])

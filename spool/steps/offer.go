@@ -27,7 +27,7 @@ func (p *Pool) survey(want *demand) ([]offer, error) {
 	offers := make([]offer, len(p.nodes))
 	withoutGRES := 0
 	for index := range p.nodes {
-		if has(want.excluded, index) {
+		if has(want.excluded, index) || p.nodes[index].lost {
 			continue
 		}
 		o := p.offerOf(index, want)
@@ -51,8 +51,8 @@ func (p *Pool) survey(want *demand) ([]offer, error) {
 
 func (p *Pool) offerOf(index int, want *demand) offer {
 	node := &p.nodes[index]
-	o := offer{cpus: len(node.freeCPUs(want.shared))}
-	o.heldCPUs = len(node.CPUs) - o.cpus
+	o := offer{cpus: node.Usable(&want.Resources, len(node.freeCPUs(want.shared)))}
+	o.heldCPUs = node.UsableCPUs(&want.Resources) - o.cpus
 	if o.heldCPUs > 0 && !want.Exact {
 		o.cpus = 0
 	}

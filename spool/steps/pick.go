@@ -93,8 +93,8 @@ func (c *choice) narrowTo(need need) {
 
 // settleCount turns the CPUs into a number of nodes, where all the job's are of one size.
 func (c *choice) settleCount() error {
-	size := len(c.nodes[0].CPUs)
-	if c.want.cpus == 0 || slices.ContainsFunc(c.nodes, func(n node) bool { return len(n.CPUs) != size }) {
+	size := c.nodes[0].UsableCPUs(&c.want.Resources)
+	if c.want.cpus == 0 || slices.ContainsFunc(c.nodes, func(n node) bool { return n.UsableCPUs(&c.want.Resources) != size }) {
 		return nil
 	}
 	c.least = max(c.least, (c.want.cpus+size-1)/size)

@@ -46,6 +46,8 @@ type node struct {
 	slots      []slot
 	// steps counts those that run here.
 	steps int
+	// lost is set once the job no longer has the node.
+	lost bool
 }
 
 // NewPool starts with all of a running job's allocation free. In an open
@@ -61,6 +63,13 @@ func NewPool(j *job.Job, open bool) *Pool {
 		pool.pretendMissingGRES()
 	}
 	return pool
+}
+
+// Keep has later steps use only the nodes of left, unless that is nil.
+func (p *Pool) Keep(left *job.Allocation) {
+	for i := 0; left != nil && i < len(p.nodes); i++ {
+		p.nodes[i].lost = !left.Has(p.nodes[i].Node)
+	}
 }
 
 // Allocate gives a step its resources. After job.ErrNodesBusy, it may be asked

@@ -89,6 +89,8 @@ type component struct {
 	maxTime job.Minutes
 	// pool is made for the first step.
 	pool *steps.Pool
+	// left is what the job still has, once it has lost or given up nodes.
+	left *job.Allocation
 }
 
 func newAttempt(s *supervisor, launch *wire.Launch) *attempt {

@@ -34,6 +34,9 @@ func (a *attempt) onUpdate(j *job.Job) {
 	if c == nil {
 		return
 	}
+	if j.ResizeTime != 0 {
+		c.left = j.Allocation
+	}
 	// The steps are laid out on what the attempt began with, whatever has become of the record.
 	j.Allocation = c.job.Allocation
 	c.job = j
@@ -45,10 +48,27 @@ func (a *attempt) onUpdate(j *job.Job) {
 		if step.component == c && at >= 0 {
 			step.setTimeLimit(j.Steps[at].TimeLimit)
 		}
+		if step.component == c && slices.ContainsFunc(step.record.Shares, func(s job.Share) bool { return !c.has(s.Node) }) {
+			step.abort(job.NodeFail, steplog.NodeFailure)
+		}
 		if step.component == c && j.Withdrawn {
 			step.abort(j.State, steplog.CauseOf(j.State))
 		}
 	}
+}
+
+func (c *component) has(node string) bool { return c.left == nil || c.left.Has(node) }
+
+// presentJobs are the components with only the nodes that they still have.
+func (a *attempt) presentJobs() []*job.Job {
+	jobs := a.jobs()
+	for i, c := range a.components {
+		if c.left != nil {
+			jobs[i] = c.job.Clone()
+			jobs[i].Allocation = c.left
+		}
+	}
+	return jobs
 }
 
 func (a *attempt) onSignal(order *wire.SignalOrder) {

@@ -117,6 +117,7 @@ func (a *attempt) grant(s *step) error {
 	if c.pool == nil {
 		c.pool = steps.NewPool(c.job, a.setting.Open)
 	}
+	c.pool.Keep(c.left)
 	lease, err := c.pool.Allocate(&request.StepShape)
 	if steps.SpendsNumber(err) {
 		a.steps.next++

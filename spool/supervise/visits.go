@@ -45,7 +45,7 @@ func (a *attempt) onVisit(v *visitor, c *component) {
 
 func (a *attempt) describe() *wire.Description {
 	return &wire.Description{
-		Components: a.jobs(), Setting: a.setting, Environment: append(a.spoolEntries(), a.commands().Entry()),
+		Components: a.presentJobs(), Setting: a.setting, Environment: append(a.spoolEntries(), a.commands().Entry()),
 		Places: a.places, Path: a.standIns.Path(a.spool, standin.Node{}),
 	}
 }

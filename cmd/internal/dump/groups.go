@@ -12,15 +12,14 @@ type Group struct {
 	Nodes     []*nodeview.Node
 }
 
-// Groups describes the rows of sinfo, each divided into its like nodes, on a
-// cluster that has all these nodes.
-func (d *Document) Groups(rows []Group, all []*nodeview.Node) {
+// Groups describes the rows of sinfo, each divided into its like nodes.
+func (d *Document) Groups(rows []Group) {
 	sizes := map[*cluster.Partition]job.Size{}
 	d.List("sinfo", func() {
 		for _, row := range rows {
 			p := row.Partition
 			if _, ok := sizes[p]; !ok {
-				sizes[p] = nodeview.Total(all, p.Nodes)
+				sizes[p] = d.cluster.SizeOfPartition(p)
 			}
 			for _, group := range alike(row.Nodes) {
 				d.Object("", func() {
@@ -85,7 +84,7 @@ func (d *Document) groupCounts(group []*nodeview.Node) {
 	if len(group) == 0 {
 		d.Words("node.state", "UNKNOWN")
 	} else {
-		d.Words("node.state", first.State.Names()...)
+		d.Words("node.state", first.State.DocumentNames()...)
 	}
 	d.count("nodes.allocated", busy)
 	d.count("nodes.idle", idle)

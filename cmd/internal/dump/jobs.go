@@ -2,6 +2,7 @@ package dump
 
 import (
 	"cmp"
+	"os"
 	"slices"
 	"strings"
 
@@ -84,7 +85,7 @@ func (d *Document) jobIdentity(j *job.Job) {
 	d.arrayTask("array_task_id", j)
 	d.given("array_max_tasks", throttle(j))
 	if j.Unsplit {
-		d.Text("array_task_string", jobtext.Tasks(j, 0))
+		d.Text("array_task_string", jobtext.Tasks(j, jobtext.ParseTaskLimit(os.LookupEnv(jobtext.TaskLimitVariable))))
 	} else {
 		d.Blank("array_task_string")
 	}
@@ -111,7 +112,7 @@ func (d *Document) jobCommand(j *job.Job) {
 	d.optional("cores_per_socket", int64(jobtext.Topology(j).CoresPerSocket))
 	d.Bool("billable_tres.set", j.Allocation != nil || j.HetID != 0 || j.Restarts > 0)
 	d.Bool("billable_tres.infinite", false)
-	d.Real("billable_tres.number", float64(billed(j)))
+	d.Real("billable_tres.number", billed(j))
 	d.given("cpus_per_task", int64(max(1, j.CPUsPerTask)))
 	frequency := jobtext.ParseFrequency(j.Notes[job.NoteCPUFreq])
 	d.frequency("cpu_frequency_minimum", frequency.Min)
@@ -125,11 +126,11 @@ func (d *Document) jobCommand(j *job.Job) {
 }
 
 // billed is 0 for the components of a heterogeneous job, and outlasts a requeue.
-func billed(j *job.Job) int {
+func billed(j *job.Job) float64 {
 	if j.HetID != 0 || j.Allocation == nil && j.Restarts == 0 {
 		return 0
 	}
-	return jobtext.Size(j).CPUs
+	return jobtext.Size(j).Cost()
 }
 
 // end is jobtext.End, with the moments that Slurm makes up for a job without a limit.
@@ -207,7 +208,7 @@ func (d *Document) jobSize(j *job.Job) {
 	d.Text("partition", jobtext.Partitions(j))
 	_, prefer := j.Features()
 	d.Text("prefer", prefer)
-	d.memory("", j.Memory, j.MemoryPer)
+	d.memory("", j.Sized().Memory, j.Sized().MemoryPer)
 	d.given("minimum_cpus_per_node", int64(jobtext.MinCPUsPerNode(j)))
 	d.given("minimum_tmp_disk_per_node", int64(j.TmpDisk))
 }
@@ -239,7 +240,7 @@ func (d *Document) jobScheduling(j *job.Job) {
 	switches, _ := jobtext.Switches(j)
 	d.Int("required_switches", switches)
 	d.Bool("requeue", j.Requeue != job.No)
-	d.moment("resize_time", 0)
+	d.moment("resize_time", j.ResizeTime)
 	d.count("restart_cnt", j.Restarts)
 	d.Text("resv_name", j.Reservation)
 	d.Text("scheduled_nodes", hostlist.CompressSorted(j.PlannedNodes))

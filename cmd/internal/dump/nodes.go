@@ -59,7 +59,7 @@ func (d *Document) nodeState(n *nodeview.Node, started job.Time) {
 	d.Words("next_state_after_reboot", "INVALID")
 	d.Text("address", n.Name)
 	d.Text("hostname", n.Name)
-	d.Words("state", n.State.Names()...)
+	d.Words("state", n.State.DocumentNames()...)
 	d.Text("operating_system", nodeview.Host().OS)
 	d.Blank("owner")
 	d.Words("partitions", n.PartitionNames()...)

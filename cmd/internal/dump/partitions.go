@@ -5,7 +5,6 @@ import (
 	"math"
 	"strings"
 
-	"sloop/cmd/internal/nodeview"
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
 	"sloop/compat/jobtext"
@@ -13,9 +12,9 @@ import (
 	"sloop/spool/cluster"
 )
 
-// Partitions describes partitions over the cluster's nodes.
-func (d *Document) Partitions(partitions []cluster.Partition, nodes []*nodeview.Node) {
-	tree.Each(d.Writer, "partitions", partitions, func(p cluster.Partition) { d.partition(&p, nodeview.Total(nodes, p.Nodes)) })
+// Partitions describes partitions of the cluster.
+func (d *Document) Partitions(partitions []cluster.Partition) {
+	tree.Each(d.Writer, "partitions", partitions, func(p cluster.Partition) { d.partition(&p, d.cluster.SizeOfPartition(&p)) })
 	d.moment("last_update", d.now)
 	d.warnIfNone(len(partitions), "No partitions to dump")
 }
@@ -37,20 +36,20 @@ func (d *Document) partition(p *cluster.Partition, size job.Size) {
 	d.joined("qos.deny", p.DenyQOS)
 	d.Text("qos.assigned", p.QOS)
 	d.Text("alternate", p.Alternate)
-	d.Blank("tres.billing_weights")
+	d.Text("tres.billing_weights", string(p.BillingWeights))
 	d.Text("tres.configured", jobtext.TRES{Size: size, Billed: true}.String())
 	d.Blank("cluster")
 	d.flags("select_type", flag{"NONE", d.version >= v45})
 	d.since(v45).Words("cpus.task_binding")
 	d.before(v45).zero("cpus.task_binding")
 	d.count("cpus.total", size.CPUs)
-	d.partitionMemory("defaults", p.DefaultMemPerCPU, p.DefaultMemPerNode)
+	d.partitionMemory("defaults", p.DefaultMemPerCPU, max(0, p.DefaultMemPerNode))
 	d.limit("defaults.time", p.DefaultTime)
 	d.Blank("defaults.job")
 	d.since(v45).flags("flags", flag{"DEFAULT", p.Default}, flag{"HIDDEN", p.Hidden}, flag{"NO_ROOT", p.DisableRootJobs},
 		flag{"ROOT_ONLY", p.RootOnly}, flag{"REQ_RESV", p.RequiresReservation}, flag{"LLN", p.LeastLoaded})
 	d.since(v45).Text("partition.exclusive", exclusive)
-	d.since(v45).Text("partition.oversubscribe", "NO")
+	d.since(v45).Text("partition.oversubscribe", p.Oversubscribe.String())
 	d.since(v45).Words("partition.state", string(p.State))
 	d.partitionLimits(p)
 }
@@ -63,11 +62,15 @@ func (d *Document) partitionLimits(p *cluster.Partition) {
 	d.bound("maximums.nodes", int64(p.MaxNodes))
 	sharers := 0
 	if d.version < v45 && !p.Exclusive {
-		sharers = 1
+		sharers = max(1, p.Oversubscribe.Jobs)
 	}
-	d.count("maximums.shares", sharers)
+	forced, shares := d.version < v45 && p.Oversubscribe.Forced, sharers
+	if forced {
+		shares |= 1 << 15
+	}
+	d.count("maximums.shares", shares)
 	d.count("maximums.oversubscribe.jobs", sharers)
-	d.Words("maximums.oversubscribe.flags")
+	d.flags("maximums.oversubscribe.flags", flag{"force", forced})
 	d.limit("maximums.time", cmp.Or(p.MaxTime, job.Unlimited))
 	d.overrun(p.OverTimeLimit)
 	d.count("minimums.nodes", p.MinNodes)

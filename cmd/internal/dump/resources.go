@@ -23,7 +23,7 @@ func (d *Document) resources(j *job.Job) {
 		d.count("nodes.count", len(shares))
 		d.Words("nodes.select_type", "ONE_ROW")
 		d.Text("nodes.list", jobtext.NodeList(shares))
-		d.Bool("nodes.whole", j.Sharing == job.Exclusive || j.Sharing == job.ExclusiveUser)
+		d.Bool("nodes.whole", j.Sized().Sharing == job.Exclusive || j.Sharing == job.ExclusiveUser)
 		index := 0
 		tree.Each(d.Writer, "nodes.allocation", shares, func(share job.Share) {
 			d.count("index", index)

@@ -20,6 +20,8 @@ type Node struct {
 	Reservation string
 	// Partitions are those that have the node, in the cluster's order.
 	Partitions []*cluster.Partition
+	// billing is its price in the dearest of those that have weights.
+	billing job.Billing
 }
 
 // Of returns the cluster's nodes in the order in which Slurm lists them.
@@ -42,7 +44,7 @@ func Of(state *wire.ClusterState, now job.Time) []*Node {
 		each([]string{use.Node}, func(node *Node) { node.take(use) })
 	}
 	for i := range c.Partitions {
-		each(c.Partitions[i].Nodes, func(node *Node) { node.Partitions = append(node.Partitions, &c.Partitions[i]) })
+		each(c.Partitions[i].Nodes, func(node *Node) { node.join(c, &c.Partitions[i]) })
 	}
 	for _, reservation := range c.ReservationsAt(now) {
 		if active(&reservation, now) {
@@ -60,6 +62,16 @@ func Of(state *wire.ClusterState, now job.Time) []*Node {
 	}
 	slices.SortFunc(nodes, func(a, b *Node) int { return hostlist.Compare(a.Name, b.Name) })
 	return nodes
+}
+
+func (n *Node) join(c *cluster.Cluster, p *cluster.Partition) {
+	n.Partitions = append(n.Partitions, p)
+	if p.BillingWeights == "" {
+		return
+	}
+	if billing := c.BilledSize(p, *n.Node).Billing; billing.Cost >= n.billing.Cost {
+		n.billing = billing
+	}
 }
 
 func (n *Node) take(use wire.NodeUse) {

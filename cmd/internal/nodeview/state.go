@@ -1,5 +1,7 @@
 package nodeview
 
+import "slices"
+
 // State is a base state plus flags. The numbers are those that sinfo sorts by.
 type State uint32
 
@@ -42,6 +44,15 @@ func (s State) Names() []string {
 		if s.Has(flag.State) {
 			names = append(names, flag.name)
 		}
+	}
+	return names
+}
+
+// DocumentNames are the Names in the order of --json and --yaml.
+func (s State) DocumentNames() []string {
+	names := (s &^ Reserved).Names()
+	if s.Has(Reserved) {
+		return slices.Insert(names, 1, "RESERVED")
 	}
 	return names
 }

@@ -112,7 +112,10 @@ func (s *session) environment() *jobenv.Env {
 	if len(records) == 1 {
 		env.Add(append(s.options.SizeVariables(), s.options.Variables()...)...)
 		jobenv.Allocation(env, records[0], s.held.Setting.ClusterName)
-		jobenv.Memory(env, &s.options.Resources)
+		if s.options.MemoryPer != 0 {
+			jobenv.Memory(env, records[0].Sized())
+		}
+		jobenv.PaidCPUs(env, records[0])
 		return env
 	}
 	tasks := 0

@@ -54,7 +54,7 @@ func parseTargets(operands []string) ([]job.Ref, error) {
 		for _, text := range job.SplitRefs(operand) {
 			ref, err := job.ParseRef(text)
 			switch {
-			case strings.HasPrefix(text, "s"):
+			case err != nil && strings.HasPrefix(text, "s"):
 				return nil, fmt.Errorf("Invalid SLUID %s", rest)
 			case err != nil || ref.Step != nil && !ref.Step.Numbered():
 				return nil, fmt.Errorf("Invalid job id %s", rest)

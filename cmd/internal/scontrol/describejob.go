@@ -36,7 +36,8 @@ func (s *session) describeStanding(r *record, j *job.Job) {
 	}
 	r.add("UserId=%s(%d) GroupId=%s(%d) MCS_label=%s", j.User, j.UID, j.Group, j.GID, noteOr(j, job.NoteMCSLabel, "N/A"))
 	r.add("Priority=%d Nice=%d Account=%s QOS=%s", jobtext.Priority(j), j.Nice, orNull(j.Account), orNull(j.QOS))
-	r.add("JobState=%s Reason=%s Dependency=%s", j.ShownState(), strings.ReplaceAll(jobtext.Reason(j), " ", "_"), orNull(jobtext.Dependency(j)))
+	r.add("JobState=%s Reason=%s%s Dependency=%s", j.ShownState(), strings.ReplaceAll(jobtext.Reason(j), " ", "_"),
+		either(j.FailedNode == "", "", " FailedNode="+j.FailedNode), orNull(jobtext.Dependency(j)))
 	r.add("Requeue=%s Restarts=%d BatchFlag=%s Reboot=%s ExitCode=%s", bit(j.Requeue != job.No), j.Restarts,
 		bit(j.Kind == job.Batch), bit(jobtext.Reboots(j)), jobtext.AppendExit(nil, jobtext.Exit(j)))
 	if s.details {
@@ -70,6 +71,9 @@ func (s *session) describeTimes(r *record, j *job.Job) {
 	r.add("RunTime=%s TimeLimit=%s TimeMin=%s", unit.Span(j.Elapsed(now())), unit.Limit(cmp.Or(j.TimeLimit, job.Unlimited)), least)
 	r.add("SubmitTime=%s EligibleTime=%s", s.date(j.SubmitTime), s.date(jobtext.Eligible(j)))
 	r.add("AccrueTime=%s", s.date(jobtext.AccrueTime(j)))
+	if j.ResizeTime != 0 {
+		r.add("ResizeTime=%s", s.date(j.ResizeTime))
+	}
 	r.add("StartTime=%s EndTime=%s Deadline=%s", s.date(jobtext.Start(j, now())), s.date(jobtext.End(j, now())), s.dateOr(j.Deadline, "N/A"))
 	if j.PreemptTime != 0 {
 		r.add("PreemptEligibleTime=%s PreemptTime=%s", s.date(j.StartTime), s.date(j.PreemptTime))

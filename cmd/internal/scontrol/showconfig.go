@@ -70,10 +70,17 @@ func (s *session) configValues(state *wire.ClusterState) map[string]string {
 		administrator = fmt.Sprintf("%s(%d)", userName(), os.Getuid())
 	}
 	values := map[string]string{
-		"AccountingStorageEnforce": either(c.AnyAccount && c.AnyQOS, "none", "associations,limits,qos"),
+		"AccountingStorageEnforce": cmp.Or(c.AccountingEnforcement(), "none"),
 		"AccountingStoreFlags":     either(c.KeepJobEnvironment, "job_comment,job_env,job_script", "job_comment,job_script"),
 		"BOOT_TIME":                s.date(state.Started),
 		"ClusterName":              c.Name,
+		"EnforcePartLimits":        strings.ToUpper(cmp.Or(string(c.PartitionLimits), "all")),
+		"JobDefaults":              orNull(c.JobDefaults()),
+		"JobRequeue":               bit(!c.NoRequeue),
+		"PriorityFlags":            either(c.Priority.BillsLargest, "MAX_TRES", ""),
+		"PriorityWeightAssoc":      fmt.Sprint(c.Priority.AssociationWeight),
+		"SelectType":               c.Selection.Plugin(),
+		"SelectTypeParameters":     cmp.Or(strings.ToUpper(c.Selection.Parameters()), "NONE"),
 		"GresTypes":                listOr(gresTypes(c), "(null)"),
 		"KillWait":                 fmt.Sprintf("%d sec", c.KillWait.Seconds()),
 		"Licenses":                 orNull(jobtext.LicenseList(c.Licenses)),
@@ -103,10 +110,9 @@ func (s *session) configValues(state *wire.ClusterState) map[string]string {
 		"SLURM_VERSION":            cli.SlurmVersion,
 		"StateSaveLocation":        fmt.Sprint(s.client.Spool),
 	}
-	if c.DefaultMemPerCPU != 0 {
-		values["DefMemPerCPU"] = fmt.Sprint(c.DefaultMemPerCPU)
-	} else {
-		values["DefMemPerNode"] = "UNLIMITED"
+	for _, bound := range []string{memoryBound("Def", c.DefaultMemPerCPU, c.DefaultMemPerNode), memoryBound("Max", c.MaxMemPerCPU, c.MaxMemPerNode)} {
+		key, value, _ := strings.Cut(bound, "=")
+		values[key] = value
 	}
 	for key, program := range map[string]string{"Prolog[0]": c.Site.Prolog, "Epilog[0]": c.Site.Epilog} {
 		if program != "" {

@@ -37,12 +37,11 @@ func (s *session) showPartitions(args []string) error {
 		return err
 	}
 	partitions, err := s.selectPartitions(&state.Cluster, args)
-	nodes := nodeview.Of(state, now())
-	if s.dumped(state, func(d *dump.Document) { d.Partitions(partitions, nodes) }) {
+	if s.dumped(state, func(d *dump.Document) { d.Partitions(partitions) }) {
 		return nil
 	}
 	for _, p := range partitions {
-		s.print(describePartition(&p, nodeview.Total(nodes, p.Nodes)))
+		s.print(describePartition(&p, state.Cluster.SizeOfPartition(&p)))
 	}
 	return err
 }
@@ -67,13 +66,14 @@ func describePartition(p *cluster.Partition, size job.Size) record {
 		nodeview.Bound(p.MaxNodes), unit.Limit(cmp.Or(p.MaxTime, job.Unlimited)), p.MinNodes, yesNo(p.LeastLoaded),
 		nodeview.Bound(p.MaxCPUsPerNode), nodeview.Bound(p.MaxCPUsPerSocket))
 	r.add("Nodes=%s", orNull(hostlist.CompressSorted(p.Nodes)))
-	r.add("PriorityJobFactor=%d PriorityTier=%d RootOnly=%s ReqResv=%s OverSubscribe=NO",
-		p.PriorityFactor, p.PriorityTier, yesNo(p.RootOnly), yesNo(p.RequiresReservation))
+	r.add("PriorityJobFactor=%d PriorityTier=%d RootOnly=%s ReqResv=%s OverSubscribe=%s",
+		p.PriorityFactor, p.PriorityTier, yesNo(p.RootOnly), yesNo(p.RequiresReservation), p.Oversubscribe)
 	r.add("OverTimeLimit=%s PreemptMode=%s", overTime, nodeview.PreemptMode(p.PreemptMode))
 	r.add("State=%s TotalCPUs=%d TotalNodes=%d SelectTypeParameters=NONE", p.State, size.CPUs, size.Nodes)
-	r.add("JobDefaults=(null)")
+	r.add("JobDefaults=%s", orNull(p.JobDefaults()))
 	r.add("%s %s", memoryBound("Def", p.DefaultMemPerCPU, p.DefaultMemPerNode), memoryBound("Max", p.MaxMemPerCPU, p.MaxMemPerNode))
 	r.add("TRES=%s", orNull(jobtext.TRES{Size: size, Billed: true}.String()))
+	r.addAny("TRESBillingWeights", string(p.BillingWeights))
 	return r
 }
 
@@ -81,7 +81,7 @@ func memoryBound(kind string, perCPU, perNode job.Megabytes) string {
 	if perCPU != 0 && perNode == 0 {
 		return kind + "MemPerCPU=" + nodeview.Bound(perCPU)
 	}
-	return kind + "MemPerNode=" + nodeview.Bound(perNode)
+	return kind + "MemPerNode=" + nodeview.Bound(max(0, perNode))
 }
 
 func access(what string, allowed, denied []string) string {

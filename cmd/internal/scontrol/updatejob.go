@@ -60,7 +60,11 @@ func (s *session) updateNamedJobs(name setting.Setting, settings []setting.Setti
 
 func (s *session) readJobChange(settings []setting.Setting) (*jobChange, error) {
 	var change jobChange
-	for _, v := range settings {
+	for i := 0; i < len(settings); i++ {
+		v := settings[i]
+		if v.Bare && i+1 < len(settings) && !setting.Word("Nice", 2).Matches(v.Key) { // "TimeLimit 5" is "TimeLimit=5"
+			v, i = setting.Parse([]string{v.Text + "=" + settings[i+1].Text})[0], i+1
+		}
 		if err := checkSign(v); err != nil {
 			return nil, err
 		}
@@ -98,6 +102,9 @@ func (s *session) changeJobs(list jobList, change *jobChange) error {
 	outcomes, err := wire.Update.Do(s.client, &wire.Change{Targets: list.refs, Patch: change.Patch})
 	if err != nil {
 		return err
+	}
+	if change.Nodes != nil && len(list.refs) == 1 && len(outcomes.Failures) == 0 {
+		return s.writeResizeScripts(list.refs[0])
 	}
 	return s.reportLists(update, []jobList{list}, outcomes)
 }

@@ -73,7 +73,7 @@ func partitionFields() report.Table[*row] {
 		{Name: "AllocNodes", Letter: 'S', Header: "ALLOCNODES", Help: "the hosts that may submit",
 			Value: ofPartition(func(p *partition) string { return cmp.Or(strings.Join(p.AllocNodes, ","), "all") })},
 		partitionText("Groups", 'g', "GROUPS", "the groups that may submit", func(p *partition) string { return cmp.Or(strings.Join(p.AllowGroups, ","), "all") }),
-		{Name: "OverSubscribe", Letter: 'h', Header: "OVERSUBSCRIBE", Help: "whether jobs may share CPUs", Inert: true, Value: report.Fixed[*row]("NO")},
+		partitionText("OverSubscribe", 'h', "OVERSUBSCRIBE", "whether jobs may share CPUs", func(p *partition) string { return p.Oversubscribe.String() }),
 		partitionText("Root", 'r', "ROOT", "whether only root may submit", rootOnly),
 		{Name: "Cluster", Letter: 'V', Header: "CLUSTER", Help: "the cluster, under --clusters", Value: report.Fixed[*row]("N/A")},
 	}

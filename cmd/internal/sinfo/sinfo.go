@@ -77,7 +77,7 @@ func (s *settings) report(call *cli.Call, state *wire.ClusterState, now time.Tim
 	switch {
 	case s.dump.Wanted() && !s.reservations:
 		rows, _ := s.tabulate(call, c, nodes)
-		s.dump.Print(call, c, func(d *dump.Document) { d.Groups(groupsOf(rows), nodes) })
+		s.dump.Print(call, c, func(d *dump.Document) { d.Groups(groupsOf(rows)) })
 	case s.reservations:
 		s.printPreamble(call, c, now)
 		s.listReservations(call, c, job.TimeOf(now))

@@ -1,6 +1,7 @@
 package slurmconf
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -162,3 +163,47 @@ func resources(field *[]cluster.GRES) binding {
 }
 
 func readOnly(b binding) binding { return binding{read: b.read} }
+
+func succeeding[T any](parse func(string) (T, error)) func(string) (T, bool) {
+	return func(value string) (T, bool) {
+		parsed, err := parse(value)
+		return parsed, err == nil
+	}
+}
+
+// nested reads a list of further settings, as in "DefCpuPerGPU=2,DefMemPerGPU=700".
+func nested(table []parameter) binding {
+	return binding{read: func(value string) (err error) {
+		for item := range strings.SplitSeq(value, ",") {
+			name, value, _ := strings.Cut(item, "=")
+			if p := findParameter(table, name); p != nil {
+				err = errors.Join(err, p.read(value))
+			} else if !isUnset(item) {
+				err = errNoCounterpart
+			}
+		}
+		return err
+	}}
+}
+
+func oversubscription(p *cluster.Partition) binding {
+	return binding{func(value string) (err error) {
+		if isAny(value, "EXCLUSIVE") {
+			p.Exclusive, p.Oversubscribe = true, cluster.Oversubscription{}
+			return nil
+		}
+		p.Exclusive = false
+		p.Oversubscribe, err = cluster.ParseOversubscription(value)
+		return err
+	}, func() string { return cmp.Or(wordIf(p.Exclusive, "EXCLUSIVE"), p.Oversubscribe.String()) }}
+}
+
+func exclusion(p *cluster.Partition) binding {
+	return binding{read: func(value string) error {
+		p.Exclusive, p.ExclusiveUser = p.Exclusive || isAny(value, "NODE"), p.ExclusiveUser || isAny(value, "USER")
+		if !isAny(value, "NO", "NODE", "USER") {
+			return errNoCounterpart
+		}
+		return nil
+	}}
+}

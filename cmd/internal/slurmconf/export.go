@@ -54,11 +54,12 @@ func (ex exporter) slurmConf() string {
 	return strings.Join([]string{
 		lines(daemons, "StateSaveLocation=/var/lib/slurm/slurmctld", "SlurmctldLogFile=/var/log/slurm/slurmctld.log", "ReturnToService=2"),
 		lines(append(differences(clusterParameters(ex.Cluster), clusterParameters(defaults)),
-			ex.preemptMode(), "SelectType=select/cons_tres", "SelectTypeParameters=CR_Core_Memory", "EnforcePartLimits=ALL",
+			ex.preemptMode(), "SelectType="+ex.Selection.Plugin(), setting("SelectTypeParameters", ex.Selection.Parameters()),
+			wordIf(ex.Priority.BillsLargest, "PriorityFlags=MAX_TRES"),
 			"LaunchParameters=use_interactive_step", setting("GresTypes", strings.Join(gresNames, ",")),
 			setting("Prolog", ex.Site.Prolog), setting("Epilog", ex.Site.Epilog), setting("MailProg", ex.Site.MailProgram))...),
 		lines("AccountingStorageType=accounting_storage/slurmdbd", "JobAcctGatherType=jobacct_gather/linux",
-			wordIf(!ex.AnyAccount || !ex.AnyQOS, "AccountingStorageEnforce=associations,limits,qos"),
+			setting("AccountingStorageEnforce", ex.AccountingEnforcement()),
 			wordIf(gresNames != nil, "AccountingStorageTRES=gres/"+strings.Join(gresNames, ",gres/"))),
 		lines(append(ex.nodeLines(), ex.partitionLines()...)...),
 	}, "\n")
@@ -195,6 +196,8 @@ func (ex exporter) leftOut() (notes []string) {
 	note(ex.AnyAccount && !ex.AnyQOS, "the open list of accounts: Slurm enforces QOS only where it refuses unknown accounts")
 	note(ex.AnyQOS && !ex.AnyAccount, "the open list of QOS: Slurm will refuse unknown names")
 	note(ex.AnyPartition, "the open cluster's adaptations: Slurm will refuse what does not fit")
+	note(ex.DefaultMemPerCPU == 0 && ex.DefaultMemPerNode == 0 && !ex.Selection.IgnoresMemory,
+		"the lack of a default memory: Slurm gives a job that asks for none all of its node's, unless you set DefMemPerCPU")
 	note(len(ex.Reservations) > 0, "reservations: create them with scontrol")
 	note(ex.Site.Modules != nil, "modules")
 	note(ex.Runner.GPUsFromZero, "gpus_from_zero: set ConstrainDevices=yes in cgroup.conf")

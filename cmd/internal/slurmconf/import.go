@@ -44,7 +44,8 @@ type importer struct {
 	nodeSets                        map[string][]string
 	associationIndex                map[holder]int
 	// lax is set where Slurm does not check the names of accounts and QOS.
-	lax bool
+	lax      bool
+	selector selector
 }
 
 // pass reads the records that it is about.
@@ -75,6 +76,8 @@ func translate(s *scanner, user string) (*Twin, error) {
 	if len(im.Nodes) == 0 {
 		return nil, errors.New("found no nodes: give a slurm.conf, or the saved output of `scontrol show nodes`")
 	}
+	im.selector.apply(&im.Policy)
+	im.NeedsPartition = len(im.Partitions) > 0 && im.DefaultPartition() == nil
 	if err := im.completeAccounts(user); err != nil {
 		return nil, err
 	}
@@ -154,25 +157,27 @@ func accepting(names string, values ...string) parameter {
 	}}}
 }
 
-func (im *importer) readSettings(r record) error {
-	var limits cluster.Partition // only to check the values, which each partition reads again
-	inherited := func(name string, b binding) parameter {
-		return parameter{name, binding{read: func(value string) error {
-			im.partitionDefaults = append(im.partitionDefaults, pairOf(name, value))
-			return b.read(value)
-		}}}
-	}
-	im.set("settings", append(clusterParameters(im.Cluster),
-		inherited("DefMemPerNode", memory(&limits.DefaultMemPerNode)),
-		inherited("MaxMemPerCPU", memory(&limits.MaxMemPerCPU)), inherited("MaxMemPerNode", memory(&limits.MaxMemPerNode)),
-		accepting("GresTypes AccountingStorageTRES AutoDetect"), accepting("EnforcePartLimits", "ALL"),
-		accepting("SelectTypeParameters", "CR_Core_Memory", "CR_CPU_Memory"),
-		parameter{"SelectType", binding{read: func(value string) error {
-			if isAny(value, "select/linear") {
-				im.partitionDefaults = append(im.partitionDefaults, pairOf("OverSubscribe", "EXCLUSIVE"))
+// flags reads a list of words, in capitals, and notes those that take refuses.
+func (im *importer) flags(key string, take func(flag string) bool) binding {
+	return binding{read: func(value string) error {
+		for flag := range strings.SplitSeq(value, ",") {
+			if !isUnset(flag) && !take(strings.ToUpper(flag)) {
+				im.omit("settings", key+"="+flag)
 			}
-			return nil
-		}}},
+		}
+		return nil
+	}}
+}
+
+func (im *importer) readSettings(r record) error {
+	im.set("settings", append(clusterParameters(im.Cluster),
+		accepting("GresTypes AccountingStorageTRES AutoDetect"),
+		parameter{"SelectType", binding{read: im.selector.readType}},
+		parameter{"SelectTypeParameters", im.flags("SelectTypeParameters", im.selector.readParameter)},
+		parameter{"PriorityFlags", im.flags("PriorityFlags", func(flag string) bool {
+			im.Priority.BillsLargest = im.Priority.BillsLargest || flag == "MAX_TRES"
+			return flag == "MAX_TRES"
+		})},
 		parameter{"AccountingStorageEnforce", binding{read: func(value string) error { im.lax = isAny(value, "none", "0", ""); return nil }}},
 	), r.pairs)
 	return nil

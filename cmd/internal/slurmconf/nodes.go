@@ -138,6 +138,10 @@ func (im *importer) readPartition(r record) (err error) {
 	if err != nil {
 		return err
 	}
+	// scontrol shows Exclusive=NODE ahead of an OverSubscribe=NO, which does not undo it.
+	if kind, given := r.get("Exclusive"); given {
+		r.pairs = append(r.pairs, pairOf("Exclusive", kind))
+	}
 	im.set("partition "+name, append(partitionParameters(&p), accepting("Nodes NodeSets "+observed)), r.pairs)
 	if p.AllowGroups != nil { // the real cluster's Unix groups would shut out whoever runs the twin
 		im.omit("partition "+name, "AllowGroups")

@@ -4,6 +4,7 @@ package slurmconf
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -42,13 +43,14 @@ func clusterParameters(c *cluster.Cluster) []parameter {
 	p := &c.Priority
 	keepsEnvironment := bind(&c.KeepJobEnvironment, func(value string) (bool, bool) { return strings.Contains(strings.ToLower(value), "job_env"), true },
 		func(keeps bool) string { return wordIf(keeps, "job_comment,job_script,job_env") })
-	return []parameter{
+	return append(sizingParameters(&c.Sizing), []parameter{
 		{"ClusterName", foldedName(&c.Name)},
 		{"KillWait", scaled(&c.KillWait, job.Second)},
 		{"MinJobAge", scaled(&c.MinJobAge, job.Second)},
 		{"MaxArraySize", number(&c.MaxArraySize)},
 		{"MaxJobCount", number(&c.MaxJobCount)},
-		{"DefMemPerCPU", memory(&c.DefaultMemPerCPU)},
+		{"EnforcePartLimits", choice(&c.PartitionLimits, []string{"NO", "ALL", "ANY", "YES", "0", "1", "UP", "TRUE"}, cluster.EnforceNone, "", cluster.EnforceAny, cluster.EnforceAny, cluster.EnforceNone, cluster.EnforceAny, cluster.EnforceAny, cluster.EnforceAny)},
+		{"JobRequeue", choice(&c.NoRequeue, []string{"1", "0", "YES", "NO"}, false, true, false, true)},
 		{"Licenses", licenses(&c.Licenses)},
 		{"AccountingStoreFlags", keepsEnvironment},
 		{"SchedulerType", choice(&c.Backfill, []string{"sched/builtin", "sched/backfill"}, false, true)},
@@ -64,14 +66,33 @@ func clusterParameters(c *cluster.Cluster) []parameter {
 		{"PriorityFavorSmall", yesNo(&p.FavorSmall)},
 		{"PriorityMaxAge", duration(&p.MaxAge)},
 		{"PriorityDecayHalfLife", duration(&p.DecayHalfLife)},
+	}...)
+}
+
+func sizingParameters(s *cluster.Sizing) []parameter {
+	// Slurm keeps one value for both kinds, so the later one replaces the earlier.
+	instead := func(field, other *job.Megabytes) binding {
+		b := memory(field)
+		return binding{func(value string) error {
+			*other = 0
+			return b.read(value)
+		}, func() string { return fmt.Sprint(max(0, *field)) }}
 	}
+	perGPU := []parameter{{"DefMemPerGPU", memory(&s.DefaultMemPerGPU)}, {"DefCpuPerGPU", number(&s.DefaultCPUsPerGPU)}}
+	return append([]parameter{
+		{"DefMemPerCPU", instead(&s.DefaultMemPerCPU, &s.DefaultMemPerNode)},
+		{"DefMemPerNode", instead(&s.DefaultMemPerNode, &s.DefaultMemPerCPU)},
+		{"MaxMemPerCPU", instead(&s.MaxMemPerCPU, &s.MaxMemPerNode)},
+		{"MaxMemPerNode", instead(&s.MaxMemPerNode, &s.MaxMemPerCPU)},
+		{"JobDefaults", nested(perGPU)},
+	}, perGPU...)
 }
 
 // slurmDefaults is the cluster of an empty slurm.conf.
 func slurmDefaults() *cluster.Cluster {
 	return &cluster.Cluster{
 		Name:     "cluster",
-		Policy:   cluster.Policy{KillWait: 30 * job.Second, MinJobAge: 5 * job.Minute, MaxArraySize: 1001, MaxJobCount: 10000, Backfill: true, TimeScale: 1},
+		Policy:   cluster.Policy{KillWait: 30 * job.Second, MinJobAge: 5 * job.Minute, MaxArraySize: 1001, MaxJobCount: 10000, Backfill: true, TimeScale: 1, PartitionLimits: cluster.EnforceNone},
 		Priority: cluster.Priority{MaxAge: 7 * job.Day, DecayHalfLife: 7 * job.Day},
 	}
 }
@@ -99,16 +120,7 @@ func (n *nodeLine) parameters() []parameter {
 }
 
 func partitionParameters(p *cluster.Partition) []parameter {
-	exclusive := func(word string) binding {
-		return binding{func(value string) error {
-			p.Exclusive = p.Exclusive || isAny(value, word)
-			if !isAny(value, word, "NO") {
-				return errNoCounterpart
-			}
-			return nil
-		}, func() string { return wordIf(p.Exclusive, word) }}
-	}
-	return []parameter{
+	return append([]parameter{
 		{"Default", yesNo(&p.Default)},
 		{"Hidden", yesNo(&p.Hidden)},
 		{"State", choice(&p.State, []string{"UP", "DOWN", "DRAIN", "INACTIVE"}, cluster.PartitionUp, cluster.PartitionDown, cluster.PartitionDrain, cluster.PartitionInactive)},
@@ -117,12 +129,9 @@ func partitionParameters(p *cluster.Partition) []parameter {
 		{"MinNodes", number(&p.MinNodes)},
 		{"MaxNodes", number(&p.MaxNodes)},
 		{"MaxCPUsPerNode", number(&p.MaxCPUsPerNode)},
-		{"DefMemPerCPU", memory(&p.DefaultMemPerCPU)},
-		{"DefMemPerNode", memory(&p.DefaultMemPerNode)},
-		{"MaxMemPerCPU", memory(&p.MaxMemPerCPU)},
-		{"MaxMemPerNode", memory(&p.MaxMemPerNode)},
-		{"OverSubscribe Shared", exclusive("EXCLUSIVE")},
-		{"Exclusive", readOnly(exclusive("NODE"))},
+		{"OverSubscribe Shared", oversubscription(p)},
+		{"Exclusive", exclusion(p)},
+		{"TRESBillingWeights", bind(&p.BillingWeights, succeeding(cluster.ParseWeights), func(w cluster.Weights) string { return string(w) })},
 		{"ExclusiveUser", yesNo(&p.ExclusiveUser)},
 		{"RootOnly", yesNo(&p.RootOnly)},
 		{"DisableRootJobs", yesNo(&p.DisableRootJobs)},
@@ -143,5 +152,5 @@ func partitionParameters(p *cluster.Partition) []parameter {
 		{"AllowQos", list(&p.AllowQOS, strings.ToLower)},
 		{"DenyQos", list(&p.DenyQOS, strings.ToLower)},
 		{"AllowGroups", list(&p.AllowGroups, strings.Clone)},
-	}
+	}, sizingParameters(&p.Sizing)...)
 }

@@ -73,15 +73,32 @@ func TestPresetsSurviveExportAndImport(t *testing.T) {
 		c := parse(t, string(text))
 		files, _ := Export(c, "head")
 		twin, _ := mustImport(t, directoryOf(t, files...))
-		alike(t, twin, c, "Site.JobStats", "Runner.GPUsFromZero", "AnyAccount", "AnyQOS")
+		alike(t, twin, c, "Site.JobStats", "Runner", "Delays", "AnyAccount", "AnyQOS")
 	}
 }
 
 func TestEveryKindOfTermSurvivesExportAndImport(t *testing.T) {
 	c := parse(t, `
-priority = { association_weight = 5 }
+priority = { association_weight = 5, billing = "max" }
 nodes = [{ names = "n1", cpus = 2, memory = 1000 }]
-partitions = [{ name = "a", least_loaded = true, exclusive_user = true, requires_reservation = true, default_mem_per_node = 100 }]
+[cluster]
+allocate = "cpu"
+count_memory = false
+least_loaded = true
+enforce_partition_limits = "any"
+requeue = false
+default_mem_per_node = "all"
+default_mem_per_gpu = 300
+max_mem_per_cpu = 600
+[[partitions]]
+name = "a"
+least_loaded = true
+exclusive_user = true
+requires_reservation = true
+default_mem_per_node = 100
+default_cpus_per_gpu = 2
+oversubscribe = "force:2"
+billing_weights = "CPU=2,Mem=0.25G"
 [[qos]]
 name = "all"
 max_wall = "never"
@@ -113,23 +130,23 @@ func TestSlurmConfAsSitesWriteIt(t *testing.T) {
 	c, leftOut := mustImport(t, filepath.Join(directoryOf(t,
 		File{"slurm.conf", "\ufeffclustername=Big\r\nInclude /etc/slurm/nodes.conf\r\ninclude gone.conf\r\n" +
 			"MaxMemPerCPU=4000 # each\r\nMaxArraySize=1,001\r\nNodeSet=cards Feature=gpu\r\nPartitionName=DEFAULT MaxTime=2-0 State=UP\r\n" +
-			"PartitionName=all Nodes=ALL \\\r\n  Default=yes OverSubscribe=FORCE:4\r\nPartitionName=gpu Nodes=cards QOS=Cap\r\nPartitionName=none Nodes=\"\"\r\n"},
+			"PartitionName=all Nodes=ALL \\\r\n  Default=yes OverSubscribe=FORCE:4 CpuBind=core\r\nPartitionName=gpu Nodes=cards QOS=Cap\r\nPartitionName=none Nodes=\"\"\r\n"},
 		File{"nodes.conf", "NodeName=DEFAULT Sockets=2 CoresPerSocket=8 ThreadsPerCore=2 RealMemory=1000\n" +
 			"NodeName=c[1-2]\rNodeName = g1 CPUs =16 Feature= gpu Gres=gpu:2 State=DRAIN Reason=\"new fans\"\n"},
 		File{"gres.conf", "NodeName=g1 Name=gpu Type=t4 File=/dev/nvidia[0-1]\n"},
 	), "slurm.conf"))
 	alike(t, c, parse(t, `
-cluster = { name = "big", max_job_count = 10000 }
+cluster = { name = "big", max_job_count = 10000, default_mem_per_node = "all", max_mem_per_cpu = 4000, enforce_partition_limits = "no" }
 nodes = [
   { names = "c[1-2]", cpus = 32, sockets = 2, threads_per_core = 2, memory = 1000 },
   { names = "g1", cpus = 16, sockets = 2, memory = 1000, features = "gpu", gres = "gpu:t4:2", drain = true, reason = "new fans" },
 ]
 partitions = [
-  { name = "all", max_time = "2d", max_mem_per_cpu = 4000 },
-  { name = "gpu", nodes = "g1", max_time = "2d", max_mem_per_cpu = 4000, qos = "cap" },
-  { name = "none", nodes = "", max_time = "2d", max_mem_per_cpu = 4000 },
+  { name = "all", max_time = "2d", oversubscribe = "force:4" },
+  { name = "gpu", nodes = "g1", max_time = "2d", qos = "cap" },
+  { name = "none", nodes = "", max_time = "2d" },
 ]`))
-	for _, want := range []string{"gone.conf", "MaxArraySize=1,001", "partition all: OverSubscribe=FORCE:4"} {
+	for _, want := range []string{"gone.conf", "MaxArraySize=1,001", "partition all: CpuBind"} {
 		if !strings.Contains(leftOut, want) {
 			t.Errorf("%q is not among what was left out:\n%s", want, leftOut)
 		}

@@ -25,7 +25,7 @@ func (r *reporter) eachJob(q *query, visit func(j *job.Job, used cluster.TRES)) 
 		var used cluster.TRES
 		if j.Allocation != nil {
 			if seconds := min(q.overlap(j.StartTime, j.EndTime), j.Elapsed(q.now).Seconds()); seconds > 0 {
-				used = used.Plus(cluster.TRESOf(job.Total(j.Allocation.Shares)), seconds)
+				used = used.Plus(cluster.TRESOf(j.Allocation.Size()), seconds)
 			}
 		}
 		visit(j, used)

@@ -15,6 +15,9 @@ import (
 // fillJob counts the nodes and tasks of a part that is all of a job that was made for it.
 func (p *part) fillJob() {
 	shape := &p.shape
+	if sized := p.record.Sized(); shape.MemoryPer == job.PerCPU && sized.Memory < shape.Memory { // the job has more CPUs, to pay for it
+		shape.Memory, shape.CPUsPerTask = sized.Memory, min(shape.CPUsPerTask, 1)*sized.CPUsPerTask
+	}
 	if !p.countsTasks() {
 		shape.Tasks, shape.TasksPerNode = 0, 0 // what other options imply counts only for the job
 	}

@@ -18,6 +18,11 @@ func (s *step) environment(p *part) *jobenv.Env {
 	env := jobenv.NewEnv(slices.DeleteFunc(os.Environ(), inheritedMPI))
 	s.describeJob(env, p)
 	s.describeOptions(env, p)
+	if s.alone {
+		jobenv.PaidCPUs(env, p.record)
+	}
+	p.CheckExport()
+	submit.Say(s.call, p.Options)
 	env = p.exported(env)
 	p.describeForDaemon(env)
 	env.Unset("SLURM_GPUS_ON_NODE", "SLURM_STEP_GPUS") // the supervisor sets those that hold
@@ -73,7 +78,7 @@ func (s *step) describeJob(env *jobenv.Env, p *part) {
 		env.Set("SLURM_JOB_NAME", p.grant.Step.Name)
 	}
 	if len(s.parts) == 1 && p.record.Defaulted&job.DefaultMemory == 0 {
-		jobenv.Memory(env, &p.record.Resources)
+		jobenv.Memory(env, p.record.Sized())
 	}
 }
 

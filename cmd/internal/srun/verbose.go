@@ -28,7 +28,7 @@ func (s *step) announceJob(p *part) {
 	if s.alone {
 		s.verbosef("Nodes %s are ready for job", nodes)
 	}
-	s.verbosef("jobid %d: nodes(%d):`%s', cpu counts: %s", p.record.ID, len(shares), nodes, cpuCounts(shares))
+	s.verbosef("jobid %d: nodes(%d):`%s', cpu counts: %s", p.record.ID, len(shares), nodes, cpuCounts(p.record))
 }
 
 func (p *part) cpuBindName() string {
@@ -66,8 +66,8 @@ func (s *step) announceStarted() {
 func nodeOf(t *task) string { return t.node }
 
 // cpuCounts differs from the variable's form in writing "(x1)" too.
-func cpuCounts(shares []job.Share) string {
-	runs := strings.Split(jobenv.CPUsPerNode(shares), ",")
+func cpuCounts(j *job.Job) string {
+	runs := strings.Split(jobenv.CPUsPerNode(j, j.Allocation.Shares), ",")
 	for i, run := range runs {
 		if !strings.HasSuffix(run, ")") {
 			runs[i] += "(x1)"

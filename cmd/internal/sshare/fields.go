@@ -53,7 +53,7 @@ func (s *site) countRunning(client *wire.Client) error {
 		}
 		left := max(0, j.Real(j.TimeLimit.Span())-j.Elapsed(now)).Seconds()
 		for _, payer := range payers {
-			s.runSeconds[payer] = s.runSeconds[payer].Plus(cluster.TRESOf(job.Total(j.Allocation.Shares)), left)
+			s.runSeconds[payer] = s.runSeconds[payer].Plus(cluster.TRESOf(j.Allocation.Size()), left)
 		}
 		return nil
 	})

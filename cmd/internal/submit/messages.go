@@ -17,9 +17,7 @@ import (
 func Say(c *cli.Call, components ...*option.Options) {
 	for _, o := range components {
 		for _, line := range o.Messages {
-			switch {
-			case line.Level == option.Info && o.Quiet, line.Level == option.Detail && o.Verbose == 0:
-			default:
+			if !o.Silences(line.Level) {
 				say(c, line)
 			}
 		}

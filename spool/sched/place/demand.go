@@ -30,6 +30,12 @@ type Demand struct {
 	Greedy bool
 	// LeastLoaded takes the nodes with the largest part of their CPUs free.
 	LeastLoaded bool
+	// IgnoresMemory takes none of a node's, and asks only that the node is not too small.
+	IgnoresMemory bool
+	// Padded is set where the cluster has added CPUs to those that the tasks come to.
+	Padded bool
+	// ByCPU counts only the CPUs that the job needs, although it keeps others off their cores.
+	ByCPU bool
 	// Needs are the generic resources.
 	Needs []Need
 }

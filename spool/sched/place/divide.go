@@ -92,15 +92,24 @@ func (d *Demand) fill(s *job.Share, o offer, tasks int) bool {
 		cores, s.GRES = o.Node.CPUs/threads, o.everything()
 	}
 	s.Node, s.CPUs = o.Node.Name, d.pickCores(&o.Room, cores)
-	s.Memory = d.MemoryFor(cores*min(threads, cmp.Or(topology(d.Resources).ThreadsPerCore, threads)), s.GPUs(), o.Node.Memory)
+	found := len(s.CPUs) == cores*threads
+	if threads > 1 {
+		s.Threads, s.ByCPU = threads, d.ByCPU
+	}
+	if found && d.ByCPU && !d.Whole && used == threads {
+		s.CPUs = s.CPUs[:cpus]
+	}
+	if !d.IgnoresMemory {
+		s.Memory = d.MemoryFor(s.UsableCPUs(d.Resources), s.GPUs(), o.Node.Memory)
+	}
 	// Until CountTasks, Tasks is the most that the share can run.
-	s.Tasks = max(1, cores*used/d.TaskCPUs)
+	s.Tasks = max(1, s.UsableCPUs(d.Resources)/d.TaskCPUs)
 	for _, n := range d.Needs {
 		if n.PerTask > 0 {
 			s.Tasks = min(s.Tasks, tasks)
 		}
 	}
-	return len(s.CPUs) == cores*threads && (s.Memory == 0 || s.Memory <= o.Memory)
+	return found && (s.Memory == 0 || s.Memory <= o.Memory)
 }
 
 // pickCores returns the CPUs of that many free cores, or of as many as there are. The

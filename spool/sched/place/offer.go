@@ -122,6 +122,8 @@ func (d *Demand) usableCPUs(c *Candidate) int {
 // cpusWithinMemory lowers cpus to those whose memory is free.
 func (d *Demand) cpusWithinMemory(c *Candidate, cpus int) int {
 	switch {
+	case d.IgnoresMemory:
+		return cpus
 	case d.MemoryPer != job.PerCPU || d.Memory == 0:
 		if d.MemoryPer != 0 && d.MemoryFor(1, 1, c.Node.Memory) > c.Memory {
 			return 0
@@ -144,7 +146,7 @@ func (d *Demand) usableSupply(c *Candidate, n Need, cpus int) int64 {
 	if d.CPUsPerGPU > 0 {
 		supply = min(supply, int64(cpus/d.CPUsPerGPU))
 	}
-	if d.MemoryPer == job.PerGPU && d.Memory > 0 {
+	if d.MemoryPer == job.PerGPU && d.Memory > 0 && !d.IgnoresMemory {
 		supply = min(supply, int64(c.Memory/d.Memory))
 	}
 	if tasks := d.tasksPerGPU(n); tasks > 0 && !d.Overcommit {

@@ -5,7 +5,7 @@ import "slices"
 // NeverStarts reports whether the request is one that Slurm queues and cannot place:
 // one task with several on each node, or more overcommitted tasks of several CPUs than nodes.
 func (d *Demand) NeverStarts() bool {
-	lone := d.Tasks == 1 && d.TasksPerNode > 1 && !d.Overcommit
+	lone := d.Tasks == 1 && d.TasksPerNode > 1 && !d.Overcommit && !d.Padded
 	crowded := d.overcommits() && d.TaskCPUs > 1 && d.LeastTasks() > d.MinNodes
 	return !d.Whole && (lone || crowded)
 }
@@ -14,7 +14,7 @@ func (d *Demand) NeverStarts() bool {
 // it asks for generic resources, and has too few tasks to fill a node, a socket or a core, or to use the
 // CPUs that it wants on each.
 func (d *Demand) Unacceptable() bool {
-	if len(d.Needs) == 0 || d.Tasks == 0 {
+	if len(d.Needs) == 0 || d.Tasks == 0 || d.Padded {
 		return false
 	}
 	t := topology(d.Resources)

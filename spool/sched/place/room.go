@@ -52,15 +52,16 @@ func (r *Room) isFree(cpu int) bool {
 	return cpu < r.Node.CPUs && (r.busy == nil || r.busy[cpu/64]&(1<<(cpu%64)) == 0)
 }
 
-// TakeCPUs marks CPUs as taken. Those that the node does not have are ignored: it
+// TakeCPUs marks the cores of CPUs as taken. Those that the node does not have are ignored: it
 // may have shrunk since they were granted.
 func (r *Room) TakeCPUs(cpus []int) {
 	if r.busy == nil {
 		r.busy = make([]uint64, CeilDiv(r.Node.CPUs, 64))
 	}
+	_, threads := shape(r.Node)
 	for _, cpu := range cpus {
-		if cpu < r.Node.CPUs {
-			r.busy[cpu/64] |= 1 << (cpu % 64)
+		for thread := cpu - cpu%threads; thread < min(cpu-cpu%threads+threads, r.Node.CPUs); thread++ {
+			r.busy[thread/64] |= 1 << (thread % 64)
 		}
 	}
 	r.Used = true

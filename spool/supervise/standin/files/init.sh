@@ -16,6 +16,7 @@
   if [ -n "${SLOOP_BASH_ENV-}" ] && [ -n "${BASH_VERSION-}" ] && [ -r "$SLOOP_BASH_ENV" ]; then
     . "$SLOOP_BASH_ENV" 2>&9
   fi
+  export SLOOP_MODULE_SHELL=$$
   # The first use of module decides what it is, so that other scripts pay nothing.
   if [ -n "${SLOOP_MODULES-}" ] || [ -z "${BASH_VERSION-}" ] || ! declare -F module >/dev/null; then
     module() { { . "${SLOOP_PATH%%:*}/../modules.sh"; } 2>/dev/null; module "$@"; }
