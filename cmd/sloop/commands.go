@@ -25,6 +25,7 @@ import (
 	"sloop/cmd/internal/sbcast"
 	"sloop/cmd/internal/scancel"
 	"sloop/cmd/internal/scontrol"
+	"sloop/cmd/internal/sdiag"
 	"sloop/cmd/internal/seff"
 	"sloop/cmd/internal/serve"
 	"sloop/cmd/internal/sgather"
@@ -45,7 +46,7 @@ var slurmCommands = []*cli.Command{
 	sbatch.Command, srun.Command, salloc.Command, sattach.Command, sbcast.Command, sgather.Command,
 	squeue.Command, sinfo.Command, scancel.Command, scontrol.Command,
 	sacct.Command, sstat.Command, seff.Command,
-	sacctmgr.Command, sprio.Command, sshare.Command, sreport.Command,
+	sacctmgr.Command, sprio.Command, sshare.Command, sreport.Command, sdiag.Command,
 }
 
 // ownCommands follow the word sloop.
