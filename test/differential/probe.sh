@@ -1,0 +1,39 @@
+# try OPTION... submits a job to the idle cluster, and prints what became of it: the refusal, or its
+# record and its variables. With STEP set, the job runs srun with those options. With COPIES set, so
+# many are submitted, each while those before it still run.
+cat >job <<'END'
+#!/bin/bash
+exec >"said.$SLURM_JOB_ID" 2>&1
+for name in NTASKS CPUS_PER_TASK TRES_PER_TASK TASKS_PER_NODE JOB_CPUS_PER_NODE CPUS_ON_NODE MEM_PER_CPU MEM_PER_NODE MEM_PER_GPU GPUS_ON_NODE; do
+  name=SLURM_$name
+  [ -z "${!name}" ] || printf '%s ' "$name=${!name}"
+done
+echo
+[ -z "${STEP+set}" ] || srun --immediate $STEP printenv SLURM_CPUS_ON_NODE SLURMD_NODENAME 2>&1 | sort | uniq -c
+echo >up
+read -r <down
+END
+mkfifo up down; exec 8<>up 9<>down
+shown='JobState|Reason|Requeue|TimeLimit|Partition|NodeList|NumNodes|NumCPUs|NumTasks|CPUs/Task|ReqTRES|AllocTRES|MinCPUsNode|MinMemory[A-Za-z]+|OverSubscribe|Exclusive'
+try() {
+  local id word record copy running='' waiting=''
+  for ((copy = 0; copy < ${COPIES:-1}; copy++)); do
+    id=$(sbatch --parsable -o /dev/null "$@" job) || break
+    until read -rt 0.4 -u 8 && running+=$'\n' && record=$(scontrol -o show job "$id"); do
+      record=$(scontrol -o show job "$id")
+      # Slurm may give this reason ahead of its first pass. Once a later job has run, that is over.
+      if [[ $record = *Reason=PartitionConfig* ]]; then
+        sbatch -QW -o /dev/null -p gpu -t 1 --mem=1 --wrap true
+        record=$(scontrol -o show job "$id")
+      fi
+      [[ $record =~ JobState=(RUNNING|PENDING\ Reason=None) ]] || { waiting=$id; break; }
+    done
+    for word in $record; do [[ $word =~ ^($shown)= ]] && printf '%s ' "$word"; done
+    echo
+    [ -z "$waiting" ] || { scancel "$id"; break; }
+    record=$(<"said.$id")
+    echo "${record//job $id/job N}"
+  done 2>&1
+  printf %s "$running" >&9
+  [ -z "$running$waiting" ] || until read -rt 0.03 -u 8; [ -z "$(squeue -h -o %i)" ]; do :; done
+}
