@@ -1,7 +1,6 @@
 package finding
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -45,6 +44,8 @@ const (
 	NotFound EventKind = "not-found"
 	// Logged is a complaint that a shell wrote to the job's log, in Detail.
 	Logged EventKind = "logged"
+	// LackedFile is a program's own line in the log, in Detail, that says that a file is missing.
+	LackedFile EventKind = "lacked-file"
 	// NoDirectory is a cd that failed, to Detail. EmptyVariable is a path that begins with the variable Detail.
 	NoDirectory   EventKind = "no-directory"
 	EmptyVariable EventKind = "empty-variable"
@@ -160,53 +161,3 @@ func (e *Event) job() job.ID {
 	id, _ := strconv.ParseUint(e.Detail, 10, 32) // 0 is no job
 	return job.ID(id)
 }
-
-// ReadLog returns the complaints of shells that stand in a log. Each names its
-// file and line, as "fit.sh: line 3: ", dash's "fit.sh: 3: " or zsh's "fit.sh:3: ".
-// One of the C shell's names neither, and is put down to mainFile.
-func ReadLog(text, mainFile string) (events []Event) {
-	const most = 200
-	seen := map[string]bool{}
-	for line := range strings.Lines(text) {
-		line = strings.TrimRight(line, "\r\n")
-		if e, ok := complaint(line, mainFile); ok && !seen[line] && len(events) < most {
-			seen[line] = true
-			events = append(events, e)
-		}
-	}
-	return events
-}
-
-func complaint(line, mainFile string) (e Event, ok bool) {
-	if name, found := strings.CutSuffix(line, ": Command not found."); found && !strings.Contains(name, " ") {
-		return Event{Kind: Logged, File: mainFile, Detail: name + ": not found"}, true
-	}
-	if at := strings.Index(line, mainFile+":"); at > 0 && mainFile != "" { // after output that lacked its newline
-		line = line[at:]
-	}
-	file, rest, _ := strings.Cut(line, ":")
-	speaker := ""
-	if name, after, _ := strings.Cut(rest, ":"); slices.Contains([]string{"cd", "pushd", "source", "."}, name) { // zsh puts these ahead of the line
-		speaker, rest = name+": ", after
-	}
-	number, message, found := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(rest, " "), "line "), ": ")
-	if !found || file == "" || len(number) > 7 {
-		return e, false
-	}
-	n, err := strconv.Atoi(number)
-	if err != nil {
-		return e, false
-	}
-	if name, found := strings.CutPrefix(message, "command not found: "); found {
-		message = name + ": not found"
-	} else if name, found := strings.CutPrefix(message, "no such file or directory: "); found {
-		message = speaker + name + ": " + noSuchFile
-	}
-	// Other programs write "FILE:3: " too, so in another file only what is missing counts.
-	missing := strings.HasSuffix(message, "not found") || strings.HasSuffix(message, noSuchFile) || strings.Contains(message, "can't cd to")
-	// The notice of a process's death begins with its id.
-	notice := strings.HasPrefix(message, "warning:") || strings.HasPrefix(strings.TrimLeft(message, "0123456789"), " ")
-	return Event{Kind: Logged, File: file, Line: n, Detail: message}, !notice && (file == mainFile || missing && strings.HasPrefix(rest, " "))
-}
-
-const noSuchFile = "No such file or directory"

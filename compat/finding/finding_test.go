@@ -36,6 +36,7 @@ func TestReadLog(t *testing.T) {
 		"helper.sh: 7: gmx: not found":                         "7 gmx: not found",
 		copyPath + ":4: command not found: gmx":                "4 gmx: not found",
 		copyPath + ":cd:2: no such file or directory: /a":      "2 cd: /a: " + noSuchFile,
+		"cat: list: " + noSuchFile:                             "0 cat: list: " + noSuchFile,
 		"gmx: Command not found.":                              "0 gmx: not found",
 		copyPath + ": line 3: 4711 Terminated sleep 9":         "",
 		"solver.c:12: warning: header not found":               "",

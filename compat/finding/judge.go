@@ -122,13 +122,15 @@ func (i *incident) story() *Event { return cmp.Or(i.cause, i.Event) }
 
 // incidents places the events, and joins those that tell of one failure.
 func (j *Judge) incidents(events []Event) (all []*incident) {
-	var accounts []*Event
+	var accounts, lacks []*Event
 	for n := range events {
 		switch e := &events[n]; e.Kind {
 		case Failed, PipelineFailed:
 			all = append(all, j.failures(e)...)
 		case BackgroundFailed:
 			all = append(all, j.backgroundFailure(e)...)
+		case LackedFile:
+			lacks = append(lacks, e)
 		default:
 			accounts = append(accounts, e)
 			all = append(all, &incident{Event: e})
@@ -140,6 +142,11 @@ func (j *Judge) incidents(events []Event) (all []*incident) {
 			all[at] = own
 		} else {
 			all = slices.Delete(all, at, at+1)
+		}
+	}
+	for _, e := range lacks {
+		if own := j.lackedFile(*e, all); own != nil {
+			all = append(all, own)
 		}
 	}
 	return all
