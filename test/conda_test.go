@@ -38,10 +38,15 @@ func expectEnvironments(box *harness.Box) {
 	expect(`BASE=/t-apps/mc; source $BASE/bin/activate; conda activate two; python`, "two")
 	expect(`source ./setup.sh; python`, "two")
 	expect(`enter() { . /t-apps/etc/profile.d/conda.sh; conda activate $1; }; enter one; python`, "one")
+	expect(`eval "$(~/miniconda3/bin/conda shell.bash hook)"; conda activate base; conda activate one; bash -lc python`, "one")
+	expect(`conda activate one; conda activate two; conda deactivate; python; conda deactivate; python`, "one host")
+	expect(`export PATH="/t-site/envs/two/bin:$PATH"; python; PATH=$PATH:/t-site/envs/absent/bin; python`, "two two")
 
 	box.WriteFile("sloop.toml", "[conda]\ngpu = \"two\"\n\"/t-home/fit/env\" = \"./venv\"\nlost = \"gone\"\n")
 	expect(`eval "$(conda shell.bash hook)"; conda activate gpu; python; conda run --no-capture-output -p /t-home/fit/env python`, "two venv")
 	expect(`source /t-home/fit/env/bin/activate; python; deactivate; python; source activate gpu; python`, "venv host two")
+	box.WriteFile("environment.yml", "name: gpu\r\ndependencies: [absent]\r\n")
+	expect(`conda env remove -y -n gpu; mamba env create; conda activate gpu; conda install -y absent; conda remove -y --all -n two; python`, "two")
 
 	box.WriteFile("job", "#!/bin/bash\nconda activate absent\nsource activate lost\nmkdir -p empty/bin; mamba activate ./empty\npython\n")
 	box.Expect(`sbatch -Q -W -o out job; grep -c 'is not on this machine' out; sloop why | grep -o 'job:[0-9].*'`, `3
@@ -84,4 +89,33 @@ func TestAnotherActivateOnPathIsStillRead(t *testing.T) {
 	box := condaBox(t)
 	box.WriteFile("host/bin/activate", `echo "pyenv's $1"`)
 	box.Expect(`printf '#!/bin/bash\nsource activate one\n' | sbatch -Q -W -o out; cat out`, "pyenv's one")
+}
+
+func TestNoScriptGoesOnWithAnotherPythonInSilence(t *testing.T) {
+	box := condaBox(t)
+	for script, finding := range map[string]string{
+		"conda activate $NAME":                                      "job:2: the conda environment named by $NAME, which is empty, is not here",
+		"source activate ${NAME}":                                   "job:2: the conda environment named by ${NAME}, which is empty, is not here",
+		"conda activate one; source /t-site/conda/bin/activate":     "job:2: the conda environment base is not here",
+		"# activate the conda one\nsource /t-site/fit/bin/activate": "job:3: the file /t-site/fit/bin/activate, which the script sources, is not here",
+		"source /t-site/conda_venv/bin/activate":                    "job:2: the file /t-site/conda_venv/bin/activate, which the script sources, is not here",
+		"export PATH=/t-site/envs/absent/bin:$PATH":                 "job:2: the conda environment /t-site/envs/absent is not here",
+	} {
+		box.WriteFile("job", "#!/bin/bash\n"+script+"\npython\n")
+		box.Expect(`sbatch -Q -W -o out job; sloop why | grep -o 'job:[0-9].*'`, finding)
+	}
+}
+
+func TestAnInteractiveScriptReadsBashrcAndIsWatched(t *testing.T) {
+	box := condaBox(t)
+	box.WriteFile("job", "#!/bin/bash -i\nconda activate $FROM_BASHRC\necho ran $(python) $1\nconda activate absent\ntrue\n")
+	box.Expect(`echo FROM_BASHRC=one >~/.bashrc; sbatch -Q -W -o out job first; grep ^ran out; sloop why | grep -o 'job:[0-9].*'`,
+		"ran one first\njob:4: the conda environment absent is not here")
+}
+
+func TestAStepFindsTheProgramThatItsScriptFinds(t *testing.T) {
+	box := condaBox(t)
+	box.WriteFile("sloop.toml", "[conda]\nsite = \"venv\"\n[commands]\npython = \"echo stand-in\"\n")
+	box.WriteFile("job", "#!/bin/bash\npython; srun python; conda activate site; python; srun python\n")
+	box.Expect(`sbatch -Q -W -o out job; cat out`, "stand-in\nstand-in\nvenv\nvenv")
 }

@@ -93,7 +93,7 @@ func (s *step) taskCommand(start *wire.TaskStart) runner.Command {
 	env.Set(stepVariable, s.name)
 	env.Unset(jobenv.TaskPID)
 	command := runner.Command{
-		Path:        a.standIns.Resolve(a.commands().Resolve(start.Path, start.Argv), start.Argv[0], env),
+		Path:        a.standIns.Resolve(a.commands().Resolve(start.Path, start.Argv, env), start.Argv[0], env),
 		Argv:        start.Argv,
 		Env:         env.Entries(),
 		PIDVariable: jobenv.TaskPID,

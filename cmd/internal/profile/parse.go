@@ -291,7 +291,7 @@ func (p *parser) readConda(v cluster.Value) error {
 		return errors.New("an environment whose name holds = or a newline cannot be mapped")
 	case here == "":
 		return errors.New("give the name or the directory of an environment on this machine")
-	case strings.Contains(here, "/") || strings.HasPrefix(here, "."):
+	case strings.Contains(here, "/") || strings.HasPrefix(here, ".") || exists(p.absolute(here)+"/pyvenv.cfg") || exists(p.absolute(here)+"/conda-meta"):
 		here = p.absolute(here)
 	}
 	if p.Conda == nil {

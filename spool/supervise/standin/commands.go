@@ -106,7 +106,12 @@ func OfferCommandsOutside(env *jobenv.Env) {
 }
 
 // Resolve returns the stand-in for a task's program, if it has one, and else the path that srun found.
-func (c Commands) Resolve(path string, argv []string) string {
+// As in the job's shell, a program that is ahead of it on the task's PATH wins, such as an environment's.
+func (c Commands) Resolve(path string, argv []string, env *jobenv.Env) string {
+	ahead, _, _ := strings.Cut(env.Get("PATH"), env.Get(pathVariable))
+	if slices.ContainsFunc(filepath.SplitList(ahead), func(dir string) bool { return filepath.Join(dir, argv[0]) == filepath.Clean(path) }) {
+		return path
+	}
 	if c != "" && IsCommandName(argv[0]) {
 		if _, err := os.Lstat(string(c) + "/" + argv[0]); err == nil {
 			return string(c) + "/" + argv[0]

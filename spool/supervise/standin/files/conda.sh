@@ -81,7 +81,11 @@ sloop_conda_enter() {
 
 # sloop_conda_leave undoes that, and fails if there is nothing to undo.
 sloop_conda_leave() {
+  local sloop_script
   [[ ${sloop_entered-} ]] || return 1
+  for sloop_script in "$sloop_entered"/etc/conda/deactivate.d/*.sh; do
+    [[ -f $sloop_script ]] && sloop_conda_evaluate 'builtin . "$sloop_script"'
+  done
   PATH=${PATH/"$sloop_entered/bin:"/} CONDA_PREFIX=$sloop_left_prefix CONDA_DEFAULT_ENV=$sloop_left_name
   [[ $CONDA_PREFIX ]] || unset CONDA_PREFIX CONDA_DEFAULT_ENV
   [[ ${VIRTUAL_ENV-} != "$sloop_entered" ]] || unset VIRTUAL_ENV
@@ -92,6 +96,7 @@ sloop_conda_leave() {
 # sloop_conda_try NAME [OPTION]... activates what stands for that environment here, or quietly fails.
 sloop_conda_try() {
   local sloop_code sloop_mapped= sloop_guess=
+  [[ $1 ]] || return 1
   sloop_conda_map "$1" && sloop_mapped=yes
   # The site's path for an environment ends with its name.
   if [[ ! $sloop_mapped && $sloop_environment = *envs/* && ! -d $sloop_environment/bin && ${sloop_environment##*envs/} != */* ]]; then
@@ -106,14 +111,22 @@ sloop_conda_try() {
     [[ -d $sloop_environment/conda-meta || -f $sloop_environment/pyvenv.cfg || $sloop_mapped && -d $sloop_environment/bin ]] || return 1
     sloop_code=sloop_conda_enter
   fi
+  sloop_beneath=${sloop_entered-}$'\n'${sloop_beneath-}
   sloop_conda_leave
   sloop_conda_evaluate "$sloop_code"
-  [[ ! $sloop_guess ]] || builtin printf 'sloop: %s is not on this machine, so the environment %s is used.\n' "$1" "${CONDA_PREFIX-}" >&2
+  [[ $1 = base ]] || sloop_activated=yes
+  [[ ! $sloop_mapped$sloop_guess ]] || export SLOOP_CONDA_LENT=${CONDA_PREFIX-}
+  [[ ! $sloop_guess ]] || sloop_conda_say_used "$1"
 }
+
+sloop_conda_say_used() { builtin printf 'sloop: %s is not on this machine, so the environment %s is used.\n' "$1" "${CONDA_PREFIX-}" >&2; }
+
+# Many scripts pass through base only to get the conda command.
+sloop_conda_passes_through() { [[ ${sloop_names_environment-} && ! ${sloop_activated-} ]]; }
 
 # sloop_conda_activate PROGRAM [OPTION]... [ENVIRONMENT]
 sloop_conda_activate() {
-  local sloop_asked=base sloop_word sloop_tool sloop_environment sloop_options=()
+  local sloop_asked= sloop_word sloop_tool sloop_environment sloop_options=()
   for sloop_word in "${@:2}"; do
     case $sloop_word in
       --stack) sloop_options=(--stack) ;;
@@ -122,21 +135,61 @@ sloop_conda_activate() {
       *) sloop_asked=$sloop_word ;;
     esac
   done
-  sloop_conda_tool "$1"
-  sloop_conda_try "$sloop_asked" ${sloop_options+"${sloop_options[@]}"} && return 0
-  # Many scripts pass through base only to get the conda command.
-  [[ $sloop_asked = base && $# = 1 && ${sloop_names_environment-} ]] && return 0
-  sloop_conda_map "$sloop_asked" && sloop_asked="$sloop_environment (for $sloop_asked)"
+  # The real one would take a variable that the site sets, and this machine does not, for base.
+  sloop_word='activate["'\'']?[[:blank:]]+"?(\$\{?[[:alnum:]_]+\}?)'
+  if [[ ! $sloop_asked && ${sloop_called-} =~ $sloop_word ]]; then
+    sloop_asked="named by ${BASH_REMATCH[1]}, which is empty,"
+  else
+    sloop_conda_tool "$1"
+    sloop_conda_try "${sloop_asked:=base}" ${sloop_options+"${sloop_options[@]}"} && return 0
+    [[ $sloop_asked = base ]] && sloop_conda_passes_through && return 0
+    sloop_conda_map "$sloop_asked" && sloop_asked="$sloop_environment (for $sloop_asked)"
+  fi
   sloop_note no-environment 1 '' "$sloop_asked" ''
   builtin printf 'sloop: the conda environment %s is not on this machine. Create it, or name another under [conda] in sloop.toml.\n' "$sloop_asked" >&2
   return 1
 }
 
 sloop_conda_deactivate() {
-  local sloop_tool sloop_code
-  sloop_conda_leave && return 0
-  [[ ${CONDA_PREFIX-} ]] && sloop_conda_tool "$1" && sloop_conda_ask deactivate && sloop_conda_evaluate "$sloop_code"
-  return 0
+  local sloop_tool sloop_code sloop_environment=${sloop_beneath:+${sloop_beneath%%$'\n'*}}
+  sloop_beneath=${sloop_beneath:+${sloop_beneath#*$'\n'}}
+  sloop_conda_leave || { [[ ${CONDA_PREFIX-} ]] && sloop_conda_tool "$1" && sloop_conda_ask deactivate && sloop_conda_evaluate "$sloop_code"; }
+  # No program knows that this one was active before.
+  [[ ! $sloop_environment ]] || sloop_conda_enter
+}
+
+# sloop_conda_on_path COMMAND is for PATH=.../envs/NAME/bin:$PATH, which activates an environment in all but name.
+sloop_conda_on_path() {
+  local sloop_last sloop_called=$1 sloop_dir=${1#*PATH=}
+  sloop_dir=${sloop_dir%%:*}
+  sloop_expand "${sloop_dir//[\"\']/}" && sloop_dir=${sloop_last%/} || return 0
+  [[ $sloop_dir != /*envs/*/bin || $sloop_dir = *:* || -d $sloop_dir ]] || sloop_conda_activate conda "${sloop_dir%/bin}"
+}
+
+# sloop_conda_spares ARGUMENT... succeeds if that would make, change or remove an environment for which another stands in.
+sloop_conda_spares() {
+  local sloop_verb=$1 sloop_asked= sloop_file= sloop_key sloop_value sloop_environment
+  [[ $1 = env ]] && sloop_verb="env ${2-}"
+  case ${sloop_verb#env } in create | install | update | upgrade | remove | uninstall) ;; *) return 1 ;; esac
+  [[ $1 = env && $2 != remove ]] && sloop_file=environment.yml
+  while [[ $# -gt 0 ]]; do
+    case $1 in
+      -n | --name | -p | --prefix) sloop_asked=${2-} ;;
+      --name=* | --prefix=*) sloop_asked=${1#*=} ;;
+      -f | --file) sloop_file=${2-} ;;
+      --file=*) sloop_file=${1#*=} ;;
+    esac
+    shift
+  done
+  [[ ! $sloop_asked && $sloop_file = *.y*ml && -f $sloop_file ]] && while IFS=$' \t\r' read -r sloop_key sloop_value _; do
+    [[ $sloop_key = name: ]] && sloop_asked=${sloop_value//[\"\']/} && break
+  done <"$sloop_file"
+  if [[ ! $sloop_asked || $sloop_asked = "${CONDA_PREFIX-}" || $sloop_asked = "${CONDA_DEFAULT_ENV-}" ]] && [[ ${CONDA_PREFIX:-none} = "${SLOOP_CONDA_LENT-}" ]]; then
+    sloop_environment=$CONDA_PREFIX
+  elif [[ ! $sloop_asked ]] || ! sloop_conda_map "$sloop_asked"; then
+    return 1
+  fi
+  builtin printf 'sloop: conda %s is left out, as %s only stands in for the environment that the script means.\n' "$sloop_verb" "$sloop_environment" >&2
 }
 
 # sloop_conda_run PROGRAM ARGUMENT... is conda run, for an environment or a program that is not the one named.
@@ -176,7 +229,10 @@ sloop_conda_command() {
     *:run:*) [[ $sloop_own && -z ${SLOOP_CONDA-} ]] || { sloop_conda_run "$1" "${@:3}"; return $?; } ;;
     # A script asks for that to source a file below it, for which this file stands in.
     :info:--base | */micromamba:info:--base) builtin printf '%s\n' "${MAMBA_ROOT_PREFIX:-${HOME-}/micromamba}"; return 0 ;;
-    :*) sloop_say_not_found "$1"; return 127 ;;
+    *)
+      sloop_conda_spares "${2-}" "${@:3}" && return 0
+      [[ $sloop_tool ]] || { sloop_say_not_found "$1"; return 127; }
+      ;;
   esac
   "$sloop_tool" "${@:2}"
 }
@@ -196,8 +252,12 @@ sloop_conda_source() {
     sloop_conda_activate conda "$2"
   elif sloop_conda_map "$sloop_prefix" || [[ $sloop_prefix = *envs/* ]]; then
     sloop_conda_activate conda "$sloop_prefix" && deactivate() { sloop_conda_deactivate conda; }
-  elif [[ $sloop_prefix = *[Cc]onda* || $sloop_prefix = *forge* ]] || { [[ ${sloop_names_environment-} ]] && declare -F conda >/dev/null; }; then
+  elif [[ ${sloop_prefix##*/} = *env* ]]; then
+    return 2
+  elif sloop_conda_passes_through && { declare -F conda >/dev/null || [[ $sloop_prefix = *[Cc]onda* || $sloop_prefix = *forge* ]]; }; then
     sloop_conda_activate conda
+  elif [[ $sloop_prefix = *[Cc]onda* || $sloop_prefix = *forge* ]]; then
+    sloop_conda_activate conda && sloop_conda_say_used "$sloop_prefix"
   else
     return 2
   fi

@@ -34,15 +34,16 @@ for sloop_name in conda mamba micromamba; do
 done
 
 # A site's own conda may be named by its path, as in the lines that conda init writes.
-sloop_name='[[:space:]("'\''](/[[:alnum:]_./+-]*/(conda)?bin/(conda|mamba|micromamba))[[:space:]"'\'']'
-if [[ $sloop_conda_text = *bin/conda* || $sloop_conda_text = *bin/*mamba* ]] && [[ $sloop_conda_text =~ $sloop_name && ! -e ${BASH_REMATCH[1]} ]]; then
-  eval "function ${BASH_REMATCH[1]} { ${BASH_REMATCH[3]} \"\$@\"; }"
+sloop_name='[[:space:]("'\''](~|\$HOME|\$\{HOME\})?((/[[:alnum:]_./+-]*)?/(conda)?bin/(conda|mamba|micromamba))[[:space:]"'\'']'
+if [[ $sloop_conda_text = *bin/conda* || $sloop_conda_text = *bin/*mamba* ]] && [[ $sloop_conda_text =~ $sloop_name ]]; then
+  sloop_name=${BASH_REMATCH[1]:+${HOME-}}${BASH_REMATCH[2]}
+  [[ -e $sloop_name || $sloop_name = *[![:alnum:]_./+@-]* ]] || eval "function $sloop_name { ${BASH_REMATCH[5]} \"\$@\"; }"
 fi
 
 # No function may stand in front of source for long, so it takes a look before each command to catch the files that set up conda or modules.
 case $sloop_conda_text in
-  *conda.sh* | *mamba.sh* | */bin/activate* | *[e.]\ deactivate* | */profile.d/*mod*.sh* | */init/*sh* | */init/profile*) sloop_activates=yes ;;
-  *activate*) [[ ${SLOOP_CONDA-} && $sloop_sources ]] && sloop_activates=yes ;;
+  *conda.sh* | *mamba.sh* | */bin/activate* | *[e.]\ deactivate* | */profile.d/*mod*.sh* | */init/*sh* | */init/profile* | *PATH=*envs/*) sloop_activates=yes ;;
+  *activate* | *conda\ * | *mamba\ *) [[ ${SLOOP_CONDA-} && $sloop_sources ]] && sloop_activates=yes ;;
 esac
 # Where there is no such look, the first source at least can be caught.
 if [[ $sloop_activates && (${BASH_EXECUTION_STRING-} || $sloop_flags = *v* || $sloop_text = *'set -v'*) && -z ${SLOOP_SOURCES-} ]]; then
@@ -50,5 +51,6 @@ if [[ $sloop_activates && (${BASH_EXECUTION_STRING-} || $sloop_flags = *v* || $s
   case ${sloop_name%%[$'\n;&']*} in *conda.sh* | *mamba.sh* | */bin/activate*) sloop_posix=; sloop_wrap source sourced ;; esac
 fi
 [[ $sloop_activates && ($sloop_conda_text != "$sloop_text" || $sloop_text = *'()'* || $sloop_text = *function\ *) ]] && sloop_activates=inside
-[[ $sloop_conda_text = *[[:blank:]/]activate\ [![:space:]\#\;\&\|]* ]] && sloop_names_environment=yes
+sloop_name=$'(^|\n)[^#\n]*((conda|mamba|source|[.])[[:blank:]]+|/)activate"?[[:blank:]]+[^[:space:]#;&|>]'
+[[ $sloop_conda_text = *activate* && ${sloop_conda_text//activate base[[:space:]\;]/;} =~ $sloop_name ]] && sloop_names_environment=yes
 unset sloop_conda_text sloop_name

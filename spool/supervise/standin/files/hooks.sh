@@ -21,7 +21,7 @@ sloop_sources=
 [[ $sloop_sources || $sloop_text = *rm[[:space:]\"\']* ]] && sloop_wrap rm remove
 [[ $sloop_sources || $sloop_text = *mv[[:blank:]]* ]] && sloop_wrap mv remove
 [[ $sloop_text = *mkdir*'&&'* ]] && sloop_has $'mkdir[^\n;]*&&[[:space:]\\\\]*(cd|pushd) ' && sloop_wrap mkdir make
-[[ $sloop_sources || $sloop_text = *conda* || $sloop_text = *mamba* ]] && . "$sloop_files/environments.sh"
+[[ $sloop_sources || $sloop_text = *conda* || $sloop_text = *mamba* || $sloop_text = *envs/* ]] && . "$sloop_files/environments.sh"
 sloop_debug='"$?" "${PIPESTATUS[*]}" "$BASH_COMMAND" "${BASH_SOURCE-}" "$LINENO" "${FUNCNAME-}"'
 if [[ ${SLOOP_STUB-} ]]; then
   [[ ${sloop_trap-} ]] && set -E && sloop_shell=t$sloop_shell
@@ -66,7 +66,8 @@ if [[ $sloop_text = *[!\|]\|[!\|]* && $sloop_text != *PIPESTATUS* ]] &&
   [[ $sloop_name$'\n' =~ ^([^$'\n']|\\$'\n')*($'\n'[[:blank:]]*(#[^$'\n']*|fi|done[^$'\n']*|esac|\;\;|\})?[[:blank:]]*)*$ ]] && builtin trap '{ :; } 2>/dev/null' EXIT
   sloop_steps='|*[1-9]*\ *=:*'
 fi
-[[ ${sloop_activates-} ]] && sloop_steps+='|*activate*|*conda.sh*|*mamba.sh*|*/profile.d/*|*/init/*'
+[[ ${sloop_activates-} ]] && sloop_steps+='|*activate*|*conda.sh*|*mamba.sh*|*/profile.d/*|*/init/*|*PATH=*envs/*'
+[[ ${sloop_activates-} && ${SLOOP_CONDA-} ]] && sloop_steps+='|*=:conda\ *|*mamba\ *'
 [[ $sloop_text = *\ /etc/profile[[:space:]\;]* ]] && sloop_steps+='|*\ /etc/profile'
 [[ $sloop_text = *-delete* ]] && sloop_steps+='|*-delete*'
 if [[ $sloop_text = *rm[[:blank:]]* || $sloop_text = *mv[[:blank:]]* || $sloop_text = *xargs* ]]; then

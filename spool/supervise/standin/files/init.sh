@@ -6,6 +6,11 @@
     *":${SLOOP_PATH-}:"*) ;;
     *)
       if [ -n "${SLOOP_JOB_PATH-}" ] && { [ -z "${BASH_VERSION-}" ] || shopt -q login_shell; }; then
+        # The shell was started with the PATH of the moment, which may hold an environment.
+        [ -z "${BASH_VERSION-}" ] || while IFS= read -r -d '' sloop_entry; do
+          case $sloop_entry in PATH=*"$SLOOP_PATH"*) SLOOP_JOB_PATH=${sloop_entry#PATH=} ;; esac
+        done </proc/self/environ || :
+        unset sloop_entry
         . "${SLOOP_PATH%%:*}/../login.sh"
       else
         PATH=${SLOOP_PATH:+$SLOOP_PATH:}${PATH-}

@@ -30,7 +30,7 @@ command_not_found_handle() { { set +ex; builtin trap - ERR DEBUG; sloop_do || :;
 [[ $sloop_flags = *v* || $sloop_text = *'set -v'* ]] && [[ $SLOOP_WATCH != */sloop-run-* ]] && sloop_trap=
 [[ ${SLOOP_SOURCES-}${SLOOP_STUB-} ]] && sloop_text+=' source '
 case $sloop_text in
-  *conda* | *mamba* | *trap* | *\|* | *'$-'* | *SHELLOPTS* | *'set '[-+]o* | *wait* | *cd[[:blank:]]* | *pushd* | *rm[[:space:]\"\']* | *mv[[:blank:]]* | *delete* | *source* | *[[:space:]\;].\ * | *eval* | *.sh* | *[[:space:]/]sh\ *)
+  *conda* | *mamba* | *envs/* | *trap* | *\|* | *'$-'* | *SHELLOPTS* | *'set '[-+]o* | *wait* | *cd[[:blank:]]* | *pushd* | *rm[[:space:]\"\']* | *mv[[:blank:]]* | *delete* | *source* | *[[:space:]\;].\ * | *eval* | *.sh* | *[[:space:]/]sh\ *)
     . "$sloop_files/hooks.sh" ;;
   *) [[ ${sloop_trap-} ]] && set -E && sloop_shell=t$sloop_shell ;;
 esac

@@ -88,8 +88,9 @@ sloop_before() {
       sloop_source_is_here && ! sloop_is_mapped_conda "$sloop_last" || sloop_intercept_source
       ;;
     source\ /etc/profile | .\ /etc/profile) sloop_intercept_source ;;
+    PATH=*envs/* | export\ PATH=*envs/*) [[ ${SLOOP_STUB-} = all ]] || { sloop_at "$4" "$5" "$6"; sloop_load_conda; sloop_conda_on_path "$3"; } ;;
     # The real conda's function knows nothing of sloop.toml.
-    conda\ activate* | *mamba\ activate*) [[ -z ${SLOOP_CONDA-} || ${SLOOP_STUB-} = all ]] || sloop_wrap "${3%% *}" conda ;;
+    conda\ * | mamba\ * | micromamba\ *) [[ -z ${SLOOP_CONDA-} || ${SLOOP_STUB-} = all ]] || sloop_wrap "${3%% *}" conda ;;
     *[/\ ]rm\ * | *[/\ ]mv\ * | *-delete*) sloop_at "$4" "$5" "$6"; sloop_guard "$3" ;;
     find\ * | ls\ * | echo\ *) [[ ${sloop_xargs-} ]] && sloop_at "$4" "$5" "$6" && sloop_guard "$3" ;;
     sh\ * | /bin/sh\ * | */*.sh*) [[ ${SLOOP_STUB-} ]] || sloop_intercept_sh "$3" ;;
@@ -134,6 +135,8 @@ sloop_as_sh() {
 sloop_not_found() {
   sloop_at "${BASH_SOURCE[2]-}" "${BASH_LINENO[1]}" "${FUNCNAME[3]+${FUNCNAME[2]}}"
   [[ ${SLOOP_STUB-} = all ]] && exec "$sloop_files/stub/sloop-stub" "$@"
+  # "command conda" has passed over the function that stands for it.
+  [[ $1 = conda && ${2-} = shell.* && ${3-} = hook ]] && return 0
   sloop_say_not_found "$1"
 }
 
@@ -249,7 +252,6 @@ sloop_conda() {
 
 sloop_activate_by_file() {
   sloop_at "${BASH_SOURCE[2]-}" "${BASH_LINENO[1]}" ''
-  sloop_called="source activate $*"
   [[ ${SLOOP_STUB-} = all ]] && { sloop_stood_in source "activate $*"; return 0; }
   sloop_load_conda
   sloop_conda_activate conda "$@"
