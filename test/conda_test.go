@@ -119,3 +119,9 @@ func TestAStepFindsTheProgramThatItsScriptFinds(t *testing.T) {
 	box.WriteFile("job", "#!/bin/bash\npython; srun python; conda activate site; python; srun python\n")
 	box.Expect(`sbatch -Q -W -o out job; cat out`, "stand-in\nstand-in\nvenv\nvenv")
 }
+
+func TestAScriptGoesOnAfterItSourcesAStandIn(t *testing.T) {
+	box := condaBox(t)
+	box.WriteFile("sloop.toml", "[commands]\n\"new-modules.sh\" = \"true\"\n")
+	box.Expect(`printf '#!/bin/bash\nsource new-modules.sh\necho went on\n' | sbatch -Q -W -o out; cat out`, "went on")
+}

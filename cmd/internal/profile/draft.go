@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"sloop/cmd/internal/offline"
 	"sloop/cmd/internal/shell"
 	"sloop/compat/directive"
 	"sloop/compat/message"
@@ -26,6 +27,10 @@ type Draft struct {
 	Dir string
 	// Each table has, for a name, the first place that names it, as "job.sh:7".
 	paths, entered, sourced, programs, variables, environments, commands places
+	// personal has the paths that go through the user's home or name, as they are for this user.
+	personal places
+	// parents has the variables below which a script makes a directory.
+	parents places
 	// removes is the first place that may remove or move files.
 	removes string
 }
@@ -75,11 +80,48 @@ func (d *Draft) Read(name string, text []byte) error {
 }
 
 func (d *Draft) addPaths(text, place string) {
-	for mention := range sitepath.Scan(strings.ReplaceAll(text, shell.Unknown, "$_")) {
-		if mention.Use != sitepath.Probed && isMissing(mention.Path) {
-			d.paths.add(mention.Path, place)
+	text = strings.ReplaceAll(text, shell.Unknown, "$_")
+	d.paths.addMissing(text, place)
+	for word := range strings.FieldsSeq(text) {
+		if own := forThisUser(word); own != word {
+			d.personal.addMissing(own, place)
 		}
 	}
+}
+
+func (p *places) addMissing(text, place string) {
+	for mention := range sitepath.Scan(text) {
+		if mention.Use != sitepath.Probed && isMissing(mention.Path) {
+			p.add(mention.Path, place)
+		}
+	}
+}
+
+// forThisUser spells out the home and the name of the user in a word.
+func forThisUser(word string) string {
+	home := os.Getenv("HOME")
+	if home == "" {
+		return word
+	}
+	user := cmp.Or(os.Getenv("USER"), offline.Me().User)
+	return strings.NewReplacer("${HOME}", home, "$HOME/", home+"/", "${USER}", user, "$USER/", user+"/").Replace(sitepath.HomeAsVariable(word))
+}
+
+// forAnyUser undoes that, for a profile that others use too.
+func forAnyUser(name string) string {
+	if home := forThisUser("${HOME}"); sitepath.Within(name, home) && home != "/" {
+		return "~" + name[len(home):]
+	}
+	return strings.TrimSuffix(strings.ReplaceAll(name+"/", "/"+forThisUser("${USER}")+"/", "/$USER/"), "/")
+}
+
+// missingFile returns the key for a file that a script names, if that is not here.
+func missingFile(word string) (key string, missing bool) {
+	own := forThisUser(word)
+	if own != word {
+		return forAnyUser(path.Clean(own)), isMissing(own)
+	}
+	return path.Clean(word), isMissing(word)
 }
 
 // isMissing reports whether text is a site's path that is spelt out, and is not here.
@@ -98,21 +140,30 @@ func (d *Draft) readCommand(c *shell.Command, place string) {
 	}
 	switch {
 	case len(operands) > 1 && (c.Is("conda mamba micromamba source .") && path.Base(operands[0]) == "activate"):
-		if !strings.Contains(operands[1], "$") {
+		if !strings.Contains(forThisUser(operands[1]), "$") {
 			d.environments.add(operands[1], place)
 		}
 		return
 	case len(operands) > 0 && c.Is("source .") && strings.HasSuffix(operands[0], "/bin/activate"):
-		if prefix := path.Dir(path.Dir(operands[0])); isMissing(operands[0]) && !sitepath.Hints(path.Base(prefix), "conda", "forge") {
+		file, missing := missingFile(operands[0])
+		if prefix := path.Dir(path.Dir(file)); missing && !sitepath.Hints(path.Base(prefix), "conda", "forge") {
 			d.environments.add(prefix, place)
 		}
 		return
 	case len(operands) > 0 && c.Is("source ."):
 		// A site's conda.sh needs no map: this machine's conda takes its place.
-		if isMissing(operands[0]) && !slices.Contains([]string{"conda.sh", "mamba.sh"}, path.Base(operands[0])) {
-			d.sourced.add(path.Clean(operands[0]), place)
+		// Nor does a missing ~/.bashrc, where a map would hide that of the next user.
+		file, missing := missingFile(operands[0])
+		if missing && !slices.Contains([]string{"conda.sh", "mamba.sh"}, path.Base(file)) && !strings.HasPrefix(file, "~/.") {
+			d.sourced.add(file, place)
 		}
 		return
+	case len(operands) > 0 && c.Is("mkdir"):
+		for _, word := range c.Operands() {
+			if len(word.Reads) > 0 && strings.HasPrefix(word.Text, "${"+word.Reads[0].Name+"}/") {
+				d.parents.add(word.Reads[0].Name, place)
+			}
+		}
 	case len(operands) > 0 && c.Is("cd pushd") && isMissing(operands[0]):
 		d.entered.add(path.Clean(operands[0]), place)
 	}
@@ -203,7 +254,7 @@ func (d *Draft) Text() string {
 		switch lower := strings.ToLower(name); {
 		case name == "PBS_O_WORKDIR":
 			variables[name] = entry{value: "${PWD}", note: place}
-		case slices.ContainsFunc([]string{"work", "store", "scratch", "project", "data", "archive"}, func(end string) bool { return strings.HasSuffix(lower, end) }):
+		case d.parents[name] != "" || slices.ContainsFunc([]string{"work", "store", "scratch", "project", "data", "archive"}, func(end string) bool { return strings.HasSuffix(lower, end) }):
 			variables[name] = entry{value: "/site/" + lower, note: place}
 			paths["/site/"+lower] = entry{note: "$" + name}
 		default:
@@ -241,6 +292,11 @@ func (d *Draft) mapPaths() map[string]entry {
 		}
 	}
 	for name, place := range d.programs {
+		// This machine's own Python has none of the packages of that environment.
+		if prefix, _, found := strings.Cut(name, "/bin/python"); found && !sitepath.Within(prefix, "/usr") {
+			entries[prefix] = entry{"/path/to/" + path.Base(prefix), place + " runs its Python; name an environment's directory here", true}
+			continue
+		}
 		here, err := exec.LookPath(path.Base(name))
 		entries[name] = entry{cmp.Or(here, "/path/to/"+path.Base(name)), place + " runs it", err != nil}
 	}
@@ -249,14 +305,22 @@ func (d *Draft) mapPaths() map[string]entry {
 		all.add(name, place)
 	}
 	var projects []string
-	for _, name := range slices.Sorted(maps.Keys(all)) {
-		project := d.projectIn(name)
+	mapProject := func(project, place string) {
 		switch _, known := entries[project]; {
 		case project == "" || known:
 		case d.removes != "":
-			entries[project] = entry{note: all[name] + `; "." would show this project, but ` + d.removes + " may remove files there"}
+			entries[project] = entry{note: place + `; "." would show this project, but ` + d.removes + " may remove files there"}
 		default:
-			entries[project], projects = entry{value: ".", note: all[name] + " names this project"}, append(projects, project)
+			entries[project], projects = entry{value: ".", note: place + " names this project"}, append(projects, project)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		mapProject(d.projectIn(name), all[name])
+	}
+	for _, name := range slices.Sorted(maps.Keys(d.personal)) {
+		// Such a directory may be real for the next user, so only the project's own name will do.
+		if project := d.projectIn(name); path.Base(project) == path.Base(d.Dir) {
+			mapProject(forAnyUser(project), d.personal[name])
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(all)) {

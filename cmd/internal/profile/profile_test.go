@@ -195,3 +195,28 @@ func TestADraftNeverPutsNothingInPlaceOfAnEnvironment(t *testing.T) {
 		t.Error(err, draft.Text())
 	}
 }
+
+func TestADraftFollowsPathsThroughTheUsersHomeAndName(t *testing.T) {
+	const home = "/t-home/ada"
+	t.Setenv("HOME", home)
+	t.Setenv("USER", "ada")
+	for script, line := range map[string]string{
+		"cd ~/fit/code":                            `"~/fit" = "."`,
+		"top=/t-site/$USER/fit; cat $top/in":       `"/t-site/$USER/fit" = "."`,
+		"source $HOME/tools/setup.sh":              `"~/tools/setup.sh" = "/dev/null"`,
+		". ~/venv/bin/activate":                    `# "~/venv" = "venv"`,
+		"conda activate /t-site/$USER/env":         `# "/t-site/${USER}/env" = "env"`,
+		"out=$MYGROUP/results; mkdir -p $out":      `MYGROUP = "/site/mygroup"`,
+		"/t-site/envs/torch/bin/python3 train.py":  `# "/t-site/envs/torch" = "/path/to/torch"`,
+		"source ~/.bashrc; mkdir ~/out; cd ~/data": "[paths]\n",
+	} {
+		draft := &Draft{Dir: home + "/src/fit"}
+		if err := draft.Read("job.sh", []byte("#!/bin/bash\n"+script)); err != nil {
+			t.Fatal(err)
+		}
+		text := draft.Text()
+		if _, err := Parse(draft.Dir+"/sloop.toml", []byte(text), os.Environ()); err != nil || !strings.Contains(text, "\n"+line) || strings.Contains(text, "bashrc") {
+			t.Error(script, err, text)
+		}
+	}
+}

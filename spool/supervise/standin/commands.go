@@ -67,7 +67,8 @@ PATH=${PATH#:}
 		return script + text + "\n"
 	}
 	if first, _, _ := strings.Cut(text, " "); !strings.Contains(first, "=") && !slices.Contains([]string{":", "exit", "exec", "."}, first) {
-		script += "exec "
+		// But a script may source it, and must then go on.
+		script += `[ "${0##*/}" != ` + quote(name) + " ] || exec " + text + ` "$@"` + "\n"
 	}
 	return script + text + ` "$@"` + "\n"
 }
