@@ -1,7 +1,9 @@
 package dryrun
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -42,6 +44,9 @@ func Preparation(command string, fate script.Fate) string {
 			known = len(words) - 1
 		}
 		code.call("sloop_program", words[:known+1]...)
+		if names := variablesOf(s.Stmt); RoleOf(name) == FileUtility && names != nil {
+			code.WriteString("sloop_blank " + strings.Join(names, " ") + "\n")
+		}
 		if len(words) > 1 {
 			code.call("[[ $SLOOP_STUB = all ]] || sloop_launcher", words...)
 		}
@@ -49,10 +54,12 @@ func Preparation(command string, fate script.Fate) string {
 	return code.String()
 }
 
-// PreparationAhead returns the code for the redirections of a script's loops and blocks. It
-// is run before every command, and acts at the one that comes ahead of each, by $sloop_line.
+// PreparationAhead returns the code for what a command's own text does not show, such as the redirections
+// of loops and blocks. It is run before every command, and acts at the right one by $sloop_line.
 func PreparationAhead(outline *script.Outline) string {
 	var code shellCode
+	code.trappedPrograms(outline)
+	code.siteVariables(outline)
 	before := 0
 	for _, s := range outline.Statements {
 		if !s.Compound() {
@@ -89,6 +96,76 @@ func (c *shellCode) redirections(stmt *syntax.Stmt) {
 			c.call("sloop_output", redirect.Word)
 		}
 	}
+}
+
+// trappedPrograms readies, once, what a trap may run: there bash does not tell a command's text.
+func (c *shellCode) trappedPrograms(outline *script.Outline) {
+	var trapped []*script.Statement
+	for _, s := range outline.Statements {
+		if words := s.Words(); s.Program() == "trap" && len(words) > 2 {
+			var action strings.Builder
+			if script.Literal(words[1]) == "--" {
+				words = words[1:]
+			}
+			for _, piece := range script.Pieces(words[1]) {
+				action.WriteString(cmp.Or(piece.Text, "$_"))
+			}
+			trapped = append(trapped, script.NewOutline([]byte(action.String())).Statements...)
+		}
+	}
+	if trapped == nil {
+		return
+	}
+	c.WriteString("if [[ -z ${sloop_trapped-} ]]; then sloop_trapped=yes\n")
+	for _, s := range slices.Concat(trapped, slices.DeleteFunc(slices.Clone(outline.Statements), func(s *script.Statement) bool { return s.Function == "" })) {
+		if words := s.Words(); len(words) > 0 && script.Literal(words[0]) != "" && !outline.Functions[script.Literal(words[0])] {
+			c.call("sloop_program", words[0])
+		}
+	}
+	c.WriteString("fi\n")
+}
+
+// siteVariables stands in for those that would end the script by being unset, as under set -u,
+// where the script itself never sets them, so that a module or a missing file may have.
+func (c *shellCode) siteVariables(outline *script.Outline) {
+	text := strings.Join(outline.Lines, "\n")
+	if !regexp.MustCompile(`(?m)(^#!.*|\bset( +[-+]?\w+)*) +-\w*u|nounset`).MatchString(text) {
+		return
+	}
+	assigned := map[string]bool{}
+	for _, match := range regexp.MustCompile(`\b(\w+)\+?=|\b(?:for|read|readarray|mapfile|getopts)((?: +[-:\w]+)+)`).FindAllStringSubmatch(text, -1) {
+		for name := range strings.FieldsSeq(match[1] + match[2]) {
+			assigned[name] = true
+		}
+	}
+	for _, s := range outline.Statements {
+		var calls []string
+		if (s.Program() == "module" || s.Program() == "ml") && len(s.Words()) > 1 {
+			calls = append(calls, "sloop_absent=yes")
+		}
+		if !s.Compound() {
+			for _, name := range variablesOf(s.Stmt) {
+				if !assigned[name] && !strings.HasPrefix(name, "SLURM") {
+					calls = append(calls, "sloop_variable "+name)
+				}
+			}
+		}
+		if calls != nil {
+			fmt.Fprintf(c, "if ((sloop_line >= %d && sloop_line <= %d)); then %s; fi\n", s.First, s.Last, strings.Join(calls, "; "))
+		}
+	}
+}
+
+// variablesOf names those that a statement reads with no default.
+func variablesOf(stmt *syntax.Stmt) (names []string) {
+	syntax.Walk(stmt, func(node syntax.Node) bool {
+		if p, ok := node.(*syntax.ParamExp); ok && p.Param != nil && syntax.ValidName(p.Param.Value) && !slices.Contains(names, p.Param.Value) &&
+			(p.Exp == nil || !strings.ContainsAny(p.Exp.Op.String(), "-+=")) {
+			names = append(names, p.Param.Value)
+		}
+		return true
+	})
+	return names
 }
 
 // repeatable reports whether expanding a word once more has no effect.

@@ -42,6 +42,17 @@ func (c Choice) names() []string {
 	return strings.FieldsFunc(string(c), func(r rune) bool { return r == ',' })
 }
 
+// JobScript stands in for one that a job submits, and that a stand-in would have written. It is nil if that is not called for.
+func (c Choice) JobScript(path string) []byte {
+	if c != All || os.Getenv("SLURM_JOB_ID") == "" {
+		return nil
+	}
+	if info, err := os.Stat(path); err == nil && (info.Size() > 0 || !info.Mode().IsRegular()) {
+		return nil
+	}
+	return fmt.Appendf(nil, "#!/bin/bash\nsloop_do stood_in %s %s\n", dryrun.Input, sitepath.Quote(path))
+}
+
 // mostCalls bounds the record, in bytes.
 const mostCalls = 64 << 20
 

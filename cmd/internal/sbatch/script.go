@@ -14,6 +14,7 @@ import (
 	"sloop/compat/directive"
 	"sloop/compat/job"
 	"sloop/compat/option"
+	"sloop/spool/stub"
 )
 
 // wrapped reports whether the script is made of a command, and so has no name and no directives.
@@ -40,6 +41,10 @@ func (b *batch) load(caller *option.Caller, parts []option.Part) (path string, e
 	if len(operands) > 0 {
 		dir, _ := lastValue(parts, "chdir")
 		b.script.Name, path = filepath.Base(operands[0]), locate(caller, dir, operands[0])
+		if text := stub.Current().JobScript(path); text != nil {
+			b.script.Text = text
+			return path, nil
+		}
 		file, err = os.Open(path)
 		if err != nil {
 			return "", cli.Verbatim("Unable to open file " + path)

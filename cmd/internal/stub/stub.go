@@ -30,6 +30,9 @@ import (
 // Command takes a command line, or "--missing KIND NAME".
 var Command = &cli.Command{Name: standin.StubName, Run: run}
 
+// blankVariable is set by the shell where the command line has a variable that a stand-in may have left empty.
+const blankVariable = "SLOOP_BLANK"
+
 // longestSleep is what any longer sleep is cut to.
 const longestSleep = 500 * time.Millisecond
 
@@ -45,6 +48,8 @@ func run(call *cli.Call) int {
 		return record(call, dryrun.Kind(argv[1]), argv[2:3])
 	}
 	_, _ = layout.Find() // after env -i, this brings the run's variables back
+	blank := os.Getenv(blankVariable) != ""
+	os.Unsetenv(blankVariable)
 	choice, name := stub.Current(), filepath.Base(argv[0])
 	if choice.Names(name) {
 		return record(call, dryrun.Program, argv)
@@ -83,7 +88,7 @@ func run(call *cli.Call) int {
 	case role == dryrun.StoodIn || missing != nil || !isSystems(path):
 		return record(call, dryrun.Program, argv)
 	case role == dryrun.FileUtility || role == dryrun.Searcher:
-		return forgive(call, argv, role)
+		return forgive(call, argv, role, blank)
 	}
 	return become(call, argv)
 }
@@ -181,8 +186,8 @@ func which(call *cli.Call, names []string) int {
 	return 0
 }
 
-// forgive runs a utility, and succeeds for it where a file was missing.
-func forgive(call *cli.Call, argv []string, role dryrun.Role) int {
+// forgive runs a utility, and succeeds for it where a file was missing or an argument is blank.
+func forgive(call *cli.Call, argv []string, role dryrun.Role, blank bool) int {
 	if slices.Contains(argv, "/usr") && slices.Contains(argv, "/etc") { // it is the "$UNSET"/* of a file that was not sourced
 		return record(call, dryrun.Forgiven, []string{argv[0], "/*"})
 	}
@@ -198,7 +203,7 @@ func forgive(call *cli.Call, argv []string, role dryrun.Role) int {
 	missed := slices.ContainsFunc([]string{"No such file", "cannot find", "cannot open", "missing destination", "missing operand", "missing file operand",
 		"Value too large", "Read-only file", "Permission denied", "Not a directory", "is not a directory", "No space left", "name not matched", "cowardly", "Cowardly",
 	}, func(words string) bool { return bytes.Contains(complaints, []byte(words)) })
-	if err != nil && (missed || role == dryrun.Searcher && command.ProcessState.ExitCode() == 1) {
+	if err != nil && (missed || blank || role == dryrun.Searcher && command.ProcessState.ExitCode() == 1) {
 		return record(call, dryrun.Forgiven, argv)
 	}
 	exit := job.ExitOf(command.ProcessState.Sys().(syscall.WaitStatus))

@@ -1,12 +1,12 @@
 # A dry run: before each command, a function is put in front of the program that it names.
 IFS= read -r sloop_utilities <"$sloop_files/../utilities"
 sloop_spares=${sloop_files%/stand-ins-*}/directories
-sloop_stub() { "$sloop_files/stub/sloop-stub" "$@"; }
+sloop_stub() { SLOOP_BLANK=${sloop_blank-} "$sloop_files/stub/sloop-stub" "$@"; }
 
 # sloop_prepare STATUS STATUSES COMMAND FILE LINE FUNCTION ARGUMENT... LAST-ARGUMENT is the DEBUG trap.
 sloop_prepare() {
   [[ $4 = "$sloop_files"/* || $3 = *sloop_* ]] && return 0
-  sloop_skip=
+  sloop_skip= sloop_blank=
   sloop_before "$@"
   sloop_previous=("$3" "$4" "$5" "$6")
   [[ $4 != "$0" ]] || sloop_prepare_next "$4" "$5" "$6" "${@:7:$# - 7}"
@@ -71,7 +71,23 @@ sloop_instead_of() {
 }
 
 # sloop_stood_in KIND NAME records what was missing.
-sloop_stood_in() { sloop_stub --missing "$1" "$2" "$sloop_file" "$sloop_line"; }
+sloop_stood_in() {
+  [[ $1 != source ]] || sloop_absent=yes
+  sloop_stub --missing "$1" "$2"
+}
+
+# sloop_variable NAME is for one that set -u needs, and that a module or a missing file may have set.
+sloop_variable() {
+  [[ $SLOOP_STUB = all && ${sloop_absent-} && $sloop_options = *u* && -z ${!1+set} ]] || return 0
+  export "$1=$sloop_spares/\$$1"
+  sloop_stood_in variable "$1"
+}
+
+# sloop_blank NAME... notes a variable that is set and empty, as it is from a stand-in's output.
+sloop_blank() {
+  local sloop_name
+  for sloop_name; do [[ ${!sloop_name-unset} ]] || sloop_blank=yes; done
+}
 
 sloop_output() {
   [[ $SLOOP_STUB = all && ${1-} = ?*/* && ! -d ${1%/*} ]] || return 0
