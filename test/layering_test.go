@@ -109,6 +109,9 @@ func TestImportsPointDown(t *testing.T) {
 		if dir, ours := strings.CutPrefix(imported, "sloop/"); ours && lineOf(dir) <= line {
 			t.Errorf("%s imports %s, which is not below it in layers", file, dir)
 		}
+		if within(imported, "crypto") {
+			t.Errorf("%s imports %s, whose start-up every command would pay for", file, imported)
+		}
 		for dir, banned := range forbidden {
 			if within(file, dir) && slices.ContainsFunc(banned, func(ban string) bool { return within(imported, ban) }) {
 				t.Errorf("%s imports %s", file, imported)

@@ -8,12 +8,13 @@
 package dispatch
 
 import (
-	"crypto/rand"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"log"
 	"maps"
+	"math/rand/v2"
 	"net"
 	"os"
 	"slices"
@@ -144,7 +145,7 @@ func open(options Options) (*dispatcher, error) {
 	}
 	facts := host.Detect()
 	config := live.Config{Shared: d.shared, CPUOffset: crc32.ChecksumIEEE([]byte(facts.Name + string(d.spool)))}
-	_, _ = rand.Read(config.Seed[:]) // it never fails
+	binary.NativeEndian.PutUint64(config.Seed[:], rand.Uint64())
 	d.host = d.inspectHost(facts, config)
 	d.queue = live.New(config, state.Meta, now())
 	d.writer = commit.Writer{Queue: d.queue, Store: d.store, Clock: now, Log: log.Printf}

@@ -112,7 +112,7 @@ func (s *Store) advance(lastID job.ID) {
 // setMark replaces the marks with one that is known to be on disk. It needs s.syncing.
 // A failure only leaves an earlier mark.
 func (s *Store) setMark(m mark) {
-	if len(s.marks) == 1 && (s.marks[0] == m || os.Rename(s.marks[0].path(s.dir), m.path(s.dir)) == nil) {
+	if len(s.marks) == 1 && (s.marks[0] == m || unix.Rename(s.marks[0].path(s.dir), m.path(s.dir)) == nil) {
 		s.marks[0] = m
 		return
 	}
