@@ -202,7 +202,8 @@ func (d *dispatcher) restore(state *store.State) error {
 		}
 	}
 	attend := d.supervisors.Expect(alive)
-	if d.stored(func() error { d.queue.Recover(exits, d.host.boot); return nil }) == nil {
+	unstored := d.stored(func() error { d.queue.Recover(exits, d.host.boot); return nil })
+	if unstored == nil {
 		for _, exit := range exits {
 			d.supervisors.Remove(exit.Supervisor)
 		}

@@ -20,8 +20,22 @@ const requeuedHeld = "job requeued in held state"
 
 // Act applies a verb to each job that an action names.
 func (q *Queue) Act(c *Caller, action *wire.Action) wire.Outcomes {
+	if _, retried := q.receiptOf[c.token()]; retried {
+		q.signalAgain(c, *action)
+	}
 	answer := q.once(c, func() store.Answer { return store.Answer{Failures: q.actOnEach(c, action).Failures} })
 	return wire.Outcomes{Failures: answer.Failures}
+}
+
+// signalAgain repeats the part of an action that is in no journal, and so may have
+// been lost with the dispatcher that stored the rest.
+func (q *Queue) signalAgain(c *Caller, action wire.Action) {
+	if action.Verb == wire.Cancel {
+		action.Targets = slices.DeleteFunc(slices.Clone(action.Targets), func(ref job.Ref) bool { return ref.Step == nil })
+	} else if action.Verb != wire.Signal {
+		return
+	}
+	q.actOnEach(c, &action)
 }
 
 func (q *Queue) actOnEach(c *Caller, action *wire.Action) (outcomes wire.Outcomes) {
