@@ -167,7 +167,8 @@ func (f *follower) absolute(name string) string {
 }
 
 func (f *follower) note(what act, name string) {
-	if name = f.absolute(name); name != "" && name != "/" {
+	name = f.absolute(name)
+	if name != "" && name != "/" {
 		f.acts[what] = append(f.acts[what], name)
 	}
 }

@@ -234,7 +234,8 @@ func variablesInURLs(text string) (names []string) {
 		}
 		url := rest[:strings.IndexAny(rest[:min(len(rest), 512)]+" ", " \t\n;|")]
 		// With no host it is a file's, and a variable that comes first is the host or a file.
-		if text = rest[len(url):]; url != "" && url[0] != '/' {
+		text = rest[len(url):]
+		if url != "" && url[0] != '/' {
 			Expand(url[1:], func(name string, _ bool) string { names = append(names, name); return "" })
 		}
 	}

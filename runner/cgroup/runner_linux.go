@@ -86,7 +86,8 @@ func (d Dir) vacate() (err error) {
 				_ = d.child(leafName).write("cgroup.procs", strconv.Itoa(pid)) // one that stays makes delegate fail
 			}
 		}
-		if err = d.delegate("cpu", "cpuset", "memory", "pids"); !errors.Is(err, syscall.EBUSY) {
+		err = d.delegate("cpu", "cpuset", "memory", "pids")
+		if !errors.Is(err, syscall.EBUSY) {
 			break
 		}
 	}
@@ -148,7 +149,8 @@ func create(parent Dir, options runner.Options) (job Dir, err error) {
 	}
 	const attempts = 100 // as another job may remove an empty pool between the two steps
 	for range attempts {
-		if err = os.MkdirAll(string(job), 0o755); !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENODEV) {
+		err = os.MkdirAll(string(job), 0o755)
+		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENODEV) {
 			break
 		}
 	}

@@ -148,7 +148,8 @@ func (d docker) export(container string, take func(tar *os.File) error) error {
 	}
 	exporter := d.with(nil, "export", container)
 	exporter.Stdout = writer
-	if err = errors.Join(exporter.Start(), writer.Close()); err != nil {
+	err = errors.Join(exporter.Start(), writer.Close())
+	if err != nil {
 		return errors.Join(err, reader.Close())
 	}
 	return errors.Join(take(reader), reader.Close(), exporter.Wait())

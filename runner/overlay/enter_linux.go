@@ -206,7 +206,8 @@ func (b *builder) overlay(dir string) error {
 	}
 	defer lower.Close()
 	layer, err := os.MkdirTemp(own, "")
-	if err = errors.Join(err, os.Mkdir(layer+"/upper", 0o755), os.Mkdir(layer+"/work", 0o700)); err != nil {
+	err = errors.Join(err, os.Mkdir(layer+"/upper", 0o755), os.Mkdir(layer+"/work", 0o700))
+	if err != nil {
 		return err
 	}
 	if info, err := lower.Stat(); err == nil && info.Mode()&fs.ModeSticky != 0 {
@@ -236,7 +237,8 @@ func copyForeign(root, dir, upper string) {
 		return
 	}
 	_ = filepath.WalkDir(hostRoot+root, func(path string, entry fs.DirEntry, err error) error { // what is missed stays read-only
-		if entries--; err != nil || entries < 0 || entry.Name() == ".git" {
+		entries--
+		if err != nil || entries < 0 || entry.Name() == ".git" {
 			return skipped(entry)
 		}
 		info, err := entry.Info()

@@ -39,7 +39,8 @@ func makeNetwork(addresses []netip.Prefix) (namespaces []int, err error) {
 type host struct{ namespace, socket int }
 
 func newHost() (h host, err error) {
-	if err = unix.Unshare(unix.CLONE_NEWNET); err != nil {
+	err = unix.Unshare(unix.CLONE_NEWNET)
+	if err != nil {
 		return h, os.NewSyscallError("unshare", err)
 	}
 	h.namespace, err = unix.Open("/proc/thread-self/ns/net", unix.O_RDONLY|unix.O_CLOEXEC, 0)

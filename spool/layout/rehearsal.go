@@ -39,7 +39,8 @@ func NewRehearsal() (Spool, error) {
 		for err = fs.ErrExist; errors.Is(err, fs.ErrExist); {
 			// A process's name holds 15 bytes.
 			path := filepath.Join(dir, fmt.Sprintf("%s%05x", rehearsalPrefix, rand.Uint32()>>12))
-			if err = os.Mkdir(path, 0o700); err == nil {
+			err = os.Mkdir(path, 0o700)
+			if err == nil {
 				return Spool(path), nil
 			}
 		}

@@ -75,7 +75,8 @@ type seal struct{ info os.FileInfo }
 
 // set gives the file a time of modification that no later write can have.
 func (s *seal) set(path string) (err error) {
-	if err = os.Chtimes(path, time.Time{}, time.Now().Add(-time.Minute)); err == nil {
+	err = os.Chtimes(path, time.Time{}, time.Now().Add(-time.Minute))
+	if err == nil {
 		s.info, err = os.Lstat(path)
 	}
 	return err

@@ -93,7 +93,8 @@ func (p *streamPlan) openOutput(path *string) (*os.File, error) {
 	}
 	file, err := p.openFile(*path, flags)
 	if errors.Is(err, syscall.ENOENT) {
-		if err = os.MkdirAll((*path)[:strings.LastIndexByte(*path, '/')+1], 0o755); err == nil {
+		err = os.MkdirAll((*path)[:strings.LastIndexByte(*path, '/')+1], 0o755)
+		if err == nil {
 			file, err = p.openFile(*path, flags)
 		}
 	}

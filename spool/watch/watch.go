@@ -55,7 +55,8 @@ func NoteCommand(kind finding.EventKind, status int, detail, name string, args [
 	command := strings.Join(append([]string{name}, args...), finding.ArgumentEnd)
 	e := finding.Event{Kind: kind, Status: status, Detail: detail[:min(len(detail), longest)], Command: command[:min(len(command), longest)]}
 	var pid int
-	if e.Shell, pid = nearestShell(); pid == os.Getppid() {
+	e.Shell, pid = nearestShell()
+	if pid == os.Getppid() {
 		e.Flags = finding.Direct
 	}
 	Note(&e)

@@ -48,7 +48,8 @@ func (o Options) Copy(source *os.File, destination string) error {
 	defer os.Remove(draft.Name())
 	// Between two files, the kernel does the copying.
 	_, err = io.Copy(draft, source)
-	if err = errors.Join(err, draft.Chmod(info.Mode().Perm()), draft.Close()); err != nil {
+	err = errors.Join(err, draft.Chmod(info.Mode().Perm()), draft.Close())
+	if err != nil {
 		return err
 	}
 	if o.Preserve {

@@ -67,7 +67,8 @@ func decide(call *cli.Call, c *watch.Case, e *finding.Event) finding.Answer {
 	if err == nil {
 		var on bool
 		inside, _ = client.Spool.Enclosing()
-		if j, on = describe(client, inside); !on {
+		j, on = describe(client, inside)
+		if !on {
 			return finding.GoOn
 		}
 	}

@@ -35,7 +35,8 @@ func (r *rehearsal) start() (status int, err error) {
 	}
 	r.own = scriptOf(path, argv)
 	command := &exec.Cmd{Path: path, Args: argv}
-	if err = os.Setenv(watch.ShellVariable, watch.ShellValue(os.Getpid(), r.own.Copy)); err == nil && !r.submits {
+	err = os.Setenv(watch.ShellVariable, watch.ShellValue(os.Getpid(), r.own.Copy))
+	if err == nil && !r.submits {
 		err = r.showMaps(command)
 	}
 	if err == nil {

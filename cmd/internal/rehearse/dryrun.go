@@ -136,7 +136,8 @@ func enterOverlay(call *cli.Call) int {
 		}
 	}
 	here := workDir()
-	if err = errors.Join(err, dirErr, marked); err == nil {
+	err = errors.Join(err, dirErr, marked)
+	if err == nil {
 		err = overlay.Enter([]string{dir}, wanted)
 	}
 	if err == nil {

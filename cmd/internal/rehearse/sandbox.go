@@ -48,10 +48,12 @@ func newSandbox(s *settings, commands []string) (*sandbox, error) {
 }
 
 func (b *sandbox) furnish(s *settings, commands []string) (err error) {
-	if err = b.spool.LinkCommands(commands); err != nil {
+	err = b.spool.LinkCommands(commands)
+	if err != nil {
 		return err
 	}
-	if b.lifeline, err = startKeeper(b.spool); err != nil {
+	b.lifeline, err = startKeeper(b.spool)
+	if err != nil {
 		return err
 	}
 	rehearsal := site.Rehearsal{Maps: s.maps, Stub: s.stub}
@@ -64,10 +66,12 @@ func (b *sandbox) furnish(s *settings, commands []string) (err error) {
 	if s.timeScale != "" {
 		err = errors.Join(err, os.Setenv("SLOOP_TIME_SCALE", s.timeScale))
 	}
-	if err = errors.Join(err, site.Rehearse(b.spool, rehearsal), oldlog.Begin(b.spool), b.leadCommandsHere(s.stub)); err != nil {
+	err = errors.Join(err, site.Rehearse(b.spool, rehearsal), oldlog.Begin(b.spool), b.leadCommandsHere(s.stub))
+	if err != nil {
 		return err
 	}
-	if b.client, err = wire.NewClient(); err == nil && (s.cluster != "" || s.maps != nil) {
+	b.client, err = wire.NewClient()
+	if err == nil && (s.cluster != "" || s.maps != nil) {
 		_, err = wire.Cluster.Do(b.client, &wire.None{})
 	}
 	return err
