@@ -60,6 +60,16 @@ date >~/summary; date >linked; date >>twin
 	box.Expect(state, before)
 }
 
+func TestDryRunFollowsAnInteractiveShell(t *testing.T) {
+	box := dryBox(t)
+	for _, options := range []string{"-i", "-il"} {
+		box.WriteFile("job.sh", "#!/bin/bash "+options+"\ntrain --fast\n")
+		expectVerdict(t, box.Try("sloop run --stub job.sh"), 0, "in .: train --fast")
+	}
+	box.WriteFile("job.sh", "#!/bin/bash -il\nfalse\ntrue\n")
+	expectVerdict(t, box.Try("sloop run job.sh"), 0, "bash -il cannot be watched")
+}
+
 func TestDryRunTellsEachCall(t *testing.T) {
 	box := dryBox(t)
 	box.WriteFile("helper.sh", "#!/bin/sh\ninner \"$1\"\n")

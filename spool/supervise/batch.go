@@ -87,7 +87,7 @@ func (a *attempt) batchCommand(ready *prepared) (runner.Command, error) {
 	env.Unset(jobenv.TaskPID, stepVariable)
 	argv := a.watchScript(env, script)
 	if j.Container == nil && argv[0] == script {
-		argv = a.standIns.Launch(payload.Script, argv, env.Has(standin.SourcesVariable))
+		argv = standin.Launch(payload.Script, argv, env.Has(standin.SourcesVariable))
 	}
 	return runner.Command{
 		Path:        argv[0],

@@ -55,6 +55,16 @@ func (a *attempt) watchScript(env *jobenv.Env, path string) (argv []string) {
 	env.Unset(watch.ShVariable)
 	argv = append([]string{path}, a.job().Arguments...)
 	interpreter := script.InterpreterOf(text)
+	if interpreter.Name == "bash" && interpreter.Has('i') && a.job().Container == nil && hostBash() != "" {
+		if !interpreter.Has('l') {
+			return slices.Concat([]string{hostBash()}, a.standIns.InteractiveOptions(), interpreter.Options, argv)
+		}
+		// As a login shell it reads no file that it is given, so a dry run does without -i.
+		interpreter.Options = []string{"-l"}
+		if a.rehearsal.Stub == "" {
+			a.watching.unwatched = "bash -il"
+		}
+	}
 	if stubbed := a.stubbedScript(interpreter, argv); stubbed != nil {
 		return stubbed
 	}

@@ -81,6 +81,11 @@ func (b *body) checkSlips() {
 		if last := c.Words[len(c.Words)-1]; strings.HasSuffix(last.Text, " ") && last.Line > 0 && strings.HasSuffix(strings.TrimRight(b.line(last.Line), " \t"), `\`) && strings.HasSuffix(b.line(last.Line), " ") {
 			b.add(last.Line, Warning, ruleSyntax, "a space follows the backslash, so the command does not go on in the next line", "remove the space")
 		}
+		for _, word := range c.Words {
+			if strings.ContainsRune(word.Text, '\u00a0') && !c.Is("echo printf") {
+				b.add(word.Line, Warning, ruleTypography, fmt.Sprintf("%+q has a no-break space, which the shell does not take for a space", word.Text), "retype the line")
+			}
+		}
 	}
 }
 

@@ -28,6 +28,7 @@ func TestMistakesInTheBody(t *testing.T) {
 		{"-t 5", "if true; then¶./fit", "3 error syntax"},
 		{"-t 5", "echo ok¶cd <your directory>", "4 error syntax"},
 		{"-t 5", "x=$((1 + 2)¶./fit", "3 error syntax"},
+		{"-t 5", "conda\u00a0list¶echo 5\u00a0km", "3 warning typography"},
 		{"-t 5", "./fit ${$N}", "3 warning syntax"},
 		{"-t 5", "srun cd a¶cat <<END¶text¶  END", "3 error not-a-program, 4 warning syntax"},
 		{"-t 5", "./fit \\ ¶echo --fast", "3 warning syntax"},

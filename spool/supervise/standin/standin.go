@@ -221,13 +221,10 @@ func Behind(name, path string) string {
 }
 
 // Launch returns the command line for argv, whose program is script. Only bash reads
-// BASH_ENV, unless it is interactive, so another shell that needs the stand-ins is told to read them first.
-func (d Dir) Launch(script []byte, argv []string, hasSources bool) []string {
+// BASH_ENV, so another shell that needs the stand-ins is told to read them first.
+func Launch(script []byte, argv []string, hasSources bool) []string {
 	line, body, _ := bytes.Cut(script, []byte("\n"))
 	shell := strings.Fields(strings.TrimPrefix(string(line), "#!"))
-	if isInteractiveBash(shell) {
-		return slices.Concat([]string{shell[0], "--rcfile", string(d) + "/interactive.sh", shell[1]}, argv)
-	}
 	if needsInit(shell, body, hasSources) {
 		prelude := `{ . "${SLOOP_PATH%%:*}/../init.sh"; } 2>/dev/null; . "$0"`
 		if hasSources { // Their errors belong in the log.
@@ -238,10 +235,9 @@ func (d Dir) Launch(script []byte, argv []string, hasSources bool) []string {
 	return argv
 }
 
-// isInteractiveBash reports whether a script's first line starts a bash that reads ~/.bashrc, as many do for conda's sake.
-func isInteractiveBash(shell []string) bool {
-	return len(shell) == 2 && filepath.Base(shell[0]) == "bash" && strings.HasPrefix(shell[1], "-") &&
-		strings.Contains(shell[1], "i") && strings.Trim(shell[1][1:], "ieux") == ""
+// InteractiveOptions have a bash -i, which ignores BASH_ENV, read the stand-ins after ~/.bashrc.
+func (d Dir) InteractiveOptions() []string {
+	return []string{"--rcfile", string(d) + "/interactive.sh"}
 }
 
 func needsInit(shell []string, body []byte, hasSources bool) bool {

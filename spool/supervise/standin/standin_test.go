@@ -17,7 +17,7 @@ func TestOnlyShellsThatNeedItReadTheStandInsFirst(t *testing.T) {
 		"#!/usr/bin/python3\nimport module": false,
 		"#!":                                false,
 	} {
-		if argv := Dir("").Launch([]byte(script), []string{"script"}, false); (len(argv) > 1) != wanted {
+		if argv := Launch([]byte(script), []string{"script"}, false); (len(argv) > 1) != wanted {
 			t.Errorf("%q is run as %q", script, argv)
 		}
 	}
