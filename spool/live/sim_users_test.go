@@ -174,10 +174,23 @@ func (w *world) submit() {
 		c.Inside = parent.ID
 	}
 	w.submitAs(c, s)
-	// Tools submit many jobs that are much alike.
-	for burst := w.crowd >= 12 && w.oneIn(6); burst && len(w.records) < w.crowd && !w.oneIn(12); {
-		w.submitAs(w.caller(c.UID), s)
+	if w.crowd >= 12 && w.oneIn(6) {
+		w.submitAlike(c.UID, s)
 	}
+}
+
+// submitAlike is a tool's many jobs. Some tools' all need the one node that has a
+// disk, but for the last, which the others must not hide.
+func (w *world) submitAlike(uid job.UID, last *wire.Submission) {
+	s := *last
+	if w.oneIn(3) {
+		s.Components = slices.Clone(s.Components)
+		s.Components[0].TmpDisk = 5000
+	}
+	for len(w.records) < w.crowd && !w.oneIn(12) {
+		w.submitAs(w.caller(uid), &s)
+	}
+	w.submitAs(w.caller(uid), last)
 }
 
 func (w *world) submitAs(c *live.Caller, s *wire.Submission) {
