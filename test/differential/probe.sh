@@ -13,17 +13,20 @@ echo
 echo >up
 read -r <down
 END
-mkfifo up down; exec 8<>up 9<>down
+mkfifo passed up down; exec 7<>passed 8<>up 9<>down
 shown='JobState|Reason|Requeue|TimeLimit|Partition|NodeList|NumNodes|NumCPUs|NumTasks|CPUs/Task|ReqTRES|AllocTRES|MinCPUsNode|MinMemory[A-Za-z]+|OverSubscribe|Exclusive'
+# Slurm schedules once a second, and whenever an epilog has ended.
+hurry() { [ -n "$SLOOP_CONF" ] || salloc -Q -p spare --mem=1 true; }
 try() {
   local id word record copy running='' waiting=''
   for ((copy = 0; copy < ${COPIES:-1}; copy++)); do
     id=$(sbatch --parsable -o /dev/null "$@" job) || break
-    until read -rt 0.4 -u 8 && running+=$'\n' && record=$(scontrol -o show job "$id"); do
+    hurry
+    until read -rt 0.1 -u 8 && running+=$'\n' && record=$(scontrol -o show job "$id"); do
       record=$(scontrol -o show job "$id")
       # Slurm may give this reason ahead of its first pass. Once a later job has run, that is over.
       if [[ $record = *Reason=PartitionConfig* ]]; then
-        sbatch -QW -o /dev/null -p gpu -t 1 --mem=1 --wrap true
+        sbatch -Q -o /dev/null -p spare --mem=1 --wrap 'echo >passed'; hurry; read -r -u 7
         record=$(scontrol -o show job "$id")
       fi
       [[ $record =~ JobState=(RUNNING|PENDING\ Reason=None) ]] || { waiting=$id; break; }
@@ -35,5 +38,5 @@ try() {
     echo "${record//job $id/job N}"
   done 2>&1
   printf %s "$running" >&9
-  [ -z "$running$waiting" ] || until read -rt 0.03 -u 8; [ -z "$(squeue -h -o %i)" ]; do :; done
+  [ -z "$running$waiting" ] || until read -rt 0.02 -u 8; [ -z "$(squeue -h -o %i)" ]; do :; done
 }

@@ -25,8 +25,14 @@ type Site struct {
 	cpus, memory int
 }
 
+// spare is where probe.sh runs jobs of its own.
+const spare = `
+NodeName=spare NodeAddr=127.0.0.15 Port=6825 CPUs=2 RealMemory=100
+PartitionName=spare Nodes=spare
+`
+
 // Conf is the whole slurm.conf.
-func (s *Site) Conf() string { return daemons + strings.Join(s.Settings, "\n") + "\n" }
+func (s *Site) Conf() string { return daemons + strings.Join(s.Settings, "\n") + spare }
 
 // dice are the source of every choice.
 type dice struct{ *rand.Rand }
@@ -122,7 +128,7 @@ func (s *Site) drawPartitions(d dice, linear bool) []string {
 		perGPU = line(d.maybe(20, fmt.Sprint("DefMemPerGPU=", s.memory/4)), d.maybe(15, "DefCpuPerGPU=2"))
 	}
 	return []string{
-		line("PartitionName=batch Nodes="+oneOf(d, "node[1-2]", "node[1-2]", "ALL"), d.maybe(92, "Default=YES"),
+		line("PartitionName=batch Nodes="+oneOf(d, "node[1-2]", "node[1-2]", "node[1-2],gpu[1-2]"), d.maybe(92, "Default=YES"),
 			d.maybe(40, "DefaultTime=01:00:00"), d.maybe(70, "MaxTime=2-00:00:00", "MaxTime=24:00:00", "MaxTime=INFINITE"), usual()),
 		line("PartitionName=debug Nodes=node[1-2] MaxTime=01:00:00", d.maybe(50, "MaxNodes=1"), usual()),
 		line("PartitionName=gpu Nodes=gpu[1-2]", d.maybe(50, "MaxTime=24:00:00"), perGPU, usual()),
