@@ -144,6 +144,8 @@ type Runner struct {
 	MemoryUnenforced bool
 	// TotalMemory caps all jobs together.
 	TotalMemory job.Megabytes
+	// JobMemory is what a job of a described cluster is taken to use of that, whatever it asks for.
+	JobMemory job.Megabytes
 	// ContainerEngine names an engine, or is empty for the first one found.
 	ContainerEngine string
 }
@@ -176,4 +178,12 @@ type Quota struct {
 	Connections  int
 	RequestBytes int64
 	SpoolBytes   int64
+}
+
+// MostRunningJobs is how many the host has memory for, or 0 for any number.
+func (c *Cluster) MostRunningJobs() int {
+	if r := &c.Runner; !c.Open && r.JobMemory > 0 && r.TotalMemory > 0 {
+		return int(max(1, r.TotalMemory/r.JobMemory))
+	}
+	return 0
 }

@@ -17,8 +17,8 @@ func Format(c *Cluster) string {
 		return section == "nodes" || section == "accounts" && len(c.Accounts) > 0 || section == "qos" && len(c.QOS) > 0
 	})
 	writeTable(&out, "[cluster]", d.clusterKeys(), usual.clusterKeys())
-	d.Runner = usual.Runner // of which only this is not the host's
-	d.Runner.MemoryUnenforced = c.Runner.MemoryUnenforced
+	d.Runner = usual.Runner // of which only these are not the host's
+	d.Runner.MemoryUnenforced, d.Runner.JobMemory = c.Runner.MemoryUnenforced, c.Runner.JobMemory
 	writeTable(&out, "[runner]", d.runnerKeys(), usual.runnerKeys())
 	writeTable(&out, "[priority]", d.priorityKeys(), usual.priorityKeys())
 	writeTable(&out, "[delays]", d.delayKeys(), usual.delayKeys())

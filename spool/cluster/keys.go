@@ -66,6 +66,7 @@ func (d *draft) runnerKeys() []key {
 		{"max_processes", countSlot(&r.MaxProcesses), "none; service: 4096", "The most processes and threads in one job."},
 		{"enforce_memory", oppositeSlot(&r.MemoryUnenforced), "`true`", "Kill a job or a step that holds more memory than it asked for. Memory is measured either way, and `total_memory` always holds."},
 		{"total_memory", memorySlot(&r.TotalMemory), "the host's, less a tenth or 4G", "The most memory that all jobs hold together."},
+		{"job_memory", memorySlot(&r.JobMemory), "none; a twin: `256M`", "With `[[nodes]]`, what a job is taken to use really. Only as many run at once as fit in `total_memory`."},
 		{"container_engine", wordSlot(&r.ContainerEngine, "auto", "enroot", "apptainer", "singularity", "podman", "docker"), "`auto`", "What runs a `--container-image`."},
 	}
 }

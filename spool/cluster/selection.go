@@ -166,8 +166,12 @@ func (c *Cluster) AccountingEnforcement() string {
 	switch {
 	case c.AnyAccount && c.AnyQOS:
 		return ""
+	case c.IgnoresLimits && c.AnyQOS:
+		return "associations"
 	case c.IgnoresLimits:
 		return "associations,qos"
+	case c.AnyQOS:
+		return "associations,limits"
 	}
 	return "associations,limits,qos"
 }

@@ -306,7 +306,8 @@ func (l Limit) stage() int {
 	return 2
 }
 
-func hasLimits(c *cluster.Cluster) bool {
+// HasLimits reports whether any QOS, account or user has one.
+func HasLimits(c *cluster.Cluster) bool {
 	var l limitList
 	addTerms := func(t *cluster.Terms) {
 		l.addGroup(t, audience{}, nil)

@@ -1,18 +1,21 @@
 package sched
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"sloop/compat/job"
 )
 
 // pools holds an amount of each thing that is counted for the cluster as a whole:
-// the CPUs and memory of an open cluster's host, each real GPU, and each licence.
+// the CPUs and memory of an open cluster's host, the jobs that any host runs, each real GPU, and each licence.
 type pools []int64
 
 const (
 	cpuPool = iota
 	memoryPool
+	jobPool
 	firstGPUPool
 )
 
@@ -21,6 +24,7 @@ func (s *site) capacity() pools {
 	if s.Open {
 		all[cpuPool], all[memoryPool] = int64(s.nodes[0].CPUs), int64(s.nodes[0].Memory)
 	}
+	all[jobPool] = int64(cmp.Or(s.MostRunningJobs(), math.MaxInt32))
 	for range s.Host.GPUs {
 		all = append(all, int64(job.WholeGPU))
 	}
@@ -41,6 +45,7 @@ func (s *site) charge(free pools, e *entry, withCPUs bool) {
 		free[cpuPool] -= int64(cpus)
 	}
 	free[memoryPool] -= int64(memory)
+	free[jobPool]--
 	for i, gpu := range a.HostGPUs {
 		if gpu < len(s.Host.GPUs) && slices.Index(a.HostGPUs, gpu) == i {
 			free[firstGPUPool+gpu] -= int64(a.HostGPUPart)

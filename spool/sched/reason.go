@@ -10,6 +10,7 @@ import (
 // The reasons for waiting that only the scheduler gives, besides those of limits.
 const (
 	ReasonLicenses          job.Reason = "Licenses"
+	ReasonHostMemory        job.Reason = "HostMemory"
 	ReasonReservation       job.Reason = "Reservation"
 	ReasonNodeNotAvailable  job.Reason = "ReqNodeNotAvail"
 	ReasonPartitionDown     job.Reason = "PartitionDown"
@@ -94,6 +95,8 @@ func (p *pass) lateBarrier(r *request) obstacle {
 		why = obstacle{reason: ReasonLicenses}
 	} else if !p.Open && r.demand.NeverStarts() {
 		why = obstacle{reason: job.ReasonResources, scope: ofJob}
+	} else if p.free[jobPool] <= 0 {
+		return obstacle{reason: ReasonHostMemory}
 	}
 	if why.reason != "" && r.job.Reason != ReasonLicenses && slices.Contains(p.blocked, r.line()) {
 		why.reason = job.ReasonPriority

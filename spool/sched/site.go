@@ -56,7 +56,7 @@ func (v View) site() *site {
 }
 
 func newSite(c *cluster.Cluster) *site {
-	s := &site{Cluster: c, positions: map[string]int{}, partitions: map[string]*partition{}, limited: !c.IgnoresLimits && hasLimits(c)}
+	s := &site{Cluster: c, positions: map[string]int{}, partitions: map[string]*partition{}, limited: !c.IgnoresLimits && HasLimits(c)}
 	for i := range c.Nodes {
 		s.nodes = append(s.nodes, &c.Nodes[i])
 	}

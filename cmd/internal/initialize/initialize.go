@@ -43,7 +43,7 @@ func manual() *getopt.Manual {
 		Synopsis: []string{"[OPTION]... PRESET", "[OPTION]... --from=PATH", "[--output=FILE] --site SCRIPT..."},
 		Description: "Write the cluster.toml that your commands use: a commented preset, or the twin of a real cluster. Without either, list the presets.\n\n" +
 			"A twin is made from a slurm.conf, with its includes and its gres.conf, or from what scontrol and sacctmgr print. " +
-			"What has no counterpart is listed, here and at the top of the file.\n\n" +
+			"What the twin lacks is listed at the top of the file, and here too if it can change what becomes of a job.\n\n" +
 			"With --site, draft a sloop.toml from the paths, variables, environments and programs that the scripts name and this machine lacks. " +
 			"It goes to the top of their repository, or else beside the first, and never replaces a file.",
 		Operand: getopt.Files,
@@ -88,7 +88,7 @@ func run(call *cli.Call) int {
 		return call.Fail("", err)
 	}
 	if leftOut != "" {
-		call.Infof("left out, having no counterpart here:\n%s", strings.TrimSuffix(leftOut, "\n"))
+		call.Infof("%s\n%s", fatefulHeading, strings.TrimSuffix(leftOut, "\n"))
 	}
 	return 0
 }
@@ -110,11 +110,16 @@ func (s *settings) describe(operands []string) (text, leftOut string, err error)
 		return "", "", err
 	}
 	text = "# The twin of a real cluster, made by sloop init --from.\n"
-	if twin.LeftOut != nil {
-		text += "#\n# Left out, having no counterpart here:\n" + wrap("#   ", twin.LeftOut)
+	if twin.Fateful != nil {
+		text += "#\n# Mind that " + fatefulHeading + "\n" + wrap("#   ", twin.Fateful)
 	}
-	return text + "\n" + twin.TOML, wrap("  ", twin.LeftOut), nil
+	if twin.Harmless != nil {
+		text += "#\n# Left out, with no bearing on what becomes of a job:\n" + wrap("#   ", twin.Harmless)
+	}
+	return text + "\n" + twin.TOML, wrap("  ", twin.Fateful), nil
 }
+
+const fatefulHeading = "a job may fare otherwise on the cluster, as the twin lacks these:"
 
 // wrap folds each paragraph into lines that begin with prefix.
 func wrap(prefix string, paragraphs []string) string {

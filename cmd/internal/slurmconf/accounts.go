@@ -11,7 +11,24 @@ import (
 	"sloop/compat/unit"
 	"sloop/spool/accounts"
 	"sloop/spool/cluster"
+	"sloop/spool/sched"
 )
+
+// enforcement is AccountingStorageEnforce: whether Slurm checks the names of accounts and of QOS, and their limits.
+type enforcement struct{ accounts, qos, limits bool }
+
+func (e *enforcement) read(flag string) bool {
+	switch flag {
+	case "0", "NOJOBS", "NOSTEPS":
+		return flag == "0"
+	case "QOS":
+		e.qos = true
+	case "LIMITS", "2", "SAFE":
+		e.limits = true
+	}
+	e.accounts = true
+	return flag != "WCKEYS"
+}
 
 // qos returns the QOS of that name, which it declares if need be. The pointer
 // lasts until the next is declared, as do those of account and association.
@@ -56,7 +73,9 @@ func (im *importer) each(part string, pairs []clause.Clause, set func(clause.Cla
 					im.omit(part, pair.Value)
 				}
 			}
-		} else if set(pair) != nil {
+		} else if err := set(pair); err != nil && isAny(pair.Name, "Admin", "AdminLevel", "Descr", "Description", "Org", "Organization", "Def WCKey", "DefaultWCKey") {
+			im.harmless.add(part, pair.Name)
+		} else if err != nil {
 			im.omit(part, pair.Name)
 		}
 	}
@@ -87,7 +106,7 @@ func (im *importer) readListed(r record) error {
 	usual, _ := r.get("Def Acct")
 	partition, _ := r.get("Partition")
 	if on, _ := r.get("Cluster"); on != "" && im.Name != slurmDefaults().Name && !strings.EqualFold(on, im.Name) {
-		im.omit("the associations of other clusters", on)
+		im.harmless.add("the associations of other clusters", on)
 		return nil
 	}
 	var settings []clause.Clause
@@ -169,7 +188,7 @@ func (im *importer) readCommand(r record) error {
 				}
 			}
 		default:
-			im.omit("lines for sacctmgr", entity)
+			im.harmless.add("lines for sacctmgr", entity)
 		}
 	}
 	return nil
@@ -221,7 +240,17 @@ func (im *importer) completeAccounts(user string) error {
 			im.account(name, "")
 		}
 	}
-	im.AnyQOS, im.AnyAccount = im.lax || !knowsQOS, im.lax || !knowsAccounts
+	im.AnyQOS, im.AnyAccount = !im.enforced.qos || !knowsQOS, !im.enforced.accounts || !knowsAccounts
+	im.IgnoresLimits = !im.enforced.limits && sched.HasLimits(im.Cluster)
+	switch {
+	case im.enforced.accounts && !knowsAccounts && im.configured:
+		im.omit("accounts", "none were given (any is accepted: add the output of `sacctmgr -P show user $USER withassoc`)")
+	case im.IgnoresLimits:
+		im.omit("accounts", "their limits have no effect (as AccountingStorageEnforce lacks `limits`)")
+	}
+	if (im.enforced.qos || im.enforced.limits) && !knowsQOS && im.configured {
+		im.omit("QOS", "none were given (any is accepted, without limits: add the output of `sacctmgr -P show qos`)")
+	}
 	return nil
 }
 

@@ -194,7 +194,6 @@ func (ex exporter) leftOut() (notes []string) {
 		note(a.IsCollective(), "the users that "+a.User+" stands for: Slurm needs each by name")
 	}
 	note(ex.AnyAccount && !ex.AnyQOS, "the open list of accounts: Slurm enforces QOS only where it refuses unknown accounts")
-	note(ex.AnyQOS && !ex.AnyAccount, "the open list of QOS: Slurm will refuse unknown names")
 	note(ex.AnyPartition, "the open cluster's adaptations: Slurm will refuse what does not fit")
 	note(ex.DefaultMemPerCPU == 0 && ex.DefaultMemPerNode == 0 && !ex.Selection.IgnoresMemory,
 		"the lack of a default memory: Slurm gives a job that asks for none all of its node's, unless you set DefMemPerCPU")

@@ -3,8 +3,6 @@ package slurmconf
 import (
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"sloop/compat/clause"
@@ -15,8 +13,8 @@ import (
 type Twin struct {
 	// TOML is a cluster.toml that loads.
 	TOML string
-	// LeftOut has a line for each part of the input that had something without a counterpart.
-	LeftOut []string
+	// Fateful lists what was left out or guessed and can change what becomes of a job. Harmless lists the rest.
+	Fateful, Harmless []string
 }
 
 // Import makes a twin from files or directories that hold a slurm.conf, a
@@ -36,16 +34,17 @@ func Import(paths []string, user string) (*Twin, error) {
 // importer builds a cluster from records.
 type importer struct {
 	*cluster.Cluster
-	// omitted has, for each part of the input, the keys that were left out.
-	omitted map[string][]string
+	fateful, harmless omissions
 	// nodeDefaults and partitionDefaults are the pairs of the DEFAULT entries so far.
 	nodeDefaults, partitionDefaults []clause.Clause
 	nodeIndex                       map[string]int
 	nodeSets                        map[string][]string
 	associationIndex                map[holder]int
-	// lax is set where Slurm does not check the names of accounts and QOS.
-	lax      bool
-	selector selector
+	// configured is set once the input has a setting of the whole cluster. Those that it lacks then have Slurm's defaults.
+	configured bool
+	enforced   enforcement
+	selector   selector
+	dynamic    dynamicNodes
 }
 
 // pass reads the records that it is about.
@@ -60,7 +59,7 @@ func starting(keys ...string) func(record) bool {
 
 func translate(s *scanner, user string) (*Twin, error) {
 	im := &importer{
-		Cluster: slurmDefaults(), omitted: map[string][]string{},
+		Cluster: slurmDefaults(), fateful: omissions{}, harmless: omissions{},
 		nodeIndex: map[string]int{}, nodeSets: map[string][]string{}, associationIndex: map[holder]int{},
 	}
 	for _, pattern := range s.missing {
@@ -76,7 +75,13 @@ func translate(s *scanner, user string) (*Twin, error) {
 	if len(im.Nodes) == 0 {
 		return nil, errors.New("found no nodes: give a slurm.conf, or the saved output of `scontrol show nodes`")
 	}
+	if !im.configured {
+		im.omit("settings", "none were given (Slurm's defaults are assumed: add the output of `scontrol show config`)")
+		im.enforced = enforcement{accounts: true, qos: true, limits: true} // why else would they be given?
+	}
 	im.selector.apply(&im.Policy)
+	im.wakeFutureNodes()
+	im.Runner.JobMemory = usualJobMemory
 	im.NeedsPartition = len(im.Partitions) > 0 && im.DefaultPartition() == nil
 	if err := im.completeAccounts(user); err != nil {
 		return nil, err
@@ -84,9 +89,13 @@ func translate(s *scanner, user string) (*Twin, error) {
 	return im.twin()
 }
 
+// usualJobMemory keeps a twin of many nodes from starting more jobs than a laptop can hold.
+const usualJobMemory = 256
+
 // passes is in an order in which nothing is read before what it refers to.
 func (im *importer) passes() []pass {
 	return []pass{
+		{func(r record) bool { return !r.listed }, checkFilledIn},
 		{isEntry, checkEntry},
 		{func(r record) bool { return !r.listed && r.words == nil && !isEntry(r) }, im.readSettings},
 		{starting("LicenseName"), im.readLicense},
@@ -123,17 +132,12 @@ func checkEntry(r record) error {
 }
 
 func (im *importer) twin() (*Twin, error) {
-	twin := &Twin{TOML: cluster.Format(im.Cluster)}
+	twin := &Twin{TOML: cluster.Format(im.Cluster), Fateful: im.fateful.lines(), Harmless: im.harmless.lines()}
 	if _, err := cluster.Parse(cluster.Source{Path: "the twin", Text: []byte(twin.TOML)}); err != nil {
 		return nil, err
 	}
-	for _, part := range slices.Sorted(maps.Keys(im.omitted)) {
-		twin.LeftOut = append(twin.LeftOut, part+": "+strings.Join(slices.Compact(slices.Sorted(slices.Values(im.omitted[part]))), ", "))
-	}
 	return twin, nil
 }
-
-func (im *importer) omit(part, what string) { im.omitted[part] = append(im.omitted[part], what) }
 
 // set reads pairs through a table, and notes those that have no counterpart and say something.
 func (im *importer) set(part string, table []parameter, pairs []clause.Clause) {
@@ -141,10 +145,17 @@ func (im *importer) set(part string, table []parameter, pairs []clause.Clause) {
 		switch p := findParameter(table, pair.Name); {
 		case p != nil && p.read(pair.Value) != nil:
 			im.omit(part, pair.Name+"="+pair.Value)
-		case p == nil && !isUnset(pair.Value) && !isAny(pair.Value, "0", "NO", "0 sec", "00:00:00"):
-			im.omit(part, pair.Name)
+		case p == nil && saysSomething(pair):
+			im.omitSetting(part, pair.Name, pair.Value)
 		}
 	}
+}
+
+func saysSomething(pair clause.Clause) bool {
+	if isAny(pair.Name, "OverTimeLimit") && isAny(pair.Value, "UNLIMITED") || isAny(pair.Name, "PropagateResourceLimits") && isAny(pair.Value, "NONE") {
+		return true
+	}
+	return !isUnset(pair.Value) && !isAny(pair.Value, "0", "NO", "0 sec", "00:00:00")
 }
 
 // accepting is a parameter that needs no reading where it has one of the values, or any if none are given.
@@ -162,7 +173,7 @@ func (im *importer) flags(key string, take func(flag string) bool) binding {
 	return binding{read: func(value string) error {
 		for flag := range strings.SplitSeq(value, ",") {
 			if !isUnset(flag) && !take(strings.ToUpper(flag)) {
-				im.omit("settings", key+"="+flag)
+				im.omitSetting("settings", key, flag)
 			}
 		}
 		return nil
@@ -170,17 +181,28 @@ func (im *importer) flags(key string, take func(flag string) bool) binding {
 }
 
 func (im *importer) readSettings(r record) error {
-	im.set("settings", append(clusterParameters(im.Cluster),
+	im.configured = im.configured || !r.has("AutoDetect")
+	im.set("settings", im.settings(), r.pairs)
+	return nil
+}
+
+func (im *importer) settings() []parameter {
+	return append(clusterParameters(im.Cluster),
 		accepting("GresTypes AccountingStorageTRES AutoDetect"),
+		parameter{"MaxNodeCount", number(&im.dynamic.most)},
 		parameter{"SelectType", binding{read: im.selector.readType}},
 		parameter{"SelectTypeParameters", im.flags("SelectTypeParameters", im.selector.readParameter)},
 		parameter{"PriorityFlags", im.flags("PriorityFlags", func(flag string) bool {
 			im.Priority.BillsLargest = im.Priority.BillsLargest || flag == "MAX_TRES"
 			return flag == "MAX_TRES"
 		})},
-		parameter{"AccountingStorageEnforce", binding{read: func(value string) error { im.lax = isAny(value, "none", "0", ""); return nil }}},
-	), r.pairs)
-	return nil
+		parameter{"AccountingStorageEnforce", binding{read: func(value string) error {
+			if isAny(value, "ALL") { // which elsewhere says nothing
+				value = "limits,qos,wckeys"
+			}
+			return im.flags("AccountingStorageEnforce", im.enforced.read).read(value)
+		}}},
+	)
 }
 
 func (im *importer) readLicense(r record) error {

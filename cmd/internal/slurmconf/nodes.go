@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"sloop/compat/hostlist"
 	"sloop/spool/cluster"
@@ -37,6 +38,7 @@ func (im *importer) readNodes(r record) error {
 	node := line.resolve()
 	// A state in slurm.conf is meant to last; one that scontrol shows is not.
 	if state, _ := r.get("State"); !r.has("CPUTot") {
+		im.dynamic.noteFuture(names, isAny(state, "FUTURE"))
 		node.Down, node.Drain = isAny(state, "DOWN", "FUTURE"), isAny(state, "DRAIN")
 		node.Reason, _ = r.get("Reason")
 	}
@@ -96,6 +98,9 @@ func (im *importer) readNodeSet(r record) error {
 			names = append(names, node.Name)
 		}
 	}
+	if len(names) == 0 && feature != "" {
+		names = im.standIns(feature, feature)
+	}
 	im.nodeSets[r.pairs[0].Value] = names
 	return err
 }
@@ -104,6 +109,9 @@ func (im *importer) readNodeSet(r record) error {
 func (im *importer) members(list string) ([]string, error) {
 	if isAny(list, "(null)") {
 		list = ""
+	}
+	if isAny(list, "ALL") && len(im.Nodes) == 0 {
+		im.standIns("dynamic")
 	}
 	names, err := expand(list)
 	wanted := map[string]bool{}
@@ -144,7 +152,7 @@ func (im *importer) readPartition(r record) (err error) {
 	}
 	im.set("partition "+name, append(partitionParameters(&p), accepting("Nodes NodeSets "+observed)), r.pairs)
 	if p.AllowGroups != nil { // the real cluster's Unix groups would shut out whoever runs the twin
-		im.omit("partition "+name, "AllowGroups")
+		im.omitSetting("partition "+name, "AllowGroups", strings.Join(p.AllowGroups, ","))
 		p.AllowGroups = nil
 	}
 	im.Partitions = slices.DeleteFunc(im.Partitions, func(other cluster.Partition) bool { return other.Name == name })

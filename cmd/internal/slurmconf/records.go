@@ -134,6 +134,8 @@ func (s *scanner) text(path, text string, depth int) error {
 		table, i = nil, i+taken-1
 		switch words := clause.Words(line); {
 		case len(words) == 0:
+		case isTemplateLogic(line):
+			return fmt.Errorf("%s: %w", r.place, templateError(strings.TrimSpace(line)))
 		case len(words) == 2 && strings.EqualFold(words[0], "include"):
 			if err := s.include(path, words[1], depth); err != nil {
 				return err
@@ -207,7 +209,7 @@ func isDetail(line string) bool {
 }
 
 func isCommand(words []string) bool {
-	return clause.Keyword("add create modify sacctmgr sudo").Matches(words[0])
+	return clause.Keyword("add create modify sacctmgr sudo").Matches(words[0]) && !slices.Contains(words, "scontrol")
 }
 
 // pairsOf reads "Key=Value Key=Value", or scontrol's "Key = a value".

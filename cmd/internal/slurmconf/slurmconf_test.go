@@ -3,6 +3,7 @@ package slurmconf
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,7 +29,7 @@ func mustImport(t *testing.T, path string) (*cluster.Cluster, string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return parse(t, twin.TOML), strings.Join(twin.LeftOut, "\n")
+	return parse(t, twin.TOML), strings.Join(twin.Fateful, "\n")
 }
 
 func directoryOf(t *testing.T, files ...File) string {
@@ -45,7 +46,7 @@ func directoryOf(t *testing.T, files ...File) string {
 // alike compares clusters but for the order of names, and the given fields.
 func alike(t *testing.T, got, want *cluster.Cluster, ignored ...string) {
 	t.Helper()
-	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(cluster.Cluster{}, ignored...),
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(cluster.Cluster{}, append(ignored, "Runner.JobMemory")...),
 		cmpopts.IgnoreFields(cluster.Account{}, "ID"), cmpopts.IgnoreFields(cluster.Association{}, "ID"),
 		cmpopts.SortSlices(strings.Compare),
 		cmpopts.SortSlices(func(a, b cluster.QOS) bool { return a.Name < b.Name }),
@@ -146,16 +147,88 @@ partitions = [
   { name = "gpu", nodes = "g1", max_time = "2d", qos = "cap" },
   { name = "none", nodes = "", max_time = "2d" },
 ]`))
-	for _, want := range []string{"gone.conf", "MaxArraySize=1,001", "partition all: CpuBind"} {
+	for _, want := range []string{"gone.conf", "MaxArraySize=1,001", "partition all: CpuBind=core"} {
 		if !strings.Contains(leftOut, want) {
 			t.Errorf("%q is not among what was left out:\n%s", want, leftOut)
 		}
 	}
 }
 
+func TestOmissionsAreSortedByWhatTheyDoToJobs(t *testing.T) {
+	twin, err := Import([]string{directoryOf(t, File{"slurm.conf", `
+SlurmctldHost={{ head }}
+SlurmdTimeout=300
+InteractiveStepOptions="--pty $SHELL"
+JobSubmitPlugins=lua
+MaxStepCount=40000
+TopologyPlugin=topology/flat
+PropagateResourceLimits=NONE
+SelectTypeParameters=CR_Core,CR_ONE_TASK_PER_CORE
+AccountingStorageEnforce=limits
+NodeName=n1 NodeAddr=10.0.0.1 RealMemory=4000 MemSpecLimit=500
+PartitionName=a Nodes=n1 AllowGroups=staff`})}, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var fateful []string
+	for _, line := range twin.Fateful {
+		what, _, _ := strings.Cut(line, " (")
+		fateful = append(fateful, what)
+	}
+	if diff := cmp.Diff([][]string{{
+		"QOS: none were given", "accounts: none were given", "nodes: MemSpecLimit=500", "partition a: AllowGroups=staff",
+		"settings: JobSubmitPlugins=lua", "settings: PropagateResourceLimits=NONE", "settings: SelectTypeParameters=CR_ONE_TASK_PER_CORE",
+	}, {
+		"nodes: NodeAddr", "settings: InteractiveStepOptions, MaxStepCount, SlurmctldHost, SlurmdTimeout, TopologyPlugin",
+	}}, [][]string{fateful, twin.Harmless}); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestAccountingIsEnforcedAsFarAsTheSiteSays(t *testing.T) {
+	for setting, want := range map[string]enforcement{
+		"KillWait=1":                            {},
+		"AccountingStorageEnforce=associations": {accounts: true},
+		"AccountingStorageEnforce=qos":          {accounts: true, qos: true},
+		"AccountingStorageEnforce=safe":         {accounts: true, limits: true},
+		"AccountingStorageEnforce=all":          {true, true, true},
+		"":                                      {true, true, true},
+	} {
+		c, _ := mustImport(t, directoryOf(t, File{"input", setting + "\nNodeName=n1\nadd qos short MaxWall=5\nadd account lab"}))
+		if got := (enforcement{!c.AnyAccount, !c.AnyQOS, !c.IgnoresLimits}); got != want {
+			t.Errorf("%q: got %+v, want %+v", setting, got, want)
+		}
+	}
+}
+
+func TestDynamicNodes(t *testing.T) {
+	for text, want := range map[string]string{
+		"MaxNodeCount=10\nPartitionName=a Nodes=ALL":                                                             "a:dynamic1,dynamic2,dynamic3,dynamic4",
+		"MaxNodeCount=3\nNodeName=n1\nNodeSet=s Feature=big\nPartitionName=a Nodes=s\nPartitionName=b Nodes=ALL": "a:big1,big2 b:big1,big2,n1",
+		"MaxNodeCount=9\nPartitionName=a Nodes=ALL\nsudo scontrol create NodeName=d[1-2] CPUs=4 State=CLOUD":     "a:d1,d2",
+		"NodeName=n1\nNodeName=f[1-2] State=FUTURE\nPartitionName=a Nodes=n1,f1\nPartitionName=b Nodes=f2":       "a:n1 b:f2",
+		"NodeName=n1\nNodeSet=s Feature=big\nPartitionName=a Nodes=s":                                            "a:",
+	} {
+		c, _ := mustImport(t, directoryOf(t, File{"input", text}))
+		var got []string
+		for _, p := range c.Partitions {
+			got = append(got, p.Name+":"+strings.Join(slices.DeleteFunc(p.Nodes, func(name string) bool { return c.Node(name).Down }), ","))
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%q: the nodes that are up are %v, want %s", text, got, want)
+		}
+	}
+}
+
 func TestUnusableInputIsNamed(t *testing.T) {
 	for text, want := range map[string]string{
-		"NodeName= CPUs=4":           "input:1: NodeName needs one name",
+		"NodeName= CPUs=4":                             "input:1: NodeName needs one name",
+		"NodeName=n1\nNodeName={{ name }} CPUs=2":      "input:2: this is a template",
+		"NodeName=n1 CPUs=${CPUS}":                     "input:1: this is a template",
+		"ClusterName=<%= @name %>\nNodeName=n1":        "input:1: this is a template",
+		"NodeName=n1 RealMemory=@MEMORY@":              "input:1: this is a template",
+		"{% if gpus %}\nNodeName=n1\n{% endif %}":      "input:1: this is a template",
+		"NodeName=n1\nPartitionName=a Nodes=<<NODES>>": "input:2: this is a template",
 		"hello\n":                    "found no nodes",
 		"\nNodeName=n[1-9999999999]": "input:2: ",
 		"NodeName=a\n   Name    Priority \n------- ---------- \nverylo+          1 \n": "input:4: sacctmgr has cut",

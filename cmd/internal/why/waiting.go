@@ -170,6 +170,8 @@ func (t *teller) barrier(j *job.Job, partition string) string {
 	switch j.Reason {
 	case sched.ReasonLicenses:
 		return "too few of its licences, " + jobtext.Licenses(j) + ", are free"
+	case sched.ReasonHostMemory:
+		return "this machine runs as many jobs as it has memory for, going by job_memory in cluster.toml. On the real cluster it might have started"
 	case sched.ReasonReservation:
 		return "its reservation, " + j.Reservation + ", has not begun"
 	case job.ReasonReservationDeleted:
