@@ -33,6 +33,10 @@ func Preparation(command string, fate script.Fate) string {
 		code.call("sloop_forgiving", words[0])
 	case name == "type" || name == "hash" || name == "command" && len(words) > 2 && strings.EqualFold(script.Literal(words[1]), "-v"):
 		code.call("sloop_program", words[len(words)-1])
+	case name == "kill" && fate != script.Tested || name == "ulimit":
+		code.call("sloop_lenient", words[0])
+	case name == "trap" && len(words) == 3 && script.Literal(words[2]) == "DEBUG":
+		code.WriteString("sloop_instead_of trap\n")
 	case name == "exec" || name == "command":
 		if len(words) > 1 && !strings.HasPrefix(script.Literal(words[1]), "-") && !slices.Contains([]string{"cd", "echo", "pushd"}, script.Literal(words[1])) {
 			code.WriteString("sloop_instead_of " + name + "\n")

@@ -156,9 +156,9 @@ func (j *Judge) explain(i *incident, kind job.FindingKind, command string) (text
 		}
 		return command + " was still at work when the script ended, and was killed", "end the script with `wait`"
 	case job.RefusedStep:
-		return command + " was refused: " + detail, "mend its options, or ask for more in the job's #SBATCH lines"
+		return command + " was refused: " + strings.TrimRight(detail, "."), "mend its options, or ask for more in the job's #SBATCH lines"
 	case job.RefusedSubmission:
-		return command + " was refused: " + detail, "mend the request: `sloop check` says what is wrong with a script"
+		return command + " was refused: " + strings.TrimRight(detail, "."), "mend the request: `sloop check` says what is wrong with a script"
 	case job.KilledProcess:
 		return command + " was still running when the script ended, and was killed", "if it does the job's work, end the script with `wait`"
 	}

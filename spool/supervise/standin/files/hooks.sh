@@ -27,7 +27,8 @@ if [[ ${SLOOP_STUB-} ]]; then
   [[ ${sloop_trap-} ]] && set -E && sloop_shell=t$sloop_shell
   [[ $sloop_text = *trap*ERR* ]] && set +E && sloop_shell=${sloop_shell#t}
   set -T
-  builtin trap "{ sloop_do prepare $sloop_debug"' "$@" "$_" || :; } 2>/dev/null' DEBUG
+  sloop_debug_trap="{ sloop_do prepare $sloop_debug"' "$@" "$_" || :; } 2>/dev/null'
+  builtin trap "$sloop_debug_trap" DEBUG
   return 0
 fi
 [[ ${sloop_trap-} ]] || return 0

@@ -62,10 +62,15 @@ sloop_launcher() {
 sloop_forgiving() { [[ $SLOOP_STUB != all ]] || declare -F "$1" >/dev/null || { sloop_wrap "$1" stub; sloop_forgiven+=" $1 "; }; }
 sloop_answering() { [[ ${sloop_forgiven-} != *" $1 "* ]] || unset -f "$1"; }
 
-# exec and command would pass the function by.
+# A stand-in has ended before it can be killed, and a cluster allows higher limits.
+sloop_lenient() { [[ $SLOOP_STUB != all ]] || declare -F "$1" >/dev/null || sloop_wrap "$1" try; }
+sloop_try() { builtin "$@" 2>/dev/null || [[ $1${2-} != kill-0 ]]; }
+
+# exec and command would pass the function by, and the script's own DEBUG trap would replace ours.
 sloop_instead_of() {
   case $1 in
     exec) exec() { unset -f exec; builtin exec "$sloop_files/stub/sloop-stub" "$@"; } ;;
+    trap) trap() { unset -f trap; [[ $1 = - ]] && set -- ''; builtin trap -- "$sloop_debug_trap${1:+; $1}" DEBUG; } ;;
     command) command() { unset -f command; sloop_stub "$@"; } ;;
   esac
 }
