@@ -137,6 +137,8 @@ func TestFindings(t *testing.T) {
 		"a step that is killed":   {"mkfifo up\nsrun sh -c 'echo >up; exec sleep 99' &\nread <up", "killed-step:3"},
 		"a refused submission":    {"sbatch --time=never --wrap true\necho on", "refused-submission:2"},
 		"a directory for work":    {"cd absent && ./fails\necho on", "missing-directory:2"},
+		"a test with no blanks":   {"if [\"$USER\" = me]; then :; fi", "missing-program:2"},
+		"a test that is broken":   {"if [ $UNSET = 1 ]; then :; fi", "~failed-command:2"},
 		"a monitor":               {"mkfifo up\nperl -e 'open F, \">up\"; close F; sleep 99' &\ncat up", "~killed-process:3"},
 		"a failure on purpose":    {"false\necho \"status $?\"", "~failed-command:2"},
 		"tested by if":            {"if ./fails; then :; fi\nif ! srun ./fails; then :; fi", ""},

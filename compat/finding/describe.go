@@ -7,11 +7,11 @@ import (
 	"strings"
 	"syscall"
 
+	"golang.org/x/sys/unix"
 	"mvdan.cc/sh/v3/syntax"
 
 	"sloop/compat/job"
 	"sloop/compat/script"
-	"sloop/compat/unit"
 )
 
 // kind is what sort of finding the incident would be.
@@ -201,8 +201,8 @@ func (j *Judge) explainGuard(i *incident, command string) (text, fix string) {
 }
 
 func ending(status int) string {
-	if name := unit.SignalName(syscall.Signal(status - statusSignal)); status > statusSignal && status < statusSignal+32 {
-		return "was killed by SIG" + name
+	if status > statusSignal && status < statusSignal+32 {
+		return "was killed by " + unix.SignalName(syscall.Signal(status-statusSignal))
 	}
 	return fmt.Sprintf("failed with status %d", status)
 }

@@ -506,6 +506,10 @@ func (j *Judge) ruleAlone(i *incident) ruling {
 			return dismissed // the script has killed it, and not waited for it to go
 		}
 		return counted
+	case kind == job.MissingProgram && strings.HasPrefix(story.Detail, "["): // a test that lacks its blanks is never true
+		return counted
+	case story.Kind == Logged && strings.HasPrefix(story.Detail, "[: "):
+		return remarked
 	case fate == script.Tested && !i.Flags.Has(Exiting):
 		return excused
 	case i.Flags.Has(Direct) && i.Shell.Trapped && (i.statement == nil || !fate.Hidden() && i.statement.Program() != i.argv()[0]):

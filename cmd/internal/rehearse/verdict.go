@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"sloop/compat/job"
 	"sloop/compat/jobtext"
@@ -150,6 +151,10 @@ func (v *verdict) causes() (causes []cause) {
 		faults := j.Findings.Faults()
 		if faults == nil {
 			faults = []job.Finding{{File: j.script(), Text: j.why, Fix: j.remedy()}}
+		}
+		// A mkdir fails for the same reason as the cd after it, and only the guard's finding says why.
+		if len(faults) > 1 && strings.HasPrefix(faults[0].Command, "mkdir ") && faults[1].Kind == job.StoppedByGuard {
+			faults = slices.Concat(faults[1:2], faults[:1], faults[2:])
 		}
 		for _, f := range faults {
 			causes = append(causes, cause{f, "job " + j.label() + " (" + j.Name + ")"})
