@@ -34,6 +34,7 @@ func expectEnvironments(box *harness.Box) {
 	expect(`source /t-apps/miniconda3/bin/activate two; python; conda activate /t-site/envs/one; python`, "two one")
 	expect(`eval "$(/t-apps/conda/bin/conda shell.bash hook)"; conda activate one; python`, "one")
 	expect(`source "$(conda info --base)/etc/profile.d/conda.sh"; conda run -n two python; python`, "two host")
+	expect(`root=$(conda info --base); source $root/etc/profile.d/conda.sh; conda activate two; python`, "two")
 	expect(`srun bash -c 'source /t-apps/conda.sh && conda activate one && python'`, "one")
 	expect(`BASE=/t-apps/mc; source $BASE/bin/activate; conda activate two; python`, "two")
 	expect(`source ./setup.sh; python`, "two")

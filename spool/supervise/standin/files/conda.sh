@@ -229,6 +229,8 @@ sloop_conda_command() {
     *:run:*) [[ $sloop_own && -z ${SLOOP_CONDA-} ]] || { sloop_conda_run "$1" "${@:3}"; return $?; } ;;
     # A script asks for that to source a file below it, for which this file stands in.
     :info:--base | */micromamba:info:--base) builtin printf '%s\n' "${MAMBA_ROOT_PREFIX:-${HOME-}/micromamba}"; return 0 ;;
+    # mamba puts a label in front of it, and conda does not.
+    */mamba:info:--base) [[ $sloop_own ]] || { sloop_tool=$("$sloop_tool" info --base) && builtin printf '%s\n' "${sloop_tool#* : }"; return $?; } ;;
     *)
       sloop_conda_spares "${2-}" "${@:3}" && return 0
       [[ $sloop_tool ]] || { sloop_say_not_found "$1"; return 127; }
