@@ -122,7 +122,8 @@ func (w *world) noteSubmission(id job.ID, s *wire.Submission) {
 // noteAction comes before an action that may or may not be acknowledged.
 func (w *world) noteAction(a *wire.Action, named []*job.Job) {
 	for _, j := range named {
-		w.eachTask(w.queue.Job(cmp.Or(j.HetID, j.ID)), func(_ uint32, t *taskTruth) {
+		// A component that ended later may outstay its leader.
+		w.eachTask(cmp.Or(w.queue.Job(j.HetID), j), func(_ uint32, t *taskTruth) {
 			t.held = t.held && a.Verb != wire.Release
 			t.cancelled = t.cancelled && a.Verb != wire.Requeue && a.Verb != wire.RequeueHold
 		})
