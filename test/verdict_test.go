@@ -13,12 +13,12 @@ func TestRunLeadsWithTheFirstCause(t *testing.T) {
 	box.WriteFile("job.sh", "#!/bin/bash\nabsent-program\ncat its-result\necho done\n")
 	expectVerdict(t, box.Try("sloop run --keep kept job.sh"), 1,
 		"First cause, in job 1 (job.sh): job.sh:2: the program absent-program was not found. fix: install it", "COMPLETED (2 findings)")
-	box.WriteFile("job.sh", "#!/bin/bash\nmkdir -p $UNSET/proc/run\ncd $UNSET/proc/run\n")
-	expectVerdict(t, box.Try("sloop run job.sh"), 1, "First cause, in job 1 (job.sh): job.sh:3: `cd $UNSET/proc/run` has a path that begins with $UNSET")
 	kept := box.With("SLOOP_SPOOL=" + box.Path("kept"))
 	kept.Expect("sacct -nXP -o state,exitcode; sloop why | grep -c 'job.sh:[23]:'; sloop stop", "COMPLETED|0:0\n2")
 	box.Expect("grep -rl TERM=dumb kept || true", "")
 	expectVerdict(t, box.Try("sloop run --keep kept job.sh"), 2, "--keep takes a new or empty directory")
+	box.WriteFile("job.sh", "#!/bin/bash\nmkdir -p $UNSET/proc/run\ncd $UNSET/proc/run\n")
+	expectVerdict(t, box.Try("sloop run job.sh"), 1, "First cause, in job 1 (job.sh): job.sh:3: `cd $UNSET/proc/run` has a path that begins with $UNSET")
 }
 
 func TestRunJudgesTheCommandAlone(t *testing.T) {
