@@ -1,6 +1,7 @@
 package test
 
 import (
+	"os/exec"
 	"strings"
 	"testing"
 
@@ -104,6 +105,22 @@ func TestNoScriptGoesOnWithAnotherPythonInSilence(t *testing.T) {
 	} {
 		box.WriteFile("job", "#!/bin/bash\n"+script+"\npython\n")
 		box.Expect(`sbatch -Q -W -o out job; sloop why | grep -o 'job:[0-9].*'`, finding)
+	}
+}
+
+func TestAZshScriptThatActivatesNothingHasAFinding(t *testing.T) {
+	if _, err := exec.LookPath("zsh"); err != nil {
+		t.Skip("zsh is not installed")
+	}
+	box := condaBox(t)
+	box.WriteFile("host/bin/conda", "#!/bin/sh\necho \"CondaError: Run 'conda init' before 'conda activate'\" >&2; exit 1\n")
+	for script, finding := range map[string]string{
+		"conda activate one":         "job:2: `conda activate one` failed: CondaError: Run 'conda init' before 'conda activate'",
+		"source activate one":        "job:2: the file activate, which the script sources, is not here",
+		"conda activate one || true": "",
+	} {
+		box.WriteFile("job", "#!/usr/bin/env zsh\n"+script+"\npython\n")
+		box.Expect(`sbatch -Q -W -o out job; sloop why | grep -o 'job:[0-9].*' | cat`, finding)
 	}
 }
 

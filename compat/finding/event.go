@@ -49,6 +49,8 @@ const (
 	// NoDirectory is a cd that failed, to Detail. EmptyVariable is a path that begins with the variable Detail.
 	NoDirectory   EventKind = "no-directory"
 	EmptyVariable EventKind = "empty-variable"
+	// NotActivated is a line of the job's log, in Detail, by which conda refuses to activate an environment.
+	NotActivated EventKind = "not-activated"
 	// NoEnvironment is a conda environment, Detail, that is not here.
 	NoEnvironment EventKind = "no-environment"
 	// StepFailed and StepKilled have the step's name in Detail, StepNotFound its program's, and the refusals their message.

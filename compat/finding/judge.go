@@ -131,6 +131,10 @@ func (j *Judge) incidents(events []Event) (all []*incident) {
 			all = append(all, j.backgroundFailure(e)...)
 		case LackedFile:
 			lacks = append(lacks, e)
+		case NotActivated:
+			if own := j.notActivated(*e); own != nil {
+				all = append(all, own)
+			}
 		default:
 			accounts = append(accounts, e)
 			all = append(all, &incident{Event: e})

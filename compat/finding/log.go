@@ -23,6 +23,9 @@ func ReadLog(text, mainFile string) (events []Event) {
 		if !ok {
 			e, ok = lack(line, mainFile)
 		}
+		if !ok && refusesActivation(line) {
+			e, ok = Event{Kind: NotActivated, Status: 1, File: mainFile, Detail: line, Shell: Shell{File: mainFile}}, true
+		}
 		if ok && !seen[line] && len(events) < most {
 			seen[line] = true
 			events = append(events, e)
@@ -130,4 +133,44 @@ func namesFile(s *script.Statement, message string) (best int) {
 		best = max(best, spelt(word))
 	}
 	return best
+}
+
+// noActivate begins what the stand-in for conda's activate tells a shell that is not bash.
+const noActivate = "sloop: there is no conda on PATH to activate "
+
+// refusesActivation reports whether conda, or what stands in for its activate, says in a line that it has activated nothing.
+func refusesActivation(line string) bool {
+	return slices.ContainsFunc([]string{
+		"CondaError: Run 'conda init' before 'conda activate'", "CommandNotFoundError: Your shell has not been properly configured to use 'conda activate'",
+		"EnvironmentNameNotFound: ", noActivate,
+	}, func(start string) bool { return strings.HasPrefix(line, start) })
+}
+
+// notActivated places such a line in a script for a shell that reports no failure itself.
+// It is nil if the script tests an activation, as the line does not tell which one it is about.
+func (j *Judge) notActivated(e Event) *incident {
+	i := j.place(&e)
+	if i == nil || len(i.outline.Lines) == 0 || !slices.Contains([]string{"zsh", "ksh"}, script.InterpreterOf([]byte(i.outline.Lines[0])).Name) {
+		return nil
+	}
+	for _, s := range i.outline.Statements {
+		words := s.Words()
+		if len(words) < 2 || path.Base(script.Literal(words[1])) != "activate" {
+			continue
+		}
+		if s.Fate == script.Tested {
+			return nil
+		}
+		if i.statement == nil || len(words) > 2 && strings.HasSuffix(e.Detail, " "+script.Literal(words[2])) {
+			i.statement, i.command = s, s
+		}
+	}
+	if i.statement == nil {
+		return nil
+	}
+	e.Kind, e.Line = Logged, i.statement.First
+	if strings.HasPrefix(e.Detail, noActivate) {
+		e.Detail = "activate: " + noSuchFile
+	}
+	return i
 }
