@@ -49,13 +49,13 @@ func TestDifferential(t *testing.T) {
 				difference, err := pair.Compare(request)
 				switch asked.Add(1); {
 				case err != nil:
-					t.Fatal(err)
+					t.Fatalf("%v\n%s", err, site.Conf())
 				case difference == nil:
 					agreed.Add(1)
 				case difference.Deliberate(site):
 					deliberate.Add(1)
 				default:
-					differences = append(differences, shrunk(t, pair, difference))
+					differences = append(differences, shrunk(t, pair, site, difference))
 				}
 			}
 			reportDifferences(t, fmt.Sprintf("%d-%d.t", *drawSeed, number), site, differences)
@@ -63,11 +63,11 @@ func TestDifferential(t *testing.T) {
 	}
 }
 
-func shrunk(t *testing.T, pair *differential.Pair, difference *differential.Difference) *differential.Difference {
+func shrunk(t *testing.T, pair *differential.Pair, site *differential.Site, difference *differential.Difference) *differential.Difference {
 	if !*shrinking {
 		return difference
 	}
-	difference, err := pair.Shrink(difference)
+	difference, err := pair.Shrink(site, difference)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -63,13 +63,13 @@ func (d *Difference) lostItsGPUs(site *Site) bool {
 	return withoutGPUs(d.Slurm) == withoutGPUs(d.Twin)
 }
 
-// Shrink drops parts of a request for as long as the answers still differ.
-func (p *Pair) Shrink(d *Difference) (*Difference, error) {
+// Shrink drops parts of a request for as long as the answers still differ, and not on purpose.
+func (p *Pair) Shrink(site *Site, d *Difference) (*Difference, error) {
 	for _, r := range d.smaller() {
 		if smaller, err := p.Compare(r); err != nil {
 			return nil, err
-		} else if smaller != nil {
-			return p.Shrink(smaller)
+		} else if smaller != nil && !smaller.Deliberate(site) {
+			return p.Shrink(site, smaller)
 		}
 	}
 	return d, nil

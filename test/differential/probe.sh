@@ -9,7 +9,7 @@ for name in NTASKS CPUS_PER_TASK TRES_PER_TASK TASKS_PER_NODE JOB_CPUS_PER_NODE 
   [ -z "${!name}" ] || printf '%s ' "$name=${!name}"
 done
 echo
-[ -z "${STEP+set}" ] || srun --immediate $STEP printenv SLURM_CPUS_ON_NODE SLURMD_NODENAME 2>&1 | sort | uniq -c
+[ -z "${STEP+set}" ] || timeout 10 srun --immediate $STEP printenv SLURM_CPUS_ON_NODE SLURMD_NODENAME 2>&1 | sort | uniq -c
 echo >up
 read -r <down
 END

@@ -25,7 +25,7 @@ import (
 var probe string
 
 // patience is how long a cluster may take to start, or to answer one request.
-const patience = 3 * time.Minute
+const patience = 90 * time.Second
 
 // Shell is a bash on one cluster, which starts with the first question that it has to ask.
 type Shell struct {
