@@ -48,6 +48,7 @@ var layers = []string{
 	"compat: finding jobtext setting",
 	"compat: binding directive dryrun filename multiprog report sitepath steplog unit",
 	"compat: clause getopt hostlist job message script tree",
+	"compat: release",
 }
 
 // forbidden lists what a part of the tree may not import, though it lies below.

@@ -148,6 +148,12 @@ func nextField(pattern string) (before string, f field, rest string, found bool)
 }
 
 func (s Subject) value(f field) string {
+	switch known := s.Job.Slurm.HasPattern(f.letter); {
+	case !known && f.width > 0:
+		return f.text[1:]
+	case !known:
+		return f.text
+	}
 	task, inArray := s.Job.ArrayTask()
 	if !inArray && !s.Step.Numbered() {
 		task = noArrayTask

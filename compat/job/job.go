@@ -9,6 +9,8 @@ package job
 import (
 	"iter"
 	"slices"
+
+	"sloop/compat/release"
 )
 
 // Job is one record of the queue or of history. The tasks of an array that have
@@ -109,6 +111,8 @@ type Job struct {
 	DerivedExit Exit
 	// CancelledBy is the uid that cancelled the job.
 	CancelledBy UID
+	// Slurm is the slurm_version of the cluster that took the job.
+	Slurm release.Version
 	// Cause says in plain words why the job ended, where its state does not.
 	Cause string
 	// FailedNode is the node whose loss ended the attempt, where that is known.

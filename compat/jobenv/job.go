@@ -6,6 +6,7 @@ import (
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
 	"sloop/compat/jobtext"
+	"sloop/compat/release"
 )
 
 // Allocation sets the variables that describe a running job's allocation, alike
@@ -97,7 +98,9 @@ func Memory(env *Env, r *job.Resources) {
 func PaidCPUs(env *Env, j *job.Job) {
 	if cpus := jobtext.ListedCPUsPerTask(j); j.CPUsPerTask > 0 && cpus != j.CPUsPerTask {
 		env.SetInt("SLURM_CPUS_PER_TASK", cpus)
-		env.Set("SLURM_TRES_PER_TASK", jobtext.TRESPer(j, job.PerTask))
+		if j.Slurm.Has(release.StepsInheritCPUs) {
+			env.Set("SLURM_TRES_PER_TASK", jobtext.TRESPer(j, job.PerTask))
+		}
 	}
 }
 

@@ -1,10 +1,12 @@
 package jobtext
 
 import (
+	"bytes"
 	"cmp"
 	"strings"
 
 	"sloop/compat/job"
+	"sloop/compat/release"
 )
 
 // Size is what the job holds or held, or else what it asks for.
@@ -135,13 +137,16 @@ func TRESPer(j *job.Job, scope job.Scope) string {
 		return typed
 	}
 	var b []byte
-	if scope == job.PerTask && j.CPUsPerTask > 0 {
+	if scope == job.PerTask && j.CPUsPerTask > 0 && j.Slurm.Has(release.StepsInheritCPUs) {
 		b = appendInt(append(b, ",cpu="...), ListedCPUsPerTask(j))
 	}
 	for _, gres := range j.GRES {
 		if gres.Per == scope {
 			b = append(append(b, ','), gres.Text...)
 		}
+	}
+	if !j.Slurm.Has(release.SlashAfterGRES) {
+		b = bytes.ReplaceAll(b, []byte(",gres/"), []byte(",gres:"))
 	}
 	return strings.TrimPrefix(string(b), ",")
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"sloop/compat/job"
+	"sloop/compat/release"
 	"sloop/compat/unit"
 )
 
@@ -74,7 +75,7 @@ func (o *Options) checkGPUSpellings() error {
 		return fatal("Inconsistent values set to --ntasks-per-gpu=%s and --ntasks-per-tres=%s ", o.Text("ntasks-per-gpu"), o.Text("ntasks-per-tres"))
 	case o.typed("gpus-per-task") && o.typed("tres-per-task") && slices.ContainsFunc(o.givenPerTask(), isGPUItem):
 		return fatal("You can not have --tres-per-task=gres/gpu= and --gpus-per-task please use one or the other")
-	case o.Given("gpus-per-node") && strings.Contains(o.Text("gres"), job.GPU):
+	case o.Given("gpus-per-node") && strings.Contains(o.Text("gres"), job.GPU) && o.has(release.OneGPUSpelling):
 		return fatal("--gpus-per-node and --gres=gpu are mutually exclusive.")
 	case o.JobID != nil && o.typed("gres") && !o.typed("gpus-per-node"):
 		// A step that names its own resources does not also get the job's.

@@ -6,6 +6,7 @@ import (
 
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
+	"sloop/compat/release"
 )
 
 // settleCounts works out the nodes and the tasks of a new job from each other.
@@ -25,6 +26,8 @@ func (o *Options) settleCounts() error {
 	case arbitrary:
 		o.NodeList = hostlist.Compress(listed)
 		o.MinNodes, o.MaxNodes, o.Tasks = len(distinct), len(distinct), cmp.Or(o.Tasks, len(listed))
+	case o.MaxNodes > 0 && len(distinct) > o.MaxNodes && !o.has(release.ChoosesFromNodeList):
+		return failed("invalid number of nodes (-N %d-%d)", len(distinct), o.MaxNodes)
 	case len(listed) > 0:
 		o.NodeList = hostlist.Compress(distinct)
 		if !o.Given("nodes") {

@@ -20,17 +20,18 @@ func (o *Options) applyVariables(hetGroup int) error {
 	}
 	for i := 0; i < len(table) && len(values) > 0; i++ {
 		r := &table[i]
-		if r.in&command == 0 {
+		if r.env == "" || r.in&command == 0 {
 			continue
 		}
 		for name := range r.variables(command) {
+			name = variableIn(o.caller.Slurm, name)
 			value, ok := values[name]
 			if hetGroup != NoGroup {
 				if own, found := values[name+jobenv.HetSuffixes(hetGroup)[0]]; found {
 					value, ok = own, true
 				}
 			}
-			if !ok {
+			if !ok || !r.offeredBy(command, o.caller.Slurm) {
 				continue
 			}
 			if err := o.applyVariable(r, value); err != nil {

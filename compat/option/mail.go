@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"sloop/compat/job"
+	"sloop/compat/release"
 )
 
 // mailEvents is in the order in which Slurm shows them.
@@ -51,6 +52,9 @@ func (o *Options) setMailType(text string) error {
 	events, ok := ParseMailType(text)
 	if !ok {
 		return invalid("mail-type")
+	}
+	if !o.has(release.ReplacesMailType) {
+		events |= o.MailType
 	}
 	o.MailType = events
 	return nil

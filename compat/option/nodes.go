@@ -10,6 +10,7 @@ import (
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
 	"sloop/compat/message"
+	"sloop/compat/release"
 	"sloop/compat/unit"
 )
 
@@ -68,6 +69,9 @@ func (o *Options) readNodeFile(path string) (string, error) {
 }
 
 func (o *Options) setNodes(text string) (err error) {
+	if strings.ContainsAny(text, ",:") && !o.has(release.ListsNodeCounts) {
+		return rejected("\"%s\" is not a valid node count", text)
+	}
 	o.NodeCounts = nil
 	o.MinNodes, o.MaxNodes, err = ParseNodes(text)
 	if err == nil && strings.ContainsAny(text, ",:") {

@@ -5,17 +5,20 @@ import (
 
 	"sloop/compat/getopt"
 	"sloop/compat/job"
+	"sloop/compat/release"
 )
 
 // loginOption once took a value.
 const loginOption = "get-user-env"
 
-func isOld(r *row, value string) bool { return r.old || r.long == loginOption && value != "" }
+func (c *Caller) isOld(r *row, value string) bool {
+	return r.old || r.long == loginOption && value != "" && !c.Slurm.Has(release.LoginTakesValue)
+}
 
 func (p *Parser) syntaxOfToday() []getopt.Row {
 	var rows []getopt.Row
 	for i, row := range p.syntax {
-		if row.Long == loginOption {
+		if row.Long == loginOption && !p.caller.Slurm.Has(release.LoginTakesValue) {
 			row.Arg = ""
 		}
 		if !p.rows[i].old {

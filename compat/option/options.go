@@ -16,6 +16,7 @@ import (
 	"sloop/compat/binding"
 	"sloop/compat/getopt"
 	"sloop/compat/job"
+	"sloop/compat/release"
 )
 
 // Command is one of the three commands, or a set of them.
@@ -41,6 +42,7 @@ func (c Command) kind() job.Kind {
 // Caller is all that the options need to know of the process that gives them.
 type Caller struct {
 	Command Command
+	Slurm   release.Version
 	// Line is the whole command line, with the command's name.
 	Line        string
 	Environment []string
@@ -198,7 +200,7 @@ type Use struct {
 func (o *Options) Uses() []Use {
 	var uses []Use
 	for i := range table {
-		if s := o.find(table[i].long); s.source != NotGiven && !s.implied && table[i].in&o.caller.Command != 0 {
+		if s := o.find(table[i].long); s.source != NotGiven && !s.implied && table[i].offeredBy(o.caller.Command, o.caller.Slurm) {
 			uses = append(uses, Use{table[i].describe(o.caller.Command), s.value, s.source, &table[i]})
 		}
 	}

@@ -28,8 +28,8 @@ type Parser struct {
 func NewParser(caller *Caller) *Parser {
 	p := &Parser{caller: caller, syntax: make([]getopt.Row, 0, len(table)), rows: make([]*row, 0, len(table))}
 	for i := range table {
-		if r := &table[i]; r.in&caller.Command != 0 {
-			p.syntax, p.rows = append(p.syntax, r.syntax()), append(p.rows, r)
+		if r := &table[i]; r.offeredBy(caller.Command, caller.Slurm) {
+			p.syntax, p.rows = append(p.syntax, r.syntaxIn(caller.Slurm)), append(p.rows, r)
 		}
 	}
 	return p
@@ -87,7 +87,7 @@ func (p *Parser) scan(args []string, source Source) Part {
 			}
 		}
 		part.settings = append(part.settings, setting{row: p.rows[i], value: value, source: source})
-		old = old || isOld(p.rows[i], value)
+		old = old || p.caller.isOld(p.rows[i], value)
 		return nil
 	})
 	if old {
@@ -159,7 +159,7 @@ func (o *Options) applyPart(part *Part) error {
 	}
 	verbose := 0
 	for _, s := range part.settings {
-		if isOld(s.row, s.value) {
+		if o.caller.isOld(s.row, s.value) {
 			o.adaptOld(s)
 		}
 		if s.row.long == verboseOption {

@@ -6,6 +6,7 @@ import (
 
 	"sloop/compat/getopt"
 	"sloop/compat/job"
+	"sloop/compat/release"
 )
 
 // row defines an option for the command line, directives, variables and the manual.
@@ -91,10 +92,13 @@ func (r *row) describe(command Command) getopt.Row {
 }
 
 // Rows describes the command's options for its manual.
-func (c Command) Rows() []getopt.Row {
+func (c Command) Rows() []getopt.Row { return c.RowsIn(release.Latest) }
+
+// RowsIn describes those that it has in a version of Slurm.
+func (c Command) RowsIn(v release.Version) []getopt.Row {
 	var rows []getopt.Row
 	for i := range table {
-		if table[i].in&c != 0 {
+		if table[i].offeredBy(c, v) {
 			rows = append(rows, table[i].describe(c))
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"sloop/compat/job"
+	"sloop/compat/release"
 	"sloop/compat/unit"
 )
 
@@ -49,6 +50,9 @@ func (o *Options) setExclusive(text string) error {
 	case "mcs":
 		o.Sharing = job.ExclusiveMCS
 	case "topo":
+		if !o.has(release.ExclusiveTopology) {
+			return invalid("exclusive")
+		}
 		o.Sharing = job.ExclusiveTopo
 	default:
 		return invalid("exclusive")

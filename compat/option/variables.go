@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"sloop/compat/job"
+	"sloop/compat/release"
 )
 
 // variables collects NAME=VALUE entries, and skips the empty values.
@@ -59,8 +60,14 @@ func (o *Options) resourceVariables() []string {
 	v.text("SLURM_GPUS_PER_SOCKET", o.Text("gpus-per-socket"))
 	v.text("SLURM_GPU_FREQ", o.Text("gpu-freq"))
 	v.count("SLURM_CPUS_PER_GPU", o.CPUsPerGPU)
-	v.text("SLURM_TRES_PER_TASK", o.TRESPerTask())
-	v.text("SLURM_TRES_BIND", o.TRESBind())
+	if o.has(release.StepsInheritCPUs) {
+		v.text("SLURM_TRES_PER_TASK", o.TRESPerTask())
+		v.text("SLURM_TRES_BIND", o.TRESBind())
+	} else {
+		v.text("SLURM_TRES_PER_TASK", o.Text("tres-per-task"))
+		v.text("SLURM_GPUS_PER_TASK", o.Text("gpus-per-task"))
+		v.text("SLURM_GPU_BIND", o.Text("gpu-bind"))
+	}
 	if o.MemoryPer == job.PerGPU {
 		v.text("SLURM_MEM_PER_GPU", strconv.Itoa(int(o.Memory)))
 	}

@@ -11,13 +11,17 @@ import (
 
 	"sloop/compat/job"
 	"sloop/compat/message"
+	"sloop/compat/release"
 )
 
 // FallbackDir is where a process starts whose own directory cannot be entered.
 const FallbackDir = "/tmp"
 
 // Line is an error as the log shows it, without its newline.
-func Line(now time.Time, text string) string {
+func Line(v release.Version, now time.Time, text string) string {
+	if !v.Has(release.StampsLogLines) {
+		return "slurmstepd: error: " + text
+	}
 	return now.Format("[2006-01-02T15:04:05.000] error: ") + text
 }
 
@@ -72,12 +76,16 @@ func CauseOf(state job.State) Cause {
 }
 
 // Cancelled announces the end of a step. That of the batch step is the job's.
-func Cancelled(id job.ID, step job.StepID, node string, now time.Time, cause Cause) string {
-	subject := "STEP " + id.String() + "." + step.String()
+func Cancelled(j *job.Job, step job.StepID, node string, now time.Time, cause Cause) string {
+	subject := "STEP " + j.ID.String() + "." + step.String()
 	if step == job.BatchStep {
-		subject = "JOB " + id.String()
+		subject = "JOB " + j.ID.String()
 	}
-	return fmt.Sprintf("*** %s ON %s CANCELLED AT %s %s ***", subject, node, now.Format("2006-01-02T15:04:05"), cause)
+	text := fmt.Sprintf("*** %s ON %s CANCELLED AT %s ", subject, node, now.Format("2006-01-02T15:04:05"))
+	if !j.Slurm.Has(release.StampsLogLines) && (cause == Signalled(syscall.SIGTERM) || cause == Signalled(syscall.SIGKILL)) {
+		return text + "***"
+	}
+	return text + string(cause) + " ***"
 }
 
 // OutOfMemory tells of the processes that a step lost to its memory limit.

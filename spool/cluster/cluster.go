@@ -2,7 +2,10 @@
 // cluster.toml or made up from the host, with the administrator's changes on top.
 package cluster
 
-import "sloop/compat/job"
+import (
+	"sloop/compat/job"
+	"sloop/compat/release"
+)
 
 // Cluster is a complete description, with every default filled in. It is
 // immutable: a change makes a new one.
@@ -57,6 +60,7 @@ type HostGPU struct {
 
 // Policy holds the cluster-wide rules.
 type Policy struct {
+	Slurm     release.Version
 	KillWait  job.Span
 	MinJobAge job.Span
 	// MaxArraySize is one more than the highest index allowed.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"sloop/compat/job"
+	"sloop/compat/release"
 )
 
 // key is one row of the table from which the file is read, written and
@@ -20,6 +21,7 @@ type key struct {
 func (d *draft) clusterKeys() []key {
 	return slices.Concat([]key{
 		{"name", foldedSlot(&d.Name), "`sloop`", "The cluster's name."},
+		{versionKey, scalar("version", &d.Slurm, release.Parse, quoteVersion), "none, which behaves as 26.05", "[The version of Slurm](twins.md#versions-of-slurm) to behave as, from `\"22.05\"` on."},
 		{"default_time", minutesSlot(&d.defaultTime, 0), "none; service: `1d`", "The time limit of a job that gives none, in partitions with no `default_time` or `max_time`."},
 	}, d.Sizing.keys("none", "none; service: an even share of the node"), []key{
 		{"allocate", wordSlot(&d.Selection.Unit, "core", UnitCPU, UnitNode), "`core`", "The least that a job is given of a node: Slurm's `CR_Core`, `CR_CPU` and `select/linear`."},

@@ -191,7 +191,7 @@ func (q *Queue) joinComponents(requests []job.Request) {
 }
 
 func (q *Queue) draft(c *Caller, request job.Request, id job.ID) *job.Job {
-	j := &job.Job{ID: id, Request: request, State: job.Pending, SubmitTime: q.now}
+	j := &job.Job{ID: id, Request: request, State: job.Pending, SubmitTime: q.now, Slurm: q.cluster.Slurm}
 	if j.Array != nil {
 		j.ArrayID, j.ArrayTasks, j.Unsplit = id, j.Array.Tasks, true
 	}

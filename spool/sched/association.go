@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sloop/compat/job"
+	"sloop/compat/release"
 	"sloop/spool/cluster"
 )
 
@@ -44,6 +45,9 @@ func (a *admission) findAccountAndQOS() error {
 func (a *admission) findQOS(terms cluster.Terms) error {
 	j := a.job
 	j.QOSAsked = j.QOSAsked || j.QOS != "" && !a.how.Update
+	if strings.Contains(j.QOS, ",") && !a.Slurm.Has(release.SeveralQOS) {
+		return job.Refuse(ErrInvalidQOS)
+	}
 	var best *cluster.QOS
 	earlier := make([]string, 0, 1)
 	for name := range strings.SplitSeq(cmp.Or(j.QOS, terms.UsualQOS()), ",") {

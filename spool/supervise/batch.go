@@ -160,7 +160,7 @@ func (b *batch) signal(signal syscall.Signal, children bool) {
 func (b *batch) logEnd(cause steplog.Cause) {
 	if !b.endLogged && !b.exited {
 		b.endLogged = true
-		b.attempt.logError(steplog.Cancelled(b.attempt.job().ID, job.BatchStep, b.record.Shares[0].Node, time.Now(), cause))
+		b.attempt.logError(steplog.Cancelled(b.attempt.job(), job.BatchStep, b.record.Shares[0].Node, time.Now(), cause))
 	}
 }
 

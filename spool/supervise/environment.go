@@ -5,13 +5,18 @@ import (
 	"sloop/spool/layout"
 	"sloop/spool/supervise/standin"
 	"sloop/spool/watch"
+	"sloop/spool/wire"
 )
 
 // defaultPath is for a script that was given none.
 const defaultPath = "/usr/local/bin:/usr/bin:/bin"
 
 func (a *attempt) spoolEntries() []string {
-	return a.spool.JobEntries(layout.Inside{Job: a.job().ID, Supervisor: a.id})
+	entries := a.spool.JobEntries(layout.Inside{Job: a.job().ID, Supervisor: a.id})
+	if version := a.job().Slurm; version != 0 {
+		entries = append(entries, wire.VersionVariable+"="+version.String())
+	}
+	return entries
 }
 
 // addOwnVariables adds what sloop, unlike Slurm, gives each process on a node.

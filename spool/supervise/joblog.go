@@ -48,7 +48,7 @@ func (a *attempt) notify(text string) {
 }
 
 // logError writes a line of Slurm's into the job's error log.
-func (a *attempt) logError(text string) { a.say(steplog.Line(time.Now(), text) + "\n") }
+func (a *attempt) logError(text string) { a.say(steplog.Line(a.job().Slurm, time.Now(), text) + "\n") }
 
 // say writes to the job's error log before anything else happens. A log that
 // takes nothing, such as a full pipe, holds the job up only for a moment.

@@ -8,6 +8,7 @@ import (
 
 	"sloop/compat/filename"
 	"sloop/compat/job"
+	"sloop/compat/release"
 	"sloop/spool/site"
 	"sloop/spool/wire"
 )
@@ -64,6 +65,7 @@ func (a *attempt) preparation() *preparation {
 	}
 	plan.Umask = payload.Umask
 	plan.Streams = &streamPlan{Paths: filename.Paths(j), Append: j.OpenMode == job.OpenAppend, OldLogs: a.oldLogs()}
+	plan.Streams.KeepsDirectories = !j.Slurm.Has(release.MakesLogDirectories)
 	if a.setting.Open && !wire.IsStrict(lookUp(payload.Environment, wire.StrictVariable)) {
 		plan.Streams.Fallback = filename.Under(j.SubmitDir, "slurm-"+j.ID.String()+"-")
 	}

@@ -166,14 +166,14 @@ func (s *step) tellAborted(why job.State) {
 func (s *step) logEnd(cause steplog.Cause) {
 	if !s.endLogged {
 		s.endLogged = true
-		s.logError(steplog.Cancelled(s.component.job.ID, s.record.ID, s.record.Shares[0].Node, time.Now(), cause))
+		s.logError(steplog.Cancelled(s.component.job, s.record.ID, s.record.Shares[0].Node, time.Now(), cause))
 	}
 }
 
 func (s *step) logError(text string) { s.logTaskError(0, text) }
 
 func (s *step) logTaskError(rank int, text string) {
-	tell(s.client, &wire.StepEvent{Log: steplog.Line(time.Now(), text), LogRank: rank})
+	tell(s.client, &wire.StepEvent{Log: steplog.Line(s.component.job.Slurm, time.Now(), text), LogRank: rank})
 }
 
 func (s *step) terminate() {

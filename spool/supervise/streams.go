@@ -26,6 +26,8 @@ var errNeedsChild = errors.New("the stream must be opened by a child")
 type streamPlan struct {
 	Paths  filename.Streams
 	Append bool
+	// KeepsDirectories makes none that is missing.
+	KeepsDirectories bool
 	// Fallback, if set, begins the path of a new file for output whose own
 	// cannot be created.
 	Fallback string
@@ -92,7 +94,7 @@ func (p *streamPlan) openOutput(path *string) (*os.File, error) {
 		flags |= os.O_TRUNC
 	}
 	file, err := p.openFile(*path, flags)
-	if errors.Is(err, syscall.ENOENT) {
+	if errors.Is(err, syscall.ENOENT) && !p.KeepsDirectories {
 		err = os.MkdirAll((*path)[:strings.LastIndexByte(*path, '/')+1], 0o755)
 		if err == nil {
 			file, err = p.openFile(*path, flags)

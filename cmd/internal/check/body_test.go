@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"sloop/cmd/internal/offline"
+	"sloop/compat/release"
 	"sloop/spool/cluster"
 )
 
@@ -122,7 +123,7 @@ func TestMistakesInTheBody(t *testing.T) {
 		{"-N 1 -n 8", "python fit.py", "2 note no-launcher"},
 		{"-N 2", "echo $SLURM_JOB_NODELIST¶python fit.py", "2 warning no-launcher"},
 	} {
-		if got := summary(Script("job.sh", scriptOf(c.directive, c.commands), target)); got != c.want {
+		if got := summary(Script("job.sh", scriptOf(c.directive, c.commands), under(release.Latest, target))); got != c.want {
 			t.Errorf("%s: %s: got %q, want %q", c.directive, c.commands, got, c.want)
 		}
 	}
@@ -175,7 +176,7 @@ func TestCorrectBodiesGetNoFinding(t *testing.T) {
 		{"-t 5", "usage() { echo \"see $(dirname $0)/README\"; }¶usage"},
 		{"-t 5", "echo \"\\¶#!/bin/bash¶#SBATCH -t 5¶\" >next.sh"},
 	} {
-		if got := summary(Script("job.sh", scriptOf(c[0], c[1]), target)); got != "" {
+		if got := summary(Script("job.sh", scriptOf(c[0], c[1]), under(release.Latest, target))); got != "" {
 			t.Errorf("%s: %s: %s", c[0], c[1], got)
 		}
 	}

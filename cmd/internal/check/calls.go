@@ -56,8 +56,8 @@ func (b *body) newReader(command option.Command) *reader {
 			return b.Sets[name]
 		})
 	}
-	caller := &option.Caller{Command: command, Dir: ".", Now: cli.Now(), Environment: append(environment, "DISPLAY=:0")}
-	return &reader{command, command.Rows(), option.NewParser(caller)}
+	caller := &option.Caller{Command: command, Slurm: b.cluster.Slurm, Dir: ".", Now: cli.Now(), Environment: append(environment, "DISPLAY=:0")}
+	return &reader{command, command.RowsIn(b.cluster.Slurm), option.NewParser(caller)}
 }
 
 // read gives the real parser the options whose values the script spells out.
@@ -147,6 +147,7 @@ func (b *body) checkCall(c *shell.Command, r *reader) {
 	if b.job != nil && !read.open && !read.given("jobid het-group") && !c.Has(":") {
 		b.checkStepSize(c, read)
 		b.checkCopies(c, read)
+		b.checkInheritedCPUs(c, read)
 	}
 }
 

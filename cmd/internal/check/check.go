@@ -18,6 +18,7 @@ import (
 	"sloop/compat/directive"
 	"sloop/compat/getopt"
 	"sloop/compat/message"
+	"sloop/compat/release"
 	"sloop/spool/cluster"
 )
 
@@ -32,6 +33,7 @@ const (
 
 type settings struct {
 	cluster string
+	slurm   release.Version
 	json    bool
 	least   Severity
 	// clusters has those that were read, by the names given.
@@ -44,6 +46,8 @@ var options = []getopt.Option[settings]{
 	{Long: "json", Help: "print the findings as a JSON array", Set: func(s *settings, _ string) error { s.json = true; return nil }},
 	{Long: "severity", Arg: "LEVEL", Choices: []string{"error", "warning", "note"}, Set: setSeverity,
 		Help: "report only what is at least an error, a warning (the default) or a note"},
+	{Long: "slurm-version", Arg: "VERSION", Help: "check for this version of Slurm, such as 24.11, and not that of the cluster",
+		Set: func(s *settings, v string) (err error) { s.slurm, err = release.Parse(v); return err }},
 	{Long: "help", Short: 'h'},
 }
 
@@ -113,6 +117,9 @@ func run(call *cli.Call) int {
 		_ = encoder.Encode(findings) // A failed write comes out when the output is flushed.
 	} else {
 		for _, f := range findings {
+			if f.Versions != "" {
+				f.Message += " (in Slurm " + f.Versions + ")"
+			}
 			call.Printf("%s:%d: %s: %s [%s]\n  fix: %s\n", f.File, f.Line, f.Severity, message.Printable(f.Message), f.Rule, message.Printable(f.Fix))
 		}
 	}
@@ -136,6 +143,9 @@ func (s *settings) check(path string) ([]Finding, error) {
 	target, err := s.describe(cmp.Or(s.cluster, site.Cluster))
 	if err != nil {
 		return nil, err
+	}
+	if s.slurm != 0 {
+		target = under(s.slurm, target)
 	}
 	return AtLeast(s.least, Script(path, text, target, site.Variables...)), trouble
 }

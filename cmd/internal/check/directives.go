@@ -12,21 +12,22 @@ import (
 	"sloop/cmd/internal/submit"
 	"sloop/compat/directive"
 	"sloop/compat/option"
+	"sloop/compat/release"
 )
 
 // newParser reads options as sbatch does, with these variables in place of the caller's.
-func newParser(variables ...string) *option.Parser {
-	return option.NewParser(&option.Caller{Command: option.Sbatch, Dir: ".", Environment: variables, Now: cli.Now(), ReadFile: submit.ReadFile})
+func newParser(v release.Version, variables ...string) *option.Parser {
+	return option.NewParser(&option.Caller{Command: option.Sbatch, Slurm: v, Dir: ".", Environment: variables, Now: cli.Now(), ReadFile: submit.ReadFile})
 }
 
 func readsAsDirective(text string) bool {
-	_, err := newParser().ReadDirective(strings.Fields(text))
+	_, err := newParser(release.Latest).ReadDirective(strings.Fields(text))
 	return err == nil
 }
 
 // checkDirectives returns what the script asks for, or nil if sbatch would not get that far.
 func (r *review) checkDirectives() []*option.Options {
-	parser := newParser(r.variables...)
+	parser := newParser(r.cluster.Slurm, r.variables...)
 	components, refusal := parser.ReadBatch(option.Script{Name: r.name, Text: r.text}, []option.Part{{}})
 	lines, err := directive.Read(r.text)
 	refused := false
@@ -113,7 +114,8 @@ func oneLine(err error) string { return strings.ReplaceAll(err.Error(), "\n", ";
 func (r *review) checkValue(line int, use, earlier option.Use) {
 	// No program runs in less.
 	const leastMegabytes = 100
-	if earlier.Long != "" && earlier.Value != use.Value && !strings.HasPrefix(use.Long, "container-") {
+	addsUp := strings.HasPrefix(use.Long, "container-") || use.Long == "mail-type" && !r.cluster.Slurm.Has(release.ReplacesMailType)
+	if earlier.Long != "" && earlier.Value != use.Value && !addsUp {
 		fix := "remove one of the two"
 		if use.Long == "mail-type" || use.Long == "export" {
 			fix = fmt.Sprintf("give one list: --%s=%s,%s", use.Long, earlier.Value, use.Value)

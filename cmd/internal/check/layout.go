@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"sloop/compat/directive"
+	"sloop/compat/release"
 )
 
 // words are the runs of letters, digits and underscores in text.
@@ -91,7 +92,7 @@ func (r *review) checkNearDirective(number int, text string) bool {
 // switchesOff reports whether the space in a line of "# SBATCH" looks meant: it stands among
 // working directives, and sets none of what a job can hardly do without, or what one of them sets.
 func (r *review) switchesOff(options string) bool {
-	o, _ := newParser().ReadDirective(strings.Fields(options)) // What comes before a mistake is enough.
+	o, _ := newParser(release.Latest).ReadDirective(strings.Fields(options)) // What comes before a mistake is enough.
 	for _, use := range o.Uses() {
 		needed := slices.Contains(strings.Fields("time mem mem-per-cpu cpus-per-task ntasks nodes gres gpus array output"), use.Long)
 		if needed && r.lineOf[use.Long] == 0 && r.spacedDirectives == 1 {

@@ -36,6 +36,7 @@ func (r *review) checkRequest(components []*option.Options) {
 		}
 	}
 	r.checkSharedOutput(components[0])
+	r.checkLogDirectories(components[0])
 	r.checkExport(r.lineOf["export"], components[0])
 }
 
@@ -44,7 +45,7 @@ func (r *review) checkSharedOutput(o *option.Options) {
 		return
 	}
 	pathOfTask := func(pattern string, index uint32) string {
-		return filename.Batch(&job.Job{ID: job.ID(2 + index), ArrayID: 1, ArrayTasks: job.Single(index)}).Expand(pattern)
+		return filename.Batch(&job.Job{ID: job.ID(2 + index), ArrayID: 1, ArrayTasks: job.Single(index), Slurm: r.cluster.Slurm}).Expand(pattern)
 	}
 	for _, long := range []string{"output", "error"} {
 		pattern := o.Text(long)

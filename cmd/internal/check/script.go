@@ -8,6 +8,7 @@ import (
 
 	"sloop/compat/directive"
 	"sloop/compat/finding"
+	"sloop/compat/release"
 	"sloop/spool/cluster"
 )
 
@@ -19,6 +20,8 @@ type Finding struct {
 	Rule     Rule     `json:"rule"`
 	Message  string   `json:"message"`
 	Fix      string   `json:"fix"`
+	// Versions names the releases of Slurm in which it is a mistake, where the cluster's is not known and that matters.
+	Versions string `json:"versions,omitempty"`
 }
 
 // Severity tells what Slurm does about a mistake.
@@ -78,6 +81,8 @@ const (
 	ruleLoopInput    Rule = "loop-input"
 	ruleConda        Rule = "conda-activate"
 	ruleSignal       Rule = "signal"
+	ruleStepCPUs     Rule = "step-cpus"
+	ruleLogDirectory Rule = "log-directory"
 	ruleLateTrap     Rule = "late-trap"
 )
 
@@ -111,6 +116,20 @@ func newReview(name string, text []byte, target *cluster.Cluster) *review {
 // Script returns the mistakes in a script that is meant for a cluster, in the order of their lines.
 // The variables, as NAME=value, are those that the site sets.
 func Script(name string, text []byte, target *cluster.Cluster, variables ...string) []Finding {
+	if target.Slurm != 0 {
+		return checkScript(name, text, target, variables)
+	}
+	return acrossReleases(func(v release.Version) []Finding { return checkScript(name, text, under(v, target), variables) })
+}
+
+// under is the cluster with that version of Slurm.
+func under(v release.Version, c *cluster.Cluster) *cluster.Cluster {
+	c = new(*c)
+	c.Slurm = v
+	return c
+}
+
+func checkScript(name string, text []byte, target *cluster.Cluster, variables []string) []Finding {
 	r := newReview(name, text, target)
 	r.variables = variables
 	if r.checkFormat() {
@@ -128,7 +147,7 @@ func Script(name string, text []byte, target *cluster.Cluster, variables ...stri
 
 func (r *review) add(line int, severity Severity, rule Rule, message, fix string) {
 	// The body of a function is looked at for each call.
-	f := Finding{r.name, line, severity, rule, message, fix}
+	f := Finding{r.name, line, severity, rule, message, fix, ""}
 	if !r.seen[f] && !r.excused(line) {
 		r.seen[f], r.found[rule] = true, true
 		r.findings = append(r.findings, f)
@@ -168,7 +187,7 @@ func IgnoredDirectives(name string, text []byte) []Finding {
 	r.readExcuses()
 	lines, _ := directive.Read(text) // sbatch has taken the script.
 	for _, line := range lines {
-		o, _ := newParser().ReadDirective(line.Words)
+		o, _ := newParser(r.cluster.Slurm).ReadDirective(line.Words)
 		for _, use := range o.Uses() {
 			r.lineOf[use.Long] = line.Number
 		}

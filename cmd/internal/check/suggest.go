@@ -8,6 +8,7 @@ import (
 
 	"sloop/compat/getopt"
 	"sloop/compat/option"
+	"sloop/compat/release"
 )
 
 // distance counts the letters to add, drop, change or swap with a neighbour to turn a into b.
@@ -77,7 +78,10 @@ func suggest(command option.Command, word string) string {
 	const longest = 64
 	name, _, _ := strings.Cut(strings.TrimLeft(word, "-"), "=")
 	isIt := func(row getopt.Row) bool { return row.Long == name }
+	having := slices.DeleteFunc(release.All(), func(v release.Version) bool { return !slices.ContainsFunc(command.RowsIn(v), isIt) })
 	switch {
+	case len(having) > 0:
+		return "remove it: --" + name + " is an option of Slurm " + release.Describe(having)
 	case slices.ContainsFunc(option.Srun.Rows(), isIt):
 		return "--" + name + " is an option of srun: give it to srun, in the script's body"
 	case slices.ContainsFunc(option.Sbatch.Rows(), isIt):

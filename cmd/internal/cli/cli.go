@@ -8,13 +8,15 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 
 	"sloop/compat/getopt"
 	"sloop/compat/job"
+	"sloop/spool/wire"
 )
 
-// SlurmVersion is the release whose behaviour the commands have.
-const SlurmVersion = "26.05.0"
+// SlurmVersion is the version whose behaviour this command has.
+var SlurmVersion = sync.OnceValue(wire.SlurmVersion)
 
 // Command is one thing that the binary can be.
 type Command struct {

@@ -45,7 +45,7 @@ func (s *Syntax[T]) Report(c *Call, err error) int {
 	case errors.Is(err, getopt.ErrUsage):
 		c.Printf("%s", s.Manual().Usage(c.Name))
 	case errors.Is(err, getopt.ErrVersion):
-		c.Printf("slurm %s\n", SlurmVersion)
+		c.Printf("slurm %s\n", SlurmVersion())
 	default:
 		s.complain(c, err)
 		return cmp.Or(s.Status, 1)

@@ -193,13 +193,10 @@ func (d *Document) Clusters(listed bool) {
 		d.Text("name", c.Name)
 		d.Text("nodes", hostlist.Compress(c.NodeNames()))
 		d.Object("associations.root", func() { d.associationName(cluster.Association{ID: 1, Account: cluster.RootAccount}) })
-		d.count("rpc_version", ProtocolVersion)
+		d.count("rpc_version", c.Slurm.Protocol())
 		d.listAmounts("tres", c.TrackedTRES(), cluster.TRESOf(cluster.SizeOf(c.Nodes...)))
 	})
 }
-
-// ProtocolVersion is that of Slurm 26.05.
-const ProtocolVersion = 11520
 
 // TRES is the document of `sacctmgr show tres`.
 func (d *Document) TRES(names []string) { d.listAmounts("TRES", names, nil) }

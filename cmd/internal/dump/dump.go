@@ -62,11 +62,11 @@ func (d *Document) meta(call *cli.Call) {
 	d.Text("meta.client.user", userName)
 	d.Text("meta.client.group", groupName)
 	d.Words("meta.command", append([]string{call.Name}, call.Args...)...)
-	version := strings.Split(cli.SlurmVersion, ".")
+	version := strings.Split(d.cluster.Slurm.String(), ".")
 	d.Text("meta.slurm.version.major", version[0])
 	d.Text("meta.slurm.version.micro", version[2])
 	d.Text("meta.slurm.version.minor", version[1])
-	d.Text("meta.slurm.release", cli.SlurmVersion)
+	d.Text("meta.slurm.release", d.cluster.Slurm.String())
 	d.Text("meta.slurm.cluster", d.cluster.Name)
 	d.Words("errors")
 	tree.Each(d.Writer, "warnings", d.warnings, func(warning string) {

@@ -24,6 +24,9 @@ const (
 	v45
 )
 
+// newest is the default of the cluster's Slurm, or else the oldest shape that there is here.
+func newest() version { return max(v42, version(cli.SlurmVersion().DataParser())) }
+
 const pluginPrefix = "data_parser/"
 
 func (v version) plugin() string { return pluginPrefix + "v0.0." + strconv.Itoa(int(v)) }
@@ -59,10 +62,10 @@ func (f *Format) set(syntax tree.Syntax, name string) error {
 		f.version = 0
 		return nil
 	case "", "latest":
-		f.version = v45
+		f.version = newest()
 		return nil
 	}
-	for f.version = v42; f.version <= v45; f.version++ {
+	for f.version = v42; f.version <= newest(); f.version++ {
 		if f.version.plugin() == pluginPrefix+name {
 			return nil
 		}
@@ -73,7 +76,7 @@ func (f *Format) set(syntax tree.Syntax, name string) error {
 	}
 	return fmt.Errorf("load_plugins: unable to find plugin: %s%s\n"+
 		"data_parser_g_new: failure loading plugins: Plugin has invalid format or unable to be loaded\n"+
-		"%s output not supported by %s", pluginPrefix, name, media, v45.plugin())
+		"%s output not supported by %s", pluginPrefix, name, media, newest().plugin())
 }
 
 // Wanted reports whether either option was given.
@@ -83,7 +86,7 @@ func (f Format) Wanted() bool { return f.syntax != 0 }
 func (f Format) Print(call *cli.Call, c *cluster.Cluster, body func(*Document)) {
 	if f.version == 0 {
 		call.Sayf("Possible data_parser plugins:")
-		for v := v42; v <= v45; v++ {
+		for v := v42; v <= newest(); v++ {
 			call.Printf("%s\n", v.plugin())
 		}
 		return

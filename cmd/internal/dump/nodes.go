@@ -1,7 +1,6 @@
 package dump
 
 import (
-	"sloop/cmd/internal/cli"
 	"sloop/cmd/internal/nodeview"
 	"sloop/compat/job"
 	"sloop/compat/tree"
@@ -85,5 +84,5 @@ func (d *Document) nodeState(n *nodeview.Node, started job.Time) {
 	d.count("weight", n.Weight)
 	d.since(v43).Blank("topology")
 	d.Text("tres", n.TRES().String())
-	d.Text("version", cli.SlurmVersion)
+	d.Text("version", d.cluster.Slurm.String())
 }

@@ -7,6 +7,7 @@ import (
 
 	"sloop/cmd/internal/cli"
 	"sloop/compat/getopt"
+	"sloop/compat/release"
 )
 
 const compatibilityIntroduction = `<!-- Generated from the commands' tables by "go generate ./cmd/sloop". Do not edit. -->
@@ -29,7 +30,7 @@ A transcript recorded from Slurm, ` + "`test/conformance/cases/options/names.t`"
 
 func compatibility(commands []*cli.Command) string {
 	var summary, details strings.Builder
-	fmt.Fprintf(&summary, compatibilityIntroduction, cli.SlurmVersion)
+	fmt.Fprintf(&summary, compatibilityIntroduction, release.Latest)
 	for _, command := range commands {
 		m := command.Manual()
 		var counts [getopt.Refuses + 1]int

@@ -5,6 +5,7 @@ import (
 
 	"sloop/cmd/internal/cli"
 	"sloop/compat/getopt"
+	"sloop/compat/release"
 	"sloop/spool/cluster"
 )
 
@@ -76,7 +77,7 @@ func overviewPage(slurm, own []*cli.Command) string {
 	p := newPage("sloop", 1, "Slurm's commands for one machine")
 	p.synopsis("sloop", []string{"COMMAND [ARGUMENT]..."})
 	p.section("DESCRIPTION")
-	p.paragraphs("sloop queues and runs jobs on this machine, with the options, output and exit statuses of Slurm " + cli.SlurmVersion + `.
+	p.paragraphs("sloop queues and runs jobs on this machine, with the options, output and exit statuses of Slurm " + release.Latest.String() + `.
 It needs no set-up: the first command starts a dispatcher, which leaves when it has nothing to do.
 
 Without a cluster.toml, the cluster is open: it is this machine, any partition or account is accepted, and a request

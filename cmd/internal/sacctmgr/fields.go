@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"sloop/cmd/internal/cli"
 	"sloop/cmd/internal/dump"
 	"sloop/compat/clause"
 	"sloop/compat/hostlist"
@@ -135,7 +136,7 @@ func identityFields() []field {
 		{"P|roblem", "", 40, "what is wrong with the entry", func(r *row) string { return r.problem }},
 		{"QOS|Level", "QOS", 20, "the QOS that jobs may use", func(r *row) string { return accounts.SortedList(r.terms.QOS) }},
 		{"QOSR|awLevel", "QOS_RAW", 10, "the numbers of those QOS", qosNumbers},
-		{"RP|C", "", 5, "the protocol version of Slurm 26.05", when(isCluster, always(strconv.Itoa(dump.ProtocolVersion)))},
+		{"RP|C", "", 5, "the version of Slurm's protocol", when(isCluster, func(*row) string { return strconv.Itoa(cli.SlurmVersion().Protocol()) })},
 		{"Star|t TimeS|tart", "TimeStart", 19, "when the reservation begins", func(r *row) string { return r.start }},
 		{"TR|ES", "", 20, "the resources of the cluster or the reservation", when(hasNodes, resources)},
 		{"Ty|pe", "", 8, "the kind of resource", func(r *row) string { return r.kind }},

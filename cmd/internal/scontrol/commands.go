@@ -77,7 +77,7 @@ func jobAndClusterCommands() []command {
 func sessionCommands() []command {
 	return []command{
 		{Keyword: setting.Word("version", 4), help: "print the version of Slurm that sloop follows",
-			run: func(s *session, _ []string) error { s.call.Printf("slurm %s\n", cli.SlurmVersion); return nil }},
+			run: func(s *session, _ []string) error { s.call.Printf("slurm %s\n", cli.SlurmVersion()); return nil }},
 		{Keyword: setting.Word("help", 2), help: "print this help", run: (*session).help},
 		{Keyword: setting.Word("cluster", 2), most: 1,
 			run: func(s *session, args []string) error { return s.call.CheckClusters(s.client, strings.Join(args, "")) }},

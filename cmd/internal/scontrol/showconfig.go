@@ -12,7 +12,6 @@ import (
 	"strconv"
 	"strings"
 
-	"sloop/cmd/internal/cli"
 	"sloop/cmd/internal/dump"
 	"sloop/compat/jobtext"
 	"sloop/compat/unit"
@@ -107,7 +106,7 @@ func (s *session) configValues(state *wire.ClusterState) map[string]string {
 		"SlurmctldHost[0]":         c.Host.Name,
 		"SlurmctldLogFile":         s.client.Spool.Log(),
 		"SLURM_CONF":               orNull(state.ConfigPath),
-		"SLURM_VERSION":            cli.SlurmVersion,
+		"SLURM_VERSION":            c.Slurm.String(),
 		"StateSaveLocation":        fmt.Sprint(s.client.Spool),
 	}
 	for _, bound := range []string{memoryBound("Def", c.DefaultMemPerCPU, c.DefaultMemPerNode), memoryBound("Max", c.MaxMemPerCPU, c.MaxMemPerNode)} {

@@ -60,7 +60,7 @@ func (s *session) describeNode(n *nodeview.Node, started job.Time) record {
 		r.add("GresDrain=N/A")
 		r.addAny("GresUsed", n.UsedGRESText())
 	}
-	r.add("NodeAddr=%s NodeHostName=%[1]s Version=%s", n.Name, cli.SlurmVersion)
+	r.add("NodeAddr=%s NodeHostName=%[1]s Version=%s", n.Name, cli.SlurmVersion())
 	r.add("OS=%s ", host.OS)
 	r.add("RealMemory=%d AllocMem=%d FreeMem=%d Sockets=%d Boards=1", n.Memory, n.UsedMemory(), host.FreeMemory, n.Sockets)
 	r.add("State=%s ThreadsPerCore=%d TmpDisk=%d Weight=%d Owner=N/A MCS_label=N/A",

@@ -163,7 +163,7 @@ func nodeFields() report.Table[*row] {
 		{Name: "FreeMem", Letter: 'e', Header: "FREE_MEM", Help: "the host's free memory, in megabytes",
 			Value: ofNode("0", func(*node) string { return strconv.Itoa(int(nodeview.Host().FreeMemory)) })},
 		{Name: "Version", Letter: 'v', Header: "VERSION", Help: "the version of Slurm",
-			Value: ofNode("N/A", func(*node) string { return cli.SlurmVersion })},
+			Value: ofNode("N/A", func(*node) string { return cli.SlurmVersion().String() })},
 		{Name: "Port", Header: "PORT", Help: "the port of the node's daemon", Inert: true,
 			Value: ofNode("0", func(*node) string { return strconv.Itoa(nodeview.Port) })},
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sloop/compat/clause"
+	"sloop/compat/release"
 	"sloop/spool/cluster"
 )
 
@@ -189,6 +190,7 @@ func (im *importer) readSettings(r record) error {
 func (im *importer) settings() []parameter {
 	return append(clusterParameters(im.Cluster),
 		accepting("GresTypes AccountingStorageTRES AutoDetect"),
+		parameter{"SLURM_VERSION", binding{read: im.readVersion}},
 		parameter{"MaxNodeCount", number(&im.dynamic.most)},
 		parameter{"SelectType", binding{read: im.selector.readType}},
 		parameter{"SelectTypeParameters", im.flags("SelectTypeParameters", im.selector.readParameter)},
@@ -203,6 +205,19 @@ func (im *importer) settings() []parameter {
 			return im.flags("AccountingStorageEnforce", im.enforced.read).read(value)
 		}}},
 	)
+}
+
+// readVersion takes the first that it is given: the controller's comes before a node's.
+func (im *importer) readVersion(text string) error {
+	version, ok := release.Read(text)
+	if !ok || im.Slurm != 0 {
+		return nil
+	}
+	im.Slurm = version.Nearest()
+	if im.Slurm != version {
+		im.omit("settings", "Slurm "+text+" (the twin behaves as "+im.Slurm.Name()+")")
+	}
+	return nil
 }
 
 func (im *importer) readLicense(r record) error {

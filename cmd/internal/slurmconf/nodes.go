@@ -20,7 +20,7 @@ func expand(list string) ([]string, error) {
 }
 
 // observed is what scontrol says of a node's or a partition's present state.
-const observed = "State Reason Arch CPUAlloc CPUEfctv CPULoad ActiveFeatures GresDrain GresUsed Version OS AllocMem FreeMem Partitions " +
+const observed = "State Reason Arch CPUAlloc CPUEfctv CPULoad ActiveFeatures GresDrain GresUsed OS AllocMem FreeMem Partitions " +
 	"BootTime SlurmdStartTime LastBusyTime ResumeAfterTime CfgTRES AllocTRES CurrentWatts AveWatts TotalCPUs TotalNodes TRES NodeIndices"
 
 func (im *importer) readNodes(r record) error {
@@ -34,7 +34,7 @@ func (im *importer) readNodes(r record) error {
 	}
 	r.pairs = slices.Concat(im.nodeDefaults, r.pairs[1:])
 	line := nodeLine{Node: cluster.Node{Weight: 1}}
-	im.set("nodes", append(line.parameters(), accepting(observed)), r.pairs)
+	im.set("nodes", append(line.parameters(), parameter{"Version", binding{read: im.readVersion}}, accepting(observed)), r.pairs)
 	node := line.resolve()
 	// A state in slurm.conf is meant to last; one that scontrol shows is not.
 	if state, _ := r.get("State"); !r.has("CPUTot") {

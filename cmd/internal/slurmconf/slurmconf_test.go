@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"sloop/cmd/internal/preset"
+	"sloop/compat/release"
 	"sloop/spool/cluster"
 )
 
@@ -64,7 +65,7 @@ func TestTwinsOfTheReferenceCluster(t *testing.T) {
 	}
 	for _, path := range []string{"testdata/lab", "testdata/saved.txt"} {
 		twin, _ := mustImport(t, path)
-		alike(t, twin, parse(t, string(reference)), "Runner.PretendGPUs", "Policy.MaxJobCount")
+		alike(t, twin, parse(t, string(reference)), "Runner.PretendGPUs", "Policy.MaxJobCount", "Policy.Slurm")
 	}
 }
 
@@ -197,6 +198,19 @@ func TestAccountingIsEnforcedAsFarAsTheSiteSays(t *testing.T) {
 		c, _ := mustImport(t, directoryOf(t, File{"input", setting + "\nNodeName=n1\nadd qos short MaxWall=5\nadd account lab"}))
 		if got := (enforcement{!c.AnyAccount, !c.AnyQOS, !c.IgnoresLimits}); got != want {
 			t.Errorf("%q: got %+v, want %+v", setting, got, want)
+		}
+	}
+}
+
+func TestTheVersionIsFilledIn(t *testing.T) {
+	for text, want := range map[string]release.Version{
+		"NodeName=n1": 0,
+		"NodeName=n1\n   NodeAddr=n1 Version=23.02.7":                        release.V2302 + 7,
+		"NodeName=n1\n   Version=23.02.7\nSLURM_VERSION           = 23.11.4": release.V2311 + 4,
+		"NodeName=n1\nSLURM_VERSION = 20.11.9":                               release.V2205,
+	} {
+		if c, _ := mustImport(t, directoryOf(t, File{"input", text})); c.Slurm != want {
+			t.Errorf("%q: got %d, want %d", text, c.Slurm, want)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"syscall"
 	"time"
 
+	"sloop/cmd/internal/cli"
 	"sloop/compat/filename"
 	"sloop/compat/steplog"
 )
@@ -48,7 +49,7 @@ func execFailure(path, dir string, err error) string {
 	return daemonError(steplog.ExecFailure(path, head, err))
 }
 
-func daemonError(text string) string { return steplog.Line(time.Now(), text) }
+func daemonError(text string) string { return steplog.Line(cli.SlurmVersion(), time.Now(), text) }
 
 // enterable says why a process cannot have dir as its working directory.
 func enterable(dir string) error {

@@ -9,10 +9,12 @@ import (
 	"strconv"
 	"strings"
 
+	"sloop/cmd/internal/cli"
 	"sloop/cmd/internal/relay"
 	"sloop/compat/filename"
 	"sloop/compat/job"
 	"sloop/compat/message"
+	"sloop/compat/release"
 	"sloop/spool/oldlog"
 	"sloop/spool/wire"
 )
@@ -134,7 +136,7 @@ func create(path string, mode job.OpenMode) (*os.File, error) {
 		flags |= os.O_TRUNC
 	}
 	file, err := os.OpenFile(path, flags, 0o666)
-	if errors.Is(err, os.ErrNotExist) && os.MkdirAll(filepath.Dir(path), 0o777) == nil {
+	if errors.Is(err, os.ErrNotExist) && cli.SlurmVersion().Has(release.MakesLogDirectories) && os.MkdirAll(filepath.Dir(path), 0o777) == nil {
 		return os.OpenFile(path, flags, 0o666)
 	}
 	return file, err

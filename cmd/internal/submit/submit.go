@@ -34,7 +34,7 @@ func NewCaller(command option.Command, args []string) (*option.Caller, error) {
 		program = os.Args[0]
 	}
 	return &option.Caller{
-		Command: command, Line: strings.Join(append([]string{program}, args...), " "), Environment: os.Environ(),
+		Command: command, Slurm: cli.SlurmVersion(), Line: strings.Join(append([]string{program}, args...), " "), Environment: os.Environ(),
 		Dir: dir, Host: host, Session: session, Nice: wire.Niceness(), Root: os.Getuid() == 0, Now: cli.Now(), ReadFile: ReadFile,
 	}, err
 }

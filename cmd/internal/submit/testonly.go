@@ -8,6 +8,7 @@ import (
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
 	"sloop/compat/option"
+	"sloop/compat/release"
 	"sloop/spool/wire"
 )
 
@@ -45,6 +46,8 @@ func AnswerTest(c *cli.Call, o *option.Options, receipt *wire.Receipt, err error
 	case o.Quiet:
 	case e.Partition == "":
 		c.Infof("Job %d to start at %s using %d processors on %s", receipt.ID, start, e.CPUs, nodes)
+	case !cli.SlurmVersion().Has(release.StrayWordInEstimate):
+		c.Infof("Job %d to start at %s using %d processors on nodes %s in partition %s", receipt.ID, start, e.CPUs, nodes, e.Partition)
 	default:
 		c.Infof("Job %d to start at %s a using %d processors on nodes %s in partition %s", receipt.ID, start, e.CPUs, nodes, e.Partition)
 	}
