@@ -10,7 +10,7 @@ for name in NTASKS CPUS_PER_TASK TRES_PER_TASK TASKS_PER_NODE JOB_CPUS_PER_NODE 
 done
 echo
 [ -z "${STEP+set}" ] || timeout 10 srun --immediate $STEP printenv SLURM_CPUS_ON_NODE SLURMD_NODENAME 2>&1 | sort | uniq -c
-echo >up
+: >"ready.$SLURM_JOB_ID"; echo >up
 read -r <down
 END
 mkfifo passed up down; exec 7<>passed 8<>up 9<>down
@@ -22,7 +22,8 @@ try() {
   for ((copy = 0; copy < ${COPIES:-1}; copy++)); do
     id=$(sbatch --parsable -o /dev/null "$@" job) || break
     hurry
-    until read -rt 0.1 -u 8 && running+=$'\n' && record=$(scontrol -o show job "$id"); do
+    # A read that times out may lose its line, so that only cuts the wait short.
+    until read -rt 0.1 -u 8; [ -e "ready.$id" ] && running+=$'\n' && record=$(scontrol -o show job "$id"); do
       record=$(scontrol -o show job "$id")
       # Slurm may give this reason ahead of its first pass. Once a later job has run, that is over.
       if [[ $record = *Reason=PartitionConfig* ]]; then
