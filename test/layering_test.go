@@ -33,7 +33,7 @@ var layers = []string{
 	"spool: accounts admin supervise/standin watch",
 	"spool: sched site",
 	"spool: oldlog sched/place stub",
-	"spool: cluster codec layout logtail mail sched/feature steps",
+	"spool: cluster codec filter layout logtail mail sched/feature steps",
 
 	"runner: choose",
 	"runner: systemd",

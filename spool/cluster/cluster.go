@@ -159,6 +159,8 @@ type Site struct {
 	Prolog      string
 	Epilog      string
 	MailProgram string
+	// SubmitFilter may refuse or rewrite each new job.
+	SubmitFilter string
 	// JobStats leaves slurm-JOBID.stats beside a job's output.
 	JobStats bool
 	// Unguarded lets a job go on in the wrong directory, or remove the wrong files, as Slurm does.

@@ -101,6 +101,7 @@ func (d *draft) priorityKeys() []key {
 func (d *draft) siteKeys() []key {
 	s := &d.Site
 	return []key{
+		{"submit_filter", programSlot(&s.SubmitFilter), "none", "A program that may [refuse or rewrite](twins.md#a-sites-own-rules) each new job."},
 		{"prolog", programSlot(&s.Prolog), "none", "A program that runs before each job."},
 		{"epilog", programSlot(&s.Epilog), "none", "A program that runs after each job."},
 		{"mail_program", programSlot(&s.MailProgram), "a mailbox in the spool", "The program that sends `--mail-type` mail, called as mail(1) is."},

@@ -9,6 +9,7 @@ import (
 	"sloop/spool/accounts"
 	"sloop/spool/admin"
 	"sloop/spool/commit"
+	"sloop/spool/filter"
 	"sloop/spool/live"
 	"sloop/spool/wire"
 )
@@ -21,6 +22,27 @@ func (d *dispatcher) submit(c *caller, submission *wire.Submission) (*wire.Recei
 		return nil, c.configErr
 	}
 	who := d.identify(c)
+	var program string
+	d.inspect(func() { program = d.queue.Cluster().Site.SubmitFilter })
+	if program == "" {
+		return d.enqueue(c, who, submission)
+	}
+	var script []byte
+	if submission.Payload != nil {
+		script = submission.Payload.Script
+	}
+	messages, err := filter.Run(program, who.Owner, submission.Components, script)
+	if err != nil {
+		return nil, filter.Told(err, messages)
+	}
+	receipt, err := d.enqueue(c, who, submission)
+	if err == nil {
+		receipt.Messages = messages
+	}
+	return receipt, filter.Told(err, messages)
+}
+
+func (d *dispatcher) enqueue(c *caller, who *live.Caller, submission *wire.Submission) (*wire.Receipt, error) {
 	if submission.Payload != nil && !d.shared {
 		cmp.Or(c.Powers, d.powers).Stamp(submission.Payload) // a command that claims none runs in a job, which has ours
 	}

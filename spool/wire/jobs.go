@@ -38,6 +38,8 @@ type Receipt struct {
 	// Notice says why the job of a salloc or an srun waits, where Slurm says so.
 	Notice      string
 	Adaptations []job.Adaptation
+	// Messages are the submit filter's.
+	Messages []string
 	// Estimate answers TestOnly.
 	Estimate *Estimate
 	// Started is set where the job is running already.

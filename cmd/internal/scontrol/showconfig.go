@@ -75,6 +75,7 @@ func (s *session) configValues(state *wire.ClusterState) map[string]string {
 		"ClusterName":              c.Name,
 		"EnforcePartLimits":        strings.ToUpper(cmp.Or(string(c.PartitionLimits), "all")),
 		"JobDefaults":              orNull(c.JobDefaults()),
+		"JobSubmitPlugins":         orNull(c.Site.SubmitFilter),
 		"JobRequeue":               bit(!c.NoRequeue),
 		"PriorityFlags":            either(c.Priority.BillsLargest, "MAX_TRES", ""),
 		"PriorityWeightAssoc":      fmt.Sprint(c.Priority.AssociationWeight),

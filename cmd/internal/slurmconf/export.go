@@ -202,6 +202,7 @@ func (ex exporter) leftOut() (notes []string) {
 	note(ex.Runner.GPUsFromZero, "gpus_from_zero: set ConstrainDevices=yes in cgroup.conf")
 	note(ex.Site.JobStats, "job_stats")
 	note(ex.PerUser != cluster.Quota{}, "the bounds under [per_user]")
+	note(ex.Site.SubmitFilter != "", "submit_filter: write its rules as a job_submit.lua")
 	note(ex.Slurm != 0, "slurm_version")
 	note(ex.TimeScale != 1, "time_scale")
 	return notes

@@ -19,7 +19,7 @@ const (
 	nodeChoice    = "decides which nodes a job gets"
 	queueOrder    = "changes the order of the queue"
 	siteProgram   = "may set variables, make directories or fail a job"
-	submitProgram = "may refuse or rewrite any job"
+	submitProgram = "may refuse or rewrite any job: write its rules as a submit_filter"
 )
 
 // consequences has the keys of slurm.conf and gres.conf that can change whether a job is

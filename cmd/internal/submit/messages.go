@@ -70,6 +70,9 @@ func Mention(c *cli.Call, o *option.Options, receipt *wire.Receipt) {
 	if o.Quiet {
 		return
 	}
+	for _, line := range receipt.Messages {
+		c.Infof("%s", line)
+	}
 	for _, adaptation := range receipt.Adaptations {
 		Note(c, adaptation.Text)
 	}

@@ -41,7 +41,7 @@ func Send(client *wire.Client, submission *wire.Submission) (*wire.Receipt, erro
 	if old := submission.OldOptionRefusal; old != nil && errors.Is(err, old.Code) {
 		return nil, &getopt.SyntaxError{Message: string(old.Code)}
 	}
-	if errors.Is(err, option.ErrFrequency) {
+	if errors.Is(err, option.ErrFrequency) && submission.SiteRefusal != nil {
 		return nil, option.BadFrequency(submission.SiteRefusal.Details[0])
 	}
 	return receipt, err

@@ -23,6 +23,7 @@ func testEach(client *wire.Client, submission wire.Submission) (*wire.Receipt, e
 			return nil, err
 		}
 		sum.ID, sum.Cluster = cmp.Or(sum.ID, receipt.ID), receipt.Cluster
+		sum.Messages = append(sum.Messages, receipt.Messages...)
 		total, part := sum.Estimate, receipt.Estimate
 		total.Start, total.CPUs = max(total.Start, part.Start), total.CPUs+part.CPUs
 		total.Nodes = slices.Compact(slices.SortedFunc(slices.Values(append(total.Nodes, part.Nodes...)), hostlist.Compare))
