@@ -44,7 +44,7 @@ runs:
     - name: Build sloop
       shell: bash
       run: |
-        CGO_ENABLED=0 go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$RUNNER_TEMP/sloop/sloop" ./cmd/sloop
+        CGO_ENABLED=0 go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$RUNNER_TEMP/sloop/" ./cmd/sloop ./cmd/sloop-net
         echo "$RUNNER_TEMP/sloop" >>"$GITHUB_PATH"
 
     # Ubuntu forbids the namespaces in which jobs get a site's paths. A hosted runner is

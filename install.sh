@@ -55,14 +55,14 @@ parse() {
 	manifest=$prefix/share/sloop/installed
 }
 
-# Sets binary and commands.
+# Sets binary, which has sloop-net beside it, and commands.
 build() {
 	binary=$here/sloop
 	if [ -f "$here/go.mod" ]; then
 		PATH=$PATH:/usr/local/go/bin # which sudo leaves out
 		command -v go >/dev/null || fail 'building from source needs Go (https://go.dev/dl/); a release archive does not'
 		binary=$work/sloop
-		"$here/packaging/build" "$binary"
+		"$here/packaging/build" "$work"
 	fi
 	commands=$("$binary" commands) || fail "$binary does not run here: is the archive for $(uname -sm)?"
 }
@@ -113,7 +113,7 @@ place() {
 # Removes the files that are listed on standard input.
 remove() {
 	while IFS= read -r name; do
-		case $name in bin/sloop) ;; bin/*) is_ours "$prefix/$name" || continue ;; esac
+		case $name in bin/sloop | bin/sloop-net) ;; bin/*) is_ours "$prefix/$name" || continue ;; esac
 		rm -f "$prefix/$name"
 		if [ -e "$prefix/$name$aside" ]; then mv "$prefix/$name$aside" "$prefix/$name"; fi
 	done
@@ -122,6 +122,7 @@ remove() {
 place_files() {
 	touch "$manifest"
 	cp "$manifest" "$work/old"
+	place bin/sloop-net install -m 755 "$binary-net"
 	place bin/sloop install -m 755 "$binary"
 	for page in "$here"/man/*.[15]; do
 		place "share/man/man${page##*.}/${page##*/}" install -m 644 "$page"

@@ -116,3 +116,11 @@ func TestClientsModuleStandInUnderZsh(t *testing.T) {
 		box.Expect("sbatch -Q -W -o out job.sh argument; cat out", "/opt/it's here argument\nrefused")
 	}
 }
+
+func TestClientsOverSSH(t *testing.T) {
+	box := boxWithProgram(t, "ssh_libraries.py")
+	box.Expect("sloop run -q -c ci --ssh -- "+installed("remote")+"/bin/python ssh_libraries.py", "1 0 paramiko on c1\n2 0 asyncssh on c1")
+	box.Run(`mkdir tree; seq 100000 >tree/file; ln -s file tree/link
+		sloop run -q --ssh -- sh -ec 'export RSYNC_RSH="ssh -F $SLOOP_SSH_CONFIG"; rsync -a tree/ sloop:up; rsync -a sloop:up/ down'
+		diff -r --no-dereference tree down`)
+}

@@ -10,7 +10,7 @@ import (
 // releaseBox has an unpacked release in ./release, and no sloop on its PATH.
 func releaseBox(t *testing.T) *harness.Box {
 	box := harness.New(t)
-	unpack := exec.Command("sh", "-ec", `mkdir "$0" && cp -R install.sh man completions packaging "$1/sloop" "$0" && chmod -R a+rX "$0"`,
+	unpack := exec.Command("sh", "-ec", `mkdir "$0" && cp -R install.sh man completions packaging "$1/sloop" "$1/sloop-net" "$0" && chmod -R a+rX "$0"`,
 		box.Path("release"), harness.Bin(t))
 	unpack.Dir = harness.Root
 	if out, err := unpack.CombinedOutput(); err != nil {
@@ -32,6 +32,7 @@ func TestInstallUpgradeAndUninstall(t *testing.T) {
 	box.Run(`touch "$P/share/man/man1/gone.1"; echo share/man/man1/gone.1 >>"$P/share/sloop/installed"`)
 	box.Run(`release/install.sh --prefix "$P" && test ! -e "$P/share/man/man1/gone.1" && test -s "$P/share/man/man1/sbatch.1" && touch go`)
 	box.Await(installed+"squeue -h; cat slurm-1.out", "upgraded")
+	box.Run(installed + `sloop run -q --ssh -- sh -c 'test -s "$SLOOP_SSH_KEY"'`)
 	box.Expect(`release/install.sh --prefix "$P" --uninstall >/dev/null; find "$P" ! -type d; ls -d "$SLOOP_SPOOL"`, box.Spool)
 }
 

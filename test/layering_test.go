@@ -17,13 +17,13 @@ import (
 // layers is the order of all imports: a package imports only from the lines below its own.
 // Each line has a folder, and names in it. "*" stands for every other package there.
 var layers = []string{
-	"cmd: sloop",
+	"cmd: sloop sloop-net",
 	"cmd/internal: *",
 	"cmd/internal: allocate check",
 	"cmd/internal: submit",
 	"cmd/internal: dump profile",
 	"cmd/internal: nodeview offline",
-	"cmd/internal: broadcast cli lookup preset relay shell slurmconf",
+	"cmd/internal: broadcast cli login lookup preset relay shell slurmconf",
 
 	"spool: dispatch",
 	"spool: commit supervisors",

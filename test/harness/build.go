@@ -3,6 +3,7 @@
 package harness
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"io/fs"
@@ -38,7 +39,7 @@ func Main(m *testing.M) int {
 	return m.Run()
 }
 
-// Bin returns a directory that holds sloop and its links, which every user can read.
+// Bin returns a directory that holds sloop, sloop-net and the links, which every user can read.
 func Bin(t testing.TB) string {
 	t.Helper()
 	if dir := os.Getenv(binVariable); dir != "" {
@@ -60,7 +61,7 @@ func build() (err error) {
 		return err
 	}
 	binary := filepath.Join(built.dir, "sloop")
-	compile := exec.Command("go", append(append([]string{"build", "-o", binary}, buildFlags...), "./cmd/sloop")...)
+	compile := exec.Command("go", append(append([]string{"build", "-o", built.dir + "/"}, buildFlags...), "./cmd/sloop", "./cmd/sloop-net")...)
 	compile.Dir = Root
 	compile.Env = append(os.Environ(), cgoSetting)
 	if output, err := compile.CombinedOutput(); err != nil {
@@ -75,10 +76,7 @@ func build() (err error) {
 			return err
 		}
 	}
-	if err := os.Chmod(binary, 0o755); err != nil {
-		return err
-	}
-	return os.Chmod(built.dir, 0o755)
+	return errors.Join(os.Chmod(binary, 0o755), os.Chmod(binary+"-net", 0o755), os.Chmod(built.dir, 0o755))
 }
 
 // touchSources looks at every source file, which tells `go test` that a cached

@@ -23,6 +23,7 @@ type settings struct {
 	timeout             time.Duration
 	maps                []job.PathMap
 	stub                stub.Choice
+	ssh                 loginNode
 	injections          []*injection
 	judgeCommand, quiet bool
 }
@@ -44,6 +45,11 @@ var options = []getopt.Option[settings]{
 	{Long: "map", Arg: "SITE=HERE[:ro]", Help: "show the path HERE under the site's path SITE", Set: (*settings).addMap},
 	{Long: "stub", Arg: "PROGRAM,...", Optional: true, Help: "make a dry run: stand in for all programs, or for these, and change no file",
 		Set: (*settings).setStub},
+	{Long: "ssh", Arg: "PORT", Optional: true, Help: "serve a login node on a loopback port, for ssh -F $SLOOP_SSH_CONFIG sloop", Set: (*settings).setSSH},
+	{Long: "ssh-key", Arg: "FILE", Complete: getopt.Files, Help: "as --ssh, and let in this key too: a private one, or lines of public ones",
+		Set: (*settings).addSSHKey},
+	{Long: "ssh-password-file", Arg: "FILE", Complete: getopt.Files, Help: "as --ssh, and accept the file's first line as a password",
+		Set: (*settings).setSSHPassword},
 	{Long: "quiet", Short: 'q', Help: "show no progress, and a report only on failure",
 		Set: func(s *settings, _ string) error { s.quiet = true; return nil }},
 	{Long: "help", Short: 'h'},

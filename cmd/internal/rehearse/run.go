@@ -87,6 +87,9 @@ func run(call *cli.Call, commands []string) int {
 	if len(r.argv) == 0 {
 		return syntax.Report(call, errors.New("give a script to submit, or -- and a command to run"))
 	}
+	if r.stub != "" && r.ssh.wanted {
+		return syntax.Report(call, errDryLogin)
+	}
 	r.dir = workDir()
 	r.submits = isJobScript(r.argv[0], slices.Contains(call.Args[:len(call.Args)-len(r.argv)], "--"))
 	r.catchSignals()
@@ -108,7 +111,11 @@ func run(call *cli.Call, commands []string) int {
 	if err != nil {
 		return r.failFiles(&verdict{}, err, syntax.Report(call, err))
 	}
-	status = r.rehearse()
+	if err := r.startLogin(); err != nil {
+		status = syntax.Report(call, err)
+	} else {
+		status = r.rehearse()
+	}
 	if err := r.cleanUp(); err != nil {
 		return cmp.Or(status, call.Fail("", err))
 	}

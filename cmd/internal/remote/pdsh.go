@@ -13,6 +13,7 @@ import (
 	"sloop/cmd/internal/cli"
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
+	"sloop/spool/supervise/standin"
 )
 
 // PDSH runs a command on several nodes at once.
@@ -133,7 +134,7 @@ func (f *fanOut) relay(n node, command string) (int, error) {
 		streams = append(streams, writer)
 		copying.Go(func() { f.label(n, reader, own) })
 	}
-	return f.run(n, userShell(), command, streams...)
+	return f.run(n, standin.UserShell(), command, streams...)
 }
 
 func (f *fanOut) label(n node, from io.ReadCloser, to io.Writer) {

@@ -128,16 +128,6 @@ func home() string {
 	return "/"
 }
 
-func userShell() string {
-	if shell := os.Getenv("SHELL"); filepath.IsAbs(shell) {
-		return shell
-	}
-	if syscall.Access("/bin/bash", 1) == nil {
-		return "/bin/bash"
-	}
-	return "/bin/sh"
-}
-
 // loginEnvironment has little of the caller's, as on a cluster. PATH stays, as no profile here would set it.
 func loginEnvironment(n node) []string {
 	kept := slices.DeleteFunc(os.Environ(), func(entry string) bool {

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/term"
 
 	"sloop/cmd/internal/cli"
+	"sloop/spool/supervise/standin"
 	"sloop/spool/wire"
 )
 
@@ -29,7 +30,7 @@ func runSSH(call *cli.Call) int {
 	if port := o.last('p'); !ours || o.any("DGJLNOQRVWsw") || port != "" && port != "22" {
 		return becomeReal(call, withReadableConfig(call.Args))
 	}
-	shell := userShell()
+	shell := standin.UserShell()
 	switch onTerminal := term.IsTerminal(0) && !o.any("Tnf"); {
 	case o.any("f"):
 		return inBackground(call, n, command)
