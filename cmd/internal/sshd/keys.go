@@ -93,7 +93,9 @@ func publicKeys(text []byte) (found []ssh.PublicKey, err error) {
 var errDenied = errors.New("permission denied")
 
 func (k *keys) serverConfig() *ssh.ServerConfig {
-	config := &ssh.ServerConfig{ServerVersion: "SSH-2.0-sloop", PublicKeyCallback: k.checkKey}
+	// Only to a server whose name begins so does ssh say that its output has closed, and
+	// asyncssh give a link's two paths in OpenSSH's order.
+	config := &ssh.ServerConfig{ServerVersion: "SSH-2.0-OpenSSH_compatible sloop", PublicKeyCallback: k.checkKey}
 	if k.password != "" {
 		config.PasswordCallback = k.checkPassword
 	}

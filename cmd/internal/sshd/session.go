@@ -12,11 +12,11 @@ import (
 	"sync"
 	"syscall"
 
-	"github.com/pkg/sftp"
 	"golang.org/x/crypto/ssh"
 	"golang.org/x/sys/unix"
 
 	"sloop/spool/supervise/standin"
+	"sloop/spool/watch"
 )
 
 // session is a channel that runs one command, shell or SFTP server: RFC 4254, section 6.
@@ -28,6 +28,8 @@ type session struct {
 	// finish is set once something has started. It relays the streams, and closes the channel.
 	finish  func()
 	process *os.Process
+	// output is our end of the command's standard output, if that is a pipe.
+	output *os.File
 }
 
 func serveSession(conn ssh.Conn, offer ssh.NewChannel) {
@@ -60,6 +62,8 @@ func (s *session) answer(request *ssh.Request) error {
 		return s.terminal.resize(request.Payload)
 	case kind == "signal" && wordErr == nil && s.process != nil:
 		return s.signal(unix.SignalNum("SIG" + word.Text))
+	case kind == "eow@openssh.com" && s.output != nil:
+		return s.output.Close() // as in `ssh host yes | head`
 	case s.finish != nil:
 	case kind == "env":
 		return s.setVariable(request.Payload)
@@ -72,7 +76,8 @@ func (s *session) answer(request *ssh.Request) error {
 	case kind == "exec" && wordErr == nil:
 		return s.start(filepath.Base(standin.UserShell()), "-c", word.Text)
 	case kind == "subsystem" && word.Text == "sftp":
-		return s.startSFTP()
+		s.finish = s.transferFiles
+		return nil
 	}
 	return errors.ErrUnsupported
 }
@@ -104,6 +109,9 @@ func (s *session) signal(signal syscall.Signal) error {
 func (s *session) start(argv ...string) error {
 	shell := &exec.Cmd{Path: standin.UserShell(), Args: argv, Env: s.env, SysProcAttr: &syscall.SysProcAttr{Setsid: true}}
 	shell.Env = append(shell.Env, standin.ForPrompts()...)
+	// A session begins at home, where a failed cd does most harm, so it is watched as the run's command is.
+	// A bash that takes itself for sshd's first would read ~/.bashrc and not BASH_ENV.
+	shell.Env = append(shell.Env, watch.ShellVariable+"="+watch.ShellValue(os.Getpid(), ""), "SHLVL=1")
 	start := s.startOnPipes
 	if s.terminal != nil {
 		start = func(shell *exec.Cmd) (func(), error) { return s.terminal.start(shell, s.channel) }
@@ -140,6 +148,7 @@ func (s *session) startOnPipes(shell *exec.Cmd) (awaitOutput func(), err error) 
 		closeAll(ours)
 		return nil, err
 	}
+	s.output = ours[1]
 	// The end of a pipe tells the other side of any failure.
 	relay := func(to io.Writer, from io.Reader, pipe *os.File) {
 		_, _ = io.Copy(to, from)
@@ -161,24 +170,13 @@ func closeAll(files [3]*os.File) {
 	}
 }
 
-func (s *session) startSFTP() error {
-	// The library would close the channel before the exit status, for which scp waits.
-	server, err := sftp.NewServer(struct {
-		io.ReadWriter
-		io.Closer
-	}{s.channel, io.NopCloser(nil)})
-	if err != nil {
-		return err
+func (s *session) transferFiles() {
+	if err := serveFiles(s.channel); err != nil {
+		s.tellStatus(1)
+	} else {
+		s.tellStatus(0)
 	}
-	s.finish = func() {
-		if err := server.Serve(); err != nil {
-			s.tellStatus(1)
-		} else {
-			s.tellStatus(0)
-		}
-		s.close()
-	}
-	return nil
+	s.close()
 }
 
 func (s *session) tellExit(status syscall.WaitStatus) {

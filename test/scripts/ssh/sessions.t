@@ -35,6 +35,15 @@ $ run <<'END'
 > END
   /dev/
   50000
+# A command ends when its reader does.
+$ run <<<'there sloop yes | head -n 1'
+  y
 # A job that was submitted over ssh counts in the verdict, and the run leaves no login behind.
 $ run >/dev/null 2>&1 <<<'there sloop "sbatch -o /dev/null --wrap false; sleep 1000 >/dev/null 2>&1 &"'
 ? 1
+# A session begins at home, so the guard stops one that would clean up there.
+$ touch ~/precious; for how in '' 'bash -l -c'; do
+>   SHLVL=0 run >/dev/null 2>&1 <<<"there sloop $how ${how:+\\\"}'cd /no/such/place; rm -f precious'${how:+\\\"}; true"; echo $? $(ls ~/precious | wc -l)
+> done
+  1 1
+  1 1

@@ -1,5 +1,6 @@
 """Uploads a script, submits it from a login shell and fetches its output, with each of Python's ssh libraries."""
 import asyncio
+import contextlib
 import os
 
 import asyncssh
@@ -29,6 +30,24 @@ async def with_asyncssh():
         result = await client.run(SUBMIT.format("asyncssh"))
         async with sftp.open("asyncssh.out") as output:
             print(result.stdout.strip(), result.exit_status, (await output.read()).strip())
+        await check_files(sftp)
+
+
+async def check_files(sftp):
+    """Each of these is as on OpenSSH's server."""
+    await sftp.mkdir("private", asyncssh.SFTPAttrs(permissions=0o700))
+    assert (await sftp.stat("private")).permissions == 0o40700
+    await sftp.symlink("private", "link")
+    assert await sftp.realpath("link/new") == os.path.realpath(os.path.expanduser("~/private/new"))
+    for line in "first line\n", "second\n":
+        async with sftp.open("log", "a") as log:
+            await log.write(line)
+    for mistake in sftp.rmdir("log"), sftp.remove("private"):
+        with contextlib.suppress(asyncssh.SFTPError):
+            await mistake
+    assert await sftp.isdir("private")
+    async with sftp.open("log") as log:
+        assert await log.read() == "first line\nsecond\n"
 
 
 with_paramiko()
