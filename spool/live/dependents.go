@@ -41,6 +41,7 @@ func (q *Queue) indexDependent(j *job.Job) {
 		}
 		c = q.narrowed(j, c)
 		if !q.unfinishedTarget(c) {
+			q.dependentsOfEnded[j.ID] = struct{}{}
 			continue
 		}
 		if c.Type == job.AfterCorr && j.Unsplit {
@@ -114,18 +115,19 @@ func (q *Queue) wake(what awaited, target *job.Job, last bool) {
 	}
 }
 
-// reviewDelayed is for the jobs that wait for a time after another's start. They are
-// not filed under one that is over, which a requeue may start again.
-func (q *Queue) reviewDelayed() {
+// reviewDependentsOfEnded follows the requeue of a job that was over, under which no
+// one was filed.
+func (q *Queue) reviewDependentsOfEnded() {
 	if !q.endUndone {
 		return
 	}
 	q.endUndone = false
-	for _, id := range slices.Sorted(maps.Keys(q.reviews)) {
+	for _, id := range slices.Sorted(maps.Keys(q.dependentsOfEnded)) {
 		if j := q.jobs[id]; j != nil && j.Dependency != nil {
 			q.markForReview(id)
 		}
 	}
+	clear(q.dependentsOfEnded)
 }
 
 // worthReview lets a job that needs thousands of others hear of their progress in

@@ -16,6 +16,9 @@ type records struct {
 	arrays  map[job.ID]*array
 	// dependents are the pending jobs that wait for each job, array or task. Some may have stopped waiting.
 	dependents map[awaited]map[job.ID]struct{}
+	// dependentsOfEnded wait for one that is over: for a time after its start, or because
+	// its end cannot be read. Some may have stopped waiting.
+	dependentsOfEnded map[job.ID]struct{}
 	// unreviewed counts, for a job with very many conditions, the changes of their
 	// targets since its last review.
 	unreviewed map[job.ID]int
@@ -34,15 +37,16 @@ type records struct {
 
 func newRecords() records {
 	return records{
-		jobs:       map[job.ID]*job.Job{},
-		arrays:     map[job.ID]*array{},
-		dependents: map[awaited]map[job.ID]struct{}{},
-		unreviewed: map[job.ID]int{},
-		sameName:   map[userAndName]*singletonLine{},
-		archived:   map[job.ID]*archive{},
-		claims:     map[job.ID]int{},
-		payloads:   map[job.ID]payloadUse{},
-		spoolUses:  map[job.UID]spoolUse{},
+		jobs:              map[job.ID]*job.Job{},
+		arrays:            map[job.ID]*array{},
+		dependents:        map[awaited]map[job.ID]struct{}{},
+		dependentsOfEnded: map[job.ID]struct{}{},
+		unreviewed:        map[job.ID]int{},
+		sameName:          map[userAndName]*singletonLine{},
+		archived:          map[job.ID]*archive{},
+		claims:            map[job.ID]int{},
+		payloads:          map[job.ID]payloadUse{},
+		spoolUses:         map[job.UID]spoolUse{},
 	}
 }
 
@@ -135,6 +139,7 @@ func (q *Queue) forget(j *job.Job) {
 	q.keepOutcome(j)
 	delete(q.jobs, j.ID)
 	delete(q.unreviewed, j.ID)
+	delete(q.dependentsOfEnded, j.ID)
 	q.count(j, -1)
 	q.indexTask(j, nil)
 	q.indexNeeds(j, nil)

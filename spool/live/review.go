@@ -313,7 +313,7 @@ func (q *Queue) nextReview() job.Time {
 func (q *Queue) reached(t job.Time) bool { return t != 0 && t <= q.now }
 
 func (q *Queue) runTimers() {
-	q.reviewDelayed()
+	q.reviewDependentsOfEnded()
 	for q.reached(q.nextReview()) {
 		delete(q.reviews, q.due[0].id)
 		q.markForReview(q.due[0].id)
