@@ -72,7 +72,7 @@ func (q *Queue) review(old *job.Job) {
 		return
 	}
 	q.indexDependent(j)
-	q.reviewAt(j.ID, soonest(again, reservedUntil))
+	q.reviewAt(j.ID, soonest(soonest(again, reservedUntil), q.nextPartBegin(j)))
 	if !j.Leads() {
 		// The leader stands for all of the components in the queue.
 		q.markForReview(j.HetID)
@@ -109,6 +109,20 @@ func (q *Queue) endIfHopeless(old, j *job.Job) bool {
 		q.endPending(j, job.Cancelled, j.Reason, 0)
 	}
 	return j.KillOnInvalidDep == job.Yes
+}
+
+// nextPartBegin is the next begin time among a leader's components, or 0. A component
+// whose time had come has no review of its own when the clock is set back.
+func (q *Queue) nextPartBegin(leader *job.Job) (next job.Time) {
+	if leader.HetID != leader.ID {
+		return 0
+	}
+	for _, part := range q.components(leader) {
+		if part.Begin > q.now {
+			next = soonest(next, part.Begin)
+		}
+	}
+	return next
 }
 
 func (q *Queue) partsEligible(leader *job.Job) bool {

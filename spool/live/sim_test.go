@@ -69,6 +69,17 @@ func TestSimulation(t *testing.T) {
 	}
 }
 
+// These worlds each showed a fault that takes many millions of events to come up. A
+// change to what the simulator draws makes them other worlds.
+func TestWorldsThatOnceFailed(t *testing.T) {
+	for _, seed := range []uint64{
+		1470137, // a requeue settled an end that was unknown
+		2340465, // the clock went back before a component's begin time
+	} {
+		newWorld(t, seed).play()
+	}
+}
+
 func TestSimulationIsDeterministic(t *testing.T) {
 	for seed := range uint64(len(clusters)) {
 		first, second := newWorld(t, seed), newWorld(t, seed)
