@@ -24,6 +24,7 @@ var (
 	favoured    = flag.String("favour", "", "draw the options whose names hold this text far more often")
 	answersDir  = flag.String("answers", "", "keep Slurm's answers in this directory, and ask only what is not there")
 	reportDir   = flag.String("transcripts", "", "write each cluster's differences to this directory, as a transcript")
+	onlyAsking  = flag.Bool("only-ask", false, "compare nothing, and only gather Slurm's answers for -answers")
 	shrinking   = flag.Bool("shrink", true, "shrink each difference to the fewest options")
 	twinVersion = flag.String("slurm-version", "", "the version that is booted, if it is an older one: compare only whether each job is refused, waits or runs")
 )
@@ -44,6 +45,14 @@ func TestDifferential(t *testing.T) {
 			t.Parallel()
 			site, requests := differential.Draw(*drawSeed, number, *drawnCount, *favoured)
 			pair := newPair(t, site)
+			if *onlyAsking {
+				for _, request := range requests {
+					if _, err := pair.Slurm.Ask(request); err != nil {
+						t.Fatal(err)
+					}
+				}
+				t.Skip("nothing was compared")
+			}
 			var differences []*differential.Difference
 			for _, request := range requests {
 				difference, err := pair.Compare(request)

@@ -150,6 +150,8 @@ type Share struct {
 	// set where the share may end in the middle of one.
 	Threads int
 	ByCPU   bool
+	// Thinned is set where CPUs has, of each core, only the threads that the job uses.
+	Thinned bool
 }
 
 // The generic resources that ask for a part of a GPU: a number of its shards, or
@@ -179,12 +181,18 @@ func (s Share) Core(r *Resources) (threads, used int) {
 
 // UsableCPUs leaves out the threads that r does not use.
 func (s Share) UsableCPUs(r *Resources) int {
+	if s.Thinned {
+		return len(s.CPUs)
+	}
 	return s.Usable(r, len(s.CPUs))
 }
 
 // Usable is how many of so many CPUs of s the tasks of r would use.
 func (s Share) Usable(r *Resources, cpus int) int {
 	threads, used := s.Core(r)
+	if s.Thinned { // Slurm leaves out a step's unused threads once more, so that few steps fit
+		return cpus * used / threads
+	}
 	return (cpus*used + threads - 1) / threads
 }
 

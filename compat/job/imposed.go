@@ -10,6 +10,8 @@ type Imposed struct {
 	MemoryPer Scope
 	// CPUsPerTask and MinCPUsPerNode are raised to pay for memory.
 	CPUsPerTask, MinCPUsPerNode int
+	// ShownCPUs is the least that Slurm then shows for the job while it waits.
+	ShownCPUs int
 	// CPUsPerGPU and MemoryPerGPU are the partition's defaults. Slurm shows them even where the job overrides them.
 	CPUsPerGPU   int
 	MemoryPerGPU Megabytes

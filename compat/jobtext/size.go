@@ -16,8 +16,8 @@ func Size(j *job.Job) job.Size {
 	}
 	size := j.Asked
 	size.CPUs = cmp.Or(j.CPUs, size.CPUs)
-	if j.Imposed != nil && j.MemoryPer == job.PerNode {
-		size.CPUs = max(size.CPUs, j.Imposed.MinCPUsPerNode*size.Nodes)
+	if j.Imposed != nil {
+		size.CPUs = max(size.CPUs, j.Imposed.ShownCPUs)
 	}
 	return size
 }

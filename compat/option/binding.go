@@ -57,7 +57,7 @@ func parseBinding(text string) (ok bool, problem string) {
 		}
 		return true, ""
 	case found && among(kind, "single per_task"):
-		return true, ""
+		return !strings.HasPrefix(list, "-"), ""
 	}
 	return strings.HasPrefix(text, "none") || strings.HasPrefix(text, "closest"), ""
 }

@@ -30,6 +30,9 @@ const (
 // All lists the releases, the oldest first.
 func All() []Version { return []Version{V2205, V2302, V2311, V2405, V2411, V2505, V2511, V2605} }
 
+// Witnesses are the releases that were run. Whatever differs between any two releases, differs between two of these.
+func Witnesses() []Version { return []Version{V2205, V2411, V2605} }
+
 const patchLevels = 1000
 
 // Read takes any version, as in "24.11", "24.11.5" or "25.05.0-0rc1".

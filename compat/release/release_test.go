@@ -45,3 +45,15 @@ func TestDescribe(t *testing.T) {
 		}
 	}
 }
+
+func TestTheWitnessesShowEveryTrait(t *testing.T) {
+	for trait := range Trait(len(traits)) {
+		shown := map[bool]bool{}
+		for _, v := range Witnesses() {
+			shown[v.Has(trait)] = true
+		}
+		if len(shown) != 2 {
+			t.Errorf("trait %d", trait)
+		}
+	}
+}

@@ -22,6 +22,7 @@ const (
 	StampsLogLines
 	StrayWordInEstimate
 	RequeueTakesValue
+	RefusesOversizedJobs
 	OneGPUSpelling
 )
 
@@ -57,6 +58,9 @@ var traits = [...]span{
 	StrayWordInEstimate: {V2505, Latest},
 	// --requeue takes expedite.
 	RequeueTakesValue: {V2511, Latest},
+	// Under EnforcePartLimits=NO, a job that is larger than its partition is refused, and does not wait. The notes
+	// are silent on when that began after 22.05.
+	RefusesOversizedJobs: {V2302, V2505},
 	// --gres=gpu and --gpus-per-node exclude each other.
 	OneGPUSpelling: {V2605, Latest},
 }

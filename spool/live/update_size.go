@@ -88,6 +88,8 @@ func (a *jobUpdate) setNodes(nodes job.Range) error {
 	switch {
 	case nodes.Least == 0:
 		return sched.ErrNodeCount
+	case j.State != job.Pending && j.TasksPerNode > 0 && nodes.Least < len(j.Allocation.Shares):
+		return job.ErrNotPending // the number of its tasks would change too
 	case j.State != job.Pending && nodes.Least <= len(j.Allocation.Shares):
 		return a.keepNodes(job.NodeNames(j.Allocation.Shares[:nodes.Least]))
 	case j.State != job.Pending:

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"sloop/compat/job"
+	"sloop/spool/cluster"
 )
 
 // Admission says how to admit a job.
@@ -37,6 +38,7 @@ func Admit(v View, j *job.Job, how Admission, now job.Time) error {
 		{check: (*admission).findAccountAndQOS},
 		{check: (*admission).fillDefaults},
 		{(*admission).checkPartitions, how.NamesOnly},
+		{(*admission).checkLinearGRES, a.Selection.Unit != cluster.UnitNode},
 		{(*admission).checkTimes, how.Update},
 		{check: (*admission).checkLicenses},
 		{check: (*admission).checkReservation},

@@ -61,6 +61,11 @@ func (a *admission) settleImposed() {
 			j.Imposed.CPUsPerGPU, j.Imposed.MemoryPerGPU, j.Imposed.MemoryPer = 0, 0, 0
 		}
 	}
+	// select/linear gives a job whole nodes only as it starts.
+	if j.Imposed != nil && !a.requests[len(a.requests)-1].partition.Exclusive {
+		j.Imposed = new(*j.Imposed)
+		j.Imposed.Sharing = job.ShareDefault
+	}
 }
 
 // fillTimeLimit gives a job that has none the default of its first partition, or else

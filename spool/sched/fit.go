@@ -1,9 +1,11 @@
 package sched
 
 import (
+	"cmp"
 	"slices"
 
 	"sloop/compat/job"
+	"sloop/spool/cluster"
 	"sloop/spool/sched/place"
 )
 
@@ -36,6 +38,10 @@ func (s *site) noteChoices(r *request, a *job.Allocation, license *job.License) 
 	}
 	a.Preferred, a.Attracted, a.License = r.preferred, r.attracted, license
 	a.Imposed, a.Billing = r.imposed, s.bill(r.job, r.partition, a)
+	if d := &r.demand; s.Selection.Unit == cluster.UnitNode && !d.IgnoresMemory && d.MemoryPer == job.PerNode && d.Memory == 0 {
+		a.Imposed = new(*cmp.Or(r.imposed, &job.Imposed{})) // select/linear writes down how much "all" is
+		a.Imposed.Memory, a.Imposed.MemoryPer = a.Shares[0].Memory, job.PerNode
+	}
 	if r.reservation != nil {
 		a.Reservation = r.reservation.Name
 	}

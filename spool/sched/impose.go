@@ -81,6 +81,7 @@ func (p *partition) payForMemory(i *job.Imposed, r *job.Resources) {
 	case r.MemoryPer == job.PerCPU && r.Memory > most:
 		factor := place.CeilDiv(r.Memory, most)
 		i.CPUsPerTask, i.Memory, i.MemoryPer = max(1, r.CPUsPerTask)*int(factor), place.CeilDiv(r.Memory, factor), job.PerCPU
+		i.ShownCPUs = r.Tasks * i.CPUsPerTask
 		if r.Tasks == 0 {
 			i.MinCPUsPerNode = i.CPUsPerTask
 		}
@@ -91,17 +92,18 @@ func (p *partition) payForMemory(i *job.Imposed, r *job.Resources) {
 		case cpus <= d.NodeCPUs:
 		case r.TasksPerNode > 0:
 			i.CPUsPerTask = place.CeilDiv(cpus, r.TasksPerNode)
-			i.MinCPUsPerNode = i.CPUsPerTask * r.TasksPerNode
+			i.MinCPUsPerNode, i.ShownCPUs = i.CPUsPerTask*r.TasksPerNode, cpus
 		default:
 			i.CPUsPerTask = place.CeilDiv(cpus*d.MinNodes, d.LeastTasks())
 			i.MinCPUsPerNode = i.CPUsPerTask * d.LeastTasks() / d.MinNodes
+			i.ShownCPUs = i.MinCPUsPerNode
 		}
 	}
 }
 
 // tasksOnANode is Slurm's guess, before it has tried any.
 func tasksOnANode(r *job.Resources) int {
-	return max(1, r.TasksPerNode, place.CeilDiv(r.Tasks, max(1, r.MinNodes, r.MaxNodes)))
+	return max(1, r.TasksPerNode, place.CeilDiv(r.Tasks, cmp.Or(r.MaxNodes, r.Tasks, 1)))
 }
 
 // sharers is how many jobs like r may run on one CPU.

@@ -27,10 +27,6 @@ func (a *admission) anyNode(test func(*cluster.Node) bool) bool {
 func (a *admission) checkGRES() error {
 	j := a.job
 	d := place.NewDemand(&j.Resources, len(distinctHosts(j.NodeList)))
-	perNodeOnly := j.CPUsPerGPU == 0 && j.MemoryPer != job.PerGPU && !slices.ContainsFunc(j.GRES, func(g job.GRESRequest) bool { return g.Per != job.PerNode })
-	if a.Selection.Unit == cluster.UnitNode && !perNodeOnly {
-		return job.Refuse(ErrGRESSelection)
-	}
 	for i, n := range d.Needs {
 		known := n.Name == job.GPU || a.Open && dividesGPU(n.Name) || a.anyNode(func(node *cluster.Node) bool {
 			return slices.ContainsFunc(node.GRES, func(g cluster.GRES) bool { return g.Name == n.Name })
@@ -46,6 +42,15 @@ func (a *admission) checkGRES() error {
 		if slices.ContainsFunc(d.Needs[:i], func(other place.Need) bool { return other.Name == n.Name && (other.Type == "" || n.Type == "") }) {
 			return job.Refuse(ErrMixedGRESTypes)
 		}
+	}
+	return nil
+}
+
+// checkLinearGRES refuses all but --gres under select/linear.
+func (a *admission) checkLinearGRES() error {
+	j := a.job
+	if j.CPUsPerGPU > 0 || j.MemoryPer == job.PerGPU || slices.ContainsFunc(j.GRES, func(g job.GRESRequest) bool { return g.Per != job.PerNode }) {
+		return job.Refuse(ErrGRESSelection)
 	}
 	return nil
 }

@@ -118,8 +118,13 @@ func everyNode(int) bool { return true }
 
 // lacksOnlyNodes reports whether r would fit the idle cluster if its devices could be
 // spread over more nodes than it may have. Slurm queues such a job and never starts it.
+// So it does under select/linear with one whose memory for each CPU is too much only for a whole node.
 func (s *site) lacksOnlyNodes(r *request) bool {
 	spread, bare := *r, *r
+	if s.Selection.Unit == cluster.UnitNode && r.demand.MemoryPer == job.PerCPU {
+		bare.demand.IgnoresMemory = true
+		return s.fitsIdle(&bare, everyNode)
+	}
 	var ok bool
 	spread.demand, ok = r.demand.DevicesAlone()
 	if !ok || len(r.required) >= r.demand.MaxNodes {

@@ -143,6 +143,11 @@ func (r *request) exceedsNodeMemory() bool {
 	if d.Sharing == job.Exclusive {
 		cpus = p.largestCPUs
 	}
+	if d.MemoryPer == job.PerGPU { // Slurm then checks the default, which the job does not get
+		usual := &job.Resources{}
+		usual.Memory, usual.MemoryPer = p.defaultMemory()
+		d = &place.Demand{Resources: usual}
+	}
 	return p.sizing.MaxMemPerNode > 0 && d.MemoryFor(cpus, 0, p.firstMemory) > p.sizing.MaxMemPerNode
 }
 

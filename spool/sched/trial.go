@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"sloop/compat/job"
+	"sloop/compat/release"
 	"sloop/spool/cluster"
 	"sloop/spool/sched/place"
 )
@@ -15,7 +16,7 @@ import (
 func (a *admission) checkFit() error {
 	if a.PartitionLimits == cluster.EnforceNone {
 		// A job that is too large for a partition waits for that to grow.
-		if a.outgrowsPartition(a.requests[len(a.requests)-1]) && !a.how.Trial {
+		if a.outgrowsPartition(a.requests[len(a.requests)-1]) && !a.how.Trial && !a.Slurm.Has(release.RefusesOversizedJobs) {
 			return nil
 		}
 		return a.place(a.requests)
@@ -78,6 +79,9 @@ func (a *admission) place(requests []*request) error {
 			j.Asked.LeastNodes, j.Asked.MostNodes = a.nodesToShow(r, shares), a.mostNodes(&r.demand)
 			return nil
 		} else if r.partition.State == cluster.PartitionDown || shares == nil && a.lacksOnlyNodes(r) {
+			if shares == nil && a.Selection.Unit == cluster.UnitNode {
+				j.Asked.MostNodes = a.mostNodes(&r.demand)
+			}
 			return nil
 		}
 		if slices.ContainsFunc(r.partition.nodes, func(position int) bool { return r.constraint.Every.Matches(a.nodes[position].Features) }) {
@@ -117,7 +121,9 @@ func (a *admission) misfit(r *request) []string {
 	if r.imposed != nil {
 		shown.NodeCPUs = cmp.Or(r.imposed.MinCPUsPerNode, a.job.Asked.NodeCPUs)
 	}
-	for _, position := range r.partition.nodes {
+	// Slurm speaks of the last kind of node that slurm.conf has, which is mostly the largest.
+	bySize := slices.SortedStableFunc(slices.Values(r.partition.nodes), func(x, y int) int { return a.nodes[x].CPUs - a.nodes[y].CPUs })
+	for _, position := range bySize {
 		if !r.accepts(a.nodes[position], position) {
 			continue
 		}

@@ -52,7 +52,7 @@ func (p *Pool) survey(want *demand) ([]offer, error) {
 func (p *Pool) offerOf(index int, want *demand) offer {
 	node := &p.nodes[index]
 	o := offer{cpus: node.Usable(&want.Resources, len(node.freeCPUs(want.shared)))}
-	o.heldCPUs = node.UsableCPUs(&want.Resources) - o.cpus
+	o.heldCPUs = node.Usable(&want.Resources, len(node.CPUs)) - o.cpus
 	if o.heldCPUs > 0 && !want.Exact {
 		o.cpus = 0
 	}

@@ -16,10 +16,12 @@ import (
 // acrossReleases joins what check finds under each release of Slurm. A finding that only some have names
 // them, and is a note unless the latest is among them.
 func acrossReleases(check func(release.Version) []Finding) []Finding {
-	// What differs holds from some release on, or up to one. So where the ends agree, all do.
-	found := map[release.Version][]Finding{release.Latest: check(release.Latest), release.Oldest: check(release.Oldest)}
+	found := map[release.Version][]Finding{}
+	for _, v := range release.Witnesses() {
+		found[v] = check(v)
+	}
 	findings := slices.Clone(found[release.Latest])
-	if slices.Equal(findings, found[release.Oldest]) {
+	if !slices.ContainsFunc(release.Witnesses(), func(v release.Version) bool { return !slices.Equal(findings, found[v]) }) {
 		return findings
 	}
 	// The releases may word one mistake differently.

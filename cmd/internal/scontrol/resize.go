@@ -12,7 +12,7 @@ import (
 	"sloop/spool/wire"
 )
 
-// writeResizeScripts leaves two files with which the script of a running job corrects its variables.
+// writeResizeScripts leaves two files with which the script of a running job corrects its variables. Slurm does so only inside a job.
 func (s *session) writeResizeScripts(ref job.Ref) error {
 	jobs, err := wire.Jobs.All(s.client, &wire.JobFilter{Refs: []job.Ref{ref}})
 	if len(jobs) != 1 || jobs[0].ResizeTime == 0 {

@@ -3,6 +3,7 @@ package scontrol
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"sloop/compat/job"
@@ -103,7 +104,7 @@ func (s *session) changeJobs(list jobList, change *jobChange) error {
 	if err != nil {
 		return err
 	}
-	if change.Nodes != nil && len(list.refs) == 1 && len(outcomes.Failures) == 0 {
+	if change.Nodes != nil && len(list.refs) == 1 && len(outcomes.Failures) == 0 && os.Getenv("SLURM_JOBID") != "" {
 		return s.writeResizeScripts(list.refs[0])
 	}
 	return s.reportLists(update, []jobList{list}, outcomes)

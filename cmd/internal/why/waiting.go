@@ -149,8 +149,10 @@ func unplaceable(j *job.Job) string {
 	switch {
 	case j.Tasks == 1 && j.TasksPerNode > 1:
 		return fmt.Sprintf("--ntasks=1 with --ntasks-per-node=%d", j.TasksPerNode)
-	case j.Overcommit && j.CPUsPerTask > 1:
+	case j.Overcommit && j.CPUsPerTask > 0:
 		return fmt.Sprintf("--overcommit with --cpus-per-task=%d and several tasks on a node", j.CPUsPerTask)
+	case j.MemoryPer == job.PerCPU && !slices.ContainsFunc(j.GRES, func(g job.GRESRequest) bool { return g.Per == job.PerJob }):
+		return unit.Memory(j.Memory) + " for each CPU of a whole node"
 	}
 	return need(j) + " on as few nodes as --nodes and --ntasks allow"
 }

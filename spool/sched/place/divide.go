@@ -96,8 +96,8 @@ func (d *Demand) fill(s *job.Share, o offer, tasks int) bool {
 	if threads > 1 {
 		s.Threads, s.ByCPU = threads, d.ByCPU
 	}
-	if found && d.ByCPU && !d.Whole && used == threads {
-		s.CPUs = s.CPUs[:cpus]
+	if found && d.ByCPU && !d.Whole {
+		s.CPUs, s.Thinned = slices.DeleteFunc(s.CPUs, func(cpu int) bool { return cpu%threads >= used })[:cpus], used < threads
 	}
 	if !d.IgnoresMemory {
 		s.Memory = d.MemoryFor(s.UsableCPUs(d.Resources), s.GPUs(), o.Node.Memory)

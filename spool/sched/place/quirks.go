@@ -6,7 +6,7 @@ import "slices"
 // one task with several on each node, or more overcommitted tasks of several CPUs than nodes.
 func (d *Demand) NeverStarts() bool {
 	lone := d.Tasks == 1 && d.TasksPerNode > 1 && !d.Overcommit && !d.Padded
-	crowded := d.overcommits() && d.TaskCPUs > 1 && d.LeastTasks() > d.MinNodes
+	crowded := d.overcommits() && (d.TaskCPUs > 1 || d.CPUsPerTask > 0 && d.TasksPerNode > 1) && d.LeastTasks() > d.MinNodes
 	return !d.Whole && (lone || crowded)
 }
 
