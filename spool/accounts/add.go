@@ -13,7 +13,7 @@ import (
 
 func (d *decision) additions() []Entity {
 	return []Entity{
-		{AccountWord, d.addAccounts}, {QOSWord, d.addQOS}, {UserWord, d.addUsers}, {ClusterWord, d.addCluster},
+		{AccountWord, d.addAccounts}, {QOSWord, d.addQOS}, {UserWord, d.addUsers}, {ClusterWord, d.addClusters},
 		{CoordinatorWord, d.addCoordinators}, {Word: "Fed|erations R|esources"},
 	}
 }
@@ -26,22 +26,6 @@ func (d *decision) namesToAdd(noun string, word clause.Keyword, words []string) 
 		return nil, nil, fmt.Errorf(" Need name of %s to add.", noun)
 	}
 	return names, clauses, nil
-}
-
-// takeForeignCluster takes the clusters out of clauses, and returns one that is not this.
-func (d *decision) takeForeignCluster(clauses *[]clause.Clause) string {
-	return last(slices.DeleteFunc(takeNames(clauses, "C|lusters"), func(name string) bool { return d.IsHere(&Query{clusters: filter{name}}) }))
-}
-
-func (d *decision) addCluster(words []string) error {
-	names, _, err := d.namesToAdd("cluster", ClusterWord, words)
-	if err != nil {
-		return err
-	}
-	if !strings.EqualFold(names[0], d.Cluster.Name) {
-		return Lacking("more than one cluster: the name is set in cluster.toml")
-	}
-	return notice(fmt.Sprintf(" This cluster %s already exists.  Not adding.", d.Cluster.Name))
 }
 
 // qosClauses checks the settings of a QOS. As in Slurm, one with a bad number is
@@ -165,6 +149,8 @@ func (d *decision) setAccount(a *cluster.Account, notes, terms []clause.Clause) 
 type userRequest struct {
 	users, accounts, partitions []string
 	cluster, defaultAccount     string
+	wckeys                      []string
+	defaultWCKey                string
 	level                       *cluster.AdminLevel
 	terms                       cluster.Terms
 	// lines show the terms back.
@@ -180,6 +166,8 @@ func (d *decision) readUserRequest(words []string) (*userRequest, error) {
 	e := &userRequest{cluster: cmp.Or(elsewhere, d.Cluster.Name), users: d.hostNames(users), terms: cluster.Terms{Shares: 1}, level: takeLevel(&clauses)}
 	e.defaultAccount = last(takeNames(new(slices.Clone(clauses)), DefaultAccountWord))
 	e.accounts = takeNames(&clauses, AccountWord+" "+DefaultAccountWord)
+	e.defaultWCKey = last(takeNames(new(slices.Clone(clauses)), DefaultWCKeyWord))
+	e.wckeys = clause.Distinct(takeNames(&clauses, WCKeyWord+" "+DefaultWCKeyWord))
 	e.partitions = take(&clauses, func(c clause.Clause) bool { return c.Is("Part|itions") })
 	if e.partitions == nil {
 		e.partitions = []string{""}
@@ -188,7 +176,7 @@ func (d *decision) readUserRequest(words []string) (*userRequest, error) {
 	if err != nil {
 		return nil, errors.New(strings.ReplaceAll(err.Error(), useWhere, ""))
 	}
-	if len(e.accounts) == 0 {
+	if len(e.accounts)+len(e.wckeys) == 0 {
 		return nil, errors.New(" Need name of account or wckey to add.")
 	}
 	return e, d.Reader().TermSettings(&e.terms, nil).apply(clauses...)
@@ -246,11 +234,12 @@ func (d *decision) addUsers(words []string) error {
 			}
 		}
 	}
-	if !added {
+	keys := d.grantWCKeys(&c, e.users, e.wckeys, e.defaultWCKey)
+	if !added && keys == "" {
 		return notice(outcomes + excuse + nothingAdded)
 	}
 	c.addNewUsers(e, slices.DeleteFunc(slices.Clone(e.users), func(user string) bool { return known[user] }))
-	c.sayf("%s", outcomes)
+	c.sayf("%s%s", outcomes, keys)
 	if e.lines != "" {
 		c.sayf(" Non Default Settings\n%s", e.lines)
 	}

@@ -18,7 +18,8 @@ func (d *decision) deletions() []Entity {
 		{QOSWord, d.deletion((*Query).OfQOS, d.deleteQOS)},
 		{UserWord, d.deletion((*Query).OfUsers, d.deleteUsers)},
 		{CoordinatorWord, d.deleteCoordinators},
-		{Word: "Cl|usters Fed|erations R|esources"},
+		{ClusterWord, d.deletion((*Query).OfClusters, d.deleteClusters)},
+		{Word: "Fed|erations R|esources"},
 	}
 }
 
@@ -151,6 +152,9 @@ func (d *decision) keepUsers(c *change, accounts []string, removed []Association
 }
 
 func (d *decision) deleteUsers(q *Query) error {
+	if q.wckeys != nil {
+		return d.deleteWCKeys(q)
+	}
 	var c change
 	var removed []Association
 	var gone, described []string
@@ -162,6 +166,7 @@ func (d *decision) deleteUsers(q *Query) error {
 		removed = append(removed, theirs...)
 		if len(kept) == 0 && (theirs != nil || !byAssociation) {
 			gone, c.DeleteUsers = append(gone, u.Name), append(c.DeleteUsers, d.entryOf(u.Name)...)
+			c.DeleteWCKeys = append(c.DeleteWCKeys, d.Cluster.WCKeysOf(u.Name)...)
 		}
 		for _, a := range kept {
 			if a.implied && theirs != nil {

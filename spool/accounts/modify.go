@@ -118,7 +118,7 @@ func (d *decision) conclude(c *change, heading string, modified []string) error 
 	if heading != "" {
 		c.outcome(heading, modified)
 	}
-	if len(c.Accounts)+len(c.Associations)+len(c.Users) == 0 {
+	if len(c.Accounts)+len(c.Associations)+len(c.Users)+len(c.WCKeys) == 0 {
 		return notice(strings.TrimSuffix(c.summary.String(), "\n"))
 	}
 	return d.commit(c)
@@ -279,15 +279,16 @@ func checkClusterTerms(t *cluster.Terms) (err error) {
 // revision is what `modify user` sets.
 type revision struct {
 	// personal is set by any setting of the user's own: the default account or the level.
-	personal       bool
-	defaultAccount string
-	level          *cluster.AdminLevel
-	terms          []clause.Clause
+	personal                     bool
+	defaultAccount, defaultWCKey string
+	level                        *cluster.AdminLevel
+	terms                        []clause.Clause
 }
 
 func readRevision(clauses []clause.Clause) revision {
 	count := len(clauses)
 	r := revision{defaultAccount: last(takeNames(&clauses, DefaultAccountWord)), level: takeLevel(&clauses)}
+	r.defaultWCKey = last(takeNames(&clauses, DefaultWCKeyWord))
 	r.personal, r.terms = len(clauses) < count, clauses
 	return r
 }
@@ -342,13 +343,20 @@ func (d *decision) reviseUsers(c *change, users []Member, r *revision) {
 		r.defaultAccount, d.reply.Failed = "", true
 		return
 	}
+	if r.defaultWCKey != "" {
+		if outsiders := d.preferWCKey(c, users, r.defaultWCKey); outsiders != "" {
+			c.sayf(" %s\n Can't modify because these users aren't associated with new default wckey '%s'...\n%s", usersHeading, r.defaultWCKey, outsiders)
+			r.defaultAccount, d.reply.Failed = "", true
+			return
+		}
+	}
 	var names []string
 	for _, u := range users {
 		if r.level != nil {
 			u.Level = *r.level
 			c.Users = append(c.Users, u.User)
 		}
-		if r.level != nil || r.defaultAccount != "" {
+		if r.level != nil || r.defaultAccount != "" || r.defaultWCKey != "" {
 			names = append(names, u.Name)
 		}
 	}

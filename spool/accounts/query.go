@@ -21,7 +21,7 @@ type Query struct {
 	Reader
 	Users, Accounts, parents, clusters, partitions, qos, defaultQOS filter
 	defaultAccounts, adminLevels, Descriptions, Organizations       filter
-	Names, IDs, Types, preemptModes                                 filter
+	Names, IDs, Types, preemptModes, wckeys                         filter
 
 	Format []string
 	// narrowed is set by any condition, and onAssociations by one that only an association can meet.
@@ -75,6 +75,7 @@ func (q *Query) OfAssociations() Subject { return Subject{conditions: q.associat
 func (q *Query) OfUsers() Subject {
 	return Subject{append([]condition{
 		{"N|ames U|sers", &q.Users}, {DefaultAccountWord, &q.defaultAccounts}, {AdminLevelWord, &q.adminLevels}, {"C|lusters", &q.clusters},
+		{"WCK|eys", &q.wckeys},
 	}, q.associationConditions()...), useSet, 4}
 }
 

@@ -40,6 +40,9 @@ type Cluster struct {
 	Detached     []Account
 	Users        []User
 	Reservations []Reservation
+	// OtherClusters and WCKeys come only from sacctmgr.
+	OtherClusters []OtherCluster
+	WCKeys        []WCKey
 }
 
 // Host is the real machine, as far as jobs may use it.

@@ -7,20 +7,24 @@ package cluster
 // A new name creates an entry. Putting a default partition, or a
 // user's default association, unmarks the one before.
 type Edits struct {
-	Nodes        []Node
-	Partitions   []Partition
-	Reservations []Reservation
-	QOS          []QOS
-	Accounts     []Account
-	Associations []Association
-	Users        []User
+	Nodes         []Node
+	Partitions    []Partition
+	Reservations  []Reservation
+	QOS           []QOS
+	Accounts      []Account
+	Associations  []Association
+	Users         []User
+	OtherClusters []OtherCluster
+	WCKeys        []WCKey
 
-	DeleteNodes        []string
-	DeletePartitions   []string
-	DeleteReservations []string
-	DeleteQOS          []string
-	DeleteAccounts     []string
-	DeleteUsers        []string
+	DeleteNodes         []string
+	DeletePartitions    []string
+	DeleteReservations  []string
+	DeleteQOS           []string
+	DeleteAccounts      []string
+	DeleteUsers         []string
+	DeleteOtherClusters []string
+	DeleteWCKeys        []WCKey
 	// Of DeleteAssociations, only User, Account and Partition count.
 	DeleteAssociations []Association
 }

@@ -11,13 +11,15 @@ import (
 // file field by field, so a field that no command changed still follows the file.
 // The zero Overlay changes nothing.
 type Overlay struct {
-	Nodes        []Change[Node]
-	Partitions   []Change[Partition]
-	Reservations []Change[Reservation]
-	QOS          []Change[QOS]
-	Accounts     []Change[Account]
-	Associations []Change[Association]
-	Users        []Change[User]
+	Nodes         []Change[Node]
+	Partitions    []Change[Partition]
+	Reservations  []Change[Reservation]
+	QOS           []Change[QOS]
+	Accounts      []Change[Account]
+	Associations  []Change[Association]
+	Users         []Change[User]
+	OtherClusters []Change[OtherCluster]
+	WCKeys        []Change[WCKey]
 	// LastID is the highest id given to an account or an association, which is not given again.
 	LastID int
 }
@@ -42,14 +44,16 @@ func (o Overlay) With(base *Cluster, edits *Edits) (Overlay, error) {
 	current, deleted := o.Apply(base), keysOf(edits.DeleteAssociations)
 	edits, lastID := edits.numbered(current, o.LastID)
 	next := Overlay{
-		Nodes:        record(o.Nodes, base.Nodes, edits.Nodes, edits.DeleteNodes),
-		Partitions:   record(o.Partitions, base.Partitions, withOldDefaultPartition(current, edits.Partitions), edits.DeletePartitions),
-		Reservations: record(o.Reservations, base.Reservations, edits.Reservations, edits.DeleteReservations),
-		QOS:          record(o.QOS, base.QOS, edits.QOS, edits.DeleteQOS),
-		Accounts:     record(o.Accounts, base.AllAccounts(), edits.Accounts, edits.DeleteAccounts),
-		Associations: record(o.Associations, base.Associations, withOldDefaultAssociations(current, edits.Associations, deleted), deleted),
-		Users:        record(o.Users, base.Users, edits.Users, edits.DeleteUsers),
-		LastID:       lastID,
+		Nodes:         record(o.Nodes, base.Nodes, edits.Nodes, edits.DeleteNodes),
+		Partitions:    record(o.Partitions, base.Partitions, withOldDefaultPartition(current, edits.Partitions), edits.DeletePartitions),
+		Reservations:  record(o.Reservations, base.Reservations, edits.Reservations, edits.DeleteReservations),
+		QOS:           record(o.QOS, base.QOS, edits.QOS, edits.DeleteQOS),
+		Accounts:      record(o.Accounts, base.AllAccounts(), edits.Accounts, edits.DeleteAccounts),
+		Associations:  record(o.Associations, base.Associations, withOldDefaultAssociations(current, edits.Associations, deleted), deleted),
+		Users:         record(o.Users, base.Users, edits.Users, edits.DeleteUsers),
+		OtherClusters: record(o.OtherClusters, base.OtherClusters, edits.OtherClusters, edits.DeleteOtherClusters),
+		WCKeys:        record(o.WCKeys, base.WCKeys, edits.WCKeys, keysOf(edits.DeleteWCKeys)),
+		LastID:        lastID,
 	}
 	result := next.lay(base)
 	if len(result.Nodes) == 0 || base.Open && len(result.Nodes) > 1 {
@@ -140,7 +144,7 @@ func differingFields[T keyed](a, b T) []string {
 // the result is sound: a change to an entry that is gone is passed over, and so
 // is a reference to one.
 func (o Overlay) Apply(base *Cluster) *Cluster {
-	if len(o.Nodes)+len(o.Partitions)+len(o.Reservations)+len(o.QOS)+len(o.Accounts)+len(o.Associations)+len(o.Users) == 0 {
+	if len(o.Nodes)+len(o.Partitions)+len(o.Reservations)+len(o.QOS)+len(o.Accounts)+len(o.Associations)+len(o.Users)+len(o.OtherClusters)+len(o.WCKeys) == 0 {
 		return base
 	}
 	c := o.lay(base)
@@ -168,6 +172,7 @@ func (o Overlay) lay(base *Cluster) *Cluster {
 	}
 	c.Associations = overlaid(base.Associations, o.Associations)
 	c.Users = overlaid(base.Users, o.Users)
+	c.OtherClusters, c.WCKeys = overlaid(base.OtherClusters, o.OtherClusters), overlaid(base.WCKeys, o.WCKeys)
 	return &c
 }
 

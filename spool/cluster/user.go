@@ -85,6 +85,7 @@ func (e Edits) withoutAccounts() Edits {
 func (c *Cluster) permitsOperator(e *Edits) bool {
 	rest := e.withoutAccounts()
 	rest.QOS, rest.DeleteQOS, rest.Reservations, rest.DeleteReservations = nil, nil, nil, nil
+	rest.WCKeys, rest.DeleteWCKeys = nil, nil
 	rest.Users = slices.DeleteFunc(slices.Clone(e.Users), func(put User) bool { return put.Level == c.User(put.Name).Level })
 	rest.DeleteUsers = slices.DeleteFunc(slices.Clone(e.DeleteUsers), func(name string) bool { return c.User(name).Level <= Operator })
 	return rest.isEmpty()

@@ -160,6 +160,11 @@ func (d *dispatcher) describeCluster(c *caller, _ *wire.None) (state *wire.Clust
 	return state, err
 }
 
+func (d *dispatcher) qosUsage(*caller, *wire.None) (*wire.Balances, error) {
+	var usage wire.Balances
+	return &usage, d.locked(func() error { usage.ByName = d.queue.QOSUsage(); return nil })
+}
+
 func (d *dispatcher) listShares(c *caller, _ *wire.None, send func(*wire.Share) error) error {
 	who := d.identify(c)
 	var shares []sched.Share

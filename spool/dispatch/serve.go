@@ -209,6 +209,8 @@ func (d *dispatcher) handlerFor(method wire.Method) handler {
 		return unary(wire.Script, d.script)
 	case wire.Cluster.Method:
 		return unary(wire.Cluster, d.describeCluster)
+	case wire.QOSUsage.Method:
+		return unary(wire.QOSUsage, d.qosUsage)
 	case wire.Administer.Method:
 		return unary(wire.Administer, d.administer)
 	case wire.Reconfigure.Method:

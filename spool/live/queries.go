@@ -87,6 +87,9 @@ func (q *Queue) Shares(c *Caller) []sched.Share {
 	return sched.Shares(q.view(), q.now, c.Owner)
 }
 
+// QOSUsage has what was used under each QOS.
+func (q *Queue) QOSUsage() map[string]sched.Balance { return sched.QOSUsage(q.view(), q.now) }
+
 // AppendPriorities adds the parts of a job's priority in each partition, if it could start.
 func (q *Queue) AppendPriorities(rows []wire.Priority, j *job.Job) []wire.Priority {
 	if j.State != job.Pending || j.Hold != job.NotHeld || j.EligibleTime == 0 || j.EligibleTime > q.now || j.Dependency != nil {

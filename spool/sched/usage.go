@@ -168,6 +168,20 @@ func (b *Balance) add(j *job.Job, seconds float64) {
 	}
 }
 
+// Wall is how many seconds the jobs have run.
+func (b Balance) Wall() float64 { return b.Of(wallTime) }
+
+// QOSUsage is what has been used under each QOS by now.
+func QOSUsage(v View, now job.Time) map[string]Balance {
+	byName := map[string]Balance{}
+	for payer, balance := range v.balances(now) {
+		if payer.QOS != "" {
+			byName[payer.QOS] = balance
+		}
+	}
+	return byName
+}
+
 // Of is the usage of one resource.
 func (b Balance) Of(resource string) float64 {
 	switch resource {

@@ -9,6 +9,8 @@ import (
 var (
 	// Shares lists the tree of accounts depth first.
 	Shares = Stream[None, Share]{"shares"}
+	// QOSUsage has what was used under each QOS.
+	QOSUsage = Call[None, Balances]{"qos-usage"}
 	// Priorities lists the pending jobs that could start, by id, once for each
 	// of their partitions.
 	Priorities = Stream[JobFilter, Priority]{"priorities"}
@@ -21,6 +23,9 @@ type Share struct {
 	// Mine marks the caller's own.
 	Mine bool
 }
+
+// Balances is past usage, by the name of what it is charged to.
+type Balances struct{ ByName map[string]sched.Balance }
 
 // Priority is the parts of a job's priority in one partition.
 type Priority struct {

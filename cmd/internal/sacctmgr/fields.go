@@ -1,13 +1,13 @@
 package sacctmgr
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
-	"sloop/cmd/internal/cli"
 	"sloop/cmd/internal/dump"
 	"sloop/compat/clause"
 	"sloop/compat/hostlist"
@@ -29,9 +29,11 @@ type row struct {
 	terms       cluster.Terms
 
 	user, name, kind, start, end, problem string
-	coordination                          []string
-	id, indent                            int
-	size                                  job.Size
+	// otherCluster is set for one of which there is only the name.
+	otherCluster, wckey string
+	coordination        []string
+	id, indent          int
+	size                job.Size
 }
 
 type field struct {
@@ -101,6 +103,17 @@ func always(text string) func(*row) string { return func(*row) string { return t
 func isAssociation(r *row) bool { return r.association != nil }
 func isAccount(r *row) bool     { return r.account != nil }
 func isMember(r *row) bool      { return r.member != nil }
+
+// ofOwnCluster shows a stand-in for a cluster of which there is only the name.
+func ofOwnCluster(standIn string, text func(*row) string) func(*row) string {
+	return when(isCluster, func(r *row) string {
+		if r.otherCluster != "" {
+			return standIn
+		}
+		return text(r)
+	})
+}
+
 func isCluster(r *row) bool     { return r.isCluster }
 func isQOS(r *row) bool         { return r.qos.Name != "" }
 func isReservation(r *row) bool { return r.start != "" }
@@ -112,11 +125,11 @@ func identityFields() []field {
 		{"Acc|ount Acct", "Account", 10, "the account", accountName},
 		{accounts.AdminLevelWord, "Admin", 9, "whether the user administers the cluster", when(isMember, func(r *row) string { return r.member.Level.String() })},
 		{"Cl|uster", "", 10, "the cluster's name", when(func(r *row) bool {
-			return hasTerms(r) || isReservation(r) || r.problem != "" && isAccount(r) && !r.account.Detached
-		}, func(r *row) string { return r.cluster.Name })},
-		{"ClusterN|odes", "Cluster Nodes", 20, "the cluster's nodes", when(isCluster, nodeNames)},
-		{"ControlH|ost", "", 15, "where the dispatcher runs", when(isCluster, always(dump.ControlHost))},
-		{"ControlP|ort", "", 12, "Slurm's usual port, on which nothing listens", when(isCluster, always(strconv.Itoa(dump.ControlPort)))},
+			return hasTerms(r) || isReservation(r) || r.wckey != "" || r.problem != "" && isAccount(r) && !r.account.Detached
+		}, func(r *row) string { return cmp.Or(r.otherCluster, r.cluster.Name) })},
+		{"ClusterN|odes", "Cluster Nodes", 20, "the cluster's nodes", ofOwnCluster("", nodeNames)},
+		{"ControlH|ost", "", 15, "where the dispatcher runs", ofOwnCluster("", always(dump.ControlHost))},
+		{"ControlP|ort", "", 12, "Slurm's usual port, on which nothing listens", ofOwnCluster("0", always(strconv.Itoa(dump.ControlPort)))},
 		{accounts.CommentWord, "", 20, "a note on the association", func(r *row) string { return r.terms.Comment }},
 		{accounts.CoordinatorWord, "Coord Accounts", 20, "an account's coordinators, or the accounts that a user coordinates", func(r *row) string { return accounts.SortedList(r.coordination) }},
 		{accounts.DefaultAccountWord, "Def Acct", 10, "the account of the user's jobs that name none", when(isMember, func(r *row) string { return r.member.Usual.Account })},
@@ -124,6 +137,8 @@ func identityFields() []field {
 		{"Des|cription", "Descr", 20, "a note on the account or the QOS", description},
 		{"En|d TimeE|nd", "TimeEnd", 19, "when the reservation ends", func(r *row) string { return r.end }},
 		{"Fa|irshare S|hare", "Share", 9, "the shares, relative to the others under the same account", when(hasTerms, func(r *row) string { return accounts.SharesText(&r.terms) })},
+		{accounts.DefaultWCKeyWord, "Def WCKey", 10, "the user's usual workload key", when(isMember, func(r *row) string { return r.cluster.DefaultWCKey(r.member.Name) })},
+		{accounts.WCKeyWord, "WCKey", 10, "the workload key", func(r *row) string { return r.wckey }},
 		{"FedS|tate", "", 12, "NA, as there is no federation", when(isCluster, always("NA"))},
 		{"ID", "", 6, "the entry's number", id},
 		{"L|ineage", "", -20, "the path from the root account", when(isAssociation, func(r *row) string { return r.cluster.Lineage(r.association.Association) })},
@@ -136,7 +151,7 @@ func identityFields() []field {
 		{"P|roblem", "", 40, "what is wrong with the entry", func(r *row) string { return r.problem }},
 		{"QOS|Level", "QOS", 20, "the QOS that jobs may use", func(r *row) string { return accounts.SortedList(r.terms.QOS) }},
 		{"QOSR|awLevel", "QOS_RAW", 10, "the numbers of those QOS", qosNumbers},
-		{"RP|C", "", 5, "the version of Slurm's protocol", when(isCluster, func(*row) string { return strconv.Itoa(cli.SlurmVersion().Protocol()) })},
+		{"RP|C", "", 5, "the version of Slurm's protocol", ofOwnCluster("0", func(r *row) string { return strconv.Itoa(r.cluster.Slurm.Protocol()) })},
 		{"Star|t TimeS|tart", "TimeStart", 19, "when the reservation begins", func(r *row) string { return r.start }},
 		{"TR|ES", "", 20, "the resources of the cluster or the reservation", when(hasNodes, resources)},
 		{"Ty|pe", "", 8, "the kind of resource", func(r *row) string { return r.kind }},

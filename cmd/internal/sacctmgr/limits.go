@@ -80,7 +80,6 @@ func blankFields() []field {
 		{"Allocat|ed", "", 9, resource, nil},
 		{"Cla|ssification", "Class", 9, "the cluster's class", nil},
 		{"Cou|nt", "", 6, resource, nil},
-		{"DefaultW|CKey", "Def WCKey", 10, "the default workload key", nil},
 		{"Ex|tra", "", 20, instance, nil},
 		{"Fea|tures", "", 20, "the cluster's features in a federation", nil},
 		{"Fed|eration", "", 10, "the cluster's federation", nil},

@@ -48,7 +48,7 @@ func manual() *getopt.Manual {
 	var r accounts.Reader
 	qos, terms := keys(r.QOSSettings(&cluster.QOS{})), keys(r.TermSettings(&cluster.Terms{}, nil))
 	account := slices.Concat(terms, keys(accounts.NoteSettings(&cluster.Account{})), []string{"Parent="})
-	user := slices.Concat(terms, []string{"Account=", "DefaultAccount=", "AdminLevel=", "Partition="})
+	user := slices.Concat(terms, []string{"Account=", "DefaultAccount=", "AdminLevel=", "Partition=", "WCKey=", "DefaultWCKey="})
 	return &getopt.Manual{
 		Synopsis: []string{"[OPTION]... [SUBCOMMAND]"},
 		Description: "Show and change accounts, the users who may charge them, and QOS. Without a subcommand, read one from each line of the input.\n\n" +
@@ -59,12 +59,15 @@ func manual() *getopt.Manual {
 			{Name: "show account", Args: show, Help: "list accounts", Operand: getopt.Accounts, Keys: []string{"withassoc", "format="}},
 			{Name: "show association", Args: "[where CONDITION...] [tree] [format=FIELD,...]", Help: "list who may charge what, and on which terms", Keys: []string{"user=", "account=", "qos=", "tree", "format="}},
 			{Name: "show cluster", Help: "show the cluster and the terms that all inherit"},
+			{Name: "show config", Help: "show the settings of accounting"},
 			{Name: "show problem", Help: "list accounts without users, and users whom the host does not know"},
 			{Name: "show qos", Args: show, Help: "list QOS", Operand: getopt.QOSes, Keys: []string{"format="}},
 			{Name: "show reservation", Help: "list reservations"},
 			{Name: "show tres", Help: "list the resources that are counted"},
 			{Name: "show user", Args: show, Help: "list users", Operand: getopt.Users, Keys: []string{"withassoc", "format="}},
+			{Name: "show wckey", Args: show, Help: "list users' workload keys"},
 			{Name: "add account", Args: "NAME,... [SETTING...]", Help: "create accounts", Keys: account},
+			{Name: "add cluster", Args: "NAME,...", Help: "note further names under which accounts and users may be added"},
 			{Name: "add coordinator", Args: "USER,... Account=NAME,...", Help: "let users administer accounts", Operand: getopt.Users, Keys: []string{"Account="}},
 			{Name: "add qos", Args: "NAME,... [SETTING...]", Help: "create QOS", Keys: qos},
 			{Name: "add user", Args: "NAME,... Account=NAME,... [SETTING...]", Help: "let users charge accounts", Operand: getopt.Users, Keys: user},
@@ -73,9 +76,12 @@ func manual() *getopt.Manual {
 			{Name: "modify qos", Args: where + " set SETTING...", Help: "change QOS", Operand: getopt.QOSes, Keys: qos},
 			{Name: "modify user", Args: where + " set SETTING...", Help: "change users' terms or default account", Operand: getopt.Users, Keys: user},
 			{Name: "delete account", Args: where, Help: "delete accounts, with all below them", Operand: getopt.Accounts},
+			{Name: "delete cluster", Args: "NAME,...", Help: "forget such names"},
 			{Name: "delete coordinator", Args: "[USER,...] [Account=NAME,...]", Help: "take that away", Operand: getopt.Users, Keys: []string{"Account="}},
 			{Name: "delete qos", Args: where, Help: "delete QOS", Operand: getopt.QOSes},
 			{Name: "delete user", Args: where, Help: "take users out of one account or all", Operand: getopt.Users},
+			{Name: "dump", Args: "CLUSTER [File=FILE]", Help: "write the QOS, accounts and users to a file", Keys: []string{"File="}},
+			{Name: "load", Args: "FILE", Help: "add and change what such a file has", Operand: getopt.Files},
 			{Name: "ping", Help: "check that the dispatcher answers"},
 			{Name: "reconfigure", Help: "read cluster.toml again"},
 		},

@@ -60,7 +60,7 @@ func (m *manager) dispatch(verb string, words []string) error {
 	switch {
 	case is("sho|w lis|t"):
 		return m.show(words)
-	case m.readOnly && is("add cre|ate mod|ify upd|ate del|ete rem|ove"):
+	case m.readOnly && is("add cre|ate mod|ify upd|ate del|ete rem|ove lo|ad"):
 		return errors.New("Can't run this command in readonly mode.")
 	case is("add cre|ate"):
 		return m.request(accounts.Add, words)
@@ -79,8 +79,12 @@ func (m *manager) dispatch(verb string, words []string) error {
 		return m.ping()
 	case is("reconf|igure"):
 		return m.reconfigure()
-	case is("arc|hive clear dump load rollup shutdown"):
-		return accounts.Lacking("sacctmgr " + verb + ": the cluster is kept in cluster.toml, and `sloop export` writes it out")
+	case is("du|mp"):
+		return m.dump(words)
+	case is("lo|ad"):
+		return m.load(words)
+	case is("arc|hive clear rollup shutdown"):
+		return accounts.Lacking("sacctmgr " + verb + ": there is no accounting database")
 	case !is("quit exi|t"):
 		return errors.New("invalid keyword: " + verb)
 	case len(words) > 0:
@@ -158,21 +162,11 @@ func (m *manager) show(words []string) error {
 // request has the dispatcher decide a change. It is decided again after the user's
 // yes, and proposed again if it has come to something else meanwhile.
 func (m *manager) request(verb accounts.Verb, words []string) error {
-	client, err := wire.NewClient()
-	if err != nil {
-		return accounts.AsError(err)
-	}
 	request := &accounts.Request{Verb: verb, Words: words, Ask: !m.immediate}
 	for {
-		reply, err := wire.Accounts.Do(client, request)
+		reply, err := m.decide(request)
 		if err != nil {
-			return accounts.AsError(err)
-		}
-		if reply.Questions != nil {
-			if err := request.Facts.Answer(reply.Questions, thisHost{client}); err != nil {
-				return accounts.AsError(err)
-			}
-			continue
+			return err
 		}
 		m.report(reply)
 		if reply.Proposal == "" {
@@ -188,6 +182,22 @@ func (m *manager) request(verb accounts.Verb, words []string) error {
 		}
 		request.Agreed = reply.Proposal
 	}
+}
+
+// decide sends a request, with the facts about this host that the dispatcher asks for.
+func (m *manager) decide(request *accounts.Request) (*accounts.Reply, error) {
+	client, err := wire.NewClient()
+	for err == nil {
+		var reply *accounts.Reply
+		if reply, err = wire.Accounts.Do(client, request); err != nil {
+			break
+		}
+		if reply.Questions == nil {
+			return reply, nil
+		}
+		err = request.Facts.Answer(reply.Questions, thisHost{client})
+	}
+	return nil, accounts.AsError(err)
 }
 
 func (m *manager) report(reply *accounts.Reply) {

@@ -1,6 +1,7 @@
 package sacctmgr
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -44,7 +45,9 @@ func (m *manager) listings() []accounts.Entity {
 		{Word: "Fed|erations", Act: m.listing((*accounts.Query).OfReservations, none("Federation,Cluster,ID%2,Features,FedState"))},
 		{Word: "Inst|ances", Act: m.listing((*accounts.Query).OfReservations, none("Cluster,NodeName,Start,End,InstanceId,InstanceType,Extra"))},
 		{Word: "Reso|urces", Act: m.listing((*accounts.Query).OfReservations, none("Name,Server,Type,Count,LastConsumed,Allocated,ServerType,Flags"))},
-		{Word: "Co|nfiguration E|vents Stat|s T|ransactions Txn W|CKeys"},
+		{Word: accounts.WCKeyWord, Act: m.listing((*accounts.Query).OfWCKeys, m.listWCKeys)},
+		{Word: "Co|nfiguration", Act: m.showConfig},
+		{Word: "E|vents Stat|s T|ransactions Txn"},
 	}
 }
 
@@ -259,8 +262,22 @@ func (m *manager) listClusters(q *accounts.Query) (found, error) {
 	if q.WithFederation {
 		result.format += ",Federation,ID,Features,FedState"
 	}
-	if m.IsHere(q) {
+	if m.ListsOwnCluster(q) {
 		result.rows = []*row{{isCluster: true, terms: m.Cluster.Account(cluster.RootAccount).Terms, size: cluster.SizeOf(m.Cluster.Nodes...)}}
+	}
+	for _, name := range m.OtherClusters(q) {
+		result.rows = append(result.rows, &row{isCluster: true, otherCluster: name, terms: cluster.Terms{Shares: 1, QOS: []string{cluster.NormalQOS}}})
+	}
+	slices.SortStableFunc(result.rows, func(a, b *row) int {
+		return cmp.Compare(cmp.Or(a.otherCluster, m.Cluster.Name), cmp.Or(b.otherCluster, m.Cluster.Name))
+	})
+	return result, nil
+}
+
+func (m *manager) listWCKeys(q *accounts.Query) (found, error) {
+	result := found{format: "WCKey,Cluster,User"}
+	for _, key := range m.WCKeys(q) {
+		result.rows = append(result.rows, &row{user: key.User, name: key.Name, wckey: key.Name})
 	}
 	return result, nil
 }

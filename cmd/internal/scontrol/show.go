@@ -44,8 +44,8 @@ func entities() []command {
 			func(s *session, _ []string) error { s.call.Printf("slurmctld slurmd\n"); return nil }),
 		absent("bbstat", 2), absent("burstbuffer", 2), absent("dwstat", 2), absent("federation", 1),
 		absent("topology", 1), absent("topoconf", 5),
-		lacking("assoc_mgr", 2, "use sacctmgr show and sshare"),
-		lacking("cache", 2, "use sacctmgr show and sshare"),
+		entity("assoc_mgr", 2, "[users=|accounts=|qos=|flags=...]", "", "show the limits of accounts and QOS, and how much of each is in use", (*session).showAssociationManager),
+		entity("cache", 2, "", "", "the same", (*session).showAssociationManager),
 		lacking("slurmd", 2, "the nodes have no daemons"),
 	}
 }
@@ -60,7 +60,7 @@ func (s *session) show(args []string) error {
 	switch {
 	case ok && entity.run == nil:
 		return fmt.Errorf("show %s is not supported: %s", entity.Name, entity.lack)
-	case len(rest) > 1:
+	case len(rest) > 1 && entity.Name != "assoc_mgr" && entity.Name != "cache":
 		return s.tooMany()
 	case !ok:
 		return setting.Complainf("invalid entity:%s for keyword:%s", word, s.word)

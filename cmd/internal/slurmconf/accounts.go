@@ -73,7 +73,7 @@ func (im *importer) each(part string, pairs []clause.Clause, set func(clause.Cla
 					im.omit(part, pair.Value)
 				}
 			}
-		} else if err := set(pair); err != nil && isAny(pair.Name, "Admin", "AdminLevel", "Descr", "Description", "Org", "Organization", "Def WCKey", "DefaultWCKey") {
+		} else if err := set(pair); err != nil && isAny(pair.Name, "Admin", "AdminLevel", "Descr", "Description", "Org", "Organization", "Def WCKey", "DefaultWCKey", "WCKeys", "Coordinator") {
 			im.harmless.add(part, pair.Name)
 		} else if err != nil {
 			im.omit(part, pair.Name)

@@ -12,6 +12,8 @@ import (
 	"golang.org/x/text/transform"
 
 	"sloop/compat/clause"
+	"sloop/spool/accounts"
+	"sloop/spool/cluster"
 )
 
 // record is one statement of the input, however many lines it took.
@@ -119,8 +121,14 @@ func (s *scanner) file(path string, depth int) error {
 func (s *scanner) text(path, text string, depth int) error {
 	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
 	var table *listing
+	parent := cluster.RootAccount
 	for i := 0; i < len(lines); i++ {
 		r := record{place: fmt.Sprintf("%s:%d", path, i+1)}
+		if line, ok := accounts.ParseDumpLine(lines[i]); ok {
+			r.words, parent = dumpedCommand(line, parent)
+			s.records = append(s.records, r)
+			continue
+		}
 		if heading, taken := listingAt(lines[i:]); heading != nil {
 			table, i = heading, i+taken-1
 			continue
@@ -149,6 +157,23 @@ func (s *scanner) text(path, text string, depth int) error {
 		}
 	}
 	return nil
+}
+
+// dumpedCommand turns a line of `sacctmgr dump` into the words that would add it, and follows the Parent lines.
+func dumpedCommand(line accounts.DumpLine, parent string) (words []string, nextParent string) {
+	words = []string{"add", line.Kind, line.Name}
+	switch line.Kind {
+	case accounts.DumpedParent:
+		return []string{"add", accounts.DumpedAccount, line.Name}, line.Name
+	case accounts.DumpedAccount:
+		words = append(words, "Parent="+parent)
+	case accounts.DumpedUser:
+		words = append(words, "Account="+parent)
+		if usual := line.Take(accounts.DefaultAccountWord); strings.EqualFold(usual, parent) {
+			words = append(words, "DefaultAccount="+usual)
+		}
+	}
+	return append(words, line.Settings...), parent
 }
 
 // include reads the files that a pattern names. The copy of a cluster's

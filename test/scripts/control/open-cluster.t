@@ -26,8 +26,8 @@ $ scancel --clusters=all 1; settle
 $ scontrol shutdown
 ! scontrol: error: shutdown is not supported: use sloop stop
 ? 1
-$ scontrol show assoc_mgr
-! scontrol: error: show assoc_mgr is not supported: use sacctmgr show and sshare
+$ scontrol show slurmd
+! scontrol: error: show slurmd is not supported: the nodes have no daemons
 ? 1
 $ scontrol show hostnames 'a[1-60000]b[1-60000]'
 ! scontrol: error: Too many hosts in list (the limit is 1048576)
