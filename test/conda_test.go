@@ -101,6 +101,7 @@ func TestNoScriptGoesOnWithAnotherPythonInSilence(t *testing.T) {
 		"conda activate one; source /t-site/conda/bin/activate":     "job:2: the conda environment base is not here",
 		"# activate the conda one\nsource /t-site/fit/bin/activate": "job:3: the file /t-site/fit/bin/activate, which the script sources, is not here",
 		"source /t-site/conda_venv/bin/activate":                    "job:2: the file /t-site/conda_venv/bin/activate, which the script sources, is not here",
+		"source /t-site/envs/absent/bin/activate":                   "job:2: the environment of /t-site/envs/absent/bin/activate is not here",
 		"export PATH=/t-site/envs/absent/bin:$PATH":                 "job:2: the conda environment /t-site/envs/absent is not here",
 	} {
 		box.WriteFile("job", "#!/bin/bash\n"+script+"\npython\n")

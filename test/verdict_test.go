@@ -19,6 +19,8 @@ func TestRunLeadsWithTheFirstCause(t *testing.T) {
 	expectVerdict(t, box.Try("sloop run --keep kept job.sh"), 2, "--keep takes a new or empty directory")
 	box.WriteFile("job.sh", "#!/bin/bash\nmkdir -p $UNSET/proc/run\ncd $UNSET/proc/run\n")
 	expectVerdict(t, box.Try("sloop run job.sh"), 1, "First cause, in job 1 (job.sh): job.sh:3: `cd $UNSET/proc/run` has a path that begins with $UNSET")
+	box.WriteFile("job.sh", "true\n")
+	expectVerdict(t, box.Try("sloop run job.sh"), 1, "The first line must start with #! followed by the path to an interpreter. For instance: #!/bin/sh. fix:")
 }
 
 func TestRunJudgesTheCommandAlone(t *testing.T) {

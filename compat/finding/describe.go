@@ -145,6 +145,9 @@ func (j *Judge) explain(i *incident, kind job.FindingKind, command string) (text
 		}
 		return "the file " + name + ", which the script sources, is not here", "map its directory with `sloop run --map SITE=HERE`, or in sloop.toml"
 	case job.MissingEnvironment:
+		if file := i.word(1); strings.HasSuffix(file, "/bin/activate") && len(i.command.Innermost().Words()) == 2 && strings.HasPrefix(detail, "/") {
+			return "the environment of " + clip(file) + " is not here", "create it, or name another for " + detail + " under [conda] in sloop.toml"
+		}
 		return "the conda environment " + detail + " is not here", "create it, or name another for it under [conda] in sloop.toml"
 	case job.MissingDirectory, job.StoppedByGuard:
 		return j.explainGuard(i, command)

@@ -5,6 +5,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 	"syscall"
 
 	"sloop/cmd/internal/cli"
@@ -32,7 +34,7 @@ func Noted(run func(*cli.Call, *Outcome) int) func(*cli.Call) int {
 		if status == 0 || o.Meant {
 			return status
 		}
-		kind, detail := finding.SubmissionRefused, strings.Join(call.Errors, "; ")
+		kind, detail := finding.SubmissionRefused, sentences(call.Errors)
 		switch {
 		case o.Job != 0:
 			kind, detail = finding.JobFailed, o.Job.String()
@@ -60,4 +62,15 @@ func missingProgram(args []string, step string) string {
 		}
 	}
 	return ""
+}
+
+// sentences joins the lines of a refusal. One that begins in lower case goes on from the line before it.
+func sentences(lines []string) (text string) {
+	for _, line := range lines {
+		if first, _ := utf8.DecodeRuneInString(line); text != "" && !unicode.IsLower(first) && !strings.HasSuffix(text, ".") {
+			text += "."
+		}
+		text = strings.TrimSpace(text + " " + line)
+	}
+	return text
 }
