@@ -131,6 +131,8 @@ func TestDryRunVerdicts(t *testing.T) {
 		"monitor &\nwait $!; kill $!\nwhile kill -0 $!; do :; done":                              {0, "in .: monitor"},
 		"set -e\nulimit -n 99999999\ntrain $(realpath /absent/image)":                            {0, "may have: realpath /absent/image"},
 		"trap 'last=$BASH_COMMAND' DEBUG\nperl -e 'exit 3' \"$last\"\ntrap - DEBUG\nperl -e die": {0, "with 2 stand-ins"},
+		"#SBATCH -N 2\nsrun -n 16 -c 7 --gpus-per-task=1 train":                                  {0, "ranks 0-15, in ., with 1 GPU: train"},
+		"#SBATCH -N 2 -n 2\nsrun -n 16 train":                                                    {1, "More processors requested than permitted"},
 		"steps = 5\necho on":                                                                     {1, "steps"},
 		"srun cd /tmp\necho on":                                                                  {1, "job.sh:2:"},
 		"rm -rf $UNSET/absent/*":                                                                 {0, "the variable UNSET"},

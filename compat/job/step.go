@@ -70,6 +70,9 @@ type StepNotes struct {
 	TRESPerStep, TRESPerNode, TRESPerTask string
 }
 
+// MaxPretendCPUs is the most CPUs or tasks that a job of the open cluster may have.
+const MaxPretendCPUs = 1 << 18
+
 // MaxStepTasks is the most tasks that one step may have.
 const MaxStepTasks = 10_000
 

@@ -34,8 +34,8 @@ func (a *admission) adaptSize() error {
 		return job.Refuse(job.ErrInvalidGRES, fmt.Sprintf("a job can ask for at most %d GPUs", maxPretendGPUs))
 	}
 	cpus, memory := a.pretendSize(d)
-	if max(cpus, d.LeastTasks()) > maxPretendCPUs {
-		return job.Refuse(job.ErrTooManyCPUs, fmt.Sprintf("a job can ask for at most %d CPUs or tasks", maxPretendCPUs))
+	if max(cpus, d.LeastTasks()) > job.MaxPretendCPUs {
+		return job.Refuse(job.ErrTooManyCPUs, fmt.Sprintf("a job can ask for at most %d CPUs or tasks", job.MaxPretendCPUs))
 	}
 	for _, adaptation := range append(a.sizeAdaptations(d, cpus, memory), a.gpuAdaptations(d)...) {
 		if err := a.adapt(job.ErrNodeConfiguration, adaptation); err != nil {

@@ -100,7 +100,7 @@ func (s *site) guessNodes(d *place.Demand, p *partition) (least, most int) {
 	least, most = d.MinNodes, s.mostNodes(d)
 	nodeCPUs := p.largestCPUs
 	if s.Open {
-		nodeCPUs = maxPretendCPUs
+		nodeCPUs = job.MaxPretendCPUs
 	}
 	switch {
 	case d.TasksPerNode > 0:

@@ -11,7 +11,6 @@ import (
 // The largest job that the open cluster pretends to hold.
 const (
 	maxPretendNodes = 4096
-	maxPretendCPUs  = 1 << 18
 	maxPretendGPUs  = 1 << 16
 )
 

@@ -82,15 +82,19 @@ func (p *Pool) pretendMissingGRES() {
 				node.slots = append(node.slots, slot{name: need.name, count: missing})
 				continue
 			}
-			real := GPUsOf(*node.Share)
-			for i := range int(min(missing, maxPretendGPUs)) {
-				pretended := slot{name: job.GPU, count: 1}
-				if len(real) > 0 {
-					pretended.devices = []int{real[i%len(real)]}
-				}
-				node.slots = append(node.slots, pretended)
-			}
+			node.pretendGPUs(missing)
 		}
+	}
+}
+
+func (n *node) pretendGPUs(missing int64) {
+	real := GPUsOf(*n.Share)
+	for i := range int(min(missing, maxPretendGPUs)) {
+		pretended := slot{name: job.GPU, count: 1}
+		if len(real) > 0 {
+			pretended.devices = []int{real[i%len(real)]}
+		}
+		n.slots = append(n.slots, pretended)
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 
 	"sloop/compat/filename"
 	"sloop/compat/job"
+	"sloop/spool/steps"
+	"sloop/spool/stub"
 	"sloop/spool/wire"
 )
 
@@ -40,12 +42,24 @@ func movedOutput(from, to string) job.Adaptation {
 }
 
 func (a *attempt) noteNoModules() {
-	if slices.ContainsFunc(a.status.Adapted, func(made wire.Adapted) bool { return made.Adaptation.Rule == job.RuleModule }) {
-		return
+	a.adaptOnce(job.RuleModule, "this machine has no module system, so module commands load nothing")
+}
+
+// hasWholeNodes reports whether a job's nodes may be as large as its steps need. Only some sites
+// give whole nodes unasked, which a dry run stands in for like the rest of the site.
+func (a *attempt) hasWholeNodes(j *job.Job) bool {
+	return a.setting.Open && !wire.IsStrict(lookUp(a.launch.Payload.Environment, wire.StrictVariable)) &&
+		(j.Sharing == job.Exclusive || a.rehearsal.Stub == stub.All && steps.MayHaveWholeNodes(&j.Resources))
+}
+
+func (a *attempt) noteWholeNodes() {
+	a.adaptOnce(job.RuleWholeNodes, "a step is larger than its job asked for, and runs as it would on whole nodes that are large enough")
+}
+
+func (a *attempt) adaptOnce(rule job.Rule, text string) {
+	if !slices.ContainsFunc(a.status.Adapted, func(made wire.Adapted) bool { return made.Adaptation.Rule == rule }) {
+		a.adapt(wire.Adapted{Adaptation: job.Adaptation{Rule: rule, Text: text, ChangesResult: true}})
 	}
-	a.adapt(wire.Adapted{Adaptation: job.Adaptation{
-		Rule: job.RuleModule, Text: "this machine has no module system, so module commands load nothing", ChangesResult: true,
-	}})
 }
 
 // adapt records an adaptation that was made here, and announces one that can change the result.

@@ -119,6 +119,12 @@ func (a *attempt) grant(s *step) error {
 	}
 	c.pool.Keep(c.left)
 	lease, err := c.pool.Allocate(&request.StepShape)
+	if err != nil && a.hasWholeNodes(c.job) && c.pool.Enlarge(&request.StepShape, err) {
+		lease, err = c.pool.Allocate(&request.StepShape)
+		if err == nil || obstacle(err) != "" {
+			a.noteWholeNodes()
+		}
+	}
 	if steps.SpendsNumber(err) {
 		a.steps.next++
 	}
