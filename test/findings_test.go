@@ -187,6 +187,8 @@ func TestGuard(t *testing.T) {
 		"rm in a variable":        {"RM='rm -f'\n$RM $UNSET/HERE/*.dat", "guard:3"},
 		"rm in a trap":            {"trap 'rm -f $UNSET/HERE/*.dat' EXIT\ntrue", "guard:1"},
 		"rm in a trap's function": {"f() {\nrm -f $UNSET/HERE/*.dat\n}\ntrap f EXIT\ntrue", "guard:3"},
+		"a mirror of lost work":   {"mkdir made\nabsent-program\nrsync -a --delete made/ ./", "missing-program:3 guard:4"},
+		"a mirror after a probe":  {"rsync() { :; }\nabsent-program || true\nrsync -a --delete made/ ./", ""},
 		"a cd that is tested":     {"cd absent || echo staying\nif cd absent; then rm -f *.dat; fi\n(cd absent && rm -f *.dat) || true", ""},
 		"a cd that is looked at":  {"cd absent 2>/dev/null\nif [ \"$PWD\" != /absent ]; then echo staying; fi", ""},
 		"a cd tested under zsh":   {"#!/usr/bin/env zsh\ncd absent || echo staying\nrm -f other", ""},

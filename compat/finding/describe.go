@@ -18,7 +18,7 @@ import (
 func (i *incident) kind() job.FindingKind {
 	story := i.story()
 	switch story.Kind {
-	case NoDirectory, EmptyVariable:
+	case NoDirectory, EmptyVariable, Mirroring:
 		if story.Flags.Has(Stopped) {
 			return job.StoppedByGuard
 		}
@@ -181,6 +181,9 @@ func (j *Judge) explain(i *incident, kind job.FindingKind, command string) (text
 func (j *Judge) explainGuard(i *incident, command string) (text, fix string) {
 	story := i.story()
 	detail := clip(story.Detail)
+	if story.Kind == Mirroring {
+		return command + " would delete results that the job has not made anew, as " + detail, "install it or put it on PATH"
+	}
 	if story.Kind == EmptyVariable {
 		if detail == "" {
 			return command + " has an empty path", "mend what gives it its path"

@@ -51,6 +51,8 @@ const (
 	EmptyVariable EventKind = "empty-variable"
 	// NotActivated is a line of the job's log, in Detail, by which conda refuses to activate an environment.
 	NotActivated EventKind = "not-activated"
+	// Mirroring is an rsync that is about to delete, though a program was missing, as Detail says.
+	Mirroring EventKind = "mirroring"
 	// NoEnvironment is a conda environment, Detail, that is not here.
 	NoEnvironment EventKind = "no-environment"
 	// StepFailed and StepKilled have the step's name in Detail, StepNotFound its program's, and the refusals their message.

@@ -98,6 +98,8 @@ func Consequence(e *Event) string {
 	switch program := script.ParseStatement(e.Command).Program(); {
 	case e.Kind == NoDirectory:
 		return "Slurm would have gone on in " + e.Dir
+	case e.Kind == Mirroring:
+		return "Slurm would have deleted every file there that the source lacks"
 	case program == "cd" || program == "pushd":
 		return "Slurm would have gone on in another directory than the script means"
 	}
@@ -109,7 +111,7 @@ func NeedsGuard(outline *script.Outline) bool {
 	return slices.ContainsFunc(outline.Statements, func(s *script.Statement) bool {
 		_, program := paths(s)
 		return entersDirectory(s) && (s.Fate != script.Tested || s.Chain != nil) || hazards(s, outline) != nil ||
-			program != "" && strings.Contains(s.Text(), "$") || s.Program() == "trap" && carried("rm", true, outline) != nil
+			program == "rsync" || program != "" && strings.Contains(s.Text(), "$") || s.Program() == "trap" && carried("rm", true, outline) != nil
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"sloop/cmd/internal/cli"
 	"sloop/compat/dryrun"
@@ -58,6 +59,15 @@ func run(call *cli.Call) int {
 // decide has a batch job ended if it must be, and the shell then ends itself. Where it cannot
 // find out whether the guard is on, it is.
 func decide(call *cli.Call, c *watch.Case, e *finding.Event) finding.Answer {
+	if e.Kind == finding.Mirroring {
+		c.Events, c.Until = os.Getenv(watch.FileVariable), -1
+		faults := c.Findings().Faults()
+		at := slices.IndexFunc(faults, func(f job.Finding) bool { return f.Kind == job.MissingProgram })
+		if at < 0 {
+			return finding.GoOn
+		}
+		e.Detail = faults[at].Text
+	}
 	if answer, _ := c.Judge().Guard(e); answer != finding.Stop {
 		return answer
 	}

@@ -91,7 +91,11 @@ sloop_before() {
     PATH=*envs/* | export\ PATH=*envs/*) [[ ${SLOOP_STUB-} = all ]] || { sloop_at "$4" "$5" "$6"; sloop_load_conda; sloop_conda_on_path "$3"; } ;;
     # The real conda's function knows nothing of sloop.toml.
     conda\ * | mamba\ * | micromamba\ *) [[ -z ${SLOOP_CONDA-} || ${SLOOP_STUB-} = all ]] || sloop_wrap "${3%% *}" conda ;;
-    *[/\ ]rm\ * | *[/\ ]mv\ * | *-delete*) sloop_at "$4" "$5" "$6"; sloop_guard "$3" ;;
+    *[/\ ]rm\ * | *[/\ ]mv\ * | *-delete*)
+      sloop_at "$4" "$5" "$6"
+      sloop_guard "$3"
+      [[ $3 != *rsync\ * || ! -s $SLOOP_WATCH || ${SLOOP_STUB-} ]] || sloop_stop mirroring '' "$3"
+      ;;
     find\ * | ls\ * | echo\ *) [[ ${sloop_xargs-} ]] && sloop_at "$4" "$5" "$6" && sloop_guard "$3" ;;
     sh\ * | /bin/sh\ * | */*.sh*) [[ ${SLOOP_STUB-} ]] || sloop_intercept_sh "$3" ;;
   esac
