@@ -101,7 +101,8 @@ func ask(program string, fields []field, script []byte, limit time.Duration) (an
 	command.SysProcAttr, command.WaitDelay = &syscall.SysProcAttr{Setpgid: true}, time.Second
 	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
 	// A program may leave a child behind that holds its output open.
-	if err = command.Run(); errors.Is(err, exec.ErrWaitDelay) {
+	err = command.Run()
+	if errors.Is(err, exec.ErrWaitDelay) {
 		err = nil
 	}
 	if err != nil && ctx.Err() != nil {

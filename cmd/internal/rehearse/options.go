@@ -82,7 +82,8 @@ func (s *settings) setTimeScale(text string) error {
 }
 
 func (s *settings) setTimeout(text string) (err error) {
-	if s.timeout, err = time.ParseDuration(text); err != nil || s.timeout <= 0 {
+	s.timeout, err = time.ParseDuration(text)
+	if err != nil || s.timeout <= 0 {
 		return fmt.Errorf("--timeout takes a length with its unit, as in 90s or 10m, not %q", text)
 	}
 	return nil

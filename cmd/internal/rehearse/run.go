@@ -81,7 +81,8 @@ func run(call *cli.Call, commands []string) int {
 	r := &rehearsal{call: call, began: time.Now(), signals: make(chan os.Signal, 8), leftovers: map[job.ID]*job.Job{}}
 	var status int
 	var done bool
-	if r.argv, status, done = syntax.Parse(call, &r.settings); done {
+	r.argv, status, done = syntax.Parse(call, &r.settings)
+	if done {
 		return status
 	}
 	if len(r.argv) == 0 {
@@ -212,7 +213,8 @@ func (r *rehearsal) cleanUp() (err error) {
 	r.call.Out.Flush()
 	r.stop()
 	if r.keep != "" {
-		if err = r.keepRecords(r.real(r.keep)); err == nil && !r.quiet {
+		err = r.keepRecords(r.real(r.keep))
+		if err == nil && !r.quiet {
 			r.call.Infof("to look at its jobs, set SLOOP_SPOOL=%s for sacct or sloop why", r.short(r.keep))
 		}
 	}

@@ -45,7 +45,8 @@ func newKeys(settings *login.Settings) (*keys, error) {
 	}
 	_, host, hostErr := ed25519.GenerateKey(nil)
 	public, private, err := ed25519.GenerateKey(nil)
-	if err = errors.Join(hostErr, err); err != nil {
+	err = errors.Join(hostErr, err)
+	if err != nil {
 		return nil, err
 	}
 	block, err := ssh.MarshalPrivateKey(private, "sloop run")
@@ -72,7 +73,8 @@ func publicKeys(text []byte) (found []ssh.PublicKey, err error) {
 		return []ssh.PublicKey{signer.PublicKey()}, nil
 	}
 	for i, line := range bytes.Split(text, []byte("\n")) {
-		if line = bytes.TrimSpace(line); len(line) == 0 || line[0] == '#' {
+		line = bytes.TrimSpace(line)
+		if len(line) == 0 || line[0] == '#' {
 			continue
 		}
 		key, _, options, _, err := ssh.ParseAuthorizedKey(line)

@@ -141,7 +141,8 @@ func (s *session) startOnPipes(shell *exec.Cmd) (awaitOutput func(), err error) 
 	ours[2], theirs[2], errs[2] = os.Pipe()
 	defer closeAll(theirs)
 	shell.Stdin, shell.Stdout, shell.Stderr = theirs[0], theirs[1], theirs[2]
-	if err = errors.Join(errs[:]...); err == nil {
+	err = errors.Join(errs[:]...)
+	if err == nil {
 		err = shell.Start()
 	}
 	if err != nil {
