@@ -5,10 +5,12 @@ package test
 import (
 	"os"
 	"os/exec"
+	"strconv"
 	"strings"
 	"testing"
 
 	"sloop/runner/gpu"
+	"sloop/runner/host"
 	"sloop/test/harness"
 )
 
@@ -44,6 +46,43 @@ func TestGPUsAreSharedOnRequest(t *testing.T) {
 	box.Await("cat seen.*; squeue -h -t pd -o %i", "[0]\n[0]\n[1]\n4")
 	box.Run("touch go")
 	box.Await("squeue -h", "")
+}
+
+func TestGPUsThatAreNotOursAreLeftAlone(t *testing.T) {
+	t.Parallel()
+	box := withTwoCards(harness.New(t))
+	const show = ` srun -Q --gres=gpu:2 sh -c 'echo "[$CUDA_VISIBLE_DEVICES] $SLURM_GPUS_ON_NODE"' 2>/dev/null`
+	box.Expect("CUDA_VISIBLE_DEVICES=1 sloop run -q --"+show, "[1] 1")
+	box.Expect("CUDA_VISIBLE_DEVICES= sloop run -q --"+show, "[] 2")
+	// While there are jobs, only a submission brings more.
+	box.Run("for i in 1 2; do CUDA_VISIBLE_DEVICES=GPU-bbbb sbatch --gres=gpu:1" + holdCards + "; done")
+	box.Await("cat seen.*; squeue -h -t pd -o %i; sloop doctor | grep -c 'no job gets it'", "[1]\n2\n1")
+	box.Run("CUDA_VISIBLE_DEVICES=0 sbatch --gres=gpu:1" + holdCards)
+	box.Await("cat seen.*; squeue -h -t pd -o %i", "[1]\n[0]\n3")
+	box.Run("touch go")
+	box.Await("squeue -h", "")
+	box.WriteFile(box.Conf, "[host]\nexclude_gpus = [\"0\"]\n")
+	box.Expect(show+"; sinfo -h -o %G | cut -d, -f1", "[1] 1\ngpu:nvidia_l4:1")
+}
+
+func TestASitesNamePicksTheCard(t *testing.T) {
+	t.Parallel()
+	box := withTwoCards(harness.New(t))
+	box.Run("sed -i '/GPU-aaaa/s/L4/GeForce RTX 4090/; /GPU-bbbb/s/L4/A100-SXM4-80GB/' nvidia-smi")
+	box.Expect("for type in a100 A100_80G a10 rtx4090; do srun -Q --gres=gpu:$type:1 printenv CUDA_VISIBLE_DEVICES; done | xargs", "1 1 0 0")
+}
+
+func TestJobsKeepToTheirSubmittersCPUs(t *testing.T) {
+	t.Parallel()
+	cpus := host.Affinity()
+	if len(cpus) < 2 {
+		t.Skip("there is only one CPU")
+	}
+	last := strconv.Itoa(cpus[len(cpus)-1])
+	box := harness.New(t)
+	const show = " sh -c 'sinfo -h -o %c; grep Cpus_allowed_list /proc/self/status | cut -f2'"
+	box.Expect("taskset -c "+last+" sloop run -q -- srun"+show, "1\n"+last)
+	box.Expect("sinfo >/dev/null; taskset -c "+last+" srun"+show, "1\n"+last)
 }
 
 // countCUDADevices asks the driver's own library, as a real program would.

@@ -1,8 +1,10 @@
 package gpu
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -24,11 +26,12 @@ func findAMD(root fs.FS) (devices []Device) {
 		if id := number(properties, "unique_id"); id != 0 {
 			device.UUID = fmt.Sprintf("GPU-%016x", id)
 		}
-		device.Type = typeName(readText(root, "sys/class/drm/"+render+"/device/product_name"))
-		if device.Type == "" {
-			version := number(properties, "gfx_target_version")
-			device.Type = fmt.Sprintf("gfx%d%x%x", version/10000, version/100%100, version%100)
+		dir, version := "sys/class/drm/"+render+"/device", number(properties, "gfx_target_version")
+		if files := drmFiles(root, dir); files != nil {
+			device.Files = files
 		}
+		target := fmt.Sprintf("gfx%d%x%x", version/10000, version/100%100, version%100)
+		device.Type, device.Integrated = cmp.Or(typeName(readText(root, dir+"/product_name")), target), isIntegrated(target)
 		banks, _ := fs.Glob(root, node+"/mem_banks/*/properties")
 		for _, bank := range banks {
 			device.MemoryBytes += int64(number(readText(root, bank), "size_in_bytes"))
@@ -36,6 +39,12 @@ func findAMD(root fs.FS) (devices []Device) {
 		devices = append(devices, device)
 	}
 	return devices
+}
+
+// isIntegrated goes by the instruction set, as the topology shows a Ryzen's graphics like any card.
+func isIntegrated(target string) bool {
+	return strings.HasPrefix(target, "gfx115") ||
+		slices.Contains(strings.Fields("gfx700 gfx703 gfx801 gfx810 gfx902 gfx909 gfx90c gfx1013 gfx1033 gfx1035 gfx1036 gfx1037 gfx1103"), target)
 }
 
 func number(properties, key string) uint64 {

@@ -30,15 +30,16 @@ func cachedNVIDIA(root fs.FS, file string) ([]Device, error) {
 		if err != nil {
 			saved.Problem = err.Error()
 		}
-		// A failure lasts only where there is no driver. A file that is torn or
-		// missing costs one more query.
-		if file != "" && (err == nil || driverState(root) == "") {
+		// An empty answer lasts only where there is no driver, as WSL's has no files in /proc.
+		// A file that is torn or missing costs one more query.
+		_, notWSL := fs.Stat(root, "dev/dxg")
+		if file != "" && (err == nil || saved.Devices != nil || driverState(root) == "" && notWSL != nil && !strings.Contains(program, "/wsl/")) {
 			data, _ := json.Marshal(saved)
 			_ = os.WriteFile(file, data, 0o644)
 		}
 	}
 	if saved.Problem != "" {
-		return nil, fmt.Errorf("%s: %s", program, saved.Problem)
+		return saved.Devices, fmt.Errorf("%s: %s", program, saved.Problem)
 	}
 	return saved.Devices, nil
 }

@@ -30,6 +30,8 @@ type Device struct {
 	Slice       bool `json:",omitempty"`
 	// Files are the device files that a process needs for this one.
 	Files []string
+	// Integrated marks the graphics of a processor, which drive the screen.
+	Integrated bool `json:",omitempty"`
 }
 
 // Discover returns the host's GPUs, in a lasting order. As nvidia-smi takes
@@ -40,14 +42,30 @@ func Discover(cacheFile string) []Device {
 	return devices
 }
 
-// Inspect is Discover, and also says why an nvidia-smi that exists told nothing.
+// Inspect is Discover, and also says why an nvidia-smi that exists told nothing, or not all.
 func Inspect(cacheFile string) ([]Device, error) {
 	root := os.DirFS("/")
 	devices, err := cachedNVIDIA(root, cacheFile)
 	return append(devices, findAMD(root)...), err
 }
 
-func typeName(model string) string { return strings.Join(strings.Fields(strings.ToLower(model)), "_") }
+// typeName leaves out what a GRES cannot hold, such as the brackets of "Orin (nvgpu)".
+func typeName(model string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(model), func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '.' && r != '-'
+	}), "_")
+}
+
+// drmFiles returns the files under /dev/dri of the device that has this directory in /sys.
+func drmFiles(root fs.FS, dir string) (files []string) {
+	entries, _ := fs.ReadDir(root, dir+"/drm")
+	for _, entry := range entries {
+		if name := entry.Name(); strings.HasPrefix(name, "card") || strings.HasPrefix(name, "renderD") {
+			files = append(files, "/dev/dri/"+name)
+		}
+	}
+	return files
+}
 
 func readText(root fs.FS, name string) string {
 	data, _ := fs.ReadFile(root, name)

@@ -5,7 +5,9 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"os"
 	"os/exec"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,32 +33,32 @@ func query(program string, args ...string) (string, error) {
 	command.WaitDelay = time.Second
 	out, err := command.Output()
 	if err != nil {
-		reason, _, _ := strings.Cut(strings.TrimSpace(string(out)), "\n")
-		return "", fmt.Errorf("%s (%w)", cmp.Or(reason, "no answer"), err)
+		reason := "no answer"
+		for line := range strings.Lines(string(out)) {
+			if strings.TrimSpace(line) != "" && parseCards(line) == nil {
+				reason = strings.TrimSpace(line)
+				break
+			}
+		}
+		err = fmt.Errorf("%s (%w)", reason, err)
 	}
-	return string(out), nil
+	return string(out), err
 }
 
-func findNVIDIA(root fs.FS, program string) ([]Device, error) {
-	table, err := query(program, "--query-gpu=index,uuid,name,memory.total,mig.mode.current", "--format=csv,noheader,nounits")
-	if err != nil {
-		return nil, err
-	}
-	var devices []Device
+// findNVIDIA returns the healthy cards even where another makes nvidia-smi fail.
+func findNVIDIA(root fs.FS, program string) (devices []Device, problem error) {
+	table, problem := query(program, "--query-gpu=index,uuid,name,memory.total,mig.mode.current", "--format=csv,noheader,nounits")
 	for _, card := range parseCards(table) {
-		minor := minorOf(root, card)
-		card.Files = []string{"/dev/nvidia" + minor}
+		minor, bus := locate(root, card)
+		card.Files = append([]string{"/dev/nvidia" + minor}, drmFiles(root, "sys/bus/pci/devices/"+bus)...)
 		if !card.Slice {
 			devices = append(devices, card)
 			continue
 		}
 		parts, err := findSlices(root, program, card, minor)
-		if err != nil {
-			return nil, err
-		}
-		devices = append(devices, parts...)
+		devices, problem = append(devices, parts...), cmp.Or(problem, err)
 	}
-	return devices, nil
+	return devices, problem
 }
 
 // parseCards sets Slice on a card that is in MIG mode.
@@ -64,7 +66,7 @@ func parseCards(table string) (cards []Device) {
 	for line := range strings.Lines(table) {
 		fields := strings.Split(strings.TrimSpace(line), ", ")
 		index, err := strconv.Atoi(fields[0])
-		if err != nil || len(fields) < 5 { // a warning
+		if err != nil || len(fields) < 5 || !strings.HasPrefix(fields[1], "GPU-") && strings.HasPrefix(fields[2], "[") { // a warning, or a card that is lost
 			continue
 		}
 		last := len(fields) - 1
@@ -77,28 +79,22 @@ func parseCards(table string) (cards []Device) {
 	return cards
 }
 
-// minorOf returns the number in the name of a card's device file, which need not be its index.
-func minorOf(root fs.FS, card Device) string {
+// locate returns the number in the name of a card's device file, which need not be its index, and its PCI address.
+func locate(root fs.FS, card Device) (minor, bus string) {
 	files, _ := fs.Glob(root, "proc/driver/nvidia/gpus/*/information")
 	for _, file := range files {
 		if text := readText(root, file); valueOf(text, "GPU UUID:") == card.UUID {
-			return valueOf(text, "Device Minor:")
+			return valueOf(text, "Device Minor:"), path.Base(path.Dir(file))
 		}
 	}
-	return strconv.Itoa(card.Index)
+	return strconv.Itoa(card.Index), "unknown"
 }
 
 // findSlices joins the list, which has the slices' profiles and UUIDs, with the
 // report, which has their memory and the instance ids that lead to their files.
 func findSlices(root fs.FS, program string, card Device, minor string) ([]Device, error) {
-	list, err := query(program, "-L")
-	if err != nil {
-		return nil, err
-	}
-	report, err := query(program, "-q", "-x", "-i", card.UUID)
-	if err != nil {
-		return nil, err
-	}
+	list, listErr := query(program, "-L")
+	report, reportErr := query(program, "-q", "-x", "-i", card.UUID)
 	parts, details := parseSlices(list, card), strings.Split(report, "<mig_device>")[1:]
 	for i, detail := range details[:min(len(details), len(parts))] {
 		megabytes, _ := strconv.ParseInt(strings.TrimSuffix(element(detail, "total"), " MiB"), 10, 32)
@@ -110,7 +106,7 @@ func findSlices(root fs.FS, program string, card Device, minor string) ([]Device
 			}
 		}
 	}
-	return parts, nil
+	return parts, cmp.Or(listErr, reportErr)
 }
 
 // element returns the text of the first such element. Package encoding/xml would
@@ -137,4 +133,33 @@ func parseSlices(list string, card Device) (parts []Device) {
 		})
 	}
 	return parts
+}
+
+// Cure is the command or the step that mends a problem that Inspect has told.
+func Cure(problem error) string {
+	for _, known := range [][2]string{
+		{"version mismatch", "restart the machine, as the driver was upgraded while it ran"},
+		{"Insufficient Permissions", `sudo usermod -aG video "$USER", and log in again`},
+		{"blocked by the operating system", "update the NVIDIA driver of Windows, and run wsl --shutdown there"},
+		{"couldn't communicate", "sudo modprobe nvidia"},
+		{"Driver Not Loaded", "sudo modprobe nvidia"},
+		{"device handle", "restart the machine, as a card has stopped answering"},
+		{"signal: killed", "sudo nvidia-smi -pm 1, which keeps the cards awake"},
+	} {
+		if strings.Contains(problem.Error(), known[0]) {
+			return known[1]
+		}
+	}
+	return "run nvidia-smi, and mend what it says"
+}
+
+// LoadDrivers is for root, ahead of a fence, which can allow only the devices of
+// drivers that are loaded. CUDA would load this one at its first use.
+func LoadDrivers(all []Device) {
+	if !slices.ContainsFunc(all, func(d Device) bool { return d.Vendor == NVIDIA }) || strings.Contains(readText(os.DirFS("/"), "proc/devices"), " nvidia-uvm\n") {
+		return
+	}
+	if _, err := query("nvidia-modprobe", "-u", "-c", "0"); err != nil {
+		_, _ = query("modprobe", "nvidia-uvm") // with neither, CUDA says what it lacks
+	}
 }

@@ -16,3 +16,6 @@ func BootID() string {
 	id, _ := unix.Sysctl("kern.bootsessionuuid")
 	return id
 }
+
+// Affinity is every CPU, as macOS has no masks.
+func Affinity() []int { return firstCPUs(runtime.NumCPU()) }

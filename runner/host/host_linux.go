@@ -16,14 +16,14 @@ import (
 func detect() Facts {
 	var system unix.Sysinfo_t
 	_ = unix.Sysinfo(&system) // it fails only for a bad address
-	cpus := affinity()
+	cpus := Affinity()
 	quota, memory := cgroupLimits(os.DirFS("/"))
 	return Facts{CPUs: cpus, CPUCount: min(len(cpus), quota), MemoryBytes: min(int64(system.Totalram)*int64(system.Unit), memory)}
 }
 
-// affinity honours the mask that we inherited, as nproc does: under taskset, or
+// Affinity honours the mask that we inherited, as nproc does: under taskset, or
 // in another scheduler's allocation, it is all that says which CPUs are ours.
-func affinity() (cpus []int) {
+func Affinity() (cpus []int) {
 	var mask unix.CPUSet
 	if unix.SchedGetaffinity(0, &mask) != nil {
 		return firstCPUs(runtime.NumCPU())

@@ -3,8 +3,10 @@
 package cluster
 
 import (
+	"slices"
 	"sloop/compat/job"
 	"sloop/compat/release"
+	"strings"
 )
 
 // Cluster is a complete description, with every default filled in. It is
@@ -59,6 +61,35 @@ type Host struct {
 type HostGPU struct {
 	Type   string
 	Memory job.Megabytes
+	UUID   string
+	// Withheld says why no job gets it, if none does. It keeps its place, by which running jobs know theirs.
+	Withheld string
+}
+
+// OfferedGPUs indexes those that jobs may get.
+func (h *Host) OfferedGPUs() (offered []int) {
+	for i, gpu := range h.GPUs {
+		if gpu.Withheld == "" {
+			offered = append(offered, i)
+		}
+	}
+	return offered
+}
+
+// Is reports whether a site's name for a type, such as a100_80g or rtx4090, fits the GPU.
+func (g HostGPU) Is(kind string) bool {
+	words := func(name string) []string {
+		return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == '_' || r == '-' })
+	}
+	own := words(g.Type)
+	return !slices.ContainsFunc(words(kind), func(word string) bool {
+		for i := range own {
+			if own[i] == word || own[i] == word+"b" || i > 0 && own[i-1]+own[i] == word {
+				return false
+			}
+		}
+		return true
+	})
 }
 
 // Policy holds the cluster-wide rules.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"sloop/compat/hostlist"
@@ -43,6 +44,14 @@ func (d *draft) completeNodes(machine Host) {
 	d.Host.Memory = cmp.Or(d.Host.Memory, machine.Memory)
 	if d.Runner.PretendGPUs {
 		d.Host.GPUs = nil
+	}
+	d.Host.GPUs = slices.Clone(d.Host.GPUs)
+	for i, gpu := range d.Host.GPUs {
+		if slices.ContainsFunc(d.excludedGPUs, func(name string) bool {
+			return name == strconv.Itoa(i) || name == gpu.UUID || strings.Trim(name, "0123456789") != "" && gpu.Is(name)
+		}) {
+			d.Host.GPUs[i].Withheld = "exclude_gpus names it"
+		}
 	}
 	switch {
 	case d.Open:

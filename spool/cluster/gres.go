@@ -65,6 +65,7 @@ func (c *Cluster) HasGRES(name string) bool {
 func hostGRES(gpus []HostGPU, shardsPerGPU int) []GRES {
 	var offered []GRES
 	var memory job.Megabytes
+	gpus = slices.DeleteFunc(slices.Clone(gpus), func(gpu HostGPU) bool { return gpu.Withheld != "" })
 	for i, gpu := range gpus {
 		if i == 0 || gpu.Type != gpus[i-1].Type {
 			offered = append(offered, GRES{Name: job.GPU, Type: gpu.Type})

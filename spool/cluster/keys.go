@@ -54,6 +54,7 @@ func (d *draft) hostKeys() []key {
 	return []key{
 		{"cpus", rangeSlot(&d.hostCPUs, 1, maxCPUs), "the host's", "The CPUs of the open cluster's node, fewer or more than the host has. With `[[nodes]]`, how many real CPUs jobs run on. `SLOOP_CPUS` overrides it."},
 		{"memory", memorySlot(&d.Host.Memory), "the host's", "The memory of the open cluster's node, and the most that one job really gets. `SLOOP_MEMORY` overrides it."},
+		{"exclude_gpus", namesSlot(&d.excludedGPUs, parseName), "none", "Real GPUs that no job gets, each by its number in `sloop doctor`, its UUID or its type."},
 		{"shards_per_gpu", rangeSlot(&d.shardsPerGPU, 0, 1024), "8", "Into how many parts `--gres=shard:N` divides each GPU of the open cluster."},
 	}
 }

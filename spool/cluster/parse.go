@@ -39,6 +39,7 @@ type draft struct {
 	defaultTime  job.Minutes
 	hostCPUs     int
 	shardsPerGPU int
+	excludedGPUs []string
 	users        []*userEntry
 	// origins has the table from which each entry was read.
 	origins map[entryID]*value

@@ -63,7 +63,7 @@ func TestReferenceCluster(t *testing.T) {
 
 func TestOpenCluster(t *testing.T) {
 	host := laptop
-	host.GPUs = []HostGPU{{"a100", 40 << 10}, {"a100", 40 << 10}}
+	host.GPUs = []HostGPU{{Type: "a100", Memory: 40 << 10}, {Type: "a100", Memory: 40 << 10}}
 	c := mustParse(t, Source{Host: host, Text: []byte("[host]\ncpus = 2\nmemory = '1G'"), CPUs: "8", TimeScale: "60"})
 	same(t, "node", c.Nodes, []Node{{
 		Name: "laptop", CPUs: 8, Sockets: 1, ThreadsPerCore: 1, Memory: 1024, Weight: 1,

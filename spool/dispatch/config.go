@@ -5,41 +5,13 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"slices"
 	"sync"
 
 	"sloop/compat/job"
 	"sloop/runner/choose"
-	"sloop/runner/gpu"
-	"sloop/runner/host"
 	"sloop/spool/cluster"
-	"sloop/spool/live"
 	"sloop/spool/wire"
 )
-
-// machine is what the dispatcher finds out about the host when it starts.
-type machine struct {
-	cluster.Host
-	boot  string
-	build int64
-	// owner is the name of the user who runs the dispatcher.
-	owner   string
-	runners *runners
-}
-
-func (d *dispatcher) inspectHost(facts host.Facts, config live.Config) machine {
-	cpus := config.Rotated(facts.CPUs)[:facts.CPUCount]
-	slices.Sort(cpus)
-	m := machine{
-		Host: cluster.Host{Name: facts.Name, CPUs: cpus, Memory: job.Megabytes(facts.MemoryBytes >> 20)},
-		boot: host.BootID(), build: wire.Build(), runners: &runners{chosen: map[string]string{}},
-		owner: d.users.lookUp(job.UID(os.Geteuid()), job.GID(os.Getegid())).User,
-	}
-	for _, device := range gpu.Discover(d.spool.GPUCache()) {
-		m.GPUs = append(m.GPUs, cluster.HostGPU{Type: device.Type, Memory: job.Megabytes(device.MemoryBytes >> 20)})
-	}
-	return m
-}
 
 // runners remembers the runner that each setting came to, as finding out is slow.
 type runners struct {
@@ -62,11 +34,11 @@ func (r *runners) choose(name string) (string, error) {
 
 // configure takes up a command's settings, which may be nil, and the file that
 // they name as it is now. If those are bad, the cluster stays as it was.
-func (d *dispatcher) configure(asked *wire.Settings) error {
+func (d *dispatcher) configure(asked *wire.Settings, submits bool) error {
 	var settings, before wire.Settings
 	var current []byte
 	d.inspect(func() {
-		settings = d.queue.MergeSettings(asked)
+		settings = d.queue.MergeSettings(asked, submits)
 		before, current = d.queue.Configuration()
 	})
 	text, err := readConfig(settings)
@@ -95,7 +67,7 @@ func readConfig(settings wire.Settings) ([]byte, error) {
 
 func (d *dispatcher) parseConfig(settings wire.Settings, text []byte) (*cluster.Cluster, error) {
 	c, err := cluster.Parse(cluster.Source{
-		Path: settings.ConfigPath(), Text: text, Host: d.host.Host, Shared: d.shared, Owner: d.host.owner,
+		Path: settings.ConfigPath(), Text: text, Host: d.host.offer(settings), Shared: d.shared, Owner: d.host.owner,
 		CPUs: settings.CPUs, Memory: settings.Memory, Runner: settings.Runner, TimeScale: settings.TimeScale,
 	})
 	if err != nil {
@@ -153,7 +125,7 @@ func (d *dispatcher) reconfigure(c *caller, _ *wire.None) (*wire.None, error) {
 	case !c.Admin:
 		return nil, job.ErrInvalidUser
 	case d.shared:
-		return &wire.None{}, d.configure(nil)
+		return &wire.None{}, d.configure(nil, false)
 	}
 	return &wire.None{}, c.configErr
 }

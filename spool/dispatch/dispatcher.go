@@ -261,7 +261,7 @@ func (d *dispatcher) obey(service *Service) {
 	for {
 		select {
 		case <-service.Reload:
-			if err := d.configure(nil); err != nil {
+			if err := d.configure(nil, false); err != nil {
 				log.Printf("the configuration was not changed: %v", err)
 			} else {
 				log.Print("the configuration was read again")

@@ -104,7 +104,7 @@ func (d *dispatcher) answer(conn *wire.Conn) error {
 		if d.makeWayFor(c) {
 			return wire.ErrLeaving
 		}
-		c.configErr = d.configure(c.Settings)
+		c.configErr = d.configure(c.Settings, c.Method == wire.Submit.Method)
 	}
 	d.hearOwnJob(c)
 	return d.handlerFor(c.Method)(c)

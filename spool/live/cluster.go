@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"strings"
 
 	"sloop/compat/job"
 	"sloop/spool/accounts"
@@ -21,8 +22,9 @@ func (q *Queue) Cluster() *cluster.Cluster { return q.cluster }
 func (q *Queue) Configuration() (wire.Settings, []byte) { return q.meta.Settings, q.meta.Config }
 
 // MergeSettings keeps, for as long as there are jobs, the settings that a
-// command does not mention: a plain squeue must not shrink the cluster under them.
-func (q *Queue) MergeSettings(asked *wire.Settings) wire.Settings {
+// command does not mention: a plain squeue must not shrink the cluster under them. What
+// a command only inherits, its CPUs and GPUs, can then grow, by a submission.
+func (q *Queue) MergeSettings(asked *wire.Settings, submits bool) wire.Settings {
 	kept := q.meta.Settings
 	switch {
 	case asked == nil:
@@ -38,7 +40,21 @@ func (q *Queue) MergeSettings(asked *wire.Settings) wire.Settings {
 		CPUs:          cmp.Or(asked.CPUs, kept.CPUs),
 		Memory:        cmp.Or(asked.Memory, kept.Memory),
 		Runner:        cmp.Or(asked.Runner, kept.Runner),
+		Affinity:      widen(kept.Affinity, asked.Affinity, submits),
+		HiddenGPUs:    widen(kept.HiddenGPUs, asked.HiddenGPUs, submits),
 	}
+}
+
+// widen adds a line to those that each allow a part of the host. An empty text allows all of it.
+func widen(kept, asked string, submits bool) string {
+	const longest = 1 << 16
+	switch {
+	case !submits || kept == "" || slices.Contains(strings.Split(kept, "\n"), asked):
+		return kept
+	case asked == "" || len(kept) > longest:
+		return ""
+	}
+	return kept + "\n" + asked
 }
 
 // Configure puts into effect the cluster that settings and text describe.

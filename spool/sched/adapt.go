@@ -3,11 +3,9 @@ package sched
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"sloop/compat/job"
 	"sloop/compat/unit"
-	"sloop/spool/cluster"
 	"sloop/spool/sched/place"
 )
 
@@ -67,7 +65,7 @@ func (s *site) sizeAdaptations(d *place.Demand, cpus int, memory job.Megabytes) 
 }
 
 func (s *site) gpuAdaptations(d *place.Demand) []job.Adaptation {
-	asked, present := d.GPUs(), len(s.Host.GPUs)
+	asked, present := d.GPUs(), len(s.gpus)
 	if slices.ContainsFunc(d.Needs, func(n place.Need) bool { return dividesGPU(n.Name) }) {
 		asked = max(asked, 1)
 	}
@@ -85,8 +83,7 @@ func (s *site) gpuAdaptations(d *place.Demand) []job.Adaptation {
 	case s.leastMemory(s.suitableGPUs(wish)) < wish.memory:
 		return fewer(fmt.Sprintf("%s of GPU memory and gets a smaller GPU", unit.Memory(wish.memory)))
 	}
-	other := func(gpu cluster.HostGPU) bool { return !strings.EqualFold(gpu.Type, wish.kind) }
-	if wish.kind != "" && len(slices.DeleteFunc(slices.Clone(s.Host.GPUs), other)) < asked {
+	if slices.ContainsFunc(s.suitableGPUs(wish), func(i int) bool { return !s.Host.GPUs[i].Is(wish.kind) }) {
 		return []job.Adaptation{{Rule: job.RuleName, Text: "asked for GPUs of type " + wish.kind + " and gets those that this host has"}}
 	}
 	return nil

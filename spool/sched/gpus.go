@@ -3,7 +3,6 @@ package sched
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"sloop/compat/job"
 	"sloop/spool/cluster"
@@ -51,12 +50,11 @@ func (s *site) pickGPUs(wish gpuWish, free pools, siblings []*entry) ([]int, boo
 
 // suitableGPUs returns the GPUs of the wished type and size, or all if those are too few.
 func (s *site) suitableGPUs(wish gpuWish) []int {
-	var all, large, alike []int
-	for i, gpu := range s.Host.GPUs {
-		all = append(all, i)
-		if gpu.Memory >= wish.memory {
+	var large, alike []int
+	for _, i := range s.gpus {
+		if gpu := s.Host.GPUs[i]; gpu.Memory >= wish.memory {
 			large = append(large, i)
-			if wish.kind == "" || strings.EqualFold(gpu.Type, wish.kind) {
+			if gpu.Is(wish.kind) {
 				alike = append(alike, i)
 			}
 		}
@@ -66,12 +64,12 @@ func (s *site) suitableGPUs(wish gpuWish) []int {
 			return set
 		}
 	}
-	return all
+	return s.gpus
 }
 
 // mapGPUs puts real GPUs behind the pretend ones of a, and reports whether enough are free.
 func (s *site) mapGPUs(a *job.Allocation, free pools, siblings []*entry) bool {
-	if len(s.Host.GPUs) == 0 {
+	if len(s.gpus) == 0 {
 		return true
 	}
 	var wish gpuWish
@@ -84,7 +82,7 @@ func (s *site) mapGPUs(a *job.Allocation, free pools, siblings []*entry) bool {
 			}
 		}
 	}
-	wish.count = min(devices, len(s.Host.GPUs))
+	wish.count = min(devices, len(s.gpus))
 	picked, ok := s.pickGPUs(wish, free, siblings)
 	for i := 0; ok && i < devices; i++ {
 		a.HostGPUs, a.HostGPUPart = append(a.HostGPUs, picked[i%len(picked)]), wish.part
@@ -96,7 +94,7 @@ func (s *site) mapGPUs(a *job.Allocation, free pools, siblings []*entry) bool {
 func (s *site) hostGPUWish(d *place.Demand) gpuWish {
 	wish := gpuWish{count: d.GPUs(), part: job.WholeGPU}
 	if d.Whole {
-		wish.count = len(s.Host.GPUs)
+		wish.count = len(s.gpus)
 	}
 	whole := wish.count > 0
 	for _, n := range d.Needs {
@@ -118,14 +116,14 @@ func (s *site) hostGPUWish(d *place.Demand) gpuWish {
 	if slices.ContainsFunc(s.nodes[0].GRES, func(g cluster.GRES) bool { return g.Name == job.GPU && g.NoConsume }) {
 		wish.part = place.Fraction(0, 1)
 	}
-	wish.count = min(wish.count, len(s.Host.GPUs))
+	wish.count = min(wish.count, len(s.gpus))
 	return wish
 }
 
 func (s *site) shardsPerGPU() int64 {
 	for _, g := range s.nodes[0].GRES {
 		if g.Name == job.Shard {
-			return max(1, g.Count/int64(max(1, len(s.Host.GPUs))))
+			return max(1, g.Count/int64(max(1, len(s.gpus))))
 		}
 	}
 	return defaultShards

@@ -17,6 +17,8 @@ type site struct {
 	nodes      []*cluster.Node
 	positions  map[string]int
 	partitions map[string]*partition
+	// gpus indexes the real ones that jobs may get.
+	gpus []int
 	// limited is set if any QOS, account or association has a limit.
 	limited bool
 	// outages is set if any node is down or drained.
@@ -57,6 +59,7 @@ func (v View) site() *site {
 
 func newSite(c *cluster.Cluster) *site {
 	s := &site{Cluster: c, positions: map[string]int{}, partitions: map[string]*partition{}, limited: !c.IgnoresLimits && HasLimits(c)}
+	s.gpus = c.Host.OfferedGPUs()
 	for i := range c.Nodes {
 		s.nodes = append(s.nodes, &c.Nodes[i])
 	}

@@ -2,6 +2,7 @@ package supervise
 
 import (
 	"cmp"
+	"os"
 	"strconv"
 	"syscall"
 
@@ -31,6 +32,9 @@ func (a *attempt) confine() (err error) {
 	}
 	spec.CPUs = asSet(spec.CPUs)
 	if devices := a.realGPUs(); len(devices) > 0 {
+		if os.Geteuid() == 0 && len(a.heldGPUs()) > 0 {
+			gpu.LoadDrivers(devices)
+		}
 		spec.Devices, spec.Fence = gpu.Files(devices, a.heldGPUs()), true
 	}
 	if setting.Shared {

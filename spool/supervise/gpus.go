@@ -77,6 +77,10 @@ func (a *attempt) showGPUs(env *jobenv.Env, view gpuView) {
 		if a.confined.Enforced().Devices == runner.ByKernel {
 			visible = a.heldGPUs()
 		}
+		if a.setting.Open && a.setting.Host.OfferedGPUs() == nil {
+			a.showMissingGPUs(env, view)
+		}
+		env.Unset(gpu.Hiding...) // the submitter's would filter the job's once more
 		env.Add(gpu.Variables(devices, a.stillPresent(view.onHost()), visible)...)
 	case len(view.bound) > 0:
 		a.showPretendGPUs(env, view)

@@ -47,6 +47,10 @@ type Settings struct {
 	Runner        string
 	// TimeScale is that of the command's own jobs or, for `sloop serve`, the cluster's.
 	TimeScale string
+	// Affinity lists the CPUs that the command may use, and HiddenGPUs has its variables
+	// that hide some, as NAME=VALUE;... In the queue they grow, by a line for each submitter that differs.
+	Affinity   string `json:",omitempty"`
+	HiddenGPUs string `json:",omitempty"`
 }
 
 // ConfigPath is the file that describes the cluster, which need exist only if it was named.

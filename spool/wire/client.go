@@ -12,6 +12,9 @@ import (
 	"time"
 
 	"sloop/compat/job"
+	"sloop/compat/jobenv"
+	"sloop/runner/gpu"
+	"sloop/runner/host"
 	"sloop/spool/layout"
 )
 
@@ -65,6 +68,12 @@ func SettingsFromEnvironment(defaultConfig string) (settings *Settings, err erro
 		Memory:        os.Getenv("SLOOP_MEMORY"),
 		Runner:        os.Getenv("SLOOP_RUNNER"),
 		TimeScale:     os.Getenv("SLOOP_TIME_SCALE"),
+		Affinity:      jobenv.List(host.Affinity()),
+	}
+	for _, name := range gpu.Hiding {
+		if value, set := os.LookupEnv(name); set {
+			settings.HiddenGPUs += name + "=" + value + ";"
+		}
 	}
 	if path := os.Getenv(layout.ConfigVariable); path != "" {
 		settings.Config, err = filepath.Abs(path)

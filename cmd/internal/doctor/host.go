@@ -23,11 +23,15 @@ func examineGPUs(c *cluster.Cluster, spool layout.Spool) ([]gpu.Device, []findin
 	devices, err := gpu.Inspect("")
 	var findings []finding
 	for i, device := range devices {
-		findings = append(findings, finding{topic: fmt.Sprint("GPU ", i), text: fmt.Sprintf("%s, %d MiB, %s", device.Type, device.MemoryBytes>>20, device.UUID)})
+		text := fmt.Sprintf("%s, %d MiB, %s", device.Type, device.MemoryBytes>>20, device.UUID)
+		if i < len(c.Host.GPUs) && c.Host.GPUs[i].Withheld != "" {
+			text += "; no job gets it, as " + c.Host.GPUs[i].Withheld
+		}
+		findings = append(findings, finding{topic: fmt.Sprint("GPU ", i), text: text})
 	}
 	switch {
 	case err != nil:
-		findings = append(findings, finding{"GPUs", err.Error(), "sudo modprobe nvidia"})
+		findings = append(findings, finding{"GPUs", err.Error(), gpu.Cure(err)})
 	case len(devices) != len(c.Host.GPUs):
 		findings = append(findings, finding{"GPUs", fmt.Sprintf("the dispatcher found %d when it started", len(c.Host.GPUs)),
 			"rm -f " + spool.GPUCache() + " && sloop stop"})

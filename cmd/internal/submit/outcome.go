@@ -5,9 +5,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"unicode"
 	"unicode/utf8"
-	"syscall"
 
 	"sloop/cmd/internal/cli"
 	"sloop/compat/finding"
