@@ -18,6 +18,8 @@ import (
 // Each line has a folder, and names in it. "*" stands for every other package there.
 var layers = []string{
 	"cmd: sloop sloop-net",
+	"cmd/internal: restserver",
+	"cmd/internal: restapi",
 	"cmd/internal: *",
 	"cmd/internal: allocate check",
 	"cmd/internal: submit",

@@ -6,7 +6,12 @@ import (
 	"os"
 
 	"sloop/cmd/internal/cli"
+	"sloop/cmd/internal/restapi"
+	"sloop/cmd/internal/restserver"
 	"sloop/cmd/internal/sshd"
+	"sloop/cmd/internal/token"
+	"sloop/spool/layout"
+	"sloop/spool/wire"
 )
 
 func main() {
@@ -20,7 +25,12 @@ func main() {
 }
 
 func run(call *cli.Call) int {
-	for _, role := range []*cli.Command{sshd.Command} {
+	path, err := layout.Sibling(layout.MainBinary)
+	if err != nil {
+		return call.Fail("", err)
+	}
+	wire.SpeakFor(path)
+	for _, role := range []*cli.Command{sshd.Command, restserver.Command, restapi.Command, token.Command} {
 		if role.Name == call.Name {
 			return role.Run(call)
 		}

@@ -30,6 +30,7 @@ import (
 	"sloop/cmd/internal/serve"
 	"sloop/cmd/internal/sgather"
 	"sloop/cmd/internal/sinfo"
+	"sloop/cmd/internal/slurmrestd"
 	"sloop/cmd/internal/sprio"
 	"sloop/cmd/internal/squeue"
 	"sloop/cmd/internal/sreport"
@@ -46,7 +47,7 @@ var slurmCommands = []*cli.Command{
 	sbatch.Command, srun.Command, salloc.Command, sattach.Command, sbcast.Command, sgather.Command,
 	squeue.Command, sinfo.Command, scancel.Command, scontrol.Command,
 	sacct.Command, sstat.Command, seff.Command,
-	sacctmgr.Command, sprio.Command, sshare.Command, sreport.Command, sdiag.Command,
+	sacctmgr.Command, sprio.Command, sshare.Command, sreport.Command, sdiag.Command, slurmrestd.Command,
 }
 
 // ownCommands follow the word sloop.

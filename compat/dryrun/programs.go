@@ -35,7 +35,7 @@ const (
 	utilities = "bc date df echo expr false free getconf getent getopt " +
 		"hostname id locale lscpu mktemp nproc printenv printf ps pwd sync test tput true tty uname " +
 		"uptime whoami yes [ " +
-		"module ml sacct sacctmgr salloc sattach sbatch sbcast scancel scontrol sdiag seff sgather sinfo sloop sprio squeue sreport srun sshare sstat"
+		"module ml sacct sacctmgr salloc sattach sbatch sbcast scancel scontrol sdiag seff sgather sinfo sloop slurmrestd sprio squeue sreport srun sshare sstat"
 	fileUtilities = "awk basename bunzip2 bzcat bzip2 cat chgrp chmod column comm cp cut dd dirname du envsubst find fold gawk gunzip gzip head install join " +
 		"ln md5sum mkdir mkfifo mv nl od paste readlink realpath rev rm rmdir sed seq sha1sum sha256sum shuf sort split stat tac tail tar tee touch tr " +
 		"truncate uniq unlink unxz unzip wc xz xzcat zcat zip"

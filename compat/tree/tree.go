@@ -32,6 +32,7 @@ type Writer struct {
 	base int
 	// column is the length of a line of YAML up to its value.
 	column int
+	listed int
 }
 
 // level is an object or a list that is being written.
@@ -116,6 +117,9 @@ func (w *Writer) newLine() {
 	}
 }
 
+// Listed counts the values so far in the lists at the top of the document.
+func (w *Writer) Listed() int { return w.listed }
+
 // entry begins the next value of the innermost level.
 func (w *Writer) entry(key string) {
 	l := &w.open[len(w.open)-1]
@@ -123,6 +127,9 @@ func (w *Writer) entry(key string) {
 		w.spell(",", "")
 	}
 	l.filled = true
+	if l.list && len(w.open) == 2 {
+		w.listed++
+	}
 	w.newLine()
 	if l.list {
 		w.spell("", "-")

@@ -231,6 +231,8 @@ func (d *dispatcher) handlerFor(method wire.Method) handler {
 		return stream(wire.Priorities, d.listPriorities)
 	case wire.Accounts.Method:
 		return unary(wire.Accounts, d.changeAccounts)
+	case wire.Token.Method:
+		return unary(wire.Token, d.token)
 	case wire.Stop.Method:
 		return unary(wire.Stop, d.stop)
 	}

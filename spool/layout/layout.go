@@ -91,6 +91,9 @@ func (s Spool) Lock() string { return s.path("lock") }
 // ServiceMarker exists in the spool of a service, whose dispatcher no command may start.
 func (s Spool) ServiceMarker() string { return s.path("service") }
 
+// TokenKey signs the tokens of slurmrestd.
+func (s Spool) TokenKey() string { return s.path("jwt.key") }
+
 // Log takes what the dispatcher and the supervisors have to say.
 func (s Spool) Log() string { return s.path("log") }
 

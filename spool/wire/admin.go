@@ -67,3 +67,18 @@ type Progress struct {
 	// jobs, and that none is held or suspended for another command to let go.
 	Deadlocked bool
 }
+
+// Token signs one for slurmrestd. Only an administrator may name another user.
+var Token = Call[TokenRequest, SignedToken]{"token"}
+
+// SignerName is that of the process which does so.
+const SignerName = "sloop-signer"
+
+// TokenRequest is for the caller where User is empty.
+type TokenRequest struct {
+	User    string
+	Seconds int32
+}
+
+// SignedToken is a JSON Web Token.
+type SignedToken struct{ Text string }

@@ -156,7 +156,7 @@ func exchange[Request any](c *Client, method Method, request *Request, read func
 		header.Powers = ownPowers()
 	}
 	var deadline time.Time
-	binary := Self()
+	binary := commandBinary()
 	for pause := shortestPause; ; pause = min(2*pause, longestPause) {
 		began := time.Now()
 		err := attempt(c, binary, header, request, read)

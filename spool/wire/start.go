@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -37,8 +38,17 @@ func TryLock(path string) (*os.File, error) {
 	return file, nil
 }
 
+// mainBinary is empty in sloop itself.
+var mainBinary string
+
+// SpeakFor has the calls of sloop-net count as those of sloop at path, which is the binary that can be a dispatcher.
+// It must come before any call.
+func SpeakFor(path string) { mainBinary = path }
+
+func commandBinary() string { return cmp.Or(mainBinary, Self()) }
+
 // Build identifies this binary's file by its time of modification.
-func Build() int64 { return buildOf(Self()) }
+func Build() int64 { return buildOf(commandBinary()) }
 
 func buildOf(binary string) int64 {
 	info, err := os.Stat(binary)
@@ -57,7 +67,7 @@ func newestBinary(spool layout.Spool) string {
 	if buildOf(spool.Binary()) > Build() {
 		return spool.Binary()
 	}
-	return Self()
+	return commandBinary()
 }
 
 // startDispatcher starts that of a personal spool, which it creates if need be. It

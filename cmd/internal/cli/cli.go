@@ -40,6 +40,8 @@ type Call struct {
 	Err io.Writer
 	// Errors are the latest few messages that told of one.
 	Errors []string
+	// Embedder is set where the command runs within slurmrestd, and is the *dump.Reply that takes its document.
+	Embedder any
 	// stdout and stderr lie under those, where they are the process's own.
 	stdout, stderr *stream
 }

@@ -8,7 +8,6 @@ import (
 	"os/user"
 	"strings"
 
-	"sloop/cmd/internal/cli"
 	"sloop/compat/job"
 	"sloop/compat/tree"
 	"sloop/spool/cluster"
@@ -17,11 +16,11 @@ import (
 // Document is being printed.
 type Document struct {
 	*tree.Writer
-	version  version
-	cluster  *cluster.Cluster
-	now      job.Time
-	warnings []string
-	nowhere  *Document
+	version          version
+	cluster          *cluster.Cluster
+	now              job.Time
+	errors, warnings []Problem
+	nowhere          *Document
 }
 
 // since returns d, or for a version that lacks the key in hand, a document that goes nowhere.
@@ -43,12 +42,19 @@ func (d *Document) onlyIf(present bool) *Document {
 // warnIfNone adds the warning that Slurm gives for an empty list.
 func (d *Document) warnIfNone(count int, warning string) {
 	if count == 0 {
-		d.warnings = append(d.warnings, warning)
+		d.warnings = append(d.warnings, Problem{Description: warning})
 	}
 }
 
-func (d *Document) meta(call *cli.Call) {
-	d.Blank("meta.plugin.type", "meta.plugin.name")
+// origin is a command, or else a plugin of slurmrestd's and its client.
+type origin struct {
+	command            []string
+	kind, name, source string
+}
+
+func (d *Document) meta(from origin) {
+	d.Text("meta.plugin.type", from.kind)
+	d.Text("meta.plugin.name", from.name)
 	d.Text("meta.plugin.data_parser", d.version.plugin())
 	d.Text("meta.plugin.accounting_storage", "accounting_storage/slurmdbd")
 	var userName, groupName string
@@ -58,19 +64,28 @@ func (d *Document) meta(call *cli.Call) {
 			groupName = group.Name
 		}
 	}
-	d.Blank("meta.client.source")
+	d.Text("meta.client.source", from.source)
 	d.Text("meta.client.user", userName)
 	d.Text("meta.client.group", groupName)
-	d.Words("meta.command", append([]string{call.Name}, call.Args...)...)
+	d.Words("meta.command", from.command...)
 	version := strings.Split(d.cluster.Slurm.String(), ".")
 	d.Text("meta.slurm.version.major", version[0])
 	d.Text("meta.slurm.version.micro", version[2])
 	d.Text("meta.slurm.version.minor", version[1])
 	d.Text("meta.slurm.release", d.cluster.Slurm.String())
 	d.Text("meta.slurm.cluster", d.cluster.Name)
-	d.Words("errors")
-	tree.Each(d.Writer, "warnings", d.warnings, func(warning string) {
-		d.Text("description", warning)
-		d.Blank("source")
+	d.problems()
+}
+
+func (d *Document) problems() {
+	tree.Each(d.Writer, "errors", d.errors, func(p Problem) {
+		d.Text("description", p.Description)
+		d.count("error_number", p.Number)
+		d.Text("error", string(p.Code))
+		d.Text("source", p.Source)
+	})
+	tree.Each(d.Writer, "warnings", d.warnings, func(p Problem) {
+		d.Text("description", p.Description)
+		d.Text("source", p.Source)
 	})
 }

@@ -84,6 +84,11 @@ func (f Format) Wanted() bool { return f.syntax != 0 }
 
 // Print prints a document on a cluster. Its body calls one method of Document.
 func (f Format) Print(call *cli.Call, c *cluster.Cluster, body func(*Document)) {
+	if reply, ok := call.Embedder.(*Reply); ok {
+		reply.On(c)
+		body(reply.Document)
+		return
+	}
 	if f.version == 0 {
 		call.Sayf("Possible data_parser plugins:")
 		for v := v42; v <= newest(); v++ {
@@ -94,6 +99,6 @@ func (f Format) Print(call *cli.Call, c *cluster.Cluster, body func(*Document)) 
 	tree.Write(call.Out, f.syntax, func(w *tree.Writer) {
 		d := &Document{Writer: w, version: f.version, cluster: c, now: job.TimeOf(time.Now())}
 		body(d)
-		d.meta(call)
+		d.meta(origin{command: append([]string{call.Name}, call.Args...)})
 	})
 }

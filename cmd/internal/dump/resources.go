@@ -60,10 +60,7 @@ func (d *Document) share(j *job.Job, share job.Share) {
 	d.count("cpus.used", min(used.CPUs, len(share.CPUs)))
 	d.Int("memory.used", int64(min(used.Memory, share.Memory)))
 	d.Int("memory.allocated", int64(share.Memory))
-	// The open cluster has no record of the nodes that it makes up for a job.
-	node := cmp.Or(d.cluster.Node(share.Node), &cluster.Node{})
-	sockets, threads := max(1, node.Sockets), max(1, node.ThreadsPerCore)
-	cores := max(node.CPUs, len(share.CPUs)) / sockets / threads
+	sockets, cores, threads := d.shapeOf(share)
 	d.List("sockets", func() {
 		for socket := range sockets {
 			d.Object("", func() {
@@ -87,4 +84,12 @@ func (d *Document) cores(held job.Share, steps []job.Share, firstCPU, cores, thr
 			})
 		}
 	})
+}
+
+// shapeOf counts the sockets of a share's node, the cores of each, and their threads.
+func (d *Document) shapeOf(share job.Share) (sockets, cores, threads int) {
+	// The open cluster has no record of the nodes that it makes up for a job.
+	node := cmp.Or(d.cluster.Node(share.Node), &cluster.Node{})
+	sockets, threads = max(1, node.Sockets), max(1, node.ThreadsPerCore)
+	return sockets, max(node.CPUs, len(share.CPUs)) / sockets / threads, threads
 }

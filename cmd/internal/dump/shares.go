@@ -32,7 +32,7 @@ func (d *Document) standing(s Standing) {
 	}
 	if s.LevelFS >= math.MaxFloat64 {
 		s.LevelFS = math.MaxUint64
-		d.warnings = append(d.warnings, "Dumping (0xffffffffffffffff) as place holder for Infinity")
+		d.warnings = append(d.warnings, Problem{Description: "Dumping (0xffffffffffffffff) as place holder for Infinity"})
 	}
 	d.count("id", d.cluster.AssociationNumber(s.Account, s.User, s.Partition))
 	d.Text("cluster", d.cluster.Name)

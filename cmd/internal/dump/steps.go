@@ -32,7 +32,7 @@ func (d *Document) runningStep(s Step, srunHost string) {
 	if !ok {
 		task = jobtext.NoValue
 		if d.version >= v43 {
-			d.warnings = append(d.warnings, "Dumping (0xfffffffe) as place holder for null")
+			d.warnings = append(d.warnings, Problem{Description: "Dumping (0xfffffffe) as place holder for null"})
 		}
 	}
 	d.Int("array.job_id", int64(s.Job.ArrayID))

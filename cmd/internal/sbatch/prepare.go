@@ -21,6 +21,8 @@ type batch struct {
 	submission *wire.Submission
 	// profile is nil where the script has none.
 	profile *profile.Profile
+	// given is nil for the command's own job.
+	given *Given
 }
 
 // first is the component in which the script runs.
@@ -33,23 +35,27 @@ func (b *batch) last() *option.Options { return b.components[len(b.components)-1
 // their warnings. The batch is never nil, so that it can report the error.
 func prepare(c *cli.Call) (*batch, error) {
 	b := &batch{}
+	return b, b.prepare(c)
+}
+
+func (b *batch) prepare(c *cli.Call) error {
 	caller, err := submit.NewCaller(option.Sbatch, c.Args)
 	if err != nil {
-		return b, err
+		return err
 	}
 	parser := option.NewParser(caller)
 	parts, err := parser.SplitBatch(c.Args)
 	if err != nil {
-		return b, err
+		return err
 	}
 	path, err := b.load(caller, parts)
 	b.mentionEncoding(c)
 	if err != nil {
-		return b, failure(err)
+		return failure(err)
 	}
 	b.profile, err = submit.AdoptProfile(c, caller, path)
 	if err != nil {
-		return b, failure(err)
+		return failure(err)
 	}
 	header := b.script
 	if b.wrapped() {
@@ -63,11 +69,14 @@ func prepare(c *cli.Call) (*batch, error) {
 		}
 	}
 	if err != nil {
-		return b, err
+		return err
+	}
+	if b.given != nil { // only now, as its variables give no options
+		caller.Line, caller.Environment = "", b.given.environment(b.profile)
 	}
 	err = b.complete(path)
 	submit.Say(c, b.components...)
-	return b, err
+	return err
 }
 
 // failure gives each line of err as an error of sbatch's.
@@ -87,7 +96,9 @@ func (b *batch) complete(path string) error {
 			// Slurm takes a colon for the end of a component, even among the script's arguments.
 			o.Arguments = slices.DeleteFunc(slices.Clone(o.Operands[1:]), func(word string) bool { return word == ":" })
 		}
-		if b.wrapped() && !o.Given("job-name") {
+		if b.given != nil {
+			b.given.describe(o)
+		} else if b.wrapped() && !o.Given("job-name") {
 			o.Name = "wrap"
 		}
 	}

@@ -26,6 +26,9 @@ func (b *batch) load(caller *option.Caller, parts []option.Part) (path string, e
 	command, wrapped := lastValue(parts, "wrap")
 	_, external := lastValue(parts, "external")
 	switch {
+	case b.given != nil:
+		b.script.Text = b.given.Script
+		return "", nil
 	case wrapped && external:
 		return "", cli.Verbatim("--wrap option not permitted with --external option")
 	case wrapped && len(operands) > 0:

@@ -70,6 +70,7 @@ func jobAndClusterCommands() []command {
 		{Keyword: setting.Word("listjobs", 5), most: 1, args: "[NODE]", operand: getopt.Nodes, help: "list the running jobs", run: (*session).listJobs},
 		{Keyword: setting.Word("liststeps", 5), most: 1, args: "[NODE]", operand: getopt.Nodes, help: "list the running steps", run: (*session).listSteps},
 		{Keyword: setting.Word("ping", 3), help: "check that the dispatcher answers", run: (*session).ping},
+		{Keyword: setting.Word("token", 3), most: many, args: "[lifespan=SECONDS] [username=USER]", help: "print a token for slurmrestd", run: (*session).token},
 		{Keyword: setting.Word("reconfigure", 3), help: "read cluster.toml again", run: (*session).reconfigure},
 	}
 }
@@ -110,7 +111,6 @@ func lackingCommands() []command {
 		lacking("setdebug", 2, noDaemons),
 		lacking("setdebugflags", 9, noDaemons),
 		lacking("takeover", 8, "there is no backup controller"),
-		lacking("token", 3, "a user is known by their socket, not by a token"),
 	}
 }
 
