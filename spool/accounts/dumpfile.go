@@ -3,10 +3,8 @@ package accounts
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"sloop/compat/clause"
 	"sloop/compat/unit"
@@ -30,27 +28,18 @@ type DumpLine struct {
 	Settings []string
 }
 
-var dumpLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^\s*(QOS|Cluster|Parent|Account|User) +- +(\S.*)$`)
-})
-
 // ParseDumpLine reports false for any other line.
 func ParseDumpLine(text string) (line DumpLine, ok bool) {
-	if !strings.Contains(text, " - ") {
+	kind, rest, found := strings.Cut(text, " - ")
+	kinds := []string{DumpedQOS, DumpedCluster, DumpedParent, DumpedAccount, DumpedUser}
+	at := slices.IndexFunc(kinds, func(known string) bool { return strings.EqualFold(known, strings.TrimSpace(kind)) })
+	if !found || at < 0 {
 		return line, false
 	}
-	match := dumpLine().FindStringSubmatch(strings.TrimSpace(text))
-	if match == nil {
-		return line, false
-	}
-	for _, kind := range []string{DumpedQOS, DumpedCluster, DumpedParent, DumpedAccount, DumpedUser} {
-		if strings.EqualFold(kind, match[1]) {
-			line.Kind = kind
-		}
-	}
-	parts := splitAtColons(match[2])
+	parts := splitAtColons(strings.TrimSpace(rest))
+	line.Kind = kinds[at]
 	line.Name, line.Settings = parts[0], slices.DeleteFunc(parts[1:], func(part string) bool { return part == "" })
-	return line, true
+	return line, line.Name != ""
 }
 
 // splitAtColons drops quotes, and keeps whole what they enclose, a time such as 1:00:00 and a type such as gres/gpu:a100.

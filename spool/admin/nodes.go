@@ -114,6 +114,9 @@ func (d *decision) updateNodes(list setting.Setting, settings []setting.Setting)
 				edits.Nodes = append(edits.Nodes, node)
 			}
 		}
+		if len(edits.Nodes) > 0 && len(d.Cluster.Reservations) > 0 {
+			d.replaceLostNodes(&edits)
+		}
 		return &edits, refusal
 	})
 }

@@ -233,9 +233,9 @@ func (d *decision) book(b *booking) (*cluster.Edits, error) {
 	var err error
 	b.coreCount = max(b.coreCount, b.coresPerNode*max(b.nodeCount, len(b.Nodes)))
 	if b.coreCount > 0 {
-		err = b.pickCores(b.reservedByOthers(), busy)
+		err = b.pickCores(b.reservedByOthers(!b.namesNodes), busy)
 	} else {
-		err = b.pickNodes(b.reservedByOthers(), busy)
+		err = b.pickNodes(b.reservedByOthers(false), busy)
 	}
 	switch {
 	case err != nil:
@@ -268,10 +268,11 @@ func (b *booking) takeWholePartition() {
 
 func mayOverlap(r *cluster.Reservation) bool { return r.Has(flagMaint) || r.Has(flagOverlap) }
 
-func (b *booking) reservedByOthers() claims {
+// reservedByOthers leaves out the reservations that may be overlapped, unless nodes are to be picked.
+func (b *booking) reservedByOthers(picking bool) claims {
 	reserved := claims{}
-	for _, other := range b.within.ReservationsAt(max(b.Start, b.now)) {
-		if other.Name == b.Name || other.Start >= b.End || mayOverlap(&b.Reservation) || mayOverlap(&other) {
+	for _, other := range b.within.Reservations {
+		if other.Name == b.Name || !b.Meets(other, b.now) || mayOverlap(&b.Reservation) || mayOverlap(&other) && !picking {
 			continue
 		}
 		for _, name := range other.Nodes {
@@ -344,14 +345,47 @@ func (b *booking) pickNodes(reserved, busy claims) error {
 		b.Nodes = slices.SortedFunc(slices.Values(b.Nodes), hostlist.Compare)[extra:]
 		return nil
 	}
-	names, err := b.candidates()
-	names = slices.DeleteFunc(setting.Edited(names, -1, b.Nodes), func(name string) bool { return len(reserved[name])+len(busy[name]) > 0 })
+	names, err := b.spareNodes(busy)
 	names = slices.Concat(b.Nodes, names)
 	if len(names) < b.nodeCount {
 		return cmp.Or(err, error(job.ErrNodesBusy))
 	}
 	b.Nodes = names[:b.nodeCount]
 	return nil
+}
+
+// spareNodes lists those that the reservation could take besides its own.
+func (b *booking) spareNodes(busy claims) ([]string, error) {
+	names, err := b.candidates()
+	reserved := b.reservedByOthers(true)
+	return slices.DeleteFunc(setting.Edited(names, -1, b.Nodes), func(name string) bool { return len(reserved[name])+len(busy[name]) > 0 }), err
+}
+
+// replaceLostNodes adds to edits the reservations that get other nodes for those that the edits take out of
+// service. Only one that asked for a number of whole nodes does, and it keeps a node that it finds none for.
+func (d *decision) replaceLostNodes(edits *cluster.Edits) {
+	overlay, err := cluster.Overlay{}.With(d.Cluster, edits)
+	if err != nil {
+		return // the edits will be refused
+	}
+	after := overlay.Apply(d.Cluster)
+	for i, r := range after.Reservations {
+		if r.At(d.Now).End <= d.Now || r.Cores != nil || slices.ContainsFunc([]string{flagNamedNodes, flagAllNodes, flagMaint, "STATIC"}, r.Has) {
+			continue
+		}
+		b := &booking{Reservation: r, within: after, now: d.Now}
+		spare, _ := b.spareNodes(d.busyAtStart(b)) // without a partition there are none
+		r.Nodes = slices.Clone(r.Nodes)
+		for k, name := range r.Nodes {
+			if node := after.Node(name); len(spare) > 0 && (node.Down || node.Drain) {
+				r.Nodes[k], spare = spare[0], spare[1:]
+			}
+		}
+		if !slices.Equal(r.Nodes, b.Nodes) {
+			slices.SortFunc(r.Nodes, hostlist.Compare)
+			after.Reservations[i], edits.Reservations = r, append(edits.Reservations, r)
+		}
+	}
 }
 
 // pickCores takes a core of each node that it may, and the rest from the first ones.

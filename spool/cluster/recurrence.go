@@ -60,3 +60,19 @@ func (c *Cluster) ReservationsAt(now job.Time) []Reservation {
 	}
 	return live
 }
+
+// Meets reports whether r and other ever hold at the same time, from now on.
+func (r Reservation) Meets(other Reservation, now job.Time) bool {
+	const longestPeriod = 15 * job.Day // a week, which a change of the clocks may stretch
+	for t, first := max(now, r.Start, other.Start), max(now, r.Start, other.Start); t < first.Add(longestPeriod); {
+		a, b := r.At(t), other.At(t)
+		if a.End <= t || b.End <= t {
+			break
+		}
+		if a.Start < b.End && b.Start < a.End {
+			return true
+		}
+		t = max(a.Start, b.Start)
+	}
+	return false
+}
