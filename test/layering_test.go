@@ -49,7 +49,7 @@ var layers = []string{
 	"compat: accounting jobenv queue",
 	"compat: finding jobtext setting",
 	"compat: binding directive dryrun filename multiprog report sitepath steplog unit",
-	"compat: clause getopt hostlist job message script tree",
+	"compat: clause cron getopt hostlist job message script tree",
 	"compat: release",
 }
 

@@ -25,6 +25,7 @@ import (
 	"sloop/cmd/internal/sbcast"
 	"sloop/cmd/internal/scancel"
 	"sloop/cmd/internal/scontrol"
+	"sloop/cmd/internal/scrontab"
 	"sloop/cmd/internal/sdiag"
 	"sloop/cmd/internal/seff"
 	"sloop/cmd/internal/serve"
@@ -47,7 +48,7 @@ var slurmCommands = []*cli.Command{
 	sbatch.Command, srun.Command, salloc.Command, sattach.Command, sbcast.Command, sgather.Command,
 	squeue.Command, sinfo.Command, scancel.Command, scontrol.Command,
 	sacct.Command, sstat.Command, seff.Command,
-	sacctmgr.Command, sprio.Command, sshare.Command, sreport.Command, sdiag.Command, slurmrestd.Command,
+	sacctmgr.Command, sprio.Command, sshare.Command, sreport.Command, sdiag.Command, scrontab.Command, slurmrestd.Command,
 }
 
 // ownCommands follow the word sloop.

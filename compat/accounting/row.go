@@ -86,7 +86,9 @@ func (r Row) Outcome() job.Exit {
 	}
 	switch r.State {
 	case job.Cancelled, job.Timeout, job.Preempted, job.Requeued, job.Pending:
-		return 0
+		if r.State != job.Requeued || r.Cron == "" { // which has ended by itself
+			return 0
+		}
 	}
 	// The queue has a bare 1 for a lost node, and accounting takes a hang-up for that.
 	if jobtext.Exit(r.Job) == job.KilledBy(syscall.SIGHUP) {

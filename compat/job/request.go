@@ -31,6 +31,9 @@ type Request struct {
 	FixedPriority uint32
 	StartHeld     bool
 	Requeue       Choice
+	// Cron is the schedule by which scrontab has the job run again, and CronLine its line in the table.
+	Cron     string
+	CronLine int
 	// NoKill has the job go on without a node that fails.
 	NoKill bool
 

@@ -40,7 +40,7 @@ func (r *Request) TextBytes() int {
 	const itemBytes = 32
 	size := len(r.Name) + len(r.Account) + len(r.QOS) + len(r.Reservation) + len(r.Comment) + len(r.Constraint) +
 		len(r.Prefer) + len(r.NodeList) + len(r.Exclude) + len(r.MailUser) + len(r.WorkDir) + len(r.SubmitDir) +
-		len(r.Stdin) + len(r.Stdout) + len(r.Stderr) + len(r.Command) + len(r.SubmitLine) + len(r.SubmitHost)
+		len(r.Stdin) + len(r.Stdout) + len(r.Stderr) + len(r.Command) + len(r.SubmitLine) + len(r.SubmitHost) + len(r.Cron)
 	lists := [][]string{r.Partitions, r.Arguments, r.Site.texts()}
 	if c := r.Container; c != nil {
 		lists = append(lists, c.Mounts, c.Env, c.Unshare, []string{c.Image, c.Name, c.WorkDir, c.Save})

@@ -133,6 +133,15 @@ func (d *dispatcher) resumeHeld(c *caller, _ *wire.None) (*wire.Resumed, error) 
 	return &resumed, d.durably(func() error { resumed.Jobs = d.queue.ResumeHeld(&c.Caller); return nil })
 }
 
+func (d *dispatcher) crontab(c *caller, request *wire.Table) (before *wire.Table, err error) {
+	run := d.locked
+	if request.Replace {
+		run = d.durably
+	}
+	err = run(func() (err error) { before, err = d.queue.Crontab(&c.Caller, request); return err })
+	return before, err
+}
+
 func (d *dispatcher) prune(c *caller, pruning *wire.Pruning) (*wire.Pruned, error) {
 	if !c.Admin {
 		return nil, job.ErrAccessDenied

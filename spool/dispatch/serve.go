@@ -211,6 +211,8 @@ func (d *dispatcher) handlerFor(method wire.Method) handler {
 		return unary(wire.Cluster, d.describeCluster)
 	case wire.QOSUsage.Method:
 		return unary(wire.QOSUsage, d.qosUsage)
+	case wire.Crontab.Method:
+		return unary(wire.Crontab, d.crontab)
 	case wire.Administer.Method:
 		return unary(wire.Administer, d.administer)
 	case wire.Reconfigure.Method:

@@ -132,6 +132,7 @@ func (q *Queue) nextAttempt(j *job.Job) {
 	if delay > 0 && j.Allocation != nil {
 		j.Begin = q.now.Add(j.Real(delay))
 	}
+	_ = q.awaitSchedule(j) // admission has checked it
 	if j.State != job.Pending {
 		j.Reason, j.ReasonDetail = "", ""
 	}
@@ -210,7 +211,11 @@ func (q *Queue) finish(leader *job.Job, result *wire.Result) {
 		q.recordResult(j, result)
 		q.meta.Usage.Charge(q.cluster, j, j.EndTime)
 		attempt = cmp.Or(attempt, j.Clone())
-		if j.State == job.Pending {
+		repeats := j.Cron != "" && j.State != job.Pending && j.State != job.Cancelled
+		if repeats {
+			j.AttemptEnd = job.Requeued
+		}
+		if repeats || j.State == job.Pending {
 			q.metaChanged = true // recovery charges only what the journal still holds
 			q.nextAttempt(j)
 		}

@@ -245,6 +245,9 @@ func (q *Queue) check(c *Caller, j *job.Job, testOnly bool) error {
 	default:
 		j.FixedPriority = 0 // as in Slurm, without a word
 	}
+	if err := q.awaitSchedule(j); err != nil {
+		return err
+	}
 	if j.MailType != 0 {
 		j.MailUser = cmp.Or(j.MailUser, j.User)
 	}

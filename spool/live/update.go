@@ -45,6 +45,9 @@ func (q *Queue) updateRecord(c *Caller, ref job.Ref, j *job.Job, p *job.Patch) e
 }
 
 func (q *Queue) applyPatch(c *Caller, j *job.Job, p *job.Patch) error {
+	if j.Cron != "" {
+		return errCronJob
+	}
 	a := jobUpdate{q: q, caller: c, patch: p, before: j, job: j.Clone()}
 	refusal := a.make(a.edits()...)
 	if err := a.conclude(); err != nil {

@@ -59,6 +59,8 @@ type Meta struct {
 	Settings wire.Settings
 	Config   []byte
 	Overlay  cluster.Overlay
+	// Crontabs has the table of scrontab of each user who has one, by their id.
+	Crontabs map[string]string
 	// Usage covers the attempts that ended before UsageTime.
 	Usage     sched.Usage
 	UsageTime job.Time

@@ -23,6 +23,8 @@ var (
 	Stop = Call[None, Stopped]{"stop"}
 	// ResumeHeld releases the caller's jobs that a reboot, a restore or a repair held.
 	ResumeHeld = Call[None, Resumed]{"resume"}
+	// Crontab reads or replaces the text of a user's table. Its jobs are submitted and cancelled as any others.
+	Crontab = Call[Table, Table]{"crontab"}
 	// Prune deletes old jobs from history. Only the administrator may make the call.
 	Prune = Call[Pruning, Pruned]{"prune"}
 )
@@ -37,6 +39,24 @@ type Resumed struct{ Jobs int }
 type Pruning struct {
 	Age   job.Span
 	Trial bool
+}
+
+// Table is a user's table of scrontab. The empty one is none.
+type Table struct {
+	UID     job.UID
+	Text    string
+	Replace bool
+}
+
+// MaxTableBytes bounds a table, which is stored again whenever the spool's other settings are.
+const MaxTableBytes = 32 << 10
+
+// Validate rejects what no command would send.
+func (t *Table) Validate() error {
+	if len(t.Text) > MaxTableBytes {
+		return job.ErrTooLong
+	}
+	return nil
 }
 
 // Pruned counts the jobs that were deleted.

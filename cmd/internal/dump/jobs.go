@@ -119,7 +119,7 @@ func (d *Document) jobCommand(j *job.Job) {
 	d.frequency("cpu_frequency_maximum", frequency.Max)
 	d.frequency("cpu_frequency_governor", frequency.Governor)
 	d.Text("cpus_per_tres", jobtext.CPUsPerTRES(j))
-	d.Blank("cron")
+	d.Text("cron", j.Cron)
 	d.moment("deadline", j.Deadline)
 	d.given("delay_boot", jobtext.BootDelay(j).Seconds())
 	d.Text("dependency", jobtext.Dependency(j))

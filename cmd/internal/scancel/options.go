@@ -33,7 +33,7 @@ var options = []getopt.Option[settings]{
 	{Long: "batch", Short: 'b', Help: "signal the batch shell alone",
 		Set: func(s *settings, _ string) error { s.batch = true; return nil }},
 	{Long: "ctld", Help: "have the controller do the work", Support: getopt.Ignores, Why: "it always does"},
-	{Long: "cron", Short: 'c', Help: "also cancel jobs made by scrontab", Support: getopt.Ignores, Why: "there is no scrontab"},
+	{Long: "cron", Short: 'c', Help: "also cancel jobs made by scrontab", Support: getopt.Ignores, Why: "they are cancelled without it"},
 	{Long: "full", Short: 'f', Help: "signal the batch shell and its children as well as the steps",
 		Set: func(s *settings, _ string) error { s.full = true; return nil }},
 	{Long: "help"},

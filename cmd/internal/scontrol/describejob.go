@@ -75,6 +75,9 @@ func (s *session) describeTimes(r *record, j *job.Job) {
 		r.add("ResizeTime=%s", s.date(j.ResizeTime))
 	}
 	r.add("StartTime=%s EndTime=%s Deadline=%s", s.date(jobtext.Start(j, now())), s.date(jobtext.End(j, now())), s.dateOr(j.Deadline, "N/A"))
+	if j.Cron != "" {
+		r.add("CronJob=Yes CrontabSpec=%q", j.Cron)
+	}
 	if j.PreemptTime != 0 {
 		r.add("PreemptEligibleTime=%s PreemptTime=%s", s.date(j.StartTime), s.date(j.PreemptTime))
 	}
