@@ -8,12 +8,25 @@ import (
 	"sloop/compat/unit"
 )
 
-// lender returns the running job that may lend to j, or nil. That is the job which
-// submitted it or, once that has ended, the nearest one above.
+// lender returns the running job that may lend CPUs and memory to j, or nil.
 func (l *ledger) lender(j *job.Job) *entry {
 	if !l.Open {
 		return nil
 	}
+	return l.runningAncestor(j)
+}
+
+// runsInPlaceOfAncestor reports whether j may start though the host runs as many jobs as it can.
+// A job may be waiting for those that it submitted, so one of them at a time has its place.
+func (l *ledger) runsInPlaceOfAncestor(j *job.Job) bool {
+	ancestor := l.runningAncestor(j)
+	return ancestor != nil && !slices.ContainsFunc(l.entries, func(e *entry) bool {
+		return e.from <= l.now && descendsFrom(e.job, ancestor.job.ID)
+	})
+}
+
+// runningAncestor is the job that submitted j or, once that has ended, the nearest one above.
+func (l *ledger) runningAncestor(j *job.Job) *entry {
 	for id := range j.Ancestors() {
 		for _, e := range l.entries {
 			if e.job.ID == id && e.job.UID == j.UID && e.job.State == job.Running && !e.job.Completing {

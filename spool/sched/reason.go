@@ -95,7 +95,7 @@ func (p *pass) lateBarrier(r *request) obstacle {
 		why = obstacle{reason: ReasonLicenses}
 	} else if !p.Open && r.demand.NeverStarts() {
 		why = obstacle{reason: job.ReasonResources, scope: ofJob}
-	} else if p.free[jobPool] <= 0 {
+	} else if p.free[jobPool] <= 0 && !p.runsInPlaceOfAncestor(r.job) {
 		return obstacle{reason: ReasonHostMemory}
 	}
 	if why.reason != "" && r.job.Reason != ReasonLicenses && slices.Contains(p.blocked, r.line()) {

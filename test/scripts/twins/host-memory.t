@@ -10,3 +10,8 @@ $ sloop why 1_4 | tr '\n' ' ' | grep -o 'as many jobs as it has memory for'
   as many jobs as it has memory for
 $ touch g; settle; sacct -nXP -o state | uniq -c
         5 COMPLETED
+# Jobs that wait for their own jobs do not keep those from starting.
+$ sbatch -Q -J outer -a 1-5 --wrap 'gate h; sbatch -Q -W -J inner --wrap true'; eventually 'squeue -h -o %r | grep HostMemory'
+$ touch h; settle; sacct -nXP --name outer,inner -o jobname,state | sort | uniq -c
+        5 inner|COMPLETED
+        5 outer|COMPLETED
