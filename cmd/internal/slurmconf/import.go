@@ -159,14 +159,9 @@ func saysSomething(pair clause.Clause) bool {
 	return !isUnset(pair.Value) && !isAny(pair.Value, "0", "NO", "0 sec", "00:00:00")
 }
 
-// accepting is a parameter that needs no reading where it has one of the values, or any if none are given.
-func accepting(names string, values ...string) parameter {
-	return parameter{names, binding{read: func(value string) error {
-		if values != nil && !isAny(value, values...) {
-			return errNoCounterpart
-		}
-		return nil
-	}}}
+// accepting is a parameter that needs no reading.
+func accepting(names string) parameter {
+	return parameter{names, binding{read: func(string) error { return nil }}}
 }
 
 // flags reads a list of words, in capitals, and notes those that take refuses.
@@ -184,6 +179,9 @@ func (im *importer) flags(key string, take func(flag string) bool) binding {
 func (im *importer) readSettings(r record) error {
 	im.configured = im.configured || !r.has("AutoDetect")
 	im.set("settings", im.settings(), r.pairs)
+	if mode, _ := r.get("PreemptMode"); im.PreemptMode != cluster.PreemptSuspend && strings.Contains(strings.ToUpper(mode), "GANG") {
+		im.omitSetting("settings", "PreemptMode", "GANG")
+	}
 	return nil
 }
 

@@ -3,7 +3,6 @@ package slurmconf
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -67,26 +66,10 @@ func (n *nodeLine) resolve() cluster.Node {
 	return node
 }
 
-// readGRES takes from gres.conf the type of a resource that slurm.conf gives without one.
+// readGRES takes nothing: Slurm ignores a type in gres.conf that slurm.conf does not give too.
 func (im *importer) readGRES(r record) error {
-	name, _ := r.get("Name")
-	kind, _ := r.get("Type")
-	list, named := r.get("NodeName")
-	names, err := expand(list)
-	if !named {
-		names = slices.Collect(maps.Keys(im.nodeIndex))
-	}
 	im.set("gres.conf", []parameter{accepting("NodeName Name Type Count AutoDetect")}, r.pairs)
-	for _, nodeName := range names {
-		if i, known := im.nodeIndex[nodeName]; known && kind != "" {
-			node := &im.Nodes[i]
-			if k := slices.IndexFunc(node.GRES, func(g cluster.GRES) bool { return g.Name == name && g.Type == "" }); k >= 0 {
-				node.GRES = slices.Clone(node.GRES)
-				node.GRES[k].Type = kind
-			}
-		}
-	}
-	return err
+	return nil
 }
 
 func (im *importer) readNodeSet(r record) error {

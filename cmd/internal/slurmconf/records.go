@@ -209,6 +209,7 @@ func (s *scanner) include(from, pattern string, depth int) error {
 // indents under the name of a node or a partition, and drops the comments.
 func statementAt(lines []string) (statement string, taken int) {
 	var joined strings.Builder
+	shown := len(lines) > 1 && startsEntry(lines[0]) && isFirstDetail(lines[1])
 	for taken < len(lines) {
 		line := lines[taken]
 		if !strings.Contains(line, " OS=") { // scontrol shows the kernel's "#1 SMP"
@@ -217,7 +218,7 @@ func statementAt(lines []string) (statement string, taken int) {
 		line, continued := strings.CutSuffix(strings.TrimRight(line, " \t"), `\`)
 		joined.WriteString(line)
 		taken++
-		if !continued && (taken == len(lines) || !startsEntry(joined.String()) || !isDetail(lines[taken])) {
+		if !continued && (taken == len(lines) || !shown || !isDetail(lines[taken])) {
 			break
 		}
 	}
@@ -231,6 +232,12 @@ func startsEntry(line string) bool {
 
 func isDetail(line string) bool {
 	return strings.HasPrefix(line, "   ") && strings.Contains(line, "=") && !startsEntry(line)
+}
+
+// isFirstDetail tells scontrol's layout from a slurm.conf, in which indentation means nothing.
+func isFirstDetail(line string) bool {
+	key, _, _ := strings.Cut(line, "=")
+	return isDetail(line) && isAny(strings.TrimSpace(key), strings.Fields("CPUAlloc CPUTot AvailableFeatures Gres NodeAddr RealMemory AllowGroups Nodes Total")...)
 }
 
 func isCommand(words []string) bool {

@@ -141,7 +141,7 @@ func TestSlurmConfAsSitesWriteIt(t *testing.T) {
 cluster = { name = "big", max_job_count = 10000, default_mem_per_node = "all", max_mem_per_cpu = 4000, enforce_partition_limits = "no" }
 nodes = [
   { names = "c[1-2]", cpus = 32, sockets = 2, threads_per_core = 2, memory = 1000 },
-  { names = "g1", cpus = 16, sockets = 2, memory = 1000, features = "gpu", gres = "gpu:t4:2", drain = true, reason = "new fans" },
+  { names = "g1", cpus = 16, sockets = 2, memory = 1000, features = "gpu", gres = "gpu:2", drain = true, reason = "new fans" },
 ]
 partitions = [
   { name = "all", max_time = "2d", oversubscribe = "force:4" },
@@ -155,6 +155,13 @@ partitions = [
 	}
 }
 
+func TestIndentationMeansNothingInSlurmConf(t *testing.T) {
+	const conf = "NodeName=n1 CPUs=4 RealMemory=4000\nDefMemPerCPU=100\nPartitionName=a Nodes=n1 Default=YES\nMaxMemPerCPU=900\nJobRequeue=0\n"
+	plain, _ := mustImport(t, directoryOf(t, File{"slurm.conf", conf}))
+	indented, _ := mustImport(t, directoryOf(t, File{"slurm.conf", strings.ReplaceAll(conf, "\n", "\n    ")}))
+	alike(t, indented, plain)
+}
+
 func TestOmissionsAreSortedByWhatTheyDoToJobs(t *testing.T) {
 	twin, err := Import([]string{directoryOf(t, File{"slurm.conf", `
 SlurmctldHost={{ head }}
@@ -164,6 +171,10 @@ JobSubmitPlugins=lua
 MaxStepCount=40000
 TopologyPlugin=topology/flat
 PropagateResourceLimits=NONE
+PreemptMode=GANG
+JobAcctGatherParams=OverMemoryKill
+SchedulerParameters=max_array_tasks=10
+DownNodes=n1
 SelectTypeParameters=CR_Core,CR_ONE_TASK_PER_CORE
 AccountingStorageEnforce=limits
 NodeName=n1 NodeAddr=10.0.0.1 RealMemory=4000 MemSpecLimit=500
@@ -178,7 +189,8 @@ PartitionName=a Nodes=n1 AllowGroups=staff`})}, "")
 	}
 	if diff := cmp.Diff([][]string{{
 		"QOS: none were given", "accounts: none were given", "nodes: MemSpecLimit=500", "partition a: AllowGroups=staff",
-		"settings: JobSubmitPlugins=lua", "settings: PropagateResourceLimits=NONE", "settings: SelectTypeParameters=CR_ONE_TASK_PER_CORE",
+		"settings: DownNodes=n1", "settings: JobAcctGatherParams=OverMemoryKill", "settings: JobSubmitPlugins=lua", "settings: PreemptMode=GANG",
+		"settings: PropagateResourceLimits=NONE", "settings: SchedulerParameters=max_array_tasks=10", "settings: SelectTypeParameters=CR_ONE_TASK_PER_CORE",
 	}, {
 		"nodes: NodeAddr", "settings: InteractiveStepOptions, MaxStepCount, SlurmctldHost, SlurmdTimeout, TopologyPlugin",
 	}}, [][]string{fateful, twin.Harmless}); diff != "" {
