@@ -22,9 +22,12 @@ func (d *dispatcher) submit(c *caller, submission *wire.Submission) (*wire.Recei
 		return nil, c.configErr
 	}
 	who := d.identify(c)
-	var program string
-	d.inspect(func() { program = d.queue.Cluster().Site.SubmitFilter })
-	if program == "" {
+	program := filter.Program{Spool: d.spool}
+	d.inspect(func() {
+		settings, _ := d.queue.Configuration()
+		program.Path, program.Config = d.queue.Cluster().Site.SubmitFilter, settings.Config
+	})
+	if program.Path == "" {
 		return d.enqueue(c, who, submission)
 	}
 	var script []byte

@@ -17,6 +17,7 @@ import (
 
 	"sloop/compat/job"
 	"sloop/compat/message"
+	"sloop/spool/layout"
 )
 
 // Bounds on one run of the program.
@@ -25,9 +26,18 @@ const (
 	maxOutput = 64 << 10
 )
 
+// Program is a site's filter.
+type Program struct {
+	Path string
+	// Spool is the queue that the program's own squeue or sacctmgr must find.
+	Spool layout.Spool
+	// Config is the file that describes that queue's cluster.
+	Config string
+}
+
 // Run puts each component of a job to the program, and changes it as that says. It returns what the
 // program has to tell the user, with or without a refusal. A filter that fails refuses the job.
-func Run(program string, owner job.Owner, components []job.Request, script []byte) (messages []string, err error) {
+func Run(program Program, owner job.Owner, components []job.Request, script []byte) (messages []string, err error) {
 	for i := range components {
 		said, err := runOne(program, owner, &components[i], script, patience)
 		for _, line := range said {
@@ -55,12 +65,12 @@ func Told(err error, messages []string) error {
 	return job.Refuse(code, messages...)
 }
 
-func runOne(program string, owner job.Owner, r *job.Request, script []byte, limit time.Duration) (messages []string, err error) {
+func runOne(program Program, owner job.Owner, r *job.Request, script []byte, limit time.Duration) (messages []string, err error) {
 	fields := fieldsOf(r, owner)
 	answer, said, err := ask(program, fields, script, limit)
 	messages = lines(said)
 	failed := func(format string, args ...any) ([]string, error) {
-		return append(messages, "the submit filter "+program+" "+fmt.Sprintf(format, args...)), job.ErrUnspecified
+		return append(messages, "the submit filter "+program.Path+" "+fmt.Sprintf(format, args...)), job.ErrUnspecified
 	}
 	exit, _ := errors.AsType[*exec.ExitError](err)
 	switch {
@@ -87,13 +97,16 @@ func runOne(program string, owner job.Owner, r *job.Request, script []byte, limi
 	return messages, nil
 }
 
-func ask(program string, fields []field, script []byte, limit time.Duration) (answer, said string, err error) {
+func ask(program Program, fields []field, script []byte, limit time.Duration) (answer, said string, err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), limit)
 	defer cancel()
 	var stdout, stderr bounded
-	command := exec.CommandContext(ctx, program)
+	command := exec.CommandContext(ctx, program.Path)
 	command.Dir, command.Stdin, command.Stdout, command.Stderr = "/", bytes.NewReader(script), &stdout, &stderr
-	command.Env = []string{"PATH=" + cmp.Or(os.Getenv("PATH"), "/usr/local/bin:/usr/bin:/bin")}
+	command.Env = []string{
+		"PATH=" + cmp.Or(os.Getenv("PATH"), "/usr/local/bin:/usr/bin:/bin"), "HOME=" + os.Getenv("HOME"),
+		layout.SpoolVariable + "=" + string(program.Spool), layout.ConfigVariable + "=" + program.Config,
+	}
 	for _, f := range fields {
 		// A value that the program prints back must not become a second order.
 		command.Env = append(command.Env, "JOB_"+strings.ToUpper(f.name)+"="+strings.Join(lines(f.value), " "))

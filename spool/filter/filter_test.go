@@ -13,13 +13,13 @@ import (
 	"sloop/compat/option"
 )
 
-func program(t *testing.T, commands string) string {
+func program(t *testing.T, commands string) Program {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "filter")
 	if err := os.WriteFile(path, []byte("#!/bin/sh\n"+commands+"\n"), 0o755); err != nil {
 		t.Fatal(err)
 	}
-	return path
+	return Program{Path: path}
 }
 
 func request(t *testing.T, args string) *job.Request {

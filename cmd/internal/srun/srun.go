@@ -9,6 +9,7 @@ package srun
 import (
 	"errors"
 	"os"
+	"slices"
 
 	"sloop/cmd/internal/allocate"
 	"sloop/cmd/internal/cli"
@@ -115,11 +116,22 @@ func (s *step) runAlone(components []*option.Options) int {
 	}
 	s.job, s.notices, s.alone = held.Job, held.Events, true
 	for i, o := range components {
+		followFilter(o, &submission.Components[i], held.Components[i])
 		s.parts = append(s.parts, &part{Options: o, record: held.Components[i]})
 	}
 	status := s.run()
 	held.Release(s.worst)
 	return status
+}
+
+// followFilter has a step ask for the memory and devices that a submit filter gave its job.
+func followFilter(o *option.Options, asked *job.Request, got *job.Job) {
+	if got.Memory != asked.Memory || got.MemoryPer != asked.MemoryPer {
+		o.Memory, o.MemoryPer = got.Memory, got.MemoryPer
+	}
+	if !slices.Equal(got.GRES, asked.GRES) {
+		o.GRES = got.GRES
+	}
 }
 
 // runInside runs the step in a job that is running already.

@@ -71,3 +71,6 @@ $ salloc -J no true
 $ srun true 2>&1 | grep -v 'job [0-9]'
   srun: one
   srun: two
+$ srun -Q -J moved --mem=1500 --gres=gpu:2 printenv SLURM_MEM_PER_NODE SLURM_GPUS_ON_NODE 2>/dev/null
+  700
+  1
