@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path"
 	"slices"
 	"strconv"
@@ -34,8 +35,8 @@ var layers = []string{
 	"spool: wire",
 	"spool: accounts admin supervise/standin watch",
 	"spool: sched site",
-	"spool: oldlog sched/place stub",
-	"spool: cluster codec filter layout logtail mail sched/feature steps",
+	"spool: filter oldlog sched/place stub",
+	"spool: cluster codec layout logtail mail sched/feature steps",
 
 	"runner: choose",
 	"runner: systemd",
@@ -112,13 +113,25 @@ func TestImportsPointDown(t *testing.T) {
 		if dir, ours := strings.CutPrefix(imported, "sloop/"); ours && lineOf(dir) <= line {
 			t.Errorf("%s imports %s, which is not below it in layers", file, dir)
 		}
-		if within(imported, "crypto") {
-			t.Errorf("%s imports %s, whose start-up every command would pay for", file, imported)
-		}
 		for dir, banned := range forbidden {
 			if within(file, dir) && slices.ContainsFunc(banned, func(ban string) bool { return within(imported, ban) }) {
 				t.Errorf("%s imports %s", file, imported)
 			}
 		}
 	})
+}
+
+// The servers need these, and so live in sloop-net.
+func TestShortCommandsLinkNothingThatIsSlowToStart(t *testing.T) {
+	list := exec.Command("go", "list", "-buildvcs=false", "-deps", "./cmd/sloop")
+	list.Dir = harness.Root
+	linked, err := list.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name := range strings.FieldsSeq(string(linked)) {
+		if within(name, "crypto") || within(name, "net/http") {
+			t.Errorf("cmd/sloop links %s, whose start-up every command would pay for", name)
+		}
+	}
 }
