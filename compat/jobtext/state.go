@@ -84,7 +84,7 @@ func BatchHost(j *job.Job) string {
 	if j.Kind != job.Batch {
 		return j.SubmitHost
 	}
-	return cmp.Or(j.FailedNode, FirstNode(j))
+	return cmp.Or(FirstNode(j), j.FailedNode)
 }
 
 // FirstNode is the first of the nodes that the job holds or held.
@@ -142,5 +142,5 @@ func FailedNode(j *job.Job) string {
 	if j.State != job.NodeFail {
 		return ""
 	}
-	return FirstNode(j)
+	return cmp.Or(j.FailedNode, FirstNode(j))
 }

@@ -48,8 +48,8 @@ func (a *attempt) onUpdate(j *job.Job) {
 		if step.component == c && at >= 0 {
 			step.setTimeLimit(j.Steps[at].TimeLimit)
 		}
-		if step.component == c && slices.ContainsFunc(step.record.Shares, func(s job.Share) bool { return !c.has(s.Node) }) {
-			step.abort(job.NodeFail, steplog.NodeFailure)
+		if step.component == c {
+			step.leaveLostNodes()
 		}
 		if step.component == c && j.Withdrawn {
 			step.abort(j.State, steplog.CauseOf(j.State))

@@ -156,6 +156,37 @@ func (s *step) abort(why job.State, cause steplog.Cause) {
 	s.terminate()
 }
 
+// leaveLostNodes ends a step that has a node which its job has no more, or under --no-kill only that node's tasks.
+func (s *step) leaveLostNodes() {
+	lost := func(share job.Share) bool { return !s.component.has(share.Node) }
+	if !slices.ContainsFunc(s.record.Shares, lost) {
+		return
+	}
+	if !s.request.NoKill {
+		s.abort(job.NodeFail, steplog.NodeFailure)
+		return
+	}
+	var doomed []int
+	for rank, t := range s.tasks {
+		if !t.lost && lost(s.lease.Shares[s.lease.Tasks[rank].Node]) {
+			doomed = append(doomed, rank)
+		}
+	}
+	if doomed != nil {
+		tell(s.client, &wire.StepEvent{NodeLost: true})
+	}
+	for _, rank := range doomed {
+		t := &s.tasks[rank]
+		t.lost, t.epilog = true, nil
+		if !t.started {
+			t.started = true
+			s.endTask(wire.TaskExit{Rank: rank, Exit: job.KilledBy(syscall.SIGKILL)})
+		} else if t.pid != 0 && t.exit == nil {
+			logFailure("kill a task", s.group.SignalTask(t.pid, syscall.SIGKILL))
+		}
+	}
+}
+
 func (s *step) tellAborted(why job.State) {
 	if !s.aborted {
 		s.aborted = true

@@ -20,6 +20,8 @@ type task struct {
 	// ordered is set once srun has sent the task, and started once it runs or never will.
 	ordered, started bool
 	pid              int
+	// lost is set once its node has failed under a step that goes on.
+	lost bool
 	// epilog is what is still to run after the task, and exit is how the task
 	// ended, kept for as long as that runs.
 	epilog *runner.Command

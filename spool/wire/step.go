@@ -104,6 +104,8 @@ type StepRequest struct {
 	Immediate bool
 	// OOMKillsStep ends the whole step when one task runs out of memory.
 	OOMKillsStep bool
+	// NoKill has the step go on without the tasks of a node that fails.
+	NoKill bool
 	// Login marks the step of an ssh. Its status is for its caller alone to judge, and what
 	// it leaves in the background lives as long as the job.
 	Login      bool
@@ -131,6 +133,8 @@ type StepEvent struct {
 	// Aborted says that the step is being killed, or its job ended, in this
 	// state: srun says "Job step aborted".
 	Aborted job.State
+	// NodeLost says that the step goes on without a node, whose tasks are being killed.
+	NodeLost bool
 	// Message is from scontrol notify.
 	Message string
 	// Attach brings one descriptor: a socket whose other end an sattach holds.

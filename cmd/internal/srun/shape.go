@@ -13,7 +13,7 @@ func (s *step) request(i int) (*wire.StepRequest, error) {
 	p := s.parts[i]
 	request := &wire.StepRequest{
 		Job: p.record.ID, Name: path.Base(p.Operands[0]), SubmitLine: s.caller.Line[:min(len(s.caller.Line), wire.MaxStepText)],
-		Immediate: p.Immediate == job.Second, OOMKillsStep: p.OOMKillStep == job.Yes, Container: p.Container,
+		Immediate: p.Immediate == job.Second, OOMKillsStep: p.OOMKillStep == job.Yes, Container: p.Container, NoKill: p.NoKill,
 	}
 	if contain.Wanted(p.Container) {
 		if err := contain.Check(p.Container, s.job.Setting.Runner.ContainerEngine); err != nil {

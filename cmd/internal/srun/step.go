@@ -145,6 +145,9 @@ func (s *step) run() int {
 	if status := s.runBeside(s.options.Epilog, "epilog_srun"); status != 0 {
 		s.call.Errorf("srun epilog failed status=%d", status)
 	}
+	if s.nodeFailed && !s.ending {
+		s.infof("Force Terminated %s", s.nameOf(s.parts[0]))
+	}
 	if s.nodeFailed {
 		return 1
 	}

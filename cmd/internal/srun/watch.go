@@ -116,6 +116,10 @@ func (s *step) later(delay time.Duration, action func()) {
 }
 
 func (s *step) handle(e event) {
+	if e.NodeLost {
+		s.nodeFailed = true
+		s.call.Errorf("%s", s.job.NodeFailure())
+	}
 	for _, exit := range e.Exited {
 		s.handleExit(e.part.tasks[exit.Rank], exit)
 	}
