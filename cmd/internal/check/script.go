@@ -182,8 +182,8 @@ func (r *review) lineAt(part string) int {
 func (r *review) line(number int) string { return r.lines[number-1] }
 
 // IgnoredDirectives returns the lines of a script that were meant for directives, and that sbatch passes over.
-func IgnoredDirectives(name string, text []byte) []Finding {
-	r := newReview(name, text, nil)
+func IgnoredDirectives(name string, text []byte, target *cluster.Cluster) []Finding {
+	r := newReview(name, text, target)
 	r.readExcuses()
 	lines, _ := directive.Read(text) // sbatch has taken the script.
 	for _, line := range lines {

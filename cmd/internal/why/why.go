@@ -152,7 +152,7 @@ func (t *teller) tellIgnoredDirectives(j *job.Job) {
 	if err != nil {
 		return // Only a job's owner may read its script.
 	}
-	for i, f := range check.IgnoredDirectives(cmp.Or(j.Command, "the script"), payload.Script) {
+	for i, f := range check.IgnoredDirectives(cmp.Or(j.Command, "the script"), payload.Script, t.cluster) {
 		if i == 0 {
 			t.say("Some of its #SBATCH lines had no effect:")
 		}

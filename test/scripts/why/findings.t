@@ -10,3 +10,8 @@ $ sbatch -Q -W -a 1-3 fit.sh; sloop why | grep -v 'memory peaked'
     - ...fit.sh:2: the program no-such-solver was not found
   ...
     | done
+# A directive that took effect is not mentioned.
+$ printf '#!/bin/sh\n#SBATCH -t 5\ntrue\n' >plain.sh; sbatch -Q -W plain.sh; sloop why >told; grep -c 'plain.sh.*completed' told; grep -c SBATCH told
+  1
+  0
+? 1
