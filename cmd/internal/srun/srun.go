@@ -126,7 +126,7 @@ func (s *step) runAlone(components []*option.Options) int {
 
 // followFilter has a step ask for the memory and devices that a submit filter gave its job.
 func followFilter(o *option.Options, asked *job.Request, got *job.Job) {
-	if got.Memory != asked.Memory || got.MemoryPer != asked.MemoryPer {
+	if asked.Memory > 0 {
 		o.Memory, o.MemoryPer = got.Memory, got.MemoryPer
 	}
 	if !slices.Equal(got.GRES, asked.GRES) {
