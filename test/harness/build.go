@@ -9,11 +9,13 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"runtime"
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 )
 
@@ -34,6 +36,10 @@ func Main(m *testing.M) int {
 	// The tests mostly wait for jobs, so many more than one a CPU can run at once.
 	if err := flag.Set("test.parallel", strconv.Itoa(min(4*runtime.NumCPU(), 32))); err != nil {
 		panic(err)
+	}
+	// Under nohup the commands would inherit an ignored signal. One that is caught goes back to its default.
+	if signal.Ignored(syscall.SIGHUP) {
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
 	}
 	defer func() { os.RemoveAll(built.dir) }()
 	return m.Run()
