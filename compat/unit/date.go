@@ -29,6 +29,9 @@ func (e *DateError) Error() string {
 	return fmt.Sprintf("Invalid time specification (pos=%d): %s", e.Position, e.Text)
 }
 
+// FirstUTS is the least number that can follow "uts".
+const FirstUTS = 1000000
+
 // ParseDate reads a moment in now's zone: YYYY-MM-DD, MM/DD[/YY], MM.DD[.YY],
 // MMDD[YY], today or tomorrow; HH:MM[:SS] [AM|PM], midnight, elevenses, noon, fika
 // or teatime; both of those; now[{+|-}COUNT[UNIT]]; or utsSECONDS.
@@ -37,7 +40,7 @@ func ParseDate(text string, now time.Time, direction Direction) (job.Time, error
 	p := dateParser{text: text, now: now}
 	if p.word("uts") {
 		seconds, rest, _ := LeadingInt(text[p.at:])
-		if seconds < 1000000 || seconds > math.MaxInt64/1000 || rest != "" {
+		if seconds < FirstUTS || seconds > math.MaxInt64/1000 || rest != "" {
 			return 0, &DateError{Text: text}
 		}
 		return job.Time(seconds * 1000), nil

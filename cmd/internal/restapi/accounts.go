@@ -3,6 +3,7 @@ package restapi
 import (
 	"fmt"
 	"net/http"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -187,6 +188,7 @@ func putAssociations(x *exchange) {
 			if old.word("user") == user && old.word("partition") == partition {
 				isNew = false
 				o.dropSame(old)
+				replaceLists(o.fields, old.fields)
 			}
 		}
 		isDefault := o.switchedOn("is_default")
@@ -285,7 +287,7 @@ func deleteAssociations(x *exchange) {
 		x.lack("the deletion of an account's own association: delete the account, or name a user")
 	}
 	var removed []string
-	for _, o := range found {
+	for _, o := range x.inOrderOfDeletion(found) {
 		user, account, partition := o.word("user"), o.word("account"), o.word("partition")
 		x.manage([]string{"delete", "user"}, userConditions(user, account, partition, false))
 		line := fmt.Sprintf("C = %-10s A = %-10s U = %-9s", o.word("cluster"), account, user)
@@ -295,4 +297,25 @@ func deleteAssociations(x *exchange) {
 		removed = append(removed, line)
 	}
 	x.tellRemoved("associations", removed)
+}
+
+// inOrderOfDeletion minds that a user's default association can go only as their last. One that
+// would not be the last comes first, so that sacctmgr refuses it before anything is gone.
+func (x *exchange) inOrderOfDeletion(doomed []*object) []*object {
+	var refused, others, last []*object
+	for _, o := range doomed {
+		if o.peek("is_default") != true {
+			others = append(others, o)
+			continue
+		}
+		all := x.look("associations", sacctmgr.Command, "show", "association", fmt.Sprint("Users=", o.peek("user")))
+		if slices.ContainsFunc(all, func(own *object) bool {
+			return !slices.ContainsFunc(doomed, func(d *object) bool { return reflect.DeepEqual(d.peek("id"), own.peek("id")) })
+		}) {
+			refused = append(refused, o)
+		} else {
+			last = append(last, o)
+		}
+	}
+	return slices.Concat(refused, others, last)
 }

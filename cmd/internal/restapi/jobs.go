@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"sloop/cmd/internal/cli"
 	"sloop/cmd/internal/dump"
 	"sloop/cmd/internal/scancel"
 	"sloop/cmd/internal/scontrol"
@@ -73,7 +74,8 @@ func showLayout(x *exchange) {
 func updateJob(x *exchange) {
 	x.findJob()
 	x.body.ignore("job_id")
-	hold, holds := x.body.peek("hold") != nil, x.body.switchedOn("hold")
+	x.body.ignoreZero("begin_time", "deadline")
+	hold, holdGiven := x.body.text("hold")
 	keys := x.body.arguments(jobKeys(), false)
 	if nodes := nodeRange(x.body); nodes != "" {
 		keys = append(keys, "NumNodes="+nodes)
@@ -85,9 +87,9 @@ func updateJob(x *exchange) {
 		x.do(scontrol.Command, append([]string{"update", "JobId=" + x.subject}, keys...)...)
 	}
 	switch {
-	case holds:
+	case isTrue(hold):
 		x.do(scontrol.Command, "hold", x.subject)
-	case hold:
+	case holdGiven:
 		x.do(scontrol.Command, "release", x.subject)
 	}
 }
@@ -97,42 +99,70 @@ func signalJob(x *exchange) {
 	if x.failed() {
 		return
 	}
-	args := signalOptions(x.query)
+	s := signallingOf(x.query)
 	x.query.refuseRest()
-	x.signal(args, []string{x.subject})
+	x.signal(s, []string{x.subject})
+}
+
+// jobConditions has a user's id after the name, as the id counts where there are both.
+func jobConditions() []field {
+	return []field{
+		{path: "account", name: "--account"}, {path: "job_name", name: "--name"}, {path: "partition", name: "--partition"},
+		{path: "qos", name: "--qos"}, {path: "reservation", name: "--reservation"}, {path: "wckey", name: "--wckey"},
+		{"job_state", "--state", lastOf}, {path: "nodes", name: "--nodelist"}, {path: "user_name", name: "--user"}, {path: "user_id", name: "--user"},
+	}
 }
 
 func signalJobs(x *exchange) {
-	filters := x.body.arguments([]field{
-		{path: "account", name: "--account"}, {path: "job_name", name: "--name"}, {path: "partition", name: "--partition"},
-		{path: "qos", name: "--qos"}, {path: "reservation", name: "--reservation"}, {path: "job_state", name: "--state"},
-		{path: "user_id", name: "--user"}, {path: "user_name", name: "--user"}, {path: "wckey", name: "--wckey"}, {path: "nodes", name: "--nodelist"},
-	}, true)
-	jobs, args := x.body.list("jobs"), signalOptions(x.body)
+	q := x.query
+	// An empty condition matches no job, and scancel would take it for none.
+	unmet := slices.ContainsFunc(jobConditions(), func(f field) bool {
+		items, ok := spell(q.peek(f.path))
+		return ok && q.peek(f.path) != nil && strings.Join(items, "") == ""
+	})
+	filters, jobs, s := q.arguments(jobConditions(), true), q.list("jobs"), signallingOf(q)
+	s.options = append(s.options, filters...)
 	for _, text := range jobs {
 		x.ref(text)
 	}
-	x.body.refuseRest()
-	x.query.refuseRest()
+	q.refuseRest()
+	if unmet {
+		x.JobRefusals(nil)
+		return
+	}
 	if filters == nil && jobs == nil {
 		x.failWith(errNoFilter, "Signal request failed")
 	}
-	x.signal(append(args, filters...), jobs)
+	x.signal(s, jobs)
 }
 
-func signalOptions(o *object) []string {
-	args := o.arguments([]field{{path: "signal", name: "--signal"}}, true)
-	return append(args, o.flags("flags", map[string]string{
-		"BATCH_JOB": "--batch", "FULL_JOB": "--full", "HURRY": "--hurry", "CRON_JOBS": "--cron",
-		"ARRAY_TASK": "", "FULL_STEPS_ONLY": "", "NO_SIBLING_JOBS": "", "VERBOSE": "",
-	})...)
+// lastOf converts a list of states, of which Slurm heeds only the last.
+func lastOf(text string) (string, bool) { return text[strings.LastIndex(text, ",")+1:], true }
+
+// signalling is what scancel is told.
+type signalling struct {
+	options   []string
+	stepsOnly bool
+}
+
+func signallingOf(o *object) (s signalling) {
+	const stepsOnly = "steps only"
+	flags := o.flags("flags", map[string]string{
+		"BATCH_JOB": "--batch", "FULL_JOB": "--full", "HURRY": "--hurry", "CRON_JOBS": "--cron", "FULL_STEPS_ONLY": stepsOnly,
+		"ARRAY_TASK": "", "NO_SIBLING_JOBS": "", "VERBOSE": "",
+	})
+	s.stepsOnly = slices.Contains(flags, stepsOnly)
+	flags = slices.DeleteFunc(flags, func(flag string) bool { return flag == stepsOnly })
+	s.options = append(o.arguments([]field{{path: "signal", name: "--signal"}}, true), flags...)
+	return s
 }
 
 // signal succeeds even where jobs refuse, as Slurm does, and lists those.
-func (x *exchange) signal(options, jobs []string) {
+func (x *exchange) signal(s signalling, jobs []string) {
 	var refusals []dump.JobRefusal
 	if !x.failed() {
-		o := call(scancel.Command, nil, slices.Concat(options, []string{"--verbose", "--"}, jobs)...)
+		command := &cli.Command{Name: scancel.Command.Name, Run: func(c *cli.Call) int { return scancel.Run(c, s.stepsOnly) }}
+		o := call(command, nil, slices.Concat(s.options, []string{"--verbose", "--"}, jobs)...)
 		for _, match := range regexp.MustCompile(`(?m)Kill job error on job (?:step )?id (\S+): (.*)$`).FindAllStringSubmatch(o.messages, -1) {
 			code := job.Code(match[2])
 			id, _ := strconv.ParseUint(match[1], 10, 32) // a task has none
@@ -154,7 +184,7 @@ func requeueJob(x *exchange) {
 }
 
 func requeueJobs(x *exchange) {
-	flags := x.body.flags("flags", map[string]string{"Incomplete": "Incomplete", "Hold": "Hold", "SpecialExit": "SpecialExit"})
+	flags := x.body.flags("flags", map[string]string{"INCOMPLETE": "Incomplete", "HOLD": "Hold", "SPECIALEXIT": "SpecialExit"})
 	x.requeue(flags, x.body.list("jobs"))
 }
 

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"sloop/cmd/internal/dump"
+	"sloop/compat/unit"
 )
 
 // object is a request's query, its body or a part of that. Reading a field takes it out,
@@ -93,6 +94,21 @@ func (o *object) switchedOn(path string) bool {
 	return on || given && text == ""
 }
 
+// isTrue reads a field of a body, where all that is not a word for no is yes.
+func isTrue(text string) bool {
+	return !slices.Contains([]string{"", "0", "n", "no", "f", "false", "off"}, strings.ToLower(text))
+}
+
+// choice returns the option for a field's truth, if the field is given and that is not empty.
+func (o *object) choice(path, ifTrue, ifFalse string) []string {
+	text, given := o.text(path)
+	option, _ := either(ifTrue, ifFalse)(text)
+	if !given || option == "" {
+		return nil
+	}
+	return []string{option}
+}
+
 func spell(value any) (items []string, ok bool) {
 	switch v := value.(type) {
 	case nil:
@@ -156,6 +172,20 @@ func (o *object) ignore(paths ...string) {
 	}
 }
 
+// ignoreZero takes those of the fields that hold a zero, which for them means that they are not set.
+func (o *object) ignoreZero(paths ...string) {
+	for _, path := range paths {
+		if o.isZero(path) {
+			o.take(path)
+		}
+	}
+}
+
+func (o *object) isZero(path string) bool {
+	items, _ := spell(o.peek(path))
+	return slices.Equal(items, []string{"0"})
+}
+
 // refuse fails the request if it asks anything of fields that Slurm has and sloop has not.
 func (o *object) refuse(paths ...string) {
 	for _, path := range paths {
@@ -189,6 +219,36 @@ func dropSame(fields, old map[string]any) {
 			dropSame(inner, oldInner)
 		}
 	}
+}
+
+// replaceLists has each list of resources lift the old limits that it leaves out, which sacctmgr would keep.
+func replaceLists(fields, old map[string]any) {
+	for key, value := range fields {
+		switch v := value.(type) {
+		case map[string]any:
+			oldInner, _ := old[key].(map[string]any)
+			replaceLists(v, oldInner)
+		case []any:
+			fields[key] = append(v, clearings(v, old[key])...)
+		}
+	}
+}
+
+func clearings(list []any, old any) (cleared []any) {
+	resource := func(item any) string {
+		amount, _ := item.(map[string]any)
+		kind, _ := amount["type"].(string)
+		name, _ := amount["name"].(string)
+		return strings.ToLower(strings.TrimSuffix(kind+"/"+name, "/"))
+	}
+	oldList, _ := old.([]any)
+	for _, item := range oldList {
+		name := resource(item)
+		if name != "" && !slices.ContainsFunc(list, func(kept any) bool { return resource(kept) == name }) {
+			cleared = append(cleared, name+"=-1")
+		}
+	}
+	return cleared
 }
 
 func (x *exchange) warnOfUnread() {
@@ -245,6 +305,9 @@ func asDate(text string) (string, bool) {
 	if err != nil {
 		return text, true
 	}
+	if seconds >= unit.FirstUTS { // a date would be ambiguous in the hour that the clocks repeat
+		return "uts" + text, true
+	}
 	return time.Unix(seconds, 0).Format("2006-01-02T15:04:05"), true
 }
 
@@ -254,12 +317,14 @@ func asSeconds(text string) (string, bool) {
 	return "0:" + text, err == nil
 }
 
-func asYesOrNo(text string) (string, bool) {
-	on, err := strconv.ParseBool(text)
-	if on {
-		return "yes", true
+// either converts a truth.
+func either(ifTrue, ifFalse string) converter {
+	return func(text string) (string, bool) {
+		if isTrue(text) {
+			return ifTrue, true
+		}
+		return ifFalse, true
 	}
-	return "no", err == nil
 }
 
 // asLimit is for sacctmgr, where -1 clears one.
@@ -275,7 +340,7 @@ func renaming(pairs ...string) converter {
 	return func(text string) (string, bool) {
 		words := strings.Split(text, ",")
 		for i, word := range words {
-			if at := slices.Index(pairs, word); at >= 0 && at%2 == 0 {
+			if at := slices.IndexFunc(pairs, func(old string) bool { return strings.EqualFold(old, word) }); at >= 0 && at%2 == 0 {
 				words[i] = pairs[at+1]
 			}
 		}
@@ -283,10 +348,10 @@ func renaming(pairs ...string) converter {
 	}
 }
 
-// flags returns what meanings has for each word of a list, unless that is nothing. Any other word fails the request.
+// flags returns what meanings, whose keys are in capitals, has for each word of a list, unless that is nothing. Any other word fails the request.
 func (o *object) flags(path string, meanings map[string]string) (found []string) {
 	for word := range strings.SplitSeq(o.word(path), ",") {
-		switch meaning, known := meanings[word]; {
+		switch meaning, known := meanings[strings.ToUpper(word)]; {
 		case meaning != "":
 			found = append(found, meaning)
 		case !known && word != "":

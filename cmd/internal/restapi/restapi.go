@@ -156,7 +156,20 @@ func (x *exchange) read(r *Request) (refusal *Answer) {
 	if decode(r.Body, &x.body.fields) != nil {
 		return Plain(http.StatusBadRequest, "Failure during parsing")
 	}
+	if r.Method == remove {
+		x.joinParameters()
+	}
 	return nil
+}
+
+// joinParameters moves a body's fields to the query. Slurm reads either, and a condition that went unread would delete more.
+func (x *exchange) joinParameters() {
+	for name, value := range x.body.fields {
+		if _, twice := x.query.fields[name]; !twice {
+			x.query.fields[name] = value
+			delete(x.body.fields, name)
+		}
+	}
 }
 
 // decode keeps numbers as they are written.
@@ -184,6 +197,9 @@ func (x *exchange) fill(reply *dump.Reply) {
 	}
 	reply.On(&x.state.Cluster)
 	x.body.ignore("meta", "errors", "warnings", "last_update") // of an answer that is sent back
+	if x.method == remove && len(x.body.fields) > 0 {
+		x.failWith(errQuery, "Rejecting request. A parameter is in both the query and the body")
+	}
 	x.serve(x)
 	if x.status == http.StatusOK {
 		x.warnOfUnread()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"sloop/cmd/internal/lookup"
 	"sloop/cmd/internal/sbatch"
 	"sloop/compat/job"
+	"sloop/compat/unit"
 	"sloop/spool/wire"
 )
 
@@ -39,7 +41,7 @@ func jobFields() []jobField {
 		{"constraints", "constraint", "Features", nil},
 		{"container", "container", "", nil},
 		{"container_id", "container-id", "", nil},
-		{"contiguous", "", "Contiguous", asYesOrNo},
+		{"contiguous", "", "Contiguous", either("yes", "no")},
 		{"core_specification", "core-spec", "CoreSpec", nil},
 		{"cores_per_socket", "cores-per-socket", "ReqCores", nil},
 		{"cpu_frequency", "cpu-freq", "", nil},
@@ -75,7 +77,7 @@ func jobFields() []jobField {
 		{"priority", "priority", "Priority", nil},
 		{"profile", "profile", "", renaming("NOT_SET", "NONE")},
 		{"qos", "qos", "QOS", nil},
-		{"requeue", "", "Requeue", renaming("true", "1", "false", "0")},
+		{"requeue", "", "Requeue", either("1", "0")},
 		{"required_nodes", "nodelist", "ReqNodeList", nil},
 		{"required_switches", "switches", "Switches", nil},
 		{"reservation", "reservation", "ReservationName", nil},
@@ -103,7 +105,7 @@ func jobFields() []jobField {
 		{"tres_per_socket", "gpus-per-socket", "", ofGPUs},
 		{"tres_per_socket", "", "TresPerSocket", nil},
 		{"tres_per_task", "tres-per-task", "TresPerTask", nil},
-		{"wait_all_nodes", "wait-all-nodes", "", renaming("true", "1", "false", "0")},
+		{"wait_all_nodes", "wait-all-nodes", "", either("1", "0")},
 		{"wckey", "wckey", "WCKey", nil},
 	}
 }
@@ -159,15 +161,18 @@ func optionsOf(o *object) []string {
 			options = append(options, field{f.path, "--" + f.option, f.convert})
 		}
 	}
-	args := slices.Concat(o.arguments(options, true),
-		o.flags("contiguous", map[string]string{"true": "--contiguous", "false": ""}),
-		o.flags("hold", map[string]string{"true": "--hold", "false": ""}),
-		o.flags("kill_on_node_fail", map[string]string{"true": "", "false": "--no-kill"}),
-		o.flags("overcommit", map[string]string{"true": "--overcommit", "false": ""}),
-		o.flags("reboot", map[string]string{"true": "--reboot", "false": ""}),
-		o.flags("requeue", map[string]string{"true": "--requeue", "false": "--no-requeue"}),
+	o.ignoreZero("begin_time", "deadline", "tasks", "cpus_per_task", "tasks_per_node", "minimum_cpus_per_node", "time_minimum", "kill_warning_signal")
+	if o.isZero("priority") {
+		o.ignore("priority")
+		o.fields["hold"] = true
+	}
+	nodes := nodeRange(o)
+	leastCPUs := leastCPUsOptions(o, nodes)
+	args := slices.Concat(leastCPUs, o.arguments(options, true),
+		o.choice("contiguous", "--contiguous", ""), o.choice("hold", "--hold", ""), o.choice("kill_on_node_fail", "", "--no-kill"),
+		o.choice("overcommit", "--overcommit", ""), o.choice("reboot", "--reboot", ""), o.choice("requeue", "--requeue", "--no-requeue"),
 		o.flags("shared", map[string]string{
-			"none": "--exclusive", "oversubscribe": "--oversubscribe", "user": "--exclusive=user", "mcs": "--exclusive=mcs", "topo": "--exclusive=topo",
+			"NONE": "--exclusive", "OVERSUBSCRIBE": "--oversubscribe", "USER": "--exclusive=user", "MCS": "--exclusive=mcs", "TOPO": "--exclusive=topo",
 		}),
 		o.flags("flags", map[string]string{
 			"KILL_INVALID_DEPENDENCY": "--kill-on-invalid-dep=yes", "NO_KILL_INVALID_DEPENDENCY": "--kill-on-invalid-dep=no",
@@ -176,12 +181,30 @@ func optionsOf(o *object) []string {
 			"EXACT_TASK_COUNT_REQUESTED": "", "EXACT_CPU_COUNT_REQUESTED": "", "EXACT_MEMORY_REQUESTED": "",
 		}),
 		warningOptions(o), ownerOptions(o))
-	if nodes := nodeRange(o); nodes != "" {
+	if nodes != "" {
 		args = append(args, "--nodes="+nodes)
 	}
 	o.refuse(unservedJobFields()...)
-	o.refuse("job_id", "admin_comment", "end_time", "minimum_cpus", "site_factor")
+	o.refuse("job_id", "admin_comment", "end_time", "site_factor")
 	return args
+}
+
+// leastCPUsOptions spells minimum_cpus, for which sbatch has an option only where the job has one node.
+// In Slurm, a number of tasks overrides it.
+func leastCPUsOptions(o *object, nodes string) []string {
+	text := o.word("minimum_cpus")
+	cpus, err := strconv.Atoi(cmp.Or(text, "0"))
+	leastNodes, _, _ := unit.LeadingInt(cmp.Or(nodes, "1"))
+	switch {
+	case err != nil:
+		o.mistake("minimum_cpus", text)
+	case !isBlank(o.peek("tasks")) || int64(cpus) <= leastNodes:
+	case (nodes == "" || nodes == "1" || nodes == "1-1") && isBlank(o.peek("minimum_cpus_per_node")):
+		return []string{"--mincpus=" + text}
+	default:
+		o.lack("the field " + o.place + "minimum_cpus beside a count of nodes or of CPUs for each: give tasks")
+	}
+	return nil
 }
 
 func warningOptions(o *object) []string {
@@ -247,7 +270,9 @@ func submitJob(x *exchange) {
 	case given.Environment == nil:
 		x.failWith(errEnvironment, "Batch job submission failed")
 	}
-	_ = os.Chdir(dir) // for its sloop.toml. It may be a site's, which only the job has
+	if filepath.IsAbs(dir) {
+		_ = os.Chdir(dir) // for its sloop.toml. It may be a site's, which only the job has
+	}
 	var receipt *wire.Receipt
 	o := x.do(&cli.Command{Name: sbatch.Command.Name, Run: func(c *cli.Call) (status int) {
 		receipt, status = sbatch.Queue(c, given)

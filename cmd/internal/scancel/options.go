@@ -16,7 +16,7 @@ import (
 type settings struct {
 	filter
 	signal                      syscall.Signal
-	batch, full                 bool
+	batch, full, stepsOnly      bool
 	interactive, quiet, verbose bool
 	clusters, adminComment      string
 }

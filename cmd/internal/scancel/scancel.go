@@ -24,8 +24,12 @@ type canceller struct {
 	status int
 }
 
-func run(call *cli.Call) int {
+func run(call *cli.Call) int { return Run(call, false) }
+
+// Run is the command. For slurmrestd, stepsOnly spares the batch shell even from a cancellation.
+func Run(call *cli.Call, stepsOnly bool) int {
 	c := &canceller{call: call}
+	c.stepsOnly = stepsOnly
 	if err := c.readEnvironment(call); err != nil {
 		return syntax.Report(call, err)
 	}
@@ -113,8 +117,10 @@ func (c *canceller) comment(refs []job.Ref) (bool, error) {
 }
 
 // cancels tells a cancellation from a signal. KILL is a cancellation, unless it
-// is aimed at the batch shell.
-func (s *settings) cancels() bool { return !s.batch && (s.signal == 0 || s.signal == syscall.SIGKILL) }
+// is aimed at the batch shell or at the steps.
+func (s *settings) cancels() bool {
+	return !s.batch && !s.stepsOnly && (s.signal == 0 || s.signal == syscall.SIGKILL)
+}
 
 func (c *canceller) action(refs []job.Ref) *wire.Action {
 	action := &wire.Action{Verb: wire.Signal, Targets: refs, Signal: c.signal}

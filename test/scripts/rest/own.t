@@ -32,6 +32,9 @@ $ rest POST slurmdb/associations '{"associations": [{"account": "b", "user": "bi
   a||1
   b|main|1
   b||7
+$ why DELETE 'slurmdb/associations?user=bin' '{"user": "daemon"}'; rest DELETE 'slurmdb/associations?user=bin' '{"account": "none"}'
+  "Rejecting request. A parameter is in both the query and the body"
+  304 
 # Each document can be sent back as it is.
 $ for path in slurm/partitions slurmdb/accounts slurmdb/users slurmdb/associations slurmdb/qos; do rest POST $path "$(rest GET $path '' . | cut -c5-)" .warnings; done
   200 []
@@ -39,6 +42,13 @@ $ for path in slurm/partitions slurmdb/accounts slurmdb/users slurmdb/associatio
   200 []
   200 []
   200 []
+# A moment in the hour that the clocks repeat is kept.
+$ TZ=America/New_York slurmrestd unix:east 2>/dev/null & east=$!; eventually '[ -S east ]'
+$ for moment in 2140666200 2140669800; do
+>   curl -s --unix-socket east http://localhost/slurm/v0.0.45/job/2 -d "{\"begin_time\": $moment}" >/dev/null; rest GET slurm/job/2 '' '.jobs[].eligible_time.number'
+> done; kill $east; wait $east
+  200 2140666200
+  200 2140669800
 # A wrong command line.
 $ slurmrestd; slurmrestd -d v0.0.40 localhost:0; slurmrestd $REST
 ! slurmrestd: error: give an address to listen at, such as localhost:6820 or unix:PATH
