@@ -9,6 +9,7 @@ import (
 	"sloop/cmd/internal/cli"
 	"sloop/cmd/internal/dump"
 	"sloop/compat/job"
+	"sloop/compat/tree"
 	"sloop/spool/wire"
 )
 
@@ -72,9 +73,17 @@ func (x *exchange) look(list string, command *cli.Command, args ...string) []*ob
 	if x.failed() {
 		return nil
 	}
-	o := call(command, nil, append([]string{"--json=" + versionName(x.version)}, args...)...)
+	// It is a reply of its own, since --json knows no version that is newer than the cluster's Slurm.
+	var o outcome
+	var text bytes.Buffer
+	out := bufio.NewWriter(&text)
+	dump.Answer(out, tree.JSON, x.version, x.part.plugin, "", func(reply *dump.Reply) {
+		reply.On(&x.state.Cluster)
+		o = call(command, reply, append([]string{"--json"}, args...)...)
+	})
+	out.Flush()
 	document := &object{exchange: x}
-	if o.failed || decode([]byte(o.output), &document.fields) != nil {
+	if o.failed || decode(text.Bytes(), &document.fields) != nil {
 		x.failWith(codeIn(o.said()), o.said())
 		return nil
 	}
