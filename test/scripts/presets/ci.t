@@ -10,3 +10,9 @@ $ sbatch -Q -W --mem=5 --wrap "$hog && srun --mem=1 $hog"; sacct -nP -j 1.batch,
 # A run waits for a job that has yet to be noticed.
 $ sloop run -q -c ci -- sbatch -Q -o ran --wrap 'echo $SLURMD_NODENAME'; cat ran
   c1
+# It takes the options of a distribution's Slurm, and serves every version of the REST API all the same.
+$ sloop run -q -c ci -- sbatch -Q -o /dev/null --get-user-env=L --wrap true
+$ rest_server; rest GET slurm/partitions '' '.meta.plugin.data_parser, .partitions[].name'; rest POST slurmdb/accounts '{"accounts": [{"name": "new"}]}'
+  200 "data_parser/v0.0.45"
+  "normal"
+  200 
