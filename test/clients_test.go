@@ -117,6 +117,15 @@ func TestClientsModuleStandInUnderZsh(t *testing.T) {
 	}
 }
 
+func TestClientsPytestFixture(t *testing.T) {
+	t.Parallel()
+	box := harness.New(t)
+	for _, name := range []string{"conftest.py", "test_jobs.py"} {
+		box.WriteFile(name, readFile(t, harness.Root+"/examples/pytest/"+name))
+	}
+	box.Expect(installed("remote")+"/bin/python -m pytest -q --basetemp=tmp >log; tail -n 1 log | cut -d' ' -f1-3", "3 passed in")
+}
+
 func TestClientsOverSSH(t *testing.T) {
 	box := boxWithProgram(t, "ssh_libraries.py")
 	box.Expect("sloop run -q -c ci --ssh -- "+installed("remote")+"/bin/python ssh_libraries.py", "1 0 paramiko on c1\n2 0 asyncssh on c1")
