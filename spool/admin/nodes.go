@@ -201,7 +201,7 @@ func (c *nodeChange) applyState(n *cluster.Node) error {
 		n.Down = true
 	case c.state == stateDrain || c.state == stateFail:
 		n.Drain, n.Fail = true, c.state == stateFail
-	case c.state == stateUndrain && n.Drain:
+	case c.state == stateUndrain:
 		n.Drain, n.Fail = false, false
 	case c.state == stateIdle || c.state == stateResume && (n.Down || n.Drain):
 		n.Down, n.Drain, n.Fail = false, false, false

@@ -117,6 +117,9 @@ func (x *exchange) putEntries(kind, list string, fields []field, unserved ...str
 	for _, o := range x.body.objects(list) {
 		name := "Name=" + x.name(o.word("name"))
 		isNew := !x.compare(o, list, sacctmgr.Command, "show", kind, name)
+		if flags, listed := o.peek("flags").([]any); kind == "qos" && listed && len(flags) == 0 {
+			o.fields["flags"] = "-1"
+		}
 		settings := o.arguments(fields, isNew)
 		o.ignore("id", "associations")
 		if flags, _ := spell(o.peek("flags")); slices.Equal(flags, []string{"NONE"}) {

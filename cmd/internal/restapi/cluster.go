@@ -75,7 +75,7 @@ func updateNodes(x *exchange) {
 }
 
 func isOutOfService(key string) bool {
-	return key == "State=DRAIN" || key == "State=DOWN" || key == "State=FAIL"
+	return slices.Contains([]string{"STATE=DRAIN", "STATE=DOWN", "STATE=FAIL"}, strings.ToUpper(key))
 }
 
 func partitionKeys() []field {
