@@ -69,13 +69,14 @@ func TestTwinsOfTheReferenceCluster(t *testing.T) {
 	}
 }
 
+// A slurm.conf names no version of Slurm.
 func TestPresetsSurviveExportAndImport(t *testing.T) {
 	for _, name := range preset.Names() {
 		text, _ := preset.Text(name)
 		c := parse(t, string(text))
 		files, _ := Export(c, "head")
 		twin, _ := mustImport(t, directoryOf(t, files...))
-		alike(t, twin, c, "Site.JobStats", "Runner", "Delays", "AnyAccount", "AnyQOS")
+		alike(t, twin, c, "Policy.Slurm", "Site.JobStats", "Runner", "Delays", "AnyAccount", "AnyQOS")
 	}
 }
 
