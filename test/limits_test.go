@@ -58,8 +58,9 @@ func TestLimitsPinCPUs(t *testing.T) {
 
 func TestLimitsMeasureATree(t *testing.T) {
 	box := limitsBox(t)
-	// Each load says when it is full, so that all three are measured together, and at its end what it used.
-	box.Run(`sbatch --wrap 'for i in 1 2 3; do $LOAD touch=100 cpu=400ms mark=full$i until=go mark=used$i & done; wait'`)
+	// Each load says when it is full, so that all three are measured together. The shell knows what they
+	// and it have used, the cost of their exits included, which is large on an emulated CPU.
+	box.Run(`sbatch --wrap 'for i in 1 2 3; do $LOAD touch=100 cpu=400ms mark=full$i until=go & done; wait; times >used'`)
 	box.Await(`ls full? | wc -l`, "3")
 	box.Run(`sstat -j 1.batch; touch go`)
 	box.Await(jobState+"1", "COMPLETED")
@@ -67,12 +68,12 @@ func TestLimitsMeasureATree(t *testing.T) {
 	megabytes, _ := strconv.ParseFloat(strings.TrimSuffix(rss, "M"), 64)
 	used, _ := time.ParseDuration(strings.Replace(cpu, ":", "m", 1) + "s")
 	var want time.Duration
-	for text := range strings.FieldsSeq(box.Run("cat used?")) {
+	for text := range strings.FieldsSeq(box.Run("cat used")) {
 		one, _ := time.ParseDuration(text)
 		want += one
 	}
 	t.Logf("MaxRSS %s for 300M; TotalCPU %s for %s", rss, cpu, want)
-	if megabytes < 255 || megabytes > 345 || (used-want).Abs() > want*15/100 {
+	if megabytes < 255 || megabytes > 345 || want < time.Second || (used-want).Abs() > want*15/100 {
 		t.Error("the usage is more than 15% off")
 	}
 }
