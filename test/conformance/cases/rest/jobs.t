@@ -30,7 +30,7 @@ $ for id in 2 999; do rest GET slurm/job/$id/requeue; done
   404 [2017,"Invalid job id specified"]
 $ rest POST slurm/job/2 '{"hold": false}'; await 2 COMPLETED
   200 
-$ rest GET 'slurm/job/1/requeue?Hold=true' '' .status; reason 1 'job requeued in held state'
+$ rest GET 'slurm/job/1/requeue?Hold=true' '' .status; reason 1 'job requeued in held state'; await 1 PENDING
   200 []
 $ rest POST slurm/jobs/requeue '{"jobs": ["1", "999"]}'
   422 [2024,"Job is pending execution"]
