@@ -142,6 +142,15 @@ while :; do sleep 0.05; done
 	expectVerdict(t, box.Try("sloop run --timeout 300ms -- sleep 600"), 124, "timed out after 300ms")
 }
 
+func TestASignalEndsARunWhoseJobSubmitsItselfAsItDies(t *testing.T) {
+	box := runBox(t)
+	box.WriteFile("job", "#!/bin/sh\ntrap 'sbatch job; exit' TERM\ntouch up\nsleep 600 & wait\n")
+	box.Run("(sloop run job & echo $! >pid; wait $!; echo $? >status) >report 2>&1 &")
+	box.Await("ls pid up", "pid\nup")
+	box.Run("kill $(cat pid)")
+	box.Await("cat status; grep -o '2 interrupted' report", "143\n2 interrupted")
+}
+
 func TestManyRunsAtOnce(t *testing.T) {
 	runBox(t).Expect("for i in $(seq 12); do sloop run -q -- sbatch --parsable -o /dev/null --wrap true & done | sort | uniq -c | xargs", "12 1")
 }

@@ -158,6 +158,9 @@ func (q *Queue) AtRest() bool {
 	if q.unfinished == 0 {
 		return true
 	}
+	if q.halted { // what is pending will never start
+		return len(q.running) == 0
+	}
 	if !q.mayStart() || slices.ContainsFunc(q.running, func(j *job.Job) bool { return j.State != job.Suspended }) {
 		return false
 	}
