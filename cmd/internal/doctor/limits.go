@@ -35,9 +35,13 @@ func examineRunner(c *cluster.Cluster, spool layout.Spool, hasGPUs bool) ([]find
 	if err != nil {
 		return findings, err
 	}
+	memory := describeLimit("Memory", held.Memory, "each job's and step's request", fix)
+	if c.Runner.MemoryUnenforced {
+		memory = finding{"Memory", "measured, but not enforced, as enforce_memory is false", ""}
+	}
 	limits := []finding{
 		describeLimit("CPUs", held.CPUs, "each job's own", fix),
-		describeLimit("Memory", held.Memory, "each job's and step's request", fix),
+		memory,
 		describeLimit("Swap", held.Swap, "none beyond that", fix),
 		describeLimit("All jobs", held.PoolMemory, fmt.Sprintf("%d MiB together", c.Runner.TotalMemory), fix),
 		describeProcessCap(held.Processes, c.Runner.MaxProcesses, fix),

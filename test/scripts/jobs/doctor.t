@@ -13,3 +13,6 @@ $ srun -Q sloop doctor | grep ^Limits
 $ echo 'colour = 1' >$SLOOP_CONF; sloop doctor >/dev/null
 ! sloop doctor: error: ...cluster.toml:1: ...
 ? 1
+# A limit that is turned off is not said to hold.
+$ printf '[runner]\nenforce_memory = false\n' >$SLOOP_CONF; sloop doctor | grep '^Memory' | tr -s ' '
+  Memory measured, but not enforced, as enforce_memory is false
