@@ -123,7 +123,7 @@ func TestClientsPytestFixture(t *testing.T) {
 	for _, name := range []string{"conftest.py", "test_jobs.py"} {
 		box.WriteFile(name, readFile(t, harness.Root+"/examples/pytest/"+name))
 	}
-	box.Expect(installed("remote")+"/bin/python -m pytest -q --basetemp=tmp >log; tail -n 1 log | cut -d' ' -f1-3", "3 passed in")
+	box.Expect(installed("remote")+"/bin/python -m pytest -q --basetemp=tmp >log; tail -n 1 log | cut -d' ' -f1-3", "4 passed in")
 }
 
 func TestClientsOverSSH(t *testing.T) {

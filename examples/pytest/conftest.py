@@ -6,8 +6,21 @@ import sys
 
 import pytest
 
-# Prints the cluster's environment, and keeps the cluster until its input ends.
-HOLD = "import json, os, sys; print(json.dumps(dict(os.environ)), flush=True); sys.stdin.read(); os.system('scancel --me')"
+# Prints the cluster's environment, and keeps the cluster until it reads a line or its input ends. Then no job may be added.
+HOLD = """import json, os, sys
+print(json.dumps(dict(os.environ)), flush=True)
+sys.stdin.readline()
+os.system('scontrol update PartitionName=normal State=INACTIVE; scancel --me --batch --signal=KILL; scancel --me')"""
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_real_queue():
+    """Keeps Slurm's commands off your own queue, and your own job's variables out of the tests."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith(("SLURM_", "SBATCH_", "SRUN_", "SALLOC_"))]:
+            patch.delenv(name)
+        patch.setenv("SLOOP_SPOOL", "/dev/null/use-the-fixture-slurm")
+        yield
 
 
 @pytest.fixture
@@ -20,4 +33,4 @@ def slurm(tmp_path, monkeypatch):
             if os.environ.get(name) != value:
                 monkeypatch.setenv(name, value)
         yield
-        run.communicate()
+        run.communicate(b"\n")  # a forked child may hold the pipe open

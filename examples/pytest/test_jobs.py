@@ -19,3 +19,7 @@ def test_a_job_runs_on_a_new_cluster(slurm):
 
 def test_the_login_node(slurm):
     assert output("ssh", "-F", os.environ["SLOOP_SSH_CONFIG"], "sloop", "sinfo --noheader --format=%N") == "c[1-2]"
+
+
+def test_no_queue_without_the_fixture():
+    assert subprocess.run(["sbatch", "--wrap=true"], capture_output=True).returncode != 0
