@@ -348,7 +348,7 @@ func TestSweepFindsADaemonThatShedItsEnvironment(t *testing.T) {
 func TestChildrenOfADyingStrangerAreSpared(t *testing.T) {
 	f := confine(t, runner.Spec{})
 	g := f.group(runner.GroupSpec{})
-	stranger := exec.Command("sh", "-c", `setsid $0 load `+spared+` & echo $! >child; exec $0 end-main-thread`, must(os.Executable()), spared)
+	stranger := exec.Command("sh", "-c", `setsid $0 load `+spared+` & echo $! >child; exec $0 end-main-thread $1`, must(os.Executable()), spared)
 	stranger.Dir, stranger.SysProcAttr = f.dir, &syscall.SysProcAttr{Setsid: true}
 	must(0, stranger.Start())
 	child := f.pidIn("child")
