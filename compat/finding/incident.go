@@ -35,6 +35,9 @@ func (i *incident) fate() script.Fate {
 	if chain := i.statement.Chain; chain != nil && i.losesWork(chain) {
 		return chain.Fate
 	}
+	if sought := i.statement.Sought; sought != nil && i.Status != 0 && !slices.Contains(sought, i.Status) {
+		return script.Dropped
+	}
 	if i.story().Kind == NotFound && !i.statement.Silenced() && i.statement.OnlyReported() {
 		return script.Printed
 	}

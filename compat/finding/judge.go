@@ -281,7 +281,7 @@ func (j *Judge) ignored(i *incident) bool {
 // NeedsWatch reports whether a command of a script could fail without the script's failing.
 func NeedsWatch(outline *script.Outline) bool {
 	return outline.Err != nil || slices.ContainsFunc(outline.Statements, func(s *script.Statement) bool {
-		return !s.Compound() && s.Fate != script.Final && s.Fate != script.Tested
+		return !s.Compound() && s.Fate != script.Final && (s.Fate != script.Tested || s.Sought != nil)
 	})
 }
 

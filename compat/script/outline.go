@@ -2,6 +2,7 @@ package script
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -43,8 +44,10 @@ type Outline struct {
 	// Err is why the rest of the text could not be read, if it could not.
 	Err error
 
-	// decisive has the variables that the script reads other than to print them.
-	decisive map[string]bool
+	// decisive counts how often the script reads each variable other than to print it.
+	decisive map[string]int
+	// sought has the status of each test that only looks for one in a variable.
+	sought map[string][]int
 	// checkers has the functions that begin by reading the status of the command before them.
 	checkers map[string]bool
 	// awaits is set if a wait names a process.
@@ -56,7 +59,7 @@ func NewOutline(text []byte) *Outline {
 	file, err := Parse(text)
 	o := &Outline{
 		Lines: strings.Split(string(text), "\n"), Err: err,
-		Functions: map[string]bool{}, decisive: map[string]bool{}, checkers: map[string]bool{},
+		Functions: map[string]bool{}, decisive: map[string]int{}, sought: map[string][]int{}, checkers: map[string]bool{},
 	}
 	o.survey(file)
 	last := Final
@@ -69,6 +72,7 @@ func NewOutline(text []byte) *Outline {
 
 // survey gathers what the fate of a statement may depend on from anywhere in the script.
 func (o *Outline) survey(file *syntax.File) {
+	var beforeOr *syntax.Stmt
 	syntax.Walk(file, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.FuncDecl:
@@ -79,12 +83,16 @@ func (o *Outline) survey(file *syntax.File) {
 		case *syntax.CallExpr:
 			o.awaits = o.awaits || len(node.Args) > 1 && node.Args[0].Lit() == "wait"
 			return !prints(node)
-		case *syntax.ParamExp:
-			if node.Param != nil {
-				o.decisive[node.Param.Value] = true
+		case *syntax.BinaryCmd:
+			if node.Op == syntax.OrStmt {
+				beforeOr = node.X
 			}
-		case *syntax.Lit: // arithmetic names variables without a $
-			o.decisive[node.Value] = true
+		case *syntax.Stmt:
+			if name, status := seeks(node); status != 0 && node != beforeOr {
+				o.sought[name] = append(o.sought[name], status)
+			}
+		case *syntax.Lit: // the name in an expansion, or in arithmetic
+			o.decisive[node.Value]++
 		case *syntax.Assign:
 			return !reads(node, "?", "PIPESTATUS")
 		}
@@ -94,6 +102,13 @@ func (o *Outline) survey(file *syntax.File) {
 
 func prints(call *syntax.CallExpr) bool {
 	return len(call.Args) > 0 && (call.Args[0].Lit() == "echo" || call.Args[0].Lit() == "printf")
+}
+
+func onlyPrints(stmts []*syntax.Stmt) bool {
+	return !slices.ContainsFunc(stmts, func(stmt *syntax.Stmt) bool {
+		call, simple := stmt.Cmd.(*syntax.CallExpr)
+		return !simple || !prints(call)
+	})
 }
 
 // place is what a statement takes from those around it.
@@ -144,7 +159,7 @@ func (o *Outline) fateBefore(next *syntax.Stmt) Fate {
 				use = Printed
 			}
 		case *syntax.Assign:
-			if node.Name != nil && !o.decisive[node.Name.Value] {
+			if node.Name != nil && o.decisive[node.Name.Value] == 0 {
 				use = Printed
 			}
 		case *syntax.ParamExp:
@@ -166,6 +181,48 @@ func (o *Outline) fateBefore(next *syntax.Stmt) Fate {
 		syntax.Walk(first, visit)
 	}
 	return fate
+}
+
+// soughtBy returns the only failures that next, or the variable in which it keeps $?, is tested for.
+func (o *Outline) soughtBy(next *syntax.Stmt) []int {
+	if name, status := seeks(next); name == "?" {
+		return []int{status}
+	}
+	call, ok := next.Cmd.(*syntax.CallExpr)
+	if !ok || len(call.Args) > 0 || len(call.Assigns) != 1 || !reads(call, "?") {
+		return nil
+	}
+	if name := call.Assigns[0].Name.Value; len(o.sought[name]) == o.decisive[name] {
+		return o.sought[name]
+	}
+	return nil
+}
+
+// seeks reads a statement such as "if [ $? -eq 124 ]; then ...; fi", which acts on one failure and at most prints on any other.
+func seeks(stmt *syntax.Stmt) (variable string, status int) {
+	test := Statement{Stmt: &syntax.Stmt{}}
+	switch cmd := stmt.Cmd.(type) {
+	case *syntax.IfClause:
+		if len(cmd.Cond) == 1 && (cmd.Else == nil || cmd.Else.Cond == nil && onlyPrints(cmd.Else.Then)) {
+			test.Stmt = cmd.Cond[0]
+		}
+	case *syntax.BinaryCmd:
+		if cmd.Op == syntax.AndStmt {
+			test.Stmt = cmd.X
+		}
+	}
+	if test.Negated || !slices.Contains([]string{"[", "[[", "((", "test"}, test.Program()) {
+		return "", 0
+	}
+	words := strings.FieldsFunc(strings.TrimPrefix(test.Text(), "test "), func(r rune) bool { return strings.ContainsRune(` []()"'${}`, r) })
+	if len(words) != 3 || !slices.Contains([]string{"-eq", "=", "=="}, words[1]) {
+		return "", 0
+	}
+	status, err := strconv.Atoi(words[2])
+	if err != nil || status == 0 {
+		return "", 0
+	}
+	return words[0], status
 }
 
 // opening is the part of a statement that is evaluated first.
@@ -218,6 +275,9 @@ func (o *Outline) statement(stmt *syntax.Stmt, at place) {
 		at.fate = Background
 	}
 	s := &Statement{Stmt: stmt, Fate: at.fate, Function: at.function, Next: at.next, Pipeline: at.pipeline, Chain: at.chain}
+	if at.fate == Tested && at.next != nil && !stmt.Negated && !stmt.Background {
+		s.Sought = o.soughtBy(at.next)
+	}
 	s.First, s.Last = int(stmt.Pos().Line()), int(stmt.Pos().Line())
 	if stmt.Cmd != nil {
 		s.Last = int(stmt.Cmd.End().Line())

@@ -2,6 +2,7 @@ package script
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -61,6 +62,28 @@ func TestChains(t *testing.T) {
 		}
 		if got != skipped {
 			t.Errorf("in %q a failure of x just skips %d statements, want %d", text, got, skipped)
+		}
+	}
+}
+
+func TestSoughtStatuses(t *testing.T) {
+	for text, want := range map[string][]int{
+		"x; if [[ $? -eq 124 ]]; then y; fi":                                     {124},
+		`x; if [ "$?" = "124" ]; then y; else echo done; fi`:                     {124},
+		"x; (( $? == 3 )) && y":                                                  {3},
+		"x; s=$?; echo $s; test ${s} -eq 3 && y; if ((s == 4)); then z; fi":      {3, 4},
+		"x; if [ $? -eq 124 ]; then y; else z; fi":                               nil,
+		"x; if [ $? -eq 124 ] || y; then z; fi":                                  nil,
+		"x; if ! [ $? -eq 124 ]; then y; fi":                                     nil,
+		"x; if [ $? -ne 124 ]; then y; fi":                                       nil,
+		"x; if [ $? -eq 0 ]; then y; fi":                                         nil,
+		"x; [ $? -eq 1 ] && y || z":                                              nil,
+		"x; s=$?; [ $s -eq 124 ] && y; exit $s":                                  nil,
+		"x; s=$?; if [ $s -eq 124 ]; then y; elif [ $s -ne 0 ]; then exit 1; fi": nil,
+		"x; s=$?; [ $s -eq 124 ] && y || z":                                      nil,
+	} {
+		if got := statementOf(t, text).Sought; !slices.Equal(got, want) {
+			t.Errorf("in %q x is tested only for %v, want %v", text, got, want)
 		}
 	}
 }

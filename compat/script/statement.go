@@ -22,6 +22,8 @@ type Statement struct {
 	Pipeline []*syntax.Stmt
 	// Chain is set where only an && tests it, so that its failure just skips what follows.
 	Chain *Chain
+	// Sought is set where it is tested only for these statuses, so that any other is dropped.
+	Sought []int
 }
 
 // Chain is a list of statements that && joins.
@@ -67,10 +69,7 @@ func (s *Statement) OnlyReported() bool {
 	}
 	clause, ok := s.Next.Cmd.(*syntax.IfClause)
 	for branch := clause; ok && branch != nil; branch = branch.Else {
-		ok = !slices.ContainsFunc(branch.Then, func(stmt *syntax.Stmt) bool {
-			call, simple := stmt.Cmd.(*syntax.CallExpr)
-			return !simple || !prints(call)
-		})
+		ok = onlyPrints(branch.Then)
 	}
 	return ok
 }
