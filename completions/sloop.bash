@@ -31,4 +31,4 @@ _sloop_complete() {
   done < <(compgen -A "$kind" -- "${word:${#kept}}")
 }
 
-complete -F _sloop_complete sloop sacct sacctmgr salloc sattach sbatch sbcast scancel scontrol scrontab sdiag seff sgather sinfo slurmrestd sprio squeue sreport srun sshare sstat
+complete -F _sloop_complete sloop sacct sacctmgr salloc sattach sbatch sbcast scancel scontrol scrontab sdiag seff sgather sinfo slurmrestd sprio squeue sreport srun sshare sstat strigger

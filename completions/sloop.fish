@@ -22,7 +22,7 @@ function __sloop_complete
     string join \n -- "$head[2]"$found
 end
 
-for command in sloop sacct sacctmgr salloc sattach sbatch sbcast scancel scontrol scrontab sdiag seff sgather sinfo slurmrestd sprio squeue sreport srun sshare sstat
+for command in sloop sacct sacctmgr salloc sattach sbatch sbcast scancel scontrol scrontab sdiag seff sgather sinfo slurmrestd sprio squeue sreport srun sshare sstat strigger
     complete -c $command -e
     complete -c $command -f -a '(__sloop_complete)'
 end

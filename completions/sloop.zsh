@@ -1,4 +1,4 @@
-#compdef sloop sacct sacctmgr salloc sattach sbatch sbcast scancel scontrol scrontab sdiag seff sgather sinfo slurmrestd sprio squeue sreport srun sshare sstat
+#compdef sloop sacct sacctmgr salloc sattach sbatch sbcast scancel scontrol scrontab sdiag seff sgather sinfo slurmrestd sprio squeue sreport srun sshare sstat strigger
 # Completion of sloop's commands for zsh. `sloop complete` knows what to offer.
 
 _sloop_complete() {
@@ -31,5 +31,5 @@ _sloop_complete() {
 if (( ${+compstate} )); then
   _sloop_complete "$@"
 else
-  compdef _sloop_complete sloop sacct sacctmgr salloc sattach sbatch sbcast scancel scontrol scrontab sdiag seff sgather sinfo slurmrestd sprio squeue sreport srun sshare sstat
+  compdef _sloop_complete sloop sacct sacctmgr salloc sattach sbatch sbcast scancel scontrol scrontab sdiag seff sgather sinfo slurmrestd sprio squeue sreport srun sshare sstat strigger
 fi

@@ -38,6 +38,7 @@ import (
 	"sloop/cmd/internal/srun"
 	"sloop/cmd/internal/sshare"
 	"sloop/cmd/internal/sstat"
+	"sloop/cmd/internal/strigger"
 	"sloop/cmd/internal/stub"
 	"sloop/cmd/internal/supervisor"
 	"sloop/cmd/internal/why"
@@ -48,7 +49,7 @@ var slurmCommands = []*cli.Command{
 	sbatch.Command, srun.Command, salloc.Command, sattach.Command, sbcast.Command, sgather.Command,
 	squeue.Command, sinfo.Command, scancel.Command, scontrol.Command,
 	sacct.Command, sstat.Command, seff.Command,
-	sacctmgr.Command, sprio.Command, sshare.Command, sreport.Command, sdiag.Command, scrontab.Command, slurmrestd.Command,
+	sacctmgr.Command, sprio.Command, sshare.Command, sreport.Command, sdiag.Command, scrontab.Command, strigger.Command, slurmrestd.Command,
 }
 
 // ownCommands follow the word sloop.

@@ -120,12 +120,16 @@ func (d *dispatcher) configureService(settings wire.Settings, newSpool bool) err
 	return err
 }
 
-func (d *dispatcher) reconfigure(c *caller, _ *wire.None) (*wire.None, error) {
-	switch {
-	case !c.Admin:
+func (d *dispatcher) reconfigure(c *caller, request *wire.Reconfiguration) (*wire.None, error) {
+	if !c.Admin {
 		return nil, job.ErrInvalidUser
-	case d.shared:
-		return &wire.None{}, d.configure(nil, false)
 	}
-	return &wire.None{}, c.configErr
+	err := c.configErr
+	if d.shared {
+		err = d.configure(nil, false)
+	}
+	if err == nil && request.PullsTriggers {
+		err, _ = d.event(func() error { d.queue.Reconfigured(); return nil }) // a failed write is tried again
+	}
+	return &wire.None{}, err
 }

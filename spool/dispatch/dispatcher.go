@@ -71,6 +71,7 @@ type dispatcher struct {
 	store       *store.Store
 	supervisors *supervisors.Pool
 	mailer      mailer
+	triggerRuns sync.WaitGroup
 	// powers are the most that a job can be given. makeDo is set once the user has
 	// said, by `sloop resume`, that jobs may start with less than they were submitted with.
 	powers *wire.Powers
@@ -119,6 +120,7 @@ func Run(options Options) error {
 	close(d.unlocked)
 	connections.wait(partingWait)
 	d.mailer.deliveries.Wait()
+	d.triggerRuns.Wait()
 	return nil
 }
 

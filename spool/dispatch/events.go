@@ -105,6 +105,9 @@ func (d *dispatcher) carryOut(result commit.Result) (sent []<-chan struct{}) {
 	for _, message := range result.Mail {
 		d.sendMail(message)
 	}
+	for _, argv := range result.Programs {
+		d.runTrigger(argv, result.Position)
+	}
 	for _, family := range result.Changed {
 		d.wakeWatchers(family)
 	}

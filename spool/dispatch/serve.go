@@ -213,6 +213,12 @@ func (d *dispatcher) handlerFor(method wire.Method) handler {
 		return unary(wire.QOSUsage, d.qosUsage)
 	case wire.Crontab.Method:
 		return unary(wire.Crontab, d.crontab)
+	case wire.SetTrigger.Method:
+		return unary(wire.SetTrigger, d.setTrigger)
+	case wire.Triggers.Method:
+		return unary(wire.Triggers, d.triggers)
+	case wire.ClearTriggers.Method:
+		return unary(wire.ClearTriggers, d.clearTriggers)
 	case wire.Administer.Method:
 		return unary(wire.Administer, d.administer)
 	case wire.Reconfigure.Method:

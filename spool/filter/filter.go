@@ -4,11 +4,9 @@ package filter
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -103,10 +101,7 @@ func ask(program Program, fields []field, script []byte, limit time.Duration) (a
 	var stdout, stderr bounded
 	command := exec.CommandContext(ctx, program.Path)
 	command.Dir, command.Stdin, command.Stdout, command.Stderr = "/", bytes.NewReader(script), &stdout, &stderr
-	command.Env = []string{
-		"PATH=" + cmp.Or(os.Getenv("PATH"), "/usr/local/bin:/usr/bin:/bin"), "HOME=" + os.Getenv("HOME"),
-		layout.SpoolVariable + "=" + string(program.Spool), layout.ConfigVariable + "=" + program.Config,
-	}
+	command.Env = program.Spool.SiteEntries(program.Config)
 	for _, f := range fields {
 		// A value that the program prints back must not become a second order.
 		command.Env = append(command.Env, "JOB_"+strings.ToUpper(f.name)+"="+strings.Join(lines(f.value), " "))

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"os"
 	"strconv"
 	"strings"
@@ -12,6 +13,15 @@ import (
 type Inside struct {
 	Job        job.ID
 	Supervisor job.SupervisorID
+}
+
+// SiteEntries is the whole environment of a program that the dispatcher runs for the site,
+// whose own commands must find s and its cluster's file.
+func (s Spool) SiteEntries(config string) []string {
+	return []string{
+		"PATH=" + s.Bin() + ":" + cmp.Or(os.Getenv("PATH"), "/usr/local/bin:/usr/bin:/bin"), "HOME=" + os.Getenv("HOME"),
+		SpoolVariable + "=" + string(s), ConfigVariable + "=" + config,
+	}
 }
 
 // JobEntries returns the environment entries that lead a job's commands back to s.

@@ -131,6 +131,9 @@ func (q *Queue) editCluster(c *Caller, edits *cluster.Edits) error {
 		return err
 	}
 	q.meta.Overlay, q.metaChanged = overlay, true
+	if len(edits.Nodes)+len(edits.Partitions)+len(edits.DeletePartitions) > 0 {
+		q.Reconfigured()
+	}
 	q.setCluster(q.base)
 	return nil
 }

@@ -155,11 +155,13 @@ func (q *Queue) Unclaim(id job.ID) {
 
 // AtRest reports whether only a command could make anything more happen.
 func (q *Queue) AtRest() bool {
-	if q.unfinished == 0 {
-		return true
-	}
-	if q.halted { // what is pending will never start
+	switch {
+	case q.halted: // what is pending will never start
 		return len(q.running) == 0
+	case q.triggersRunning > 0 || q.nextTrigger() != 0: // a program may submit a job
+		return false
+	case q.unfinished == 0:
+		return true
 	}
 	if !q.mayStart() || slices.ContainsFunc(q.running, func(j *job.Job) bool { return j.State != job.Suspended }) {
 		return false

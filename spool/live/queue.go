@@ -52,7 +52,10 @@ type Queue struct {
 	timers
 	supervision
 	storage
-	effects Effects
+	// reconfigured lasts until the event ends. triggersRunning counts the programs that have not.
+	reconfigured    bool
+	triggersRunning int
+	effects         Effects
 }
 
 // Effects is what the events so far ask of the world.
@@ -60,6 +63,8 @@ type Effects struct {
 	// Orders may be sent once all that has been written is on disk.
 	Orders []Order
 	Mail   []*mail.Message
+	// Programs are the command lines of triggers. TriggerEnded must follow each.
+	Programs [][]string
 	// Changed lists the families in which a job has changed its state.
 	Changed []job.ID
 	// Log has lines for the spool's log.
@@ -95,6 +100,7 @@ func (q *Queue) Settle() {
 			continue
 		}
 		if !q.replan || !q.mayStart() {
+			q.pullTriggers()
 			return
 		}
 		q.replan = false
@@ -106,11 +112,14 @@ func (q *Queue) Settle() {
 }
 
 // TakeEffects ends an event. If its changes could not be written, its starts are
-// taken back, and supervisors keep their results for now.
+// taken back, supervisors keep their results for now, and triggers wait.
 func (q *Queue) TakeEffects() Effects {
 	q.releaseOrders()
 	effects := q.effects
 	q.effects = Effects{}
+	if q.writeErr != nil { // a restart would run them again
+		q.effects.Programs, effects.Programs = effects.Programs, nil
+	}
 	return effects
 }
 

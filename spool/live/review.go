@@ -348,6 +348,7 @@ func (q *Queue) NextWork() job.Time {
 		return q.failedAt.Add(retryWrite)
 	}
 	next := soonest(soonest(q.nextReview(), q.planWake), soonest(q.nextPurge(), q.launchRetry))
+	next = soonest(next, q.nextTrigger())
 	if len(q.idle) > 0 {
 		next = soonest(next, q.idle[0].idleSince.Add(idleLife))
 	}

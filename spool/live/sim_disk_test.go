@@ -279,7 +279,8 @@ func (d *disk) open() *store.State {
 
 func sameState(a, b *store.State) bool {
 	return maps.EqualFunc(a.Jobs, b.Jobs, sameEncoding) && sameEncoding(&store.State{Receipts: a.Receipts}, &store.State{Receipts: b.Receipts}) &&
-		a.Meta.LastID == b.Meta.LastID && sameEncoding(&a.Meta.Overlay, &b.Meta.Overlay)
+		a.Meta.LastID == b.Meta.LastID && sameEncoding(&a.Meta.Overlay, &b.Meta.Overlay) &&
+		sameEncoding(&store.Meta{Triggers: a.Meta.Triggers}, &store.Meta{Triggers: b.Meta.Triggers})
 }
 
 func sameEncoding[T any](a, b *T) bool {

@@ -345,6 +345,7 @@ func (w *world) conclude(result commit.Result) {
 	for _, order := range result.Orders {
 		w.post(order, result.Position)
 	}
+	w.runTriggers(result)
 }
 
 func (w *world) sync(position store.Position) bool {

@@ -13,6 +13,7 @@ import (
 	"sloop/compat/setting"
 	"sloop/spool/accounts"
 	"sloop/spool/admin"
+	"sloop/spool/commit"
 	"sloop/spool/live"
 	"sloop/spool/wire"
 )
@@ -22,6 +23,8 @@ type users struct {
 	calls int
 	// waits are the sbatch --wait, salloc and srun commands that are connected.
 	waits []waiting
+	// pulled names the triggers that have had their one run.
+	pulled []string
 	// needed lists the ids that calls have asked the queue to keep.
 	needed []job.ID
 	// last is the latest acknowledged submission, which may be sent again.
@@ -354,7 +357,9 @@ func (w *world) update() {
 
 func (w *world) administer() {
 	node := pick(w, w.base.Nodes...).Name
-	switch w.IntN(10) {
+	switch w.IntN(11) {
+	case 10:
+		w.strigger()
 	case 0:
 		w.scontrol(admin.UpdateNodes, node, "reason=x state="+pick(w, "drain", "down"))
 	case 1, 2:
@@ -375,7 +380,35 @@ func (w *world) administer() {
 	}
 }
 
+func (w *world) strigger() {
+	event := pick(w, wire.OnFini, wire.OnTime, wire.OnDown, wire.OnDrained, wire.OnIdle, wire.OnUp)
+	t := &wire.Trigger{Events: []wire.TriggerEvent{event}, Offset: pick(w, 0, 2*job.Second, -job.Minute), Permanent: w.oneIn(3)}
+	if event == wire.OnFini || event == wire.OnTime {
+		t.Job = w.anyFamily()
+	}
+	c := w.caller(0)
+	t.Program = fmt.Sprint("/trigger ", t.Permanent, " ", c.Token)
+	w.trace("strigger", t)
+	w.event(w.writer.IfWritable(func() error { return w.queue.SetTrigger(c, t) }))
+}
+
+// runTriggers is the dispatcher's.
+func (w *world) runTriggers(result commit.Result) {
+	for _, argv := range result.Programs {
+		w.queue.TriggerEnded()
+		if argv[1] == "true" || !w.sync(result.Position) {
+			continue
+		}
+		w.seen["trigger"]++
+		if slices.Contains(w.pulled, argv[2]) {
+			w.fail("no trigger runs twice", "%q", argv)
+		}
+		w.pulled = append(w.pulled, argv[2])
+	}
+}
+
 func (w *world) undoAdministration() {
+	w.event(func() error { _ = w.queue.ClearTriggers(w.caller(0), &wire.TriggerFilter{}); return nil }) // there may be none
 	w.scontrol(admin.UpdateNodes, "ALL", "state=idle")
 	for _, p := range w.base.Partitions {
 		w.scontrol(admin.UpdatePartition, p.Name, "state=up")

@@ -256,6 +256,8 @@ func (q *Queue) Recover(exits []Exit, boot string) {
 		// The original may have run these jobs since, and has told their owners.
 		q.changeHolds(job.NotHeld, job.HeldByRestore, &Caller{Admin: true})
 		q.meta.Restored, q.metaChanged, q.effects.Mail = false, true, nil
+		// It may have run their triggers too.
+		q.putTriggers(slices.DeleteFunc(slices.Clone(q.meta.Triggers), func(t store.Trigger) bool { return t.Job != 0 || t.Pulled() }))
 	}
 	if q.Rebooted(boot) && !q.config.Shared {
 		// Last month's work must not start because someone typed squeue.

@@ -60,10 +60,37 @@ type Meta struct {
 	Config   []byte
 	Overlay  cluster.Overlay
 	// Crontabs has the table of scrontab of each user who has one, by their id.
-	Crontabs map[string]string
+	Crontabs    map[string]string
+	Triggers    []Trigger
+	LastTrigger int
 	// Usage covers the attempts that ended before UsageTime.
 	Usage     sched.Usage
 	UsageTime job.Time
+}
+
+// Trigger is one of strigger's, with what it has seen.
+type Trigger struct {
+	wire.Trigger
+	// Seen held at the last look, and Due are the events whose run is yet to come.
+	Seen []Condition
+	Due  []Occurrence
+}
+
+// Pulled reports whether the trigger has had its one event. A node that has yet to stay idle is none.
+func (t *Trigger) Pulled() bool {
+	return !t.Permanent && slices.ContainsFunc(t.Due, func(d Occurrence) bool { return d.Event != wire.OnIdle })
+}
+
+// Condition is a state of the node Subject, or of a trigger's job.
+type Condition struct {
+	Event   wire.TriggerEvent
+	Subject string
+}
+
+// Occurrence is an event, with the time of its run.
+type Occurrence struct {
+	Condition
+	At job.Time
 }
 
 // State is everything that the journal holds, payloads apart.

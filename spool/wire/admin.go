@@ -14,8 +14,11 @@ var (
 	// Accounts does the same for accounts, users and QOS.
 	Accounts = Call[accounts.Request, accounts.Reply]{"accounts"}
 	// Reconfigure reads the file again, and fails with what is wrong with it.
-	Reconfigure = Call[None, None]{"reconfigure"}
+	Reconfigure = Call[Reconfiguration, None]{"reconfigure"}
 )
+
+// Reconfiguration pulls triggers where it is asked for by name, and is not just a check of the file.
+type Reconfiguration struct{ PullsTriggers bool }
 
 // The calls about the dispatcher itself.
 var (

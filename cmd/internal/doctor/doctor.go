@@ -61,7 +61,7 @@ func examine() ([]finding, error) {
 	findings = append(findings, finding{topic: "Config", text: describeConfig(state.ConfigPath)}, finding{topic: "Cluster", text: describeCluster(c)})
 	// A mistake in the file leaves the last good cluster in force, so only this call tells of it.
 	if !c.Shared {
-		if _, err := wire.Reconfigure.Do(client, &wire.None{}); err != nil {
+		if _, err := wire.Reconfigure.Do(client, &wire.Reconfiguration{}); err != nil {
 			return findings, err
 		}
 	}

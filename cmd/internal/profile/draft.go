@@ -225,7 +225,7 @@ func isProvided(name string) bool {
 	const names = `: [ [[ alias bg break builtin case cd command continue declare dirs disown eval exec exit export fg for getopts hash jobs let local
 		mapfile popd pushd read readarray readonly return set shift shopt time trap type typeset ulimit umask unalias unset wait
 		module ml conda mamba micromamba deactivate nvidia-smi
-		sacct sacctmgr salloc sattach sbatch sbcast scancel scontrol scrontab sdiag seff sgather sinfo slurmrestd sprio squeue sreport srun sshare sstat`
+		sacct sacctmgr salloc sattach sbatch sbcast scancel scontrol scrontab sdiag seff sgather sinfo slurmrestd sprio squeue sreport srun sshare sstat strigger`
 	return slices.Contains(strings.Fields(names), name)
 }
 

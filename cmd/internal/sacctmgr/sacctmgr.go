@@ -122,7 +122,7 @@ func (m *manager) reconfigure() error {
 	if err := m.fetch(); err != nil {
 		return err
 	}
-	if _, err := wire.Reconfigure.Do(m.client, &wire.None{}); err != nil {
+	if _, err := wire.Reconfigure.Do(m.client, &wire.Reconfiguration{}); err != nil {
 		return accounts.AsError(err)
 	}
 	return nil

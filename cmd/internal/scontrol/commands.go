@@ -143,7 +143,7 @@ func (s *session) printUp(state *wire.ClusterState) {
 }
 
 func (s *session) reconfigure([]string) error {
-	if _, err := wire.Reconfigure.Do(s.client, &wire.None{}); err != nil {
+	if _, err := wire.Reconfigure.Do(s.client, &wire.Reconfiguration{PullsTriggers: true}); err != nil {
 		return setting.Complainf("slurm_reconfigure error:%v", err)
 	}
 	return nil
