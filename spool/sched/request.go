@@ -78,7 +78,8 @@ func (s *site) readNodeOptions(r *request, named []string) {
 func (s *site) bindToPartition(r *request) {
 	p, d := r.partition, &r.demand
 	d.LeastLoaded, d.IgnoresMemory = p.LeastLoaded || s.Selection.LeastLoaded, s.Selection.IgnoresMemory && !s.Open
-	d.Whole, d.ByCPU = d.Whole || s.Selection.Unit == cluster.UnitNode, s.Selection.Unit == cluster.UnitCPU
+	d.Linear, d.ByCPU = s.Selection.Unit == cluster.UnitNode, s.Selection.Unit == cluster.UnitCPU
+	d.Whole = d.Whole || d.Linear
 	if !s.qosFlags(r.job).PartitionMaxNodes {
 		d.Narrow(p.MaxNodes)
 	}

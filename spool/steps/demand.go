@@ -61,7 +61,7 @@ func (p *Pool) demandOf(shape *job.StepShape) (*demand, error) {
 	switch {
 	case want.Tasks > job.MaxStepTasks:
 		return nil, tooManyTasks(want.Tasks)
-	case want.MemoryPer == job.PerNode && p.job.MemoryPer == job.PerNode && p.job.Memory > 0 && want.Memory > p.job.Memory:
+	case want.MemoryPer == job.PerNode && p.job.MemoryPer == job.PerNode && p.job.Memory > 0 && want.Memory > p.job.Memory && want.limitsMemory(&p.nodes[0]):
 		return nil, job.ErrTaskMemory
 	case want.MinNodes > len(p.nodes):
 		return nil, job.ErrNodeConfiguration

@@ -3,6 +3,7 @@ package place
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"sloop/compat/job"
 )
@@ -38,7 +39,7 @@ func (d *Demand) sizes(most int) []int {
 }
 
 func (d *Demand) placeInRange(candidates []Candidate) []job.Share {
-	if d.MaxNodes == 1 && !d.LeastLoaded {
+	if d.MaxNodes == 1 && !d.LeastLoaded && !d.Linear {
 		return d.placeOnOne(candidates)
 	}
 	var offers []offer
@@ -216,9 +217,12 @@ func (d *Demand) choose(offers []offer) []offer {
 			c.add(o)
 		}
 	}
-	if d.LeastLoaded && !d.Contiguous {
+	switch {
+	case d.Linear && !d.Contiguous:
+		c.addSmallest(offers)
+	case d.LeastLoaded && !d.Contiguous:
 		c.addLeastLoaded(offers)
-	} else {
+	default:
 		c.addRuns(neighbours(offers))
 	}
 	if !c.provided() || len(c.chosen) < d.MinNodes || len(c.chosen) > d.MaxNodes {
@@ -235,6 +239,18 @@ func (c *choice) addLeastLoaded(offers []offer) {
 	offers = slices.DeleteFunc(slices.Clone(offers), isRequired)
 	slices.SortStableFunc(offers, func(a, b offer) int { return b.CPUs()*a.Node.CPUs - a.CPUs()*b.Node.CPUs })
 	c.addInOrder(offers)
+}
+
+// addSmallest goes from small nodes to large until it has enough, and then leaves out the first that it can do without.
+func (c *choice) addSmallest(offers []offer) {
+	offers = slices.DeleteFunc(slices.Clone(offers), isRequired)
+	slices.SortStableFunc(offers, func(a, b offer) int { return a.Node.CPUs - b.Node.CPUs })
+	enough := func(taken []offer) bool { return len(taken) >= c.nodesLeft() && c.suffices(taken) }
+	upTo := func(end int) []offer { return offers[max(0, end-max(0, c.MaxNodes-len(c.chosen))):end] }
+	taken := upTo(sort.Search(len(offers), func(end int) bool { return enough(upTo(end)) }))
+	for _, o := range taken[sort.Search(len(taken), func(spare int) bool { return !enough(taken[spare+1:]) }):] {
+		c.add(o)
+	}
 }
 
 func (c *choice) addRuns(runs []run) {

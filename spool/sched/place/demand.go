@@ -26,6 +26,8 @@ type Demand struct {
 	TaskCPUs int
 	// Whole takes all CPUs and generic resources of each node.
 	Whole bool
+	// Linear chooses as select/linear does, which knows nothing of sockets.
+	Linear bool
 	// Greedy takes all the CPUs that each node has free.
 	Greedy bool
 	// LeastLoaded takes the nodes with the largest part of their CPUs free.

@@ -79,7 +79,7 @@ func (d *Demand) offerOf(c *Candidate) offer {
 	}
 	sockets, threads := shape(c.Node)
 	t := topology(d.Resources)
-	if c.CPUs()/threads < t.CoresPerSocket*max(1, t.SocketsPerNode) || min(c.CPUs(), c.Node.CPUs/sockets) < t.TasksPerSocket*d.TaskCPUs {
+	if c.CPUs()/threads < t.CoresPerSocket*max(1, t.SocketsPerNode) || !d.Linear && min(c.CPUs(), c.Node.CPUs/sockets) < t.TasksPerSocket*d.TaskCPUs {
 		return o
 	}
 	cpus := d.cpusWithinMemory(c, d.usableCPUs(c))
@@ -95,7 +95,11 @@ func (d *Demand) offerOf(c *Candidate) offer {
 	}
 	// Slurm holds only a job without devices to more CPUs than its tasks on the node use.
 	enough := cpus >= d.NodeCPUs || len(d.Needs) > 0 && d.TasksPerNode > 0 && c.CPUs() >= d.NodeCPUs
-	if enough && cpus/d.TaskCPUs >= max(d.TasksPerNode, c.Tasks) {
+	tasks := d.TasksPerNode
+	if d.Linear && d.Tasks == 1 {
+		tasks = 1
+	}
+	if enough && cpus/d.TaskCPUs >= max(tasks, c.Tasks) {
 		o.cpus = cmp.Or(c.Tasks*d.TaskCPUs, cpus)
 	}
 	return o
@@ -106,11 +110,11 @@ func (d *Demand) usableCPUs(c *Candidate) int {
 	sockets, threads := shape(c.Node)
 	cpus := c.CPUs() / threads * d.threadsUsed(c.Node)
 	tasks := cpus / d.TaskCPUs
-	if perSocket := topology(d.Resources).TasksPerSocket; perSocket > 0 {
+	if perSocket := topology(d.Resources).TasksPerSocket; perSocket > 0 && !d.Linear {
 		tasks = min(tasks, perSocket*sockets)
 	}
 	// Slurm does not count the tasks of a job that has one node to itself and no devices.
-	if d.TasksPerNode > 0 && (!d.Whole || d.MaxNodes > 1 || len(d.Needs) > 0) {
+	if d.TasksPerNode > 0 && (!d.Whole || d.Linear || d.MaxNodes > 1 || len(d.Needs) > 0) {
 		tasks = min(tasks, d.TasksPerNode)
 	}
 	if d.CPUsPerGPU > 0 {

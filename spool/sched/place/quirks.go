@@ -14,7 +14,7 @@ func (d *Demand) NeverStarts() bool {
 // it asks for generic resources, and has too few tasks to fill a node, a socket or a core, or to use the
 // CPUs that it wants on each.
 func (d *Demand) Unacceptable() bool {
-	if len(d.Needs) == 0 || d.Tasks == 0 || d.Padded {
+	if len(d.Needs) == 0 || d.Tasks == 0 || d.Padded || d.Linear {
 		return false
 	}
 	t := topology(d.Resources)
