@@ -20,9 +20,14 @@ func Launchers(env *Env) {
 }
 
 // Unbound keeps Open MPI 5 from binding a core to each rank, which fails where
-// the job has more CPUs than the host has cores behind them.
+// the job has more CPUs than the host has cores behind them. Ranks that do share
+// cores are also told to yield them: by default each spins through its whole turn.
 func Unbound(env *Env, j *job.Job) {
-	if job.Total(j.Allocation.Shares).CPUs > 1 {
+	cpus := job.Total(j.Allocation.Shares).CPUs
+	if cpus > 1 {
 		env.Default("PRTE_MCA_hwloc_default_binding_policy", "none")
+	}
+	if held := j.Allocation.HostCPUCount; held > 0 && cpus > held {
+		env.Default("OMPI_MCA_mpi_yield_when_idle", "1")
 	}
 }

@@ -80,7 +80,7 @@ func (b *body) isAbandoned(c *shell.Command, after *sequel) bool {
 		return b.alike(c, after.awaited)
 	}
 	text := strings.ToLower(strings.Join(shell.Texts(c.Words), " "))
-	serves := containsAny(text, "worker", "serve", "ray", "dask", "start", "agent", "daemon", "engine", "monitor", "ssh", "slave")
+	serves := containsAny(text, "worker", "serve", "ray", "dask", "start", "agent", "daemon", "listen", "engine", "monitor", "ssh", "slave")
 	sibling := func(f *shell.Command) bool { return !f.Branch && b.alike(c, f) }
 	return len(after.foreground) == 0 || !serves && (c.Background.Repeated || slices.ContainsFunc(after.foreground, sibling))
 }
@@ -110,6 +110,9 @@ func (b *body) trapFor(names func(word string) bool) (at int) {
 	return -1
 }
 
+// handles tells a trap that runs something from one that ignores its signal or resets it.
+func handles(trap *shell.Command) bool { return trap.Args()[0].Text != "" && !trap.Has("-") }
+
 // checkSignal follows the warning that --signal asks for to whatever receives it.
 func (b *body) checkSignal() {
 	warning, line := b.job.Warning, b.lineOf["signal"]
@@ -122,7 +125,7 @@ func (b *body) checkSignal() {
 		return ok && signal == warning.Signal
 	})
 	switch {
-	case !warning.BatchOnly && trap >= 0 && !b.Commands[trap].Has("-") && b.Commands[trap].Args()[0].Text != "" && warning.Signal != syscall.SIGTERM:
+	case !warning.BatchOnly && trap >= 0 && handles(b.Commands[trap]) && warning.Signal != syscall.SIGTERM:
 		b.add(line, Warning, ruleSignal, fmt.Sprintf("without B:, %s goes only to steps, so the trap on line %d never runs", name, b.Commands[trap].Line),
 			fmt.Sprintf("write --signal=B:%s@%d", name, warning.Before.Seconds()))
 	case !warning.BatchOnly && !slices.ContainsFunc(b.Commands, mayLaunch):
@@ -135,7 +138,8 @@ func (b *body) checkSignal() {
 	case warning.Signal == syscall.SIGURG, warning.Signal == syscall.SIGCHLD:
 	case warning.Signal == syscall.SIGTERM && b.trapFor(func(word string) bool { return word == "EXIT" || word == "0" }) >= 0:
 	default:
-		b.add(line, Warning, ruleSignal, fmt.Sprintf("nothing traps %s, which kills the script %s before its time limit", name, unit.Counted(int(warning.Before.Seconds()), "second")),
+		b.add(line, Warning, ruleSignal, fmt.Sprintf("nothing traps %s, which kills the script %s before its time limit",
+			name, unit.Counted(int(warning.Before.Seconds()), "second")),
 			fmt.Sprintf("add trap '...' %s, start the program with & and wait for it; or start it with exec", name))
 	}
 }
@@ -145,7 +149,8 @@ func (b *body) checkTrapDelay(trap int, signal string) {
 	before, after := b.Commands[:trap], b.Commands[trap+1:]
 	waits := slices.ContainsFunc(after, func(c *shell.Command) bool { return c.Is("wait") && !c.Deferred }) &&
 		slices.ContainsFunc(b.Commands, func(c *shell.Command) bool { return c.Background != nil })
-	if set := b.Commands[trap]; set.Deferred || set.Args()[0].Text == "" || set.Has("-") || waits || slices.ContainsFunc(after, func(c *shell.Command) bool { return c.Exec }) {
+	set := b.Commands[trap]
+	if set.Deferred || !handles(set) || waits || slices.ContainsFunc(after, func(c *shell.Command) bool { return c.Exec }) {
 		return
 	}
 	runs := func(c *shell.Command) bool { return works(c) && !c.Deferred }

@@ -220,3 +220,11 @@ func TestADraftFollowsPathsThroughTheUsersHomeAndName(t *testing.T) {
 		}
 	}
 }
+
+func TestACommonNameIsNotTakenForTheProject(t *testing.T) {
+	draft := &Draft{Dir: tree(t, "work/data/") + "/work"}
+	err := draft.Read("job.sh", []byte("#!/bin/bash\nls /elsewhere/work/x /elsewhere/al/data\n"))
+	if text := draft.Text(); err != nil || strings.Contains(text, `= "."`) {
+		t.Error(err, text)
+	}
+}

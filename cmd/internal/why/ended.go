@@ -154,7 +154,8 @@ func (t *teller) scaleAdvice(j *job.Job) string {
 	if j.State != job.Timeout || scale <= 1 || !j.TimeLimit.Finite() || t.timeUsed(j) < limit*9/10 {
 		return ""
 	}
-	return fmt.Sprintf("Time passed %g times as fast, so that limit was %v of real time. Lower the time scale (SLOOP_TIME_SCALE, --time-scale or time_scale), or raise --time.",
+	return fmt.Sprintf("Time passed %g times as fast, so that limit was %v of real time. "+
+		"Lower the time scale (SLOOP_TIME_SCALE, --time-scale or time_scale), or raise --time.",
 		scale, job.Span(float64(limit)/scale).Duration())
 }
 
@@ -253,7 +254,11 @@ func (t *teller) tellLog(j *job.Job) {
 // tellMissingGPU is for a job that asked for no GPU, and whose log speaks of one.
 func (t *teller) tellMissingGPU(j *job.Job, log string) {
 	speaks := func(words string) bool { return strings.Contains(log, words) }
-	if len(j.GRES) > 0 || !slices.ContainsFunc([]string{"no cuda", "cuda-capable", "cuda error", "cuda is not available", "cuda_error", "nvidia driver", "nvidia-smi has failed", "no gpu", "no devices were found"}, speaks) {
+	complaints := []string{
+		"no cuda", "cuda-capable", "cuda error", "cuda is not available", "cuda_error",
+		"nvidia driver", "nvidia-smi has failed", "no gpu", "no devices were found",
+	}
+	if len(j.GRES) > 0 || !slices.ContainsFunc(complaints, speaks) {
 		return
 	}
 	switch names := offline.GPUPartitions(t.cluster); {

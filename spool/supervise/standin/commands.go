@@ -10,6 +10,7 @@ import (
 
 	"sloop/compat/job"
 	"sloop/compat/jobenv"
+	"sloop/compat/sitepath"
 )
 
 // SourcesVariable has the files that a job's first shell sources, one on each line.
@@ -51,12 +52,11 @@ func InstallCommands(parent string, j *job.Job) (Commands, error) {
 // program is the script of one stand-in.
 func program(dir string, site *job.Site, name string) string {
 	text := strings.TrimSpace(site.Commands[name])
-	quote := func(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
-	script := "#!/bin/sh\nSLOOP_PROJECT=" + quote(filepath.Dir(site.Profile)) + "\n"
+	script := "#!/bin/sh\nSLOOP_PROJECT=" + sitepath.Quote(filepath.Dir(site.Profile)) + "\n"
 	words := strings.FieldsFunc(text, func(r rune) bool { return r != '/' && partsNames(r) })
 	if slices.ContainsFunc(words, func(word string) bool { return site.Commands[word] != "" }) {
 		// The name then means the real program, or else a stand-in could call itself without end.
-		script += "own=:" + quote(dir) + `
+		script += "own=:" + sitepath.Quote(dir) + `
 PATH=:$PATH SLOOP_PATH=${SLOOP_PATH%"$own"}
 while [ "${PATH#*"$own"}" != "$PATH" ]; do PATH=${PATH%%"$own"*}${PATH#*"$own"}; done
 PATH=${PATH#:}
@@ -68,7 +68,7 @@ PATH=${PATH#:}
 	}
 	if first, _, _ := strings.Cut(text, " "); !strings.Contains(first, "=") && !slices.Contains([]string{":", "exit", "exec", "."}, first) {
 		// But a script may source it, and must then go on.
-		script += `[ "${0##*/}" != ` + quote(name) + " ] || exec " + text + ` "$@"` + "\n"
+		script += `[ "${0##*/}" != ` + sitepath.Quote(name) + " ] || exec " + text + ` "$@"` + "\n"
 	}
 	return script + text + ` "$@"` + "\n"
 }
