@@ -76,6 +76,10 @@ func (s *site) sharingIn(p *partition, own job.Sharing) job.Sharing {
 // payForMemory gives a job more CPUs where it asks for more memory than they may have.
 func (p *partition) payForMemory(i *job.Imposed, r *job.Resources) {
 	most := p.sizing.MaxMemPerCPU
+	if memory, per := p.defaultMemory(); r.MemoryPer == job.PerGPU && per == job.PerNode { // Slurm then charges for the default, which the job does not get
+		r = new(*r)
+		r.Memory, r.MemoryPer = memory, per
+	}
 	switch {
 	case most == 0:
 	case r.MemoryPer == job.PerCPU && r.Memory > most:

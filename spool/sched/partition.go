@@ -128,7 +128,7 @@ func (s *site) partitionRule(v View, r *request) (job.Reason, job.Code) {
 		return ReasonPartitionNodes, ErrNodeCount
 	case capped && d.MinNodes > p.MaxNodes:
 		return ReasonPartitionNodes, ErrPartitionConfig
-	case tooMuchMemory && d.MemoryPer == job.PerCPU && d.Memory <= p.sizing.MaxMemPerNode && !p.Exclusive:
+	case tooMuchMemory && j.Defaulted&job.DefaultMemory != 0:
 		return ReasonPartitionMemory, ErrPartitionConfig
 	case tooMuchMemory:
 		return ReasonPartitionMemory, job.ErrTaskMemory
