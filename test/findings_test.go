@@ -119,6 +119,8 @@ func TestFindings(t *testing.T) {
 		"another's complaint":     {"f=absent; cat $f || true\nf=fails; x=$(cat $f | sort)\necho 'sed: y: No such file or directory'; x=$(sed 1d fails | sort)", ""},
 		"only printed":            {"./fails\necho \"status $?\"", "failed-command:2"},
 		"tested for another":      {"timeout 99 ./fails\nif [ $? -eq 124 ]; then sbatch job; fi", "failed-command:2"},
+		"a pipe, for another":     {"timeout 99 ./fails | tee log\nif [ $? -eq 124 ]; then sbatch job; fi", "failed-command:2"},
+		"a launcher's daemon":     {"mkfifo up; printf '#!/bin/sh\\necho >up; exec sleep 99' >orted; chmod +x orted\nperl -e 'fork or exec qw(srun ./orted)'\ncat up", ""},
 		"a step, for another":     {"srun ./fails\ns=$?\n[ $s = 124 ] && sbatch job\necho on", "failed-step:2"},
 		"a program, for another":  {"absent-program\nif [ $? -eq 124 ]; then sbatch job; fi", "missing-program:2"},
 		"tested for that status":  {"timeout 0.01 sleep 99\nif [ $? -eq 124 ]; then touch again; fi\ngrep x /dev/null\n[ $? = 2 ] && exit 1\necho on", ""},

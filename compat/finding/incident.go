@@ -36,7 +36,7 @@ func (i *incident) fate() script.Fate {
 		return chain.Fate
 	}
 	if sought := i.statement.Sought; sought != nil && i.Status != 0 && !slices.Contains(sought, i.Status) {
-		return script.Dropped
+		return i.statement.Otherwise
 	}
 	if i.story().Kind == NotFound && !i.statement.Silenced() && i.statement.OnlyReported() {
 		return script.Printed

@@ -48,6 +48,8 @@ type Outline struct {
 	decisive map[string]int
 	// sought has the status of each test that only looks for one in a variable.
 	sought map[string][]int
+	// handedOn has the text that may be run or read later: what is in single quotes, or printed alone.
+	handedOn []string
 	// checkers has the functions that begin by reading the status of the command before them.
 	checkers map[string]bool
 	// awaits is set if a wait names a process.
@@ -72,7 +74,7 @@ func NewOutline(text []byte) *Outline {
 
 // survey gathers what the fate of a statement may depend on from anywhere in the script.
 func (o *Outline) survey(file *syntax.File) {
-	var beforeOr *syntax.Stmt
+	var leftSide *syntax.Stmt // is judged with the whole of its && or ||
 	syntax.Walk(file, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.FuncDecl:
@@ -82,13 +84,16 @@ func (o *Outline) survey(file *syntax.File) {
 			}
 		case *syntax.CallExpr:
 			o.awaits = o.awaits || len(node.Args) > 1 && node.Args[0].Lit() == "wait"
-			return !prints(node)
-		case *syntax.BinaryCmd:
-			if node.Op == syntax.OrStmt {
-				beforeOr = node.X
+			if last := len(node.Args) - 1; prints(node) && len(Pieces(node.Args[last])) == 1 && last == 1 {
+				o.handedOn = append(o.handedOn, Source(node.Args[last]))
 			}
+			return !prints(node)
+		case *syntax.SglQuoted:
+			o.handedOn = append(o.handedOn, node.Value)
+		case *syntax.BinaryCmd:
+			leftSide = node.X
 		case *syntax.Stmt:
-			if name, status := seeks(node); status != 0 && node != beforeOr {
+			if name, status := seeks(node); status != 0 && node != leftSide {
 				o.sought[name] = append(o.sought[name], status)
 			}
 		case *syntax.Lit: // the name in an expansion, or in arithmetic
@@ -120,6 +125,8 @@ type place struct {
 	// pipeline has the members of the pipeline that the statement is one of.
 	pipeline []*syntax.Stmt
 	chain    *Chain
+	// otherwise is what the fate would be without its test.
+	otherwise Fate
 }
 
 // list gives the last statement the place of the whole list.
@@ -185,17 +192,21 @@ func (o *Outline) fateBefore(next *syntax.Stmt) Fate {
 
 // soughtBy returns the only failures that next, or the variable in which it keeps $?, is tested for.
 func (o *Outline) soughtBy(next *syntax.Stmt) []int {
-	if name, status := seeks(next); name == "?" {
+	if name, status := seeks(next); name == "?" || name == "PIPESTATUS" {
 		return []int{status}
 	}
 	call, ok := next.Cmd.(*syntax.CallExpr)
 	if !ok || len(call.Args) > 0 || len(call.Assigns) != 1 || !reads(call, "?") {
 		return nil
 	}
-	if name := call.Assigns[0].Name.Value; len(o.sought[name]) == o.decisive[name] {
-		return o.sought[name]
+	// A trap or an eval may read the variable too, and the caller of a function that prints it.
+	name := call.Assigns[0].Name.Value
+	if len(o.sought[name]) != o.decisive[name] || slices.ContainsFunc(o.handedOn, func(text string) bool {
+		return strings.Contains(text, "$"+name) || strings.Contains(text, "${"+name)
+	}) {
+		return nil
 	}
-	return nil
+	return o.sought[name]
 }
 
 // seeks reads a statement such as "if [ $? -eq 124 ]; then ...; fi", which acts on one failure and at most prints on any other.
@@ -207,7 +218,7 @@ func seeks(stmt *syntax.Stmt) (variable string, status int) {
 			test.Stmt = cmd.Cond[0]
 		}
 	case *syntax.BinaryCmd:
-		if cmd.Op == syntax.AndStmt {
+		for ok := true; ok && cmd.Op == syntax.AndStmt; cmd, ok = cmd.X.Cmd.(*syntax.BinaryCmd) {
 			test.Stmt = cmd.X
 		}
 	}
@@ -215,6 +226,9 @@ func seeks(stmt *syntax.Stmt) (variable string, status int) {
 		return "", 0
 	}
 	words := strings.FieldsFunc(strings.TrimPrefix(test.Text(), "test "), func(r rune) bool { return strings.ContainsRune(` []()"'${}`, r) })
+	if len(words) == 4 && words[0] == "PIPESTATUS" {
+		words = slices.Delete(words, 1, 2)
+	}
 	if len(words) != 3 || !slices.Contains([]string{"-eq", "=", "=="}, words[1]) {
 		return "", 0
 	}
@@ -275,8 +289,9 @@ func (o *Outline) statement(stmt *syntax.Stmt, at place) {
 		at.fate = Background
 	}
 	s := &Statement{Stmt: stmt, Fate: at.fate, Function: at.function, Next: at.next, Pipeline: at.pipeline, Chain: at.chain}
-	if at.fate == Tested && at.next != nil && !stmt.Negated && !stmt.Background {
-		s.Sought = o.soughtBy(at.next)
+	// A function's status may be its answer.
+	if at.fate == Tested && at.next != nil && !stmt.Negated && !stmt.Background && !o.Functions[s.Program()] {
+		s.Sought, s.Otherwise = o.soughtBy(at.next), at.otherwise
 	}
 	s.First, s.Last = int(stmt.Pos().Line()), int(stmt.Pos().Line())
 	if stmt.Cmd != nil {
@@ -367,7 +382,10 @@ func (o *Outline) binary(stmt *syntax.Stmt, cmd *syntax.BinaryCmd, at place) {
 			}
 		}
 		if tested {
-			own.fate, own.chain = Tested, at.chain
+			if i < len(members)-1 {
+				own.otherwise = own.fate
+			}
+			own.fate, own.chain, own.next = Tested, at.chain, at.next
 		} else if i == len(members)-1 {
 			own.fate, own.next = at.fate, at.next
 		}

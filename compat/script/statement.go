@@ -22,8 +22,9 @@ type Statement struct {
 	Pipeline []*syntax.Stmt
 	// Chain is set where only an && tests it, so that its failure just skips what follows.
 	Chain *Chain
-	// Sought is set where it is tested only for these statuses, so that any other is dropped.
-	Sought []int
+	// Sought is set where it is tested only for these statuses, and Otherwise is then the fate of any other.
+	Sought    []int
+	Otherwise Fate
 }
 
 // Chain is a list of statements that && joins.

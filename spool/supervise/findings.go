@@ -176,14 +176,19 @@ func (a *attempt) noteLeftovers() {
 			})
 		}
 	}
+	text := a.launch.Payload.Script
+	leaves := func() bool {
+		return bytes.Contains(text, []byte("&")) && finding.MayLeaveProcesses(script.NewOutline(text))
+	}
 	for _, s := range a.steps.unfinished() {
-		if s.cancelledBy == nil && !s.timedOut && !s.request.Login {
+		// An mpirun that has finished does not wait for the step of its daemons to end.
+		lingers := slices.Contains([]string{"orted", "prted"}, s.request.Name) && !leaves()
+		if s.cancelledBy == nil && !s.timedOut && !s.request.Login && !lingers {
 			note(finding.StepKilled, s.request.Name, strings.Fields(s.request.SubmitLine))
 		}
 	}
 	// Few scripts leave anything, and it takes a look at every process to find it.
-	text := a.launch.Payload.Script
-	if !a.steps.idle() || !bytes.Contains(text, []byte("&")) || !finding.MayLeaveProcesses(script.NewOutline(text)) {
+	if !a.steps.idle() || !leaves() {
 		return
 	}
 	mark := a.spoolEntries()[1]
