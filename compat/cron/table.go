@@ -25,6 +25,9 @@ func ReadTable(text string) (entries []Entry, err error) {
 		if e.Last = i + 1; e.Options == nil {
 			e.First = e.Last
 		}
+		if strings.Contains(line, "\r") {
+			return nil, fmt.Errorf("line %d: lines end with a carriage return alone; save the table with Unix line ends", e.Last)
+		}
 		name, value, assigns := strings.Cut(line, "=")
 		switch options, isDirective := strings.CutPrefix(line, "#SCRON"); {
 		case isDirective:
@@ -95,7 +98,7 @@ func (e *Entry) Script() string {
 // Disable marks the lines of the entries that fail the test, as those of a cancelled job are.
 func Disable(text string, active func(Entry) bool) string {
 	entries, _ := ReadTable(text) // it was read before it was stored
-	lines := strings.Split(text, "\n")
+	lines := strings.Split(strings.TrimPrefix(text, "\ufeff"), "\n")
 	for _, e := range entries {
 		for i := e.First - 1; i < e.Last && !active(e); i++ {
 			if i == e.Last-1 || strings.HasPrefix(strings.TrimSpace(lines[i]), "#SCRON") {

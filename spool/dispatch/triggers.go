@@ -2,8 +2,7 @@ package dispatch
 
 import (
 	"context"
-	"errors"
-	"log"
+	"fmt"
 	"os"
 	"os/exec"
 	"syscall"
@@ -38,10 +37,7 @@ func (d *dispatcher) runTrigger(argv []string, position store.Position) {
 		if err == nil {
 			err = runProgram(argv, d.spool.SiteEntries(settings.Config))
 		}
-		if err != nil {
-			log.Printf("the trigger %q: %v", argv, err)
-		}
-		_, _ = d.event(func() error { d.queue.TriggerEnded(); return nil }) // it stores nothing
+		_, _ = d.event(func() error { d.queue.TriggerEnded(argv, err); return nil }) // it stores nothing
 	})
 }
 
@@ -52,5 +48,9 @@ func runProgram(argv, environment []string) error {
 	command.Dir, command.Env, command.Stderr = "/", environment, os.Stderr
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
-	return errors.Join(command.Run(), ctx.Err())
+	err := command.Run()
+	if ctx.Err() != nil {
+		return fmt.Errorf("it was killed after %v", triggerLimit)
+	}
+	return err
 }

@@ -59,6 +59,7 @@ func (d *dispatcher) watch(c *caller, watch *wire.Watching) (*wire.Progress, err
 	return &progress, d.watchUntil(c.hangUp(), anyFamily, pause.Done(), func() (bool, error) {
 		paused := pause.Err() != nil
 		progress.Running, progress.Pending = d.queue.Counts()
+		progress.TriggerFailure = d.queue.TriggerFailure()
 		progress.AtRest = watch.Rest && d.queue.AtRest()
 		progress.Deadlocked = paused && d.queue.Deadlocked(slices.Collect(maps.Keys(d.watchers)))
 		return progress.AtRest || paused && progress != watch.Seen, nil

@@ -132,7 +132,7 @@ func (q *Queue) nextAttempt(j *job.Job) {
 	if delay > 0 && j.Allocation != nil {
 		j.Begin = q.now.Add(j.Real(delay))
 	}
-	_ = q.awaitSchedule(j) // admission has checked it
+	q.awaitSchedule(j)
 	if j.State != job.Pending {
 		j.Reason, j.ReasonDetail = "", ""
 	}

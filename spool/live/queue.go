@@ -52,10 +52,8 @@ type Queue struct {
 	timers
 	supervision
 	storage
-	// reconfigured lasts until the event ends. triggersRunning counts the programs that have not.
-	reconfigured    bool
-	triggersRunning int
-	effects         Effects
+	triggering
+	effects Effects
 }
 
 // Effects is what the events so far ask of the world.
@@ -76,6 +74,7 @@ func New(config Config, meta store.Meta, now job.Time) *Queue {
 	return &Queue{
 		config: config, started: now, now: now, meta: meta, groups: map[job.UID][]string{},
 		records:     newRecords(),
+		triggering:  triggering{lastRuns: map[string]job.Time{}},
 		scheduling:  scheduling{schedulable: sched.NewQueue(), pinned: map[int]int{}},
 		timers:      timers{reviews: map[job.ID]job.Time{}},
 		supervision: supervision{supervisors: map[job.SupervisorID]*supervisor{}, names: rand.NewChaCha8(config.Seed)},

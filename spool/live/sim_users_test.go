@@ -395,7 +395,7 @@ func (w *world) strigger() {
 // runTriggers is the dispatcher's.
 func (w *world) runTriggers(result commit.Result) {
 	for _, argv := range result.Programs {
-		w.queue.TriggerEnded()
+		w.queue.TriggerEnded(argv, nil)
 		if argv[1] == "true" || !w.sync(result.Position) {
 			continue
 		}

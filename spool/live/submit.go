@@ -245,7 +245,7 @@ func (q *Queue) check(c *Caller, j *job.Job, testOnly bool) error {
 	default:
 		j.FixedPriority = 0 // as in Slurm, without a word
 	}
-	if err := q.awaitSchedule(j); err != nil {
+	if err := q.awaitTable(j); err != nil {
 		return err
 	}
 	if j.MailType != 0 {

@@ -1,6 +1,9 @@
 package live
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,6 +18,20 @@ import (
 // A trigger's event is the beginning of a state. So each event of the queue ends with a look at
 // the states that triggers watch, and no rule elsewhere has to announce what it has changed.
 
+// triggerPause is how often Slurm looks at its triggers.
+const triggerPause = 15 * job.Second
+
+// triggering is what the journal need not know of triggers.
+type triggering struct {
+	// reconfigured lasts until the event ends.
+	reconfigured    bool
+	triggersRunning int
+	// lastRuns has the programs that have run within triggerPause.
+	lastRuns map[string]job.Time
+	// triggerFailure tells of the first program that failed.
+	triggerFailure string
+}
+
 // SetTrigger adds a trigger.
 func (q *Queue) SetTrigger(c *Caller, asked *wire.Trigger) (err error) {
 	q.once(c, func() store.Answer { err = q.setTrigger(c, store.Trigger{Trigger: *asked}); return store.Answer{} })
@@ -26,6 +43,10 @@ func (q *Queue) setTrigger(c *Caller, t store.Trigger) error {
 	switch {
 	case !c.Admin:
 		return job.ErrAccessDenied
+	case t.Job != 0 && slices.ContainsFunc(t.Events, func(e wire.TriggerEvent) bool {
+		return e == wire.OnUp || e == wire.OnResume || e == wire.OnDrained || e == wire.OnIdle // no node of a job's comes to these
+	}):
+		return job.ErrNotSupported
 	case t.Job != 0 && len(q.family(t.Job)) == 0:
 		return job.ErrInvalidJobID
 	case t.Job != 0 && !q.unfinishedTarget(job.Condition{Job: t.Job}):
@@ -42,7 +63,7 @@ func (q *Queue) setTrigger(c *Caller, t store.Trigger) error {
 	q.meta.LastTrigger++
 	t.ID, t.Owner = q.meta.LastTrigger, c.Owner
 	// What is so already is no event, except for what a trigger waits to have lasted.
-	t.Seen = slices.DeleteFunc(q.conditions(&t.Trigger), func(c store.Condition) bool { return c.Event == wire.OnIdle || c.Event == wire.OnTime })
+	t.Seen = slices.DeleteFunc(q.conditions(&t), func(c store.Condition) bool { return c.Event == wire.OnIdle || c.Event == wire.OnTime })
 	q.putTriggers(append(slices.Clip(q.meta.Triggers), t))
 	return nil
 }
@@ -76,8 +97,18 @@ func (q *Queue) Triggers() (list []wire.Trigger) {
 // Reconfigured is the event of strigger --reconfig, which leaves no state to look at.
 func (q *Queue) Reconfigured() { q.reconfigured = true }
 
-// TriggerEnded says that a program of Effects.Programs has.
-func (q *Queue) TriggerEnded() { q.triggersRunning-- }
+// TriggerEnded says that a program of Effects.Programs has, and how.
+func (q *Queue) TriggerEnded(argv []string, err error) {
+	q.triggersRunning--
+	if err != nil {
+		failure := fmt.Sprintf("the trigger `%s` failed: %v", strings.Join(argv, " "), err)
+		q.logf("%s", failure)
+		q.triggerFailure = cmp.Or(q.triggerFailure, failure)
+	}
+}
+
+// TriggerFailure tells of the first program that has failed, if any.
+func (q *Queue) TriggerFailure() string { return q.triggerFailure }
 
 func (q *Queue) putTriggers(triggers []store.Trigger) {
 	q.meta.Triggers, q.metaChanged = triggers, true
@@ -110,7 +141,7 @@ func (q *Queue) pullTriggers() {
 }
 
 func (q *Queue) watchFor(t *store.Trigger) {
-	holding := q.conditions(&t.Trigger)
+	holding := q.conditions(t)
 	if slices.Equal(holding, t.Seen) && !q.reconfigured {
 		return
 	}
@@ -129,6 +160,9 @@ func (q *Queue) watchFor(t *store.Trigger) {
 		}
 		if j := q.jobs[t.Job]; j != nil {
 			delay = j.Real(delay)
+		}
+		if c.Event == wire.OnIdle || c.Event == wire.OnReconfig { // a program can bring these on itself
+			delay = max(delay, min(triggerPause, q.lastRuns[t.Program].Add(triggerPause).Sub(q.now)))
 		}
 		t.Due = append(t.Due, store.Occurrence{Condition: c, At: q.now.Add(delay)})
 	}
@@ -161,19 +195,23 @@ func (q *Queue) runDue(t *store.Trigger) bool {
 	}
 	q.effects.Programs = append(q.effects.Programs, append(strings.Fields(t.Program), subject))
 	q.triggersRunning++
+	maps.DeleteFunc(q.lastRuns, func(_ string, at job.Time) bool { return q.now.Sub(at) > triggerPause })
+	q.lastRuns[t.Program] = q.now
 	return true
 }
 
 // conditions are the states that t watches for, and that hold now.
-func (q *Queue) conditions(t *wire.Trigger) (holding []store.Condition) {
+func (q *Queue) conditions(t *store.Trigger) (holding []store.Condition) {
 	for _, event := range t.Events {
 		switch event {
 		case wire.OnFini, wire.OnTime:
-			if !q.unfinishedTarget(job.Condition{Job: t.Job}) || event == wire.OnTime && q.reached(q.nearLimit(t)) {
-				holding = append(holding, store.Condition{Event: event})
+			// A job nears its limit once, though it is then suspended or given more time.
+			c := store.Condition{Event: event}
+			if !q.unfinishedTarget(job.Condition{Job: t.Job}) || event == wire.OnTime && (slices.Contains(t.Seen, c) || q.reached(q.nearLimit(&t.Trigger))) {
+				holding = append(holding, c)
 			}
 		case wire.OnDown, wire.OnUp, wire.OnDrained, wire.OnDraining, wire.OnFail, wire.OnIdle, wire.OnResume:
-			holding = q.appendNodeConditions(holding, t, event)
+			holding = q.appendNodeConditions(holding, &t.Trigger, event)
 		}
 	}
 	return holding
@@ -192,9 +230,7 @@ func (q *Queue) appendNodeConditions(holding []store.Condition, t *wire.Trigger,
 	}
 	for i := range q.cluster.Nodes {
 		if n := &q.cluster.Nodes[i]; (t.Job == 0 && t.Nodes == "" || named[n.Name]) && nodeIs(event, n, busy[n.Name]) {
-			if t.Job == 0 || event != wire.OnUp && event != wire.OnResume { // a node that a job gains has not come back
-				holding = append(holding, store.Condition{Event: event, Subject: n.Name})
-			}
+			holding = append(holding, store.Condition{Event: event, Subject: n.Name})
 		}
 	}
 	return holding

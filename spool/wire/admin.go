@@ -26,7 +26,7 @@ var (
 	Stop = Call[None, Stopped]{"stop"}
 	// ResumeHeld releases the caller's jobs that a reboot, a restore or a repair held.
 	ResumeHeld = Call[None, Resumed]{"resume"}
-	// Crontab reads or replaces the text of a user's table. Its jobs are submitted and cancelled as any others.
+	// Crontab reads or replaces the text of a user's table. Its jobs are submitted first, as any others.
 	Crontab = Call[Table, Table]{"crontab"}
 	// Prune deletes old jobs from history. Only the administrator may make the call.
 	Prune = Call[Pruning, Pruned]{"prune"}
@@ -49,6 +49,8 @@ type Table struct {
 	UID     job.UID
 	Text    string
 	Replace bool
+	// Jobs are those of the new table.
+	Jobs []job.ID
 }
 
 // MaxTableBytes bounds a table, which is stored again whenever the spool's other settings are.
@@ -56,7 +58,7 @@ const MaxTableBytes = 32 << 10
 
 // Validate rejects what no command would send.
 func (t *Table) Validate() error {
-	if len(t.Text) > MaxTableBytes {
+	if max(len(t.Text), len(t.Jobs)) > MaxTableBytes {
 		return job.ErrTooLong
 	}
 	return nil
@@ -89,6 +91,8 @@ type Progress struct {
 	// Deadlocked says that a command, such as sbatch --wait, waits for one of those
 	// jobs, and that none is held or suspended for another command to let go.
 	Deadlocked bool
+	// TriggerFailure tells of the first trigger whose program has failed.
+	TriggerFailure string
 }
 
 // Token signs one for slurmrestd. Only an administrator may name another user.

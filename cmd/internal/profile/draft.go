@@ -344,8 +344,12 @@ func (d *Draft) mapPaths() map[string]entry {
 // projectIn returns the start of a site's path that is a copy of this project, or "".
 func (d *Draft) projectIn(name string) string {
 	// A name such as data or work is everywhere, and proves nothing.
-	isProject := func(dir string) bool { return path.Base(dir) == path.Base(d.Dir) && !sitepath.IsStorage(path.Base(dir)) }
-	isOurs := func(rest string) bool { return exists(d.Dir+rest) && (strings.Count(rest, "/") > 1 || !sitepath.IsStorage(rest)) }
+	isProject := func(dir string) bool {
+		return path.Base(dir) == path.Base(d.Dir) && !sitepath.IsStorage(path.Base(dir))
+	}
+	isOurs := func(rest string) bool {
+		return exists(d.Dir+rest) && (strings.Count(rest, "/") > 1 || !sitepath.IsStorage(rest))
+	}
 	for at := len(sitepath.Top(name)) + 1; at < len(name); at++ {
 		if name[at] == '/' && (isProject(name[:at]) || isOurs(name[at:])) && !exists(name[:at]) {
 			return name[:at]

@@ -140,7 +140,11 @@ func (r *rehearsal) followJobs() (*verdict, error) {
 	if !r.spool.Gathers() {
 		err = errors.New("the run's queue, " + string(r.spool) + ", was deleted, so what became of its jobs is unknown")
 	}
-	return judge(jobs, r.leftovers, r.interruption != nil, r.commandFindings()), err
+	own := r.commandFindings()
+	if r.triggerFailure != "" {
+		own = own.With(job.Finding{Kind: job.FailedCommand, Text: r.triggerFailure, Fix: "run that line yourself, in /, to see its error"})
+	}
+	return judge(jobs, r.leftovers, r.interruption != nil, own), err
 }
 
 // halt keeps jobs that submit themselves from outrunning their cancellation.
@@ -176,8 +180,12 @@ func (r *rehearsal) awaitRest(patience <-chan time.Time) error {
 	for {
 		select {
 		case got := <-answer:
-			if got.err != nil || got.progress.AtRest {
+			if got.err != nil {
 				return got.err
+			}
+			r.triggerFailure = got.progress.TriggerFailure
+			if got.progress.AtRest {
+				return nil
 			}
 			r.show(*got.progress)
 			answer = r.ask(*got.progress, true)

@@ -70,6 +70,7 @@ type rehearsal struct {
 	abandoned bool
 	// showedProgress is set by the first line of progress.
 	showedProgress bool
+	triggerFailure string
 }
 
 type interruption struct {

@@ -15,35 +15,36 @@ import (
 	"sloop/spool/wire"
 )
 
-// replace queues the new table's jobs before it cancels the old one's, so that a refusal changes nothing.
+// replace queues the new table's jobs before it stores the table, so that a refusal changes nothing.
 func (t *table) replace(text string) error {
 	entries, err := cron.ReadTable(text)
 	if err != nil {
 		t.call.Errorf("%v", err)
 		return cli.Verbatim("There are errors in your crontab.")
 	}
-	var queued, old []job.Ref
+	var queued []job.ID
 	for _, e := range entries {
 		id, err := t.submit(&e)
 		if err != nil {
 			return errors.Join(refusal(&e, err), t.cancel(queued))
 		}
-		queued = append(queued, job.Ref{ID: id})
+		queued = append(queued, id)
 	}
-	if _, err := wire.Crontab.Do(t.client, &wire.Table{UID: t.owner.UID, Text: text, Replace: true}); err != nil {
+	if _, err := wire.Crontab.Do(t.client, &wire.Table{UID: t.owner.UID, Text: text, Replace: true, Jobs: queued}); err != nil {
 		return errors.Join(err, t.cancel(queued))
 	}
-	for _, j := range t.jobs {
-		old = append(old, j.Ref())
-	}
-	return t.cancel(old)
+	return nil
 }
 
-func (t *table) cancel(jobs []job.Ref) error {
-	if jobs == nil {
+func (t *table) cancel(ids []job.ID) error {
+	if ids == nil {
 		return nil
 	}
-	_, err := wire.Act.Do(t.client, &wire.Action{Verb: wire.Cancel, Targets: jobs})
+	action := &wire.Action{Verb: wire.Cancel}
+	for _, id := range ids {
+		action.Targets = append(action.Targets, job.Ref{ID: id})
+	}
+	_, err := wire.Act.Do(t.client, action)
 	return err
 }
 

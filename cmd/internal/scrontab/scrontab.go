@@ -59,9 +59,8 @@ type table struct {
 	call   *cli.Call
 	client *wire.Client
 	owner  job.Owner
-	// text has the entries that were cancelled marked, and jobs are those of the others.
+	// text has the entries that were cancelled marked.
 	text string
-	jobs []*job.Job
 }
 
 func run(call *cli.Call) int {
@@ -124,10 +123,10 @@ func (t *table) fetch() (err error) {
 	if err != nil {
 		return err
 	}
-	t.jobs, err = wire.Jobs.All(t.client, &wire.JobFilter{UIDs: []job.UID{t.owner.UID}, Unfinished: true})
-	t.jobs = slices.DeleteFunc(t.jobs, func(j *job.Job) bool { return j.Cron == "" || j.State == job.Cancelled })
+	jobs, err := wire.Jobs.All(t.client, &wire.JobFilter{UIDs: []job.UID{t.owner.UID}, Unfinished: true})
+	jobs = slices.DeleteFunc(jobs, func(j *job.Job) bool { return j.Cron == "" || j.State == job.Cancelled })
 	t.text = cron.Disable(stored.Text, func(e cron.Entry) bool {
-		return slices.ContainsFunc(t.jobs, func(j *job.Job) bool { return j.CronLine == e.Last })
+		return slices.ContainsFunc(jobs, func(j *job.Job) bool { return j.CronLine == e.Last })
 	})
 	return err
 }
@@ -169,7 +168,9 @@ func (t *table) edit() error {
 	if err != nil {
 		return errors.Join(fmt.Errorf("the table is unchanged: %w", err), os.Remove(file.Name()))
 	}
-	if err := t.load(file.Name()); err != nil {
+	if text, err := os.ReadFile(file.Name()); err == nil && string(text) == cmp.Or(t.text, blankTable) {
+		t.call.Infof("No modification made")
+	} else if err := t.load(file.Name()); err != nil {
 		t.call.Infof("the table is unchanged, and your edit is kept in %s", file.Name())
 		return err
 	}
