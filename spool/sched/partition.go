@@ -140,7 +140,7 @@ func (s *site) partitionRule(v View, r *request) (job.Reason, job.Code) {
 func (r *request) exceedsNodeMemory() bool {
 	p, d := r.partition, &r.demand
 	cpus := max(d.NodeCPUs, tasksOnANode(d.Resources)*d.TaskCPUs)
-	if d.Sharing == job.Exclusive {
+	if r.job.Sharing == job.Exclusive || p.Exclusive { // select/linear gives whole nodes only later
 		cpus = p.largestCPUs
 	}
 	if d.MemoryPer == job.PerGPU { // Slurm then checks the default, which the job does not get

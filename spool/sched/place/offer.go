@@ -79,7 +79,8 @@ func (d *Demand) offerOf(c *Candidate) offer {
 	}
 	sockets, threads := shape(c.Node)
 	t := topology(d.Resources)
-	if c.CPUs()/threads < t.CoresPerSocket*max(1, t.SocketsPerNode) || !d.Linear && min(c.CPUs(), c.Node.CPUs/sockets) < t.TasksPerSocket*d.TaskCPUs {
+	if c.CPUs()/threads < t.CoresPerSocket*max(1, t.SocketsPerNode) ||
+		!d.Linear && min(c.CPUs()/d.TaskCPUs, c.Node.CPUs/sockets) < t.TasksPerSocket {
 		return o
 	}
 	cpus := d.cpusWithinMemory(c, d.usableCPUs(c))

@@ -1,6 +1,9 @@
 package place
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // NeverStarts reports whether the request is one that Slurm queues and cannot place:
 // one task with several on each node, or more overcommitted tasks of several CPUs than nodes.
@@ -14,13 +17,13 @@ func (d *Demand) NeverStarts() bool {
 // it asks for generic resources, and has too few tasks to fill a node, a socket or a core, or to use the
 // CPUs that it wants on each.
 func (d *Demand) Unacceptable() bool {
-	if len(d.Needs) == 0 || d.Tasks == 0 || d.Padded || d.Linear {
+	if len(d.Needs) == 0 || d.Tasks == 0 || d.Padded && (d.Tasks > 1 || d.Resources.MinNodes > 0) || d.Linear {
 		return false
 	}
 	t := topology(d.Resources)
 	// A lone task with one device for the whole job passes, and then never starts.
 	passes := d.Tasks == 1 && slices.ContainsFunc(d.Needs, func(n Need) bool { return n.PerJob == 1 })
-	return d.Tasks < max(d.TasksPerNode, t.TasksPerSocket, t.TasksPerCore) && !passes || d.hasJobNeed() && d.MinCPUsPerNode > d.CPUs
+	return d.Tasks < cmp.Or(d.TasksPerNode, max(t.TasksPerSocket, t.TasksPerCore)) && !passes || d.hasJobNeed() && d.MinCPUsPerNode > d.CPUs
 }
 
 // DevicesAlone returns a demand for just the devices that the job counts over all its

@@ -32,3 +32,10 @@ $ once -N1 -n8 --mem-per-cpu=1000
 ! sbatch: error: Batch job submission failed: Memory required by task is not available
 $ once -p gpu --gres=gpu:1 --mem-per-gpu=1G
   JobState=RUNNING NodeList=gpu1 NumCPUs=8 NumTasks=1
+# Counts of tasks for a socket or a node, beside CPUs for a task or GPUs.
+$ once --mem=100 -c4 --ntasks-per-socket=2
+  JobState=RUNNING NodeList=node1 NumCPUs=4 NumTasks=1
+$ once --mem=100 -p gpu --gres=gpu:2 --ntasks-per-node=1 --ntasks-per-socket=2
+  JobState=RUNNING NodeList=gpu1 NumCPUs=1 NumTasks=1
+$ once -p gpu --gres=gpu:1 -n1 --ntasks-per-node=2
+! sbatch: error: Batch job submission failed: Requested node configuration is not available

@@ -10,6 +10,7 @@ $ cat >slurm.conf <<'END'
 > PartitionName=yes Nodes=node[1-2] OverSubscribe=YES
 > PartitionName=gpu Nodes=gpu[1-2]
 > PartitionName=all Nodes=node[1-2],gpu[1-2]
+> PartitionName=capped Nodes=node[1-2] MaxMemPerNode=6000
 > END
 $ [ -z "$SLOOP_CONF" ] || sloop init --force --from slurm.conf >/dev/null 2>&1
 $ show() { scontrol -o show job $1 | grep -oE '\b(JobState|NodeList|NumCPUs|NumTasks)=\S*' | paste -sd' '; }
@@ -57,3 +58,5 @@ $ once -p gpu --gres=gpu -n2 --ntasks-per-node=4
   JobState=RUNNING NodeList=gpu1 NumCPUs=16 NumTasks=2
 $ salloc -Q --mem=500 srun --mem=1G echo ran
   ran
+$ once -p capped --mem-per-cpu=1000
+  JobState=RUNNING NodeList=node1 NumCPUs=8 NumTasks=1
