@@ -24,6 +24,7 @@ const (
 	RequeueTakesValue
 	RefusesOversizedJobs
 	OneGPUSpelling
+	StallsLoneTasks
 )
 
 // span is the releases from first to last.
@@ -63,6 +64,8 @@ var traits = [...]span{
 	RefusesOversizedJobs: {V2302, V2505},
 	// --gres=gpu and --gpus-per-node exclude each other.
 	OneGPUSpelling: {V2605, Latest},
+	// A job of one task and a larger --ntasks-per-node never starts, or with GPUs is refused. When that began after 24.11 is assumed.
+	StallsLoneTasks: {V2505, Latest},
 }
 
 // options has those of sbatch, salloc and srun that not every release has. COMMAND: confines one to a command.

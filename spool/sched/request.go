@@ -7,6 +7,7 @@ import (
 
 	"sloop/compat/hostlist"
 	"sloop/compat/job"
+	"sloop/compat/release"
 	"sloop/spool/cluster"
 	"sloop/spool/sched/feature"
 	"sloop/spool/sched/place"
@@ -79,7 +80,7 @@ func (s *site) bindToPartition(r *request) {
 	p, d := r.partition, &r.demand
 	d.LeastLoaded, d.IgnoresMemory = p.LeastLoaded || s.Selection.LeastLoaded, s.Selection.IgnoresMemory && !s.Open
 	d.Linear, d.ByCPU = s.Selection.Unit == cluster.UnitNode, s.Selection.Unit == cluster.UnitCPU
-	d.Whole = d.Whole || d.Linear
+	d.Whole, d.RunsLoneTask = d.Whole || d.Linear, !s.Slurm.Has(release.StallsLoneTasks)
 	if !s.qosFlags(r.job).PartitionMaxNodes {
 		d.Narrow(p.MaxNodes)
 	}

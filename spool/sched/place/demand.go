@@ -36,6 +36,8 @@ type Demand struct {
 	IgnoresMemory bool
 	// Padded is set where the cluster has added CPUs to those that the tasks come to.
 	Padded bool
+	// RunsLoneTask is set for a version of Slurm that takes a job of one task whatever it asks for on each node.
+	RunsLoneTask bool
 	// ByCPU counts only the CPUs that the job needs, although it keeps others off their cores.
 	ByCPU bool
 	// Needs are the generic resources.

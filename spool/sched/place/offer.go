@@ -97,7 +97,7 @@ func (d *Demand) offerOf(c *Candidate) offer {
 	// Slurm holds only a job without devices to more CPUs than its tasks on the node use.
 	enough := cpus >= d.NodeCPUs || len(d.Needs) > 0 && d.TasksPerNode > 0 && c.CPUs() >= d.NodeCPUs
 	tasks := d.TasksPerNode
-	if d.Linear && d.Tasks == 1 {
+	if (d.Linear || d.RunsLoneTask) && d.Tasks == 1 {
 		tasks = 1
 	}
 	if enough && cpus/d.TaskCPUs >= max(tasks, c.Tasks) {

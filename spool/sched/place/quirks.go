@@ -8,7 +8,7 @@ import (
 // NeverStarts reports whether the request is one that Slurm queues and cannot place:
 // one task with several on each node, or more overcommitted tasks of several CPUs than nodes.
 func (d *Demand) NeverStarts() bool {
-	lone := d.Tasks == 1 && d.TasksPerNode > 1 && !d.Overcommit && !d.Padded
+	lone := d.Tasks == 1 && d.TasksPerNode > 1 && !d.Overcommit && !d.Padded && !d.RunsLoneTask
 	crowded := d.overcommits() && (d.TaskCPUs > 1 || d.CPUsPerTask > 0 && d.TasksPerNode > 1) && d.LeastTasks() > d.MinNodes
 	return !d.Whole && (lone || crowded)
 }
@@ -22,7 +22,7 @@ func (d *Demand) Unacceptable() bool {
 	}
 	t := topology(d.Resources)
 	// A lone task with one device for the whole job passes, and then never starts.
-	passes := d.Tasks == 1 && slices.ContainsFunc(d.Needs, func(n Need) bool { return n.PerJob == 1 })
+	passes := d.Tasks == 1 && (d.RunsLoneTask || slices.ContainsFunc(d.Needs, func(n Need) bool { return n.PerJob == 1 }))
 	return d.Tasks < cmp.Or(d.TasksPerNode, max(t.TasksPerSocket, t.TasksPerCore)) && !passes || d.hasJobNeed() && d.MinCPUsPerNode > d.CPUs
 }
 

@@ -73,3 +73,6 @@ $ sbatch --test-only --wrap true 2>&1 | sed 's/Job [0-9]*/Job N/'
   sbatch: Job N to start at YYYY-MM-DDThh:mm:ss using 1 processors on nodes node1 in partition batch
 $ squeue --json | tr -d '\\' | grep -o 'data_parser/v[0-9.]*'
   data_parser/v0.0.42
+$ for gpus in '' '-p gpu --gres=gpu:1'; do timeout 20 sbatch -QW -o out -n1 --ntasks-per-node=4 $gpus --wrap 'echo $SLURM_NTASKS'; cat out; rm out; done
+  1
+  1
