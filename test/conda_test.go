@@ -65,10 +65,11 @@ func TestEnvironmentsWithNoConda(t *testing.T) {
 	box.Expect(`sbatch -Q -W -o out --wrap 'conda activate one && python'; cat out`, "one")
 }
 
-// fakeConda knows one environment, in a place that only it can tell.
+// fakeConda knows one environment, in a place that only it can tell. As mamba, it also activates one that is none.
 const fakeConda = `#!/bin/sh
 case $* in
-  'shell.posix activate hidden' | 'shell activate --shell bash hidden') echo "export CONDA_PREFIX=by-${0##*/}" ;;
+  'shell.posix activate hidden' | 'shell activate --shell bash hidden') mkdir -p "by-${0##*/}/conda-meta"; echo "export CONDA_PREFIX='by-${0##*/}'" ;;
+  'shell activate --shell bash mirage') echo "export CONDA_PREFIX='mirage'" ;;
   'shell.bash hook') echo 'conda() { echo unaware; }; export CONDA_PREFIX=base' ;;
   list) echo listed ;;
   *) exit 1 ;;
@@ -83,6 +84,8 @@ func TestTheHostsOwnProgramActivates(t *testing.T) {
 			box.WriteFile("job", `#!/bin/bash
 				eval "$(conda shell.bash hook)"; echo ${CONDA_PREFIX-none}; conda activate site; echo $CONDA_PREFIX; conda list; conda init`)
 			box.Expect(`sbatch -Q -W -o out job; cat out`, hooked+"\nby-"+program+"\nlisted")
+			box.WriteFile("job", "#!/bin/bash\nconda activate mirage\necho on\n")
+			box.Expect(`sbatch -Q -W -o out job; sloop why | grep -o 'job:[0-9].*'`, "job:2: the conda environment mirage is not here")
 		})
 	}
 }

@@ -107,6 +107,8 @@ sloop_conda_try() {
     :
   elif [[ $sloop_environment != */* ]] && ! sloop_conda_search; then
     [[ $sloop_environment != base && $sloop_tool = *mamba ]] && sloop_conda_ask activate "${@:2}" "$sloop_environment" || return 1
+    # Another mamba that looks for the same name puts a file in its place for a moment, which passes for it.
+    [[ $sloop_code =~ CONDA_PREFIX=\'([^\']*) && -d ${BASH_REMATCH[1]}/conda-meta ]] || return 1
   elif [[ ! -d $sloop_environment/conda-meta ]] || ! sloop_conda_ask activate "${@:2}" "$sloop_environment"; then
     [[ -d $sloop_environment/conda-meta || -f $sloop_environment/pyvenv.cfg || $sloop_mapped && -d $sloop_environment/bin ]] || return 1
     sloop_code=sloop_conda_enter
