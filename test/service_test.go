@@ -66,8 +66,13 @@ func TestServiceBoundsEachUser(t *testing.T) {
 	flooder.Run("sbatch -H big")
 	expectRefusal(flooder, "echo >>big; sbatch -H big", "bytes of the spool")
 	expectRefusal(flooder, "sbatch -H -a 1-5 --wrap true", "at most 5 jobs")
-	flooder.Run("for i in 1 2 3; do sbatch -W -H --wrap true >>waiting 2>&1 & until [ $(cat waiting | wc -l) = $i ]; do :; done; done")
-	flooder.Await("squeue 2>&1 | grep -o 'at most 3 commands'", "at most 3 commands")
+	// A connection counts for a moment after it is closed, so the last to wait may be refused itself.
+	for full := false; !full; {
+		s.Root.Run("scancel -n wrap")
+		flooder.Run("rm -f waiting; touch waiting; for i in 1 2 3; do sbatch -W -H --wrap true >>waiting 2>&1 & until [ $(wc -l <waiting) -ge $i ]; do :; done; done")
+		flooder.Await("{ cat waiting; squeue; } 2>&1 | grep -o -m 1 'at most 3 commands'", "at most 3 commands")
+		full = !strings.Contains(flooder.Run("cat waiting"), "at most")
+	}
 	s.First.Expect("sbatch -Q -W -o out --wrap 'echo served'; cat out", "served")
 	s.Root.Run("scancel -u daemon")
 }
