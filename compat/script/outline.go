@@ -84,8 +84,8 @@ func (o *Outline) survey(file *syntax.File) {
 			}
 		case *syntax.CallExpr:
 			o.awaits = o.awaits || len(node.Args) > 1 && node.Args[0].Lit() == "wait"
-			if last := len(node.Args) - 1; prints(node) && len(Pieces(node.Args[last])) == 1 && last == 1 {
-				o.handedOn = append(o.handedOn, Source(node.Args[last]))
+			if prints(node) && len(node.Args) == 2 && len(Pieces(node.Args[1])) == 1 {
+				o.handedOn = append(o.handedOn, Source(node.Args[1]))
 			}
 			return !prints(node)
 		case *syntax.SglQuoted:

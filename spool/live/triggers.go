@@ -51,9 +51,7 @@ func (q *Queue) setTrigger(c *Caller, t store.Trigger) error {
 		return job.ErrInvalidJobID
 	case t.Job != 0 && !q.unfinishedTarget(job.Condition{Job: t.Job}):
 		return job.ErrAlreadyDone
-	case err != nil || slices.ContainsFunc(nodes, func(name string) bool {
-		return !slices.ContainsFunc(q.cluster.Nodes, func(n cluster.Node) bool { return n.Name == name })
-	}):
+	case err != nil || slices.ContainsFunc(nodes, func(name string) bool { return q.cluster.Node(name) == nil }):
 		return sched.ErrInvalidNodeName
 	case slices.ContainsFunc(q.meta.Triggers, func(other store.Trigger) bool { return !other.Pulled() && t.Repeats(&other.Trigger) }):
 		return wire.ErrDuplicateTrigger

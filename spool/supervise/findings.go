@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -177,9 +178,9 @@ func (a *attempt) noteLeftovers() {
 		}
 	}
 	text := a.launch.Payload.Script
-	leaves := func() bool {
+	leaves := sync.OnceValue(func() bool {
 		return bytes.Contains(text, []byte("&")) && finding.MayLeaveProcesses(script.NewOutline(text))
-	}
+	})
 	for _, s := range a.steps.unfinished() {
 		// An mpirun that has finished does not wait for the step of its daemons to end.
 		lingers := slices.Contains([]string{"orted", "prted"}, s.request.Name) && !leaves()

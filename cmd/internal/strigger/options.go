@@ -10,6 +10,7 @@ import (
 	"sloop/cmd/internal/lookup"
 	"sloop/compat/getopt"
 	"sloop/compat/job"
+	"sloop/compat/unit"
 	"sloop/spool/wire"
 )
 
@@ -111,12 +112,6 @@ func manual() *getopt.Manual {
 	}
 }
 
-// leadingNumber is 0 for text that does not begin with one, as in Slurm.
-func leadingNumber(text string) (n int) {
-	_, _ = fmt.Sscanf(text, "%d", &n)
-	return n
-}
-
 // setJob refuses the name of a task, which Slurm takes for the whole array's.
 func (s *settings) setJob(text string) error {
 	id, err := strconv.ParseUint(text, 10, 32)
@@ -128,13 +123,14 @@ func (s *settings) setJob(text string) error {
 }
 
 func (s *settings) setID(text string) error {
-	s.filter.ID = leadingNumber(text)
+	id, _, _ := unit.LeadingInt(text)
+	s.filter.ID = int(id)
 	return nil
 }
 
 func (s *settings) setOffset(text string) error {
-	const most = int(wire.MaxTriggerOffset / job.Second)
-	seconds := leadingNumber(text)
+	const most = int64(wire.MaxTriggerOffset / job.Second)
+	seconds, _, _ := unit.LeadingInt(text) // as in Slurm, any other text is 0
 	if seconds < -most || seconds > most {
 		return errors.New("The --offset parameter must be between +/-32000")
 	}
